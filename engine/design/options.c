@@ -1,0 +1,130 @@
+/* The table of design options. */
+#include "tailor/settings.h"
+
+#include <ctype.h>
+
+#define NUMBER TAILOR_OPTION_NUMBER
+#define INTEGER TAILOR_OPTION_INTEGER
+#define CHOICE TAILOR_OPTION_CHOICE
+#define SWITCH TAILOR_OPTION_SWITCH
+#define LIST TAILOR_OPTION_LIST
+#define TEXT TAILOR_OPTION_TEXT
+
+/* A choice's words are in the order of its enumeration in design.h. */
+static const tailor_option OPTIONS[] = {
+    {"scale", "Scoring", NUMBER, "1", "D", 0.01, 100,
+     "the scale constant that multiplies every slope, such as 1.7"},
+    {"estimator", "Scoring", CHOICE, "ml", "ml|map|eap|wle", 0, 0,
+     "maximum likelihood, posterior mode, posterior mean or Warm's weighted likelihood"},
+    {"theta-min", "Scoring", NUMBER, "-4", "X", -20, 20, "the lowest estimate"},
+    {"theta-max", "Scoring", NUMBER, "4", "X", -20, 20, "the highest estimate"},
+    {"prior-mean", "Scoring", NUMBER, "0", "X", -20, 20, "the mean of the normal prior"},
+    {"prior-sd", "Scoring", NUMBER, "1", "X", 0.01, 1000, "the SD of the normal prior"},
+    {"prior-correlation", "Scoring", LIST, "", "R,...", 0, 0,
+     "correlations between traits: one for all pairs, or the lower triangle by rows"},
+    {"extreme", "Scoring", CHOICE, "bound", "bound|log2n", 0, 0,
+     "ML for all-right and all-wrong patterns: the bound, or +/-ln(2J) for J answers"},
+    {"omitted", "Scoring", CHOICE, "wrong", "wrong|ignore", 0, 0,
+     "how a live test scores a keyed question that was shown but skipped or timed out"},
+
+    {"select", "Selection", CHOICE, "information",
+     "information|nearest|likelihood-information|posterior-information|kl|posterior-kl|variance|"
+     "random|cut|d-optimal|a-optimal",
+     0, 0, "the selection criterion; with several traits, information means d-optimal"},
+    {"start", "Selection", NUMBER, "0", "X", -20, 20, "where the first item is aimed"},
+    {"start-items", "Selection", LIST, "", "ID,...", 0, 0, "items that open every test, in order"},
+    {"max-step", "Selection", NUMBER, "", "X", 0.001, 1000,
+     "how far the aim moves per answer; 0.7 under ml, otherwise unlimited"},
+
+    {"se", "Stopping", NUMBER, "0.3", "X", 0, 100,
+     "stop when the SE is at most this; 0 gives a fixed length"},
+    {"se-bands", "Stopping", LIST, "", "FROM:TO=SE,...", 0, 0,
+     "other SE targets for estimates in these ranges, as -4:-2=0.45,2:4=0.45"},
+    {"min-items", "Stopping", INTEGER, "5", "N", 0, 10000, "no rule stops a shorter test"},
+    {"max-items", "Stopping", INTEGER, "50", "N", 1, 10000, "the longest test; it always wins"},
+    {"theta-change", "Stopping", NUMBER, "0", "X", 0, 100,
+     "stop when an answer moves the estimate by less than this"},
+    {"se-change", "Stopping", NUMBER, "0", "X", 0, 100,
+     "stop when an answer changes the SE by less than this"},
+    {"min-information", "Stopping", NUMBER, "0", "X", 0, 10000,
+     "stop when the next item has less information than this at the estimate"},
+    {"min-gain", "Stopping", NUMBER, "0", "X", 0, 100,
+     "stop when the next item is expected to lower the posterior variance by less than this"},
+
+    {"cut", "Pass or fail", LIST, "", "X,...", 0, 0, "pass marks on the theta scale, rising"},
+    {"classify", "Pass or fail", CHOICE, "none", "none|interval|sprt|glr", 0, 0,
+     "stop once the decision is clear; the SE rule is then off unless se is given"},
+    {"confidence", "Pass or fail", NUMBER, "0.95", "P", 0.01, 0.999999,
+     "the level of the two-sided interval that must clear every cut"},
+    {"indifference", "Pass or fail", NUMBER, "0.2", "X", 0.001, 5,
+     "sprt and glr compare abilities this far either side of a cut"},
+    {"alpha", "Pass or fail", NUMBER, "0.05", "P", 1e-9, 0.4999,
+     "the false pass rate of sprt and glr"},
+    {"beta", "Pass or fail", NUMBER, "0.05", "P", 1e-9, 0.4999,
+     "the false fail rate of sprt and glr"},
+
+    {"exposure", "Exposure", CHOICE, "none",
+     "none|randomesque|progressive|stratified|sympson-hetter|eligibility", 0, 0,
+     "the method of exposure control"},
+    {"max-exposure", "Exposure", NUMBER, "0.25", "P", 0.0001, 1,
+     "the cap on the share who see an item, for progressive, sympson-hetter and eligibility"},
+    {"randomesque", "Exposure", INTEGER, "5", "N", 1, 100,
+     "randomesque picks among this many best items"},
+    {"strata", "Exposure", INTEGER, "4", "N", 2, 50, "the number of slope strata for stratified"},
+    {"exposure-bands", "Exposure", LIST, "", "X,...", 0, 0,
+     "hold the cap within each band of estimates that these points divide, as -1,0,1"},
+    {"gates", "Exposure", LIST, "", "ID=P,...", 0, 0,
+     "the derived exposure parameters; written by Tailor, and derived again when absent or stale"},
+
+    {"balance", "Content", LIST, "", "AREA=SHARE,...", 0, 0,
+     "content shares, as algebra=0.4,geometry=0.6; other areas get none"},
+    {"area-min", "Content", LIST, "", "AREA=N,...", 0, 0, "the fewest items from an area"},
+    {"area-max", "Content", LIST, "", "AREA=N,...", 0, 0, "the most items from an area"},
+    {"enemies", "Content", LIST, "", "ID+ID,...", 0, 0,
+     "sets from which a test takes at most one item, beside the bank's enemies column"},
+    {"passages", "Content", LIST, "", "ID+ID,...", 0, 0,
+     "sets whose items are given together, beside the bank's passage column"},
+    {"passage-items", "Content", INTEGER, "", "N", 1, 10000,
+     "the most items from one passage; all of them unless given"},
+    {"exclude", "Content", LIST, "", "ID,...", 0, 0, "items that are never given"},
+
+    {"title", "Delivery", TEXT, "", "TEXT", 0, 0, "the name that examinees see"},
+    {"instructions", "Delivery", TEXT, "", "TEXT", 0, 0, "shown before the first question"},
+    {"time-limit", "Delivery", NUMBER, "0", "MINUTES", 0, 100000, "for the whole test; 0 is none"},
+    {"item-time-limit", "Delivery", NUMBER, "0", "SECONDS", 0, 100000,
+     "for each question; 0 is none"},
+    {"shuffle-options", "Delivery", SWITCH, "no", "yes|no", 0, 0,
+     "shuffle the options of keyed questions; rating scales keep their order"},
+    {"allow-skip", "Delivery", SWITCH, "no", "yes|no", 0, 0, "let examinees omit a question"},
+    {"pilot-items", "Delivery", INTEGER, "0", "N", 0, 1000,
+     "how many questions without parameters to seed into each test, unscored"},
+    {"attempts", "Delivery", INTEGER, "1", "N", 0, 100000, "tests per examinee; 0 is unlimited"},
+    {"show-result", "Delivery", SWITCH, "yes", "yes|no", 0, 0,
+     "show examinees their score at the end"},
+    {"score-mean", "Delivery", NUMBER, "50", "X", -1e9, 1e9, "the scaled score at theta = 0"},
+    {"score-sd", "Delivery", NUMBER, "10", "X", 1e-9, 1e9, "scaled points per unit of theta"},
+    {"score-name", "Delivery", TEXT, "", "TEXT", 0, 0,
+     "what the scaled score is called; T-score on the default scale"},
+};
+
+const tailor_option *tailor_options(size_t *count)
+{
+    *count = sizeof OPTIONS / sizeof *OPTIONS;
+    return OPTIONS;
+}
+
+static bool spells(const char *given, const char *name)
+{
+    for (; *given && *name; given++, name++)
+        if ((*given == '_' ? '-' : tolower((unsigned char)*given)) != *name)
+            return false;
+    return !*given && !*name;
+}
+
+const tailor_option *tailor_option_find(const char *name)
+{
+    for (size_t i = 0; i < sizeof OPTIONS / sizeof *OPTIONS; i++)
+        if (spells(name, OPTIONS[i].name))
+            return &OPTIONS[i];
+    return NULL;
+}

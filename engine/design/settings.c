@@ -1,0 +1,152 @@
+#include "tailor/settings.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct tailor_settings {
+    size_t count;
+    char *values[]; /* in the order of the table; NULL for the default */
+};
+
+tailor_settings *tailor_settings_new(void)
+{
+    size_t count;
+    tailor_options(&count);
+    tailor_settings *settings = calloc(1, sizeof *settings + count * sizeof(char *));
+    if (settings)
+        settings->count = count;
+    return settings;
+}
+
+tailor_settings *tailor_settings_copy(const tailor_settings *settings)
+{
+    tailor_settings *copy = tailor_settings_new();
+    for (size_t i = 0; copy && i < settings->count; i++) {
+        if (!settings->values[i])
+            continue;
+        copy->values[i] = strdup(settings->values[i]);
+        if (!copy->values[i]) {
+            tailor_settings_free(copy);
+            return NULL;
+        }
+    }
+    return copy;
+}
+
+void tailor_settings_free(tailor_settings *settings)
+{
+    for (size_t i = 0; settings && i < settings->count; i++)
+        free(settings->values[i]);
+    free(settings);
+}
+
+static size_t position_of(const tailor_option *option)
+{
+    assert(option);
+    size_t count;
+    return (size_t)(option - tailor_options(&count));
+}
+
+/* Finds value among words separated by bars. Returns its position and spelling, or -1. */
+static int find_word(const char *words, const char *value, const char **spelling)
+{
+    for (int position = 0; *words; position++) {
+        size_t length = strcspn(words, "|");
+        if (length == strlen(value) && strncasecmp(words, value, length) == 0) {
+            *spelling = words;
+            return position;
+        }
+        words += length + (words[length] == '|');
+    }
+    return -1;
+}
+
+static tailor_status check_number(const tailor_option *option, const char *value, tailor_error *err)
+{
+    char *end;
+    double number = strtod(value, &end);
+    bool whole = option->kind == TAILOR_OPTION_INTEGER;
+    if (*end || !(number >= option->lowest && number <= option->highest) ||
+        (whole && number != floor(number)))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "%s must be a %snumber from %g to %g, not '%s'%s", option->name,
+                           whole ? "whole " : "", option->lowest, option->highest, value,
+                           *end == ',' && !whole ? "; write decimals with a point" : "");
+    return TAILOR_OK;
+}
+
+/* Checks the value and gives a copy in the table's own spelling. */
+static tailor_status normalise(const tailor_option *option, const char *value, char **out,
+                               tailor_error *err)
+{
+    size_t length = strlen(value);
+    if (option->kind == TAILOR_OPTION_NUMBER || option->kind == TAILOR_OPTION_INTEGER) {
+        if (check_number(option, value, err) != TAILOR_OK)
+            return TAILOR_ERR_DESIGN;
+    } else if (option->kind == TAILOR_OPTION_CHOICE || option->kind == TAILOR_OPTION_SWITCH) {
+        bool is_switch = option->kind == TAILOR_OPTION_SWITCH;
+        const char *words = is_switch ? "no|yes|false|true|off|on|0|1" : option->placeholder;
+        int position = find_word(words, value, &value);
+        if (position < 0)
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "%s must be one of %s, not '%s'",
+                               option->name, option->placeholder, value);
+        if (is_switch) {
+            value = position % 2 ? "yes" : "no";
+            length = strlen(value);
+        }
+    }
+    *out = strndup(value, length);
+    return *out ? TAILOR_OK : tailor_out_of_memory(err);
+}
+
+tailor_status tailor_settings_set(tailor_settings *settings, const char *name, const char *value,
+                                  tailor_error *err)
+{
+    const tailor_option *option = tailor_option_find(name);
+    if (!option)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "there is no design option '%s'", name);
+    char *kept = NULL;
+    bool empty = !*value || (option->kind == TAILOR_OPTION_LIST && !strcasecmp(value, "none"));
+    tailor_status status = empty ? TAILOR_OK : normalise(option, value, &kept, err);
+    if (status == TAILOR_OK) {
+        char **slot = &settings->values[position_of(option)];
+        free(*slot);
+        *slot = kept;
+    }
+    return status;
+}
+
+tailor_status tailor_settings_set_number(tailor_settings *settings, const char *name, double value,
+                                         tailor_error *err)
+{
+    char text[32];
+    (void)snprintf(text, sizeof text, "%.15g", value);
+    return tailor_settings_set(settings, name, text, err);
+}
+
+bool tailor_settings_is_set(const tailor_settings *settings, const char *name)
+{
+    return settings->values[position_of(tailor_option_find(name))] != NULL;
+}
+
+const char *tailor_settings_text(const tailor_settings *settings, const char *name)
+{
+    const tailor_option *option = tailor_option_find(name);
+    const char *value = settings->values[position_of(option)];
+    return value ? value : option->fallback;
+}
+
+double tailor_settings_number(const tailor_settings *settings, const char *name)
+{
+    const tailor_option *option = tailor_option_find(name);
+    const char *text = tailor_settings_text(settings, name);
+    if (option->kind == TAILOR_OPTION_CHOICE)
+        return find_word(option->placeholder, text, &text);
+    if (option->kind == TAILOR_OPTION_SWITCH)
+        return strcmp(text, "yes") == 0;
+    return *text ? strtod(text, NULL) : NAN;
+}

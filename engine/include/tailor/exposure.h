@@ -1,0 +1,37 @@
+/* Exposure state that examinees share. A gate is the probability that an item is open to an
+ * examinee whose estimate lies in an ability band. Sympson-Hetter's gates are fixed in the design;
+ * the eligibility and progressive methods move theirs as tests finish. */
+#ifndef TAILOR_EXPOSURE_H
+#define TAILOR_EXPOSURE_H
+
+#include "tailor/test.h"
+
+/* Plain data, so that a store can save it and fill it in again. Arrays of bands by items are
+ * indexed [band * items + item]. */
+typedef struct {
+    size_t bands, items;
+    uint64_t tests;  /* recorded so far */
+    double *visits;  /* per band: tests that took an item there */
+    double *pending; /* per band: visits since the gates last moved */
+    double *given;   /* bands by items: times given */
+    double *opened;  /* bands by items: expected number of visits at which the item was open */
+    float *gates;    /* bands by items */
+} tailor_exposure;
+
+/* Whether the design's tests depend on earlier tests. If not, no tailor_exposure is needed. */
+bool tailor_design_shares_exposure(const tailor_design *design);
+/* Whether the option "gates" has yet to be derived, by simulation, before a test can start. */
+bool tailor_design_needs_gates(const tailor_design *design);
+
+tailor_status tailor_exposure_new(const tailor_design *design, tailor_exposure **out,
+                                  tailor_error *err);
+void tailor_exposure_free(tailor_exposure *exposure);
+
+/* Counts a finished test. */
+void tailor_exposure_record(tailor_exposure *exposure, const tailor_test *test);
+/* The first count of tests above this one at which the gates move. */
+uint64_t tailor_exposure_next_update(uint64_t tests);
+/* Moves the gates. Call it when tests reaches the count that tailor_exposure_next_update gave. */
+void tailor_exposure_update(tailor_exposure *exposure, const tailor_design *design);
+
+#endif

@@ -1,0 +1,62 @@
+/* Item response models. Every model is a function of the linear predictor eta = slopes . theta,
+ * with F the logistic or normal distribution function and z_k = eta + intercepts[k - 1]:
+ *
+ *   binary          P(1)      = lower + (upper - lower) F(z_1)
+ *   graded          P(X >= k) = F(z_k)
+ *   partial credit  P(k) / P(k - 1) = exp(z_k)
+ *
+ * In one dimension a difficulty, threshold or step b_k is -intercepts[k - 1] / slopes[0]. */
+#ifndef TAILOR_ITEM_H
+#define TAILOR_ITEM_H
+
+#include "tailor/error.h"
+
+enum { TAILOR_MAX_DIMENSIONS = 12, TAILOR_MAX_CATEGORIES = 24, TAILOR_MAX_SLOPE = 100 };
+
+typedef enum { TAILOR_BINARY, TAILOR_GRADED, TAILOR_PARTIAL_CREDIT } tailor_model;
+typedef enum { TAILOR_LOGIT, TAILOR_PROBIT } tailor_link;
+
+typedef struct {
+    tailor_model model;
+    tailor_link link;
+    int categories;                       /* answers are 0 to categories - 1 */
+    double lower, upper;                  /* asymptotes: 0 and 1 unless the model is binary */
+    double slopes[TAILOR_MAX_DIMENSIONS]; /* zero beyond the bank's dimensions */
+    double intercepts[TAILOR_MAX_CATEGORIES - 1];
+} tailor_item;
+
+/* An item's categories at one value of eta. Derivatives are with respect to eta. */
+typedef struct {
+    double probability[TAILOR_MAX_CATEGORIES]; /* never exactly zero */
+    double first[TAILOR_MAX_CATEGORIES];
+    double second[TAILOR_MAX_CATEGORIES];
+} tailor_curves;
+
+/* The 1PL to 4PL: slope a, difficulty b, asymptotes c and d. */
+tailor_item tailor_item_binary(double a, double b, double c, double d);
+/* A graded or partial credit item with count thresholds or steps, below TAILOR_MAX_CATEGORIES. */
+tailor_item tailor_item_polytomous(tailor_model model, double a, const double *b, int count);
+/* The item with its slopes and intercepts multiplied by the scale constant D. */
+tailor_item tailor_item_scaled(const tailor_item *item, double scale);
+/* The message gives the cause; the caller adds the place. */
+tailor_status tailor_item_validate(const tailor_item *item, int dimensions, tailor_error *err);
+
+/* "2PL", "3PL", "4PL", "GRM" or "GPCM". */
+const char *tailor_item_model_name(const tailor_item *item);
+/* Difficulty, threshold or step number index (from 0) of a one-dimensional item. */
+double tailor_item_threshold(const tailor_item *item, int index);
+double tailor_item_predictor(const tailor_item *item, int dimensions, const double *theta);
+
+void tailor_item_curves(const tailor_item *item, double eta, tailor_curves *out);
+/* Expected information about eta. About theta it is this times slopes slopes'. */
+double tailor_curves_information(const tailor_curves *curves, int categories);
+/* Expected information about theta of a one-dimensional item. */
+double tailor_item_information(const tailor_item *item, double theta);
+/* out[j * categories + k] is the derivative of P(k) with respect to intercepts[j]. A binary item
+ * has two more rows, for lower and then upper. curves are the item's at this eta. */
+void tailor_item_jacobian(const tailor_item *item, double eta, const tailor_curves *curves,
+                          double *out);
+/* The answer that a uniform number in (0, 1) selects: the highest k with uniform < P(X >= k). */
+int tailor_item_draw(const tailor_item *item, double eta, double uniform);
+
+#endif

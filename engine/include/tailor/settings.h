@@ -1,0 +1,55 @@
+/* Design options by name. One table describes them, and yields the command line's flags, the
+ * design file's keys, their validation, the help and the manual's reference. */
+#ifndef TAILOR_SETTINGS_H
+#define TAILOR_SETTINGS_H
+
+#include "tailor/error.h"
+
+#include <stddef.h>
+
+typedef enum {
+    TAILOR_OPTION_NUMBER,
+    TAILOR_OPTION_INTEGER,
+    TAILOR_OPTION_CHOICE,
+    TAILOR_OPTION_SWITCH, /* yes or no */
+    TAILOR_OPTION_LIST,   /* comma-separated; checked against the bank by tailor_design_new */
+    TAILOR_OPTION_TEXT,
+} tailor_option_kind;
+
+typedef struct {
+    const char *name;
+    const char *group; /* Scoring, Selection, Stopping, Pass or fail, Exposure, Content, Delivery */
+    tailor_option_kind kind;
+    const char *fallback;    /* the default, as text; "" for none */
+    const char *placeholder; /* how help shows the value; a choice's words, separated by bars */
+    double lowest, highest;  /* of a number or an integer */
+    const char *help;
+} tailor_option;
+
+/* The table, with each group's options together. */
+const tailor_option *tailor_options(size_t *count);
+/* NULL if there is none. Letter case is ignored, and '_' matches '-'. */
+const tailor_option *tailor_option_find(const char *name);
+
+typedef struct tailor_settings tailor_settings;
+
+/* Every option at its default. NULL when out of memory. */
+tailor_settings *tailor_settings_new(void);
+tailor_settings *tailor_settings_copy(const tailor_settings *settings);
+void tailor_settings_free(tailor_settings *settings);
+
+/* Checks the one value; tailor_design_new checks them together. "" restores the default.
+ * Numbers are read with strtod, so LC_NUMERIC must be "C". */
+tailor_status tailor_settings_set(tailor_settings *settings, const char *name, const char *value,
+                                  tailor_error *err);
+tailor_status tailor_settings_set_number(tailor_settings *settings, const char *name, double value,
+                                         tailor_error *err);
+
+/* These take the name of an existing option. */
+bool tailor_settings_is_set(const tailor_settings *settings, const char *name);
+/* The value or the default, in the form that tailor_settings_set accepts. */
+const char *tailor_settings_text(const tailor_settings *settings, const char *name);
+/* A number, 1 or 0 for a switch, or a choice's position; NAN where there is no value. */
+double tailor_settings_number(const tailor_settings *settings, const char *name);
+
+#endif

@@ -1,0 +1,25 @@
+/* The bank's layout, for the engine's inner loops. */
+#ifndef TAILOR_MODEL_BANK_H
+#define TAILOR_MODEL_BANK_H
+
+#include "tailor/bank.h"
+
+typedef struct {
+    const char *name;
+    tailor_item_id item;
+} tailor_name;
+
+/* For qsort: by name, then by item. */
+int tailor_name_compare(const void *left, const void *right);
+
+struct tailor_bank {
+    size_t count;
+    int dimensions;
+    double scale;
+    tailor_item *items;
+    tailor_labels *labels;
+    tailor_name *by_id; /* sorted */
+    char *text;         /* holds every label */
+};
+
+#endif

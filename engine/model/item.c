@@ -1,0 +1,162 @@
+#include "model/model.h"
+
+#include <assert.h>
+#include <math.h>
+
+static const tailor_model_descriptor *const MODELS[] = {
+    [TAILOR_BINARY] = &tailor_model_binary,
+    [TAILOR_GRADED] = &tailor_model_graded,
+    [TAILOR_PARTIAL_CREDIT] = &tailor_model_partial_credit,
+};
+
+tailor_item tailor_item_binary(double a, double b, double c, double d)
+{
+    tailor_item item = tailor_item_polytomous(TAILOR_BINARY, a, &b, 1);
+    item.lower = c;
+    item.upper = d;
+    return item;
+}
+
+tailor_item tailor_item_polytomous(tailor_model model, double a, const double *b, int count)
+{
+    assert(count < TAILOR_MAX_CATEGORIES);
+    tailor_item item = {.model = model, .categories = count + 1, .upper = 1, .slopes = {a}};
+    for (int k = 0; k < count; k++)
+        item.intercepts[k] = -a * b[k];
+    return item;
+}
+
+tailor_item tailor_item_scaled(const tailor_item *item, double scale)
+{
+    tailor_item scaled = *item;
+    for (int m = 0; m < TAILOR_MAX_DIMENSIONS; m++)
+        scaled.slopes[m] *= scale;
+    for (int k = 0; k < TAILOR_MAX_CATEGORIES - 1; k++)
+        scaled.intercepts[k] *= scale;
+    return scaled;
+}
+
+static tailor_status validate_slopes(const tailor_item *item, int dimensions, tailor_error *err)
+{
+    bool measures = false;
+    for (int m = 0; m < dimensions; m++) {
+        if (!(fabs(item->slopes[m]) <= TAILOR_MAX_SLOPE))
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "the slope is %g, but must be a number from -%d to %d",
+                               item->slopes[m], TAILOR_MAX_SLOPE, TAILOR_MAX_SLOPE);
+        measures |= item->slopes[m] != 0;
+    }
+    if (!measures)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the slope is 0, so the item measures nothing; remove it");
+    return TAILOR_OK;
+}
+
+static tailor_status validate_intercepts(const tailor_item *item, int dimensions, tailor_error *err)
+{
+    for (int k = 0; k + 1 < item->categories; k++) {
+        if (!isfinite(item->intercepts[k]))
+            return tailor_fail(err, TAILOR_ERR_DATA, "a difficulty or intercept is not finite");
+        if (item->model != TAILOR_GRADED || k == 0 || item->intercepts[k] < item->intercepts[k - 1])
+            continue;
+        if (dimensions > 1)
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "graded intercepts must fall, but d%d = %g follows d%d = %g", k + 1,
+                               item->intercepts[k], k, item->intercepts[k - 1]);
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "graded thresholds must %s, but b%d = %g follows b%d = %g; correct "
+                           "them, or name the model GPCM if they are partial credit steps",
+                           item->slopes[0] > 0 ? "rise" : "fall when the slope is negative", k + 1,
+                           tailor_item_threshold(item, k), k, tailor_item_threshold(item, k - 1));
+    }
+    return TAILOR_OK;
+}
+
+tailor_status tailor_item_validate(const tailor_item *item, int dimensions, tailor_error *err)
+{
+    if (item->model > TAILOR_PARTIAL_CREDIT || item->link > TAILOR_PROBIT)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the model or the link is unknown");
+    bool binary = item->model == TAILOR_BINARY;
+    int most = binary ? 2 : TAILOR_MAX_CATEGORIES;
+    if (item->categories < 2 || item->categories > most)
+        return tailor_fail(err, TAILOR_ERR_DATA, "%d categories, but the model takes 2 to %d",
+                           item->categories, most);
+    if (item->model == TAILOR_PARTIAL_CREDIT && item->link != TAILOR_LOGIT)
+        return tailor_fail(err, TAILOR_ERR_DATA, "a partial credit item has no probit form");
+    if (!(item->lower >= 0 && item->lower < item->upper && item->upper <= 1))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the asymptotes must satisfy 0 <= c < d <= 1, but c = %g and d = %g",
+                           item->lower, item->upper);
+    if (!binary && (item->lower != 0 || item->upper != 1))
+        return tailor_fail(err, TAILOR_ERR_DATA, "only binary items have the asymptotes c and d");
+    tailor_status status = validate_slopes(item, dimensions, err);
+    return status != TAILOR_OK ? status : validate_intercepts(item, dimensions, err);
+}
+
+const char *tailor_item_model_name(const tailor_item *item)
+{
+    if (item->model != TAILOR_BINARY)
+        return item->model == TAILOR_GRADED ? "GRM" : "GPCM";
+    if (item->upper < 1)
+        return "4PL";
+    return item->lower > 0 ? "3PL" : "2PL";
+}
+
+double tailor_item_threshold(const tailor_item *item, int index)
+{
+    /* Adding zero turns -0 into 0. */
+    return -item->intercepts[index] / item->slopes[0] + 0.0;
+}
+
+double tailor_item_predictor(const tailor_item *item, int dimensions, const double *theta)
+{
+    double eta = 0;
+    for (int m = 0; m < dimensions; m++)
+        eta += item->slopes[m] * theta[m];
+    return eta;
+}
+
+double tailor_item_sharpness(const tailor_item *item)
+{
+    if (item->model == TAILOR_PARTIAL_CREDIT)
+        return item->categories - 1;
+    return item->link == TAILOR_PROBIT ? 2.5 : 1;
+}
+
+void tailor_item_curves(const tailor_item *item, double eta, tailor_curves *out)
+{
+    MODELS[item->model]->curves(item, eta, out);
+}
+
+double tailor_curves_information(const tailor_curves *curves, int categories)
+{
+    double information = 0;
+    for (int k = 0; k < categories; k++)
+        information += curves->first[k] * (curves->first[k] / curves->probability[k]);
+    return information;
+}
+
+double tailor_item_information(const tailor_item *item, double theta)
+{
+    double slope = item->slopes[0];
+    tailor_curves curves;
+    tailor_item_curves(item, slope * theta, &curves);
+    return slope * slope * tailor_curves_information(&curves, item->categories);
+}
+
+void tailor_item_jacobian(const tailor_item *item, double eta, const tailor_curves *curves,
+                          double *out)
+{
+    MODELS[item->model]->jacobian(item, eta, curves, out);
+}
+
+int tailor_item_draw(const tailor_item *item, double eta, double uniform)
+{
+    tailor_curves curves;
+    tailor_item_curves(item, eta, &curves);
+    int category = item->categories - 1;
+    double at_least = curves.probability[category];
+    while (category > 0 && uniform >= at_least)
+        at_least += curves.probability[--category];
+    return category;
+}

@@ -1,0 +1,28 @@
+/* The descriptor behind each item model. */
+#ifndef TAILOR_MODEL_H
+#define TAILOR_MODEL_H
+
+#include "tailor/item.h"
+
+typedef struct {
+    void (*curves)(const tailor_item *item, double eta, tailor_curves *out);
+    void (*jacobian)(const tailor_item *item, double eta, const tailor_curves *curves, double *out);
+} tailor_model_descriptor;
+
+extern const tailor_model_descriptor tailor_model_binary, tailor_model_graded,
+    tailor_model_partial_credit;
+
+/* A link's distribution function at one point. Both tails are kept, since 1 - below cancels. */
+typedef struct {
+    double below, above, density, density_slope;
+} tailor_link_point;
+
+tailor_link_point tailor_link_at(tailor_link link, double z);
+
+/* The floor on a probability, which keeps its logarithm and its reciprocal finite. */
+#define TAILOR_TINY 1e-300
+
+/* The slope of the logistic item whose curves bend as fast as this item's, per unit of eta. */
+double tailor_item_sharpness(const tailor_item *item);
+
+#endif

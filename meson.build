@@ -1,0 +1,46 @@
+project(
+  'tailor',
+  'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release'],
+)
+
+compiler = meson.get_compiler('c')
+add_project_arguments(
+  '-D_XOPEN_SOURCE=700',
+  '-D_DEFAULT_SOURCE',
+  '-fno-math-errno',
+  '-fno-semantic-interposition',
+  compiler.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+  ),
+  language: 'c',
+)
+
+maths = compiler.find_library('m')
+openmp = dependency('openmp')
+gsl = dependency('gsl', include_type: 'system')
+sleef = dependency('sleef', include_type: 'system')
+compiler.has_header('Random123/threefry.h', required: true)
+glib = dependency('glib-2.0', include_type: 'system')
+jansson = dependency('jansson', include_type: 'system')
+sqlite = dependency('sqlite3', include_type: 'system')
+ncurses = dependency('ncursesw', include_type: 'system')
+
+# Outside the engine, headers are named from here: "itembank/files/table.h".
+project_root = include_directories('.')
+
+subdir('engine')
+subdir('itembank')
+subdir('sims')
+subdir('ui')
+subdir('tests')

@@ -1,0 +1,14 @@
+sims_sources = []
+
+subdir('studies')
+
+sims = declare_dependency(
+  link_with: static_library(
+    'sims',
+    sims_sources,
+    include_directories: project_root,
+    dependencies: [engine, glib],
+  ),
+  include_directories: project_root,
+  dependencies: [engine, glib],
+)
