@@ -1,5 +1,6 @@
 sims_sources = []
 
+subdir('generate')
 subdir('studies')
 
 sims = declare_dependency(
