@@ -1,0 +1,136 @@
+/* Item calibration: what every method shares, and marginal maximum likelihood.
+ * Items here are on the metric D = 1, as tailor_bank_item gives them. */
+#ifndef TAILOR_CALIBRATE_H
+#define TAILOR_CALIBRATE_H
+
+#include "tailor/responses.h"
+
+typedef enum {
+    TAILOR_FAMILY_RASCH, /* slopes of 1 and a free latent variance */
+    TAILOR_FAMILY_1PL,   /* one common slope */
+    TAILOR_FAMILY_2PL,
+    TAILOR_FAMILY_3PL,
+    TAILOR_FAMILY_4PL,
+    TAILOR_FAMILY_GRM,
+    TAILOR_FAMILY_GPCM,
+    TAILOR_FAMILIES,
+} tailor_family;
+
+/* "rasch", "1pl", "2pl", "3pl", "4pl", "grm" or "gpcm". */
+const char *tailor_family_name(tailor_family family);
+
+typedef enum {
+    TAILOR_PRIOR_NONE,
+    TAILOR_PRIOR_NORMAL,    /* mean and SD */
+    TAILOR_PRIOR_LOGNORMAL, /* mean and SD of the logarithm */
+    TAILOR_PRIOR_BETA,      /* alpha and beta */
+} tailor_prior_kind;
+
+typedef struct {
+    tailor_prior_kind kind;
+    double first, second;
+} tailor_parameter_prior;
+
+typedef struct {
+    tailor_parameter_prior slope, difficulty, lower, upper;
+} tailor_item_priors;
+
+/* Weak priors on the asymptotes, and none on anything else. */
+tailor_item_priors tailor_item_priors_default(void);
+
+typedef enum { TAILOR_OBLIMIN, TAILOR_VARIMAX, TAILOR_UNROTATED } tailor_rotation;
+
+/* Zero is a valid default for every field. Each array is NULL or has an entry per item. */
+typedef struct {
+    tailor_family family;
+    tailor_link link;
+    int dimensions;                    /* 0 means 1 */
+    const char *const *ids;            /* for messages */
+    const int *categories;             /* an entry of 0 means the highest answer plus one */
+    const tailor_item *const *anchors; /* an entry that is not NULL stays fixed */
+    tailor_item_priors priors;
+    bool equivalent_groups; /* accept a disconnected design: its groups share one population */
+    int max_iterations;
+    int threads;
+    uint64_t seed;
+    const tailor_progress *progress;
+
+    /* Marginal maximum likelihood only. */
+    const uint32_t *pattern;  /* confirmatory: bit m is set if the item loads on factor m */
+    tailor_rotation rotation; /* of an exploratory fit */
+    int points;               /* the least quadrature points per person */
+    bool skip_errors;
+} tailor_calibration_spec;
+
+typedef enum {
+    TAILOR_ITEM_ESTIMATED,
+    TAILOR_ITEM_ANCHORED,
+    /* The rest are set aside, and have no parameters. */
+    TAILOR_ITEM_UNANSWERED,
+    TAILOR_ITEM_ALL_LOWEST,  /* no one got it right */
+    TAILOR_ITEM_ALL_HIGHEST, /* everyone got it right */
+    TAILOR_ITEM_CONSTANT,    /* everyone chose the same middle category */
+} tailor_item_status;
+
+/* A word such as "estimated" or "all_right". */
+const char *tailor_item_status_name(tailor_item_status status);
+
+/* Standard errors; NAN where a parameter is fixed or has none. */
+typedef struct {
+    double slopes[TAILOR_MAX_DIMENSIONS];
+    double intercepts[TAILOR_MAX_CATEGORIES - 1];
+    double thresholds[TAILOR_MAX_CATEGORIES - 1]; /* of tailor_item_threshold, in one dimension */
+    double lower, upper;
+} tailor_item_errors;
+
+typedef struct {
+    tailor_item item;
+    tailor_item_errors errors;
+    tailor_item_status status;
+    size_t answers;
+    size_t counts[TAILOR_MAX_CATEGORIES]; /* answers in each category */
+    bool heywood;                         /* the slope runs away: the data do not bound it */
+} tailor_calibrated_item;
+
+/* Whether the item has parameters: it was estimated or anchored. */
+bool tailor_calibrated_item_usable(const tailor_calibrated_item *item);
+
+typedef struct {
+    size_t count;
+    tailor_calibrated_item *items; /* one per item of the responses, in their order */
+    int dimensions;
+    size_t people;         /* who count towards the fit */
+    size_t empty_people;   /* left out: no answer to any item that was kept */
+    size_t extreme_people; /* left out by TAILOR_SCREEN_EXTREME_PEOPLE */
+    size_t answers;
+    size_t groups; /* sets of items that no person or anchor joins; 1 in a connected design */
+
+    bool converged;
+    int iterations;
+    size_t parameters; /* free ones */
+    double log_likelihood;
+    double log_likelihood_error;    /* of the numerical integration */
+    int points;                     /* of the quadrature, per person */
+    double g_squared, g_squared_df; /* against the table of patterns; NAN if it is too sparse */
+
+    /* The population, standard unless the model or the anchors free it. The matrices are
+     * dimensions by dimensions, packed by rows. */
+    double mean[TAILOR_MAX_DIMENSIONS], mean_errors[TAILOR_MAX_DIMENSIONS];
+    double covariance[TAILOR_MAX_DIMENSIONS * TAILOR_MAX_DIMENSIONS];
+    double covariance_errors[TAILOR_MAX_DIMENSIONS * TAILOR_MAX_DIMENSIONS];
+
+    size_t note_count;
+    char **notes; /* sentences for the user, which may quote ids */
+} tailor_calibration;
+
+void tailor_calibration_free(tailor_calibration *calibration);
+double tailor_calibration_aic(const tailor_calibration *calibration);
+double tailor_calibration_bic(const tailor_calibration *calibration);
+
+/* Marginal maximum likelihood by accelerated EM. A fit that has not converged is still TAILOR_OK.
+ * The result does not depend on the number of threads. */
+tailor_status tailor_calibrate_em(const tailor_responses *responses,
+                                  const tailor_calibration_spec *spec, tailor_calibration **out,
+                                  tailor_error *err);
+
+#endif
