@@ -1,5 +1,10 @@
 cmocka = dependency('cmocka', include_type: 'system')
 
+# Each folder appends to these lists: see README.md.
+unit_tests = []
+python_tests = []
+slow_python_tests = []
+
 subdir('frame')
 subdir('engine')
 subdir('files')
@@ -7,3 +12,43 @@ subdir('sims')
 subdir('delivery')
 subdir('calibration')
 subdir('studies')
+
+test_environment = environment({
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+  'TAILOR_SOURCE': meson.project_source_root(),
+  'TAILOR_PROGRAM': meson.project_build_root() / 'tailor',
+  'OMP_WAIT_POLICY': 'passive',
+})
+
+foreach name : unit_tests
+  test(
+    name,
+    executable(
+      name.underscorify(),
+      name + '.c',
+      include_directories: engine_includes,
+      dependencies: [ui, cmocka],
+    ),
+    env: test_environment,
+    protocol: 'tap',
+    suite: name.split('/')[0],
+    timeout: 300,
+  )
+endforeach
+
+foreach name : python_tests + slow_python_tests
+  slow = name in slow_python_tests
+  test(
+    name,
+    find_program('support/pytest'),
+    args: ['--tap', meson.current_source_dir() / name + '.py'],
+    depends: program,
+    env: test_environment,
+    protocol: 'tap',
+    suite: slow ? 'slow' : name.split('/')[0],
+    timeout: slow ? 1800 : 600,
+  )
+endforeach
+
+add_test_setup('quick', exclude_suites: ['slow'], is_default: true)
+add_test_setup('full')

@@ -1,8 +1,30 @@
 ui_sources = []
 ui_libraries = [itembank, sims, jansson, ncurses]
+# Each NAME here is a descriptor, command_NAME: see frame/command.h.
+ui_commands = []
 
 subdir('frame')
+subdir('banks')
 subdir('design')
 subdir('delivery')
 subdir('calibration')
 subdir('studies')
+
+ui_sources += configure_file(
+  input: 'frame/commands.c.in',
+  output: 'commands.c',
+  configuration: {
+    'DECLARATIONS': ui_commands.length() == 0 ? '' : 'extern const ui_command command_' + ', command_'.join(ui_commands) + ';',
+    'ADDRESSES': ui_commands.length() == 0 ? '' : '&command_' + ', &command_'.join(ui_commands) + ',',
+  },
+)
+
+ui = declare_dependency(
+  link_with: static_library(
+    'ui',
+    ui_sources,
+    c_args: '-DTAILOR_VERSION="@0@"'.format(meson.project_version()),
+    dependencies: ui_libraries,
+  ),
+  dependencies: ui_libraries,
+)

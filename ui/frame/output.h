@@ -1,0 +1,26 @@
+/* Output files that are whole or absent. Each is written under a temporary name, and takes its own
+ * only when the whole command has succeeded: after an error or a signal none is left, and a file
+ * of the same name is untouched. Devices and pipes, such as /dev/stdout, are written directly. */
+#ifndef UI_FRAME_OUTPUT_H
+#define UI_FRAME_OUTPUT_H
+
+#include "ui/frame/command.h"
+
+#include <stdio.h>
+
+/* Open outputs before long work, so that a bad path fails at once. The frame owns the stream: it
+ * closes it and reports any failed write, so callers do neither. A path of NULL or "-" is standard
+ * output. Refuses to overwrite an input of the command, another of its outputs or an exam file. */
+tailor_status ui_output_open(const ui_arguments *arguments, const char *path, FILE **out,
+                             tailor_error *err);
+/* The same, for a file in a folder. The folder is made if need be, and removed again on failure. */
+tailor_status ui_output_open_in(const ui_arguments *arguments, const char *folder, const char *name,
+                                FILE **out, tailor_error *err);
+
+/* Closes every open output and gives it its name. The frame calls this after a successful command;
+ * call it earlier to keep files whatever follows, or before saying that they were written. */
+tailor_status ui_outputs_commit(tailor_error *err);
+/* Closes and removes every open output. */
+void ui_outputs_discard(void);
+
+#endif
