@@ -1,0 +1,1 @@
+engine_sources += files('item_step.c', 'matrix.c', 'result.c', 'screen.c')
