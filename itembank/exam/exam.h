@@ -1,0 +1,58 @@
+/* The exam file: one SQLite file of items, designs, examinees, sessions and answers.
+ * docs/exam-file.md describes it. An open file belongs to one thread. */
+#ifndef TAILOR_EXAM_EXAM_H
+#define TAILOR_EXAM_EXAM_H
+
+#include "itembank/files/response_file.h"
+#include "tailor/settings.h"
+
+typedef struct tailor_exam tailor_exam;
+
+typedef enum {
+    TAILOR_EXAM_READ,
+    TAILOR_EXAM_WRITE,
+    TAILOR_EXAM_CREATE, /* write, and make the file if need be; it stays only if it is filled */
+} tailor_exam_mode;
+
+/* Whether the path is a regular file in SQLite's format. A pipe is never read. */
+bool tailor_is_exam_file(const char *path);
+
+tailor_status tailor_exam_open(const char *path, tailor_exam_mode mode, tailor_exam **out,
+                               tailor_error *err);
+void tailor_exam_close(tailor_exam *exam);
+
+/* Whether nothing has been stored yet, which only TAILOR_EXAM_CREATE allows. */
+bool tailor_exam_is_empty(const tailor_exam *exam);
+
+/* These two give what was current when the file was opened. The questions include the pilots, and
+ * their parameters are as imported: the scale constant is the option "scale" of the design. */
+tailor_status tailor_exam_questions(tailor_exam *exam, tailor_questions **out, tailor_error *err);
+/* Sets the options that the stored design names, and leaves the others. */
+tailor_status tailor_exam_settings(tailor_exam *exam, tailor_settings *settings, tailor_error *err);
+
+typedef struct {
+    size_t added, changed, unchanged, retired;
+    bool design_changed;
+} tailor_exam_changes;
+
+/* Makes these the current questions and design, all or nothing. Sessions keep what they began
+ * with. The caller has checked the two against each other with tailor_design_new. Fails if another
+ * process has stored anything since the file was opened. */
+tailor_status tailor_exam_store(tailor_exam *exam, const tailor_questions *questions,
+                                const tailor_settings *settings, tailor_exam_changes *changes,
+                                tailor_error *err);
+
+/* The stored questions updated by the incoming ones. Where an incoming question lacks wording,
+ * parameters or a label it keeps the stored one, so that either can be imported alone. With
+ * only_incoming, the other stored questions are left out. */
+tailor_status tailor_questions_merge(const tailor_questions *stored,
+                                     const tailor_questions *incoming, bool only_incoming,
+                                     tailor_questions **out, tailor_error *err);
+
+/* The answer matrix: a person per finished session, and an item per current question, pilots
+ * included, numbered as in tailor_exam_questions. Answers are categories under the current keys.
+ * Skipped and timed-out questions count as their session scored them; unreached ones are missing.
+ * A retake's id ends in #2, #3 and so on. Valid until the file is closed. */
+tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_error *err);
+
+#endif

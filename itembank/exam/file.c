@@ -1,0 +1,201 @@
+/* Opens and closes the exam file.
+ *
+ * Closing any descriptor of a file drops every POSIX lock that the process holds on it, SQLite's
+ * too. So nothing here opens the file behind SQLite's back while a connection may be alive. */
+#include "itembank/exam/database.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LOCK_WAIT_MS = 3000, OWNER_ONLY = 0600, ANY_WRITE = 0222 };
+
+/* By a URI, so that no file name, such as ":memory:", means anything else to SQLite. */
+static int connect_to(const char *path, const char *parameters, int flags, sqlite3 **out)
+{
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *location = real ? g_filename_to_uri(real, NULL, NULL) : NULL;
+    if (!location)
+        return SQLITE_CANTOPEN;
+    g_autofree char *uri = g_strconcat(location, parameters, NULL);
+    return sqlite3_open_v2(uri, out, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
+}
+
+bool tailor_is_exam_file(const char *path)
+{
+    static const char MAGIC[] = "SQLite format 3";
+    struct stat file_status;
+    if (stat(path, &file_status) != 0 || !S_ISREG(file_status.st_mode))
+        return false;
+    sqlite3 *db = NULL;
+    sqlite3_file *file = NULL;
+    char start[sizeof MAGIC] = "";
+    if (connect_to(path, "", SQLITE_OPEN_READONLY, &db) == SQLITE_OK &&
+        sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK)
+        file->pMethods->xRead(file, start, sizeof start, 0);
+    sqlite3_close(db);
+    return memcmp(start, MAGIC, sizeof MAGIC) == 0;
+}
+
+/* SQLite gives its -wal and -shm files the permissions of this one. */
+static tailor_status create_private(tailor_exam *exam, tailor_error *err)
+{
+    int descriptor = open(exam->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, OWNER_ONLY);
+    if (descriptor < 0 && errno != EEXIST)
+        return tailor_fail(err, TAILOR_ERR_IO, "%s: cannot create the exam file: %s", exam->path,
+                           g_strerror(errno));
+    exam->created = descriptor >= 0;
+    if (exam->created)
+        close(descriptor);
+    return TAILOR_OK;
+}
+
+static tailor_status inspect(const char *path, tailor_exam_mode mode, bool *writable,
+                             tailor_error *err)
+{
+    struct stat file_status;
+    if (stat(path, &file_status) != 0 || access(path, R_OK) != 0)
+        return tailor_fail(err, TAILOR_ERR_IO, "%s: %s%s", path, g_strerror(errno),
+                           errno == ENOENT ? "; `tailor bank import` makes an exam file" : "");
+    bool blank = S_ISREG(file_status.st_mode) && file_status.st_size == 0;
+    if (!tailor_is_exam_file(path) && !(blank && mode == TAILOR_EXAM_CREATE))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: not an exam file, or one whose start is damaged; `tailor bank "
+                           "import EXAM FILE` makes a new EXAM from a bank FILE",
+                           path);
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(real ? real : path);
+    *writable =
+        (file_status.st_mode & ANY_WRITE) && access(path, W_OK) == 0 && access(folder, W_OK) == 0;
+    if (!*writable && mode != TAILOR_EXAM_READ)
+        return tailor_fail(err, TAILOR_ERR_IO,
+                           "%s: the file or its folder is read-only; both must be writable by this "
+                           "account",
+                           path);
+    if (blank && chmod(path, OWNER_ONLY) != 0)
+        return tailor_fail(err, TAILOR_ERR_IO, "%s: cannot make the file private: %s", path,
+                           g_strerror(errno));
+    return TAILOR_OK;
+}
+
+/* A reader who may not write must leave no side files, which would lock the owner out. Without a
+ * log nobody is writing, and the file alone is complete. */
+static int connect_read_only(const char *path, sqlite3 **out)
+{
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *log = g_strconcat(real ? real : path, "-wal", NULL);
+    return connect_to(path, access(log, F_OK) == 0 ? "" : "?immutable=1", SQLITE_OPEN_READONLY,
+                      out);
+}
+
+static tailor_status identify(tailor_exam *exam, tailor_exam_mode mode, tailor_error *err)
+{
+    int64_t application = db_integer(exam, "PRAGMA application_id");
+    int64_t version = db_integer(exam, "PRAGMA user_version");
+    if (application == 0 && db_integer(exam, "SELECT count(*) FROM sqlite_schema") == 0)
+        return mode == TAILOR_EXAM_CREATE
+                   ? TAILOR_OK
+                   : tailor_fail(err, TAILOR_ERR_DATA,
+                                 "%s: the file is empty; fill it with `tailor bank import`",
+                                 exam->path);
+    if (application != EXAM_APPLICATION_ID)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: not an exam file but another program's SQLite database; name an "
+                           "exam file, or a new one for `tailor bank import`",
+                           exam->path);
+    if (version > EXAM_SCHEMA_VERSION)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: made by a newer Tailor (schema version %" G_GINT64_FORMAT
+                           "; this one reads %d); upgrade Tailor to open it",
+                           exam->path, version, EXAM_SCHEMA_VERSION);
+    sqlite3_stmt *row =
+        db_query(exam, "SELECT id, bank FROM designs WHERE stored ORDER BY id DESC LIMIT 1");
+    if (!db_row(exam, row))
+        db_damaged(exam, "no design is stored");
+    exam->design = sqlite3_column_int64(row, 0);
+    exam->bank = sqlite3_column_int64(row, 1);
+    return TAILOR_OK;
+}
+
+static tailor_status attach(tailor_exam *exam, tailor_exam_mode mode, tailor_error *err)
+{
+    bool writable = false;
+    tailor_status status = mode == TAILOR_EXAM_CREATE ? create_private(exam, err) : TAILOR_OK;
+    if (status == TAILOR_OK)
+        status = inspect(exam->path, mode, &writable, err);
+    if (status != TAILOR_OK)
+        return status;
+    if (!db_check(exam, writable ? connect_to(exam->path, "", SQLITE_OPEN_READWRITE, &exam->db)
+                                 : connect_read_only(exam->path, &exam->db)))
+        return tailor_fail(err, exam->status, "%s", exam->failure.message);
+    sqlite3_busy_timeout(exam->db, 2 * LOCK_WAIT_MS);
+    /* FULL syncs the log at every commit: what has been acknowledged survives a power cut. */
+    db_script(exam, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                    "PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY");
+    db_read(exam);
+    status = db_end(exam, identify(exam, mode, err), err);
+    sqlite3_busy_timeout(exam->db, LOCK_WAIT_MS);
+    return status;
+}
+
+static void finalize(gpointer statement)
+{
+    sqlite3_finalize(statement);
+}
+
+static void free_settings(gpointer settings)
+{
+    tailor_settings_free(settings);
+}
+
+tailor_status tailor_exam_open(const char *path, tailor_exam_mode mode, tailor_exam **out,
+                               tailor_error *err)
+{
+    tailor_exam *exam = g_new0(tailor_exam, 1);
+    exam->path = g_strdup(path);
+    exam->locks = -1;
+    exam->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    exam->questions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    exam->designs = g_hash_table_new_full(NULL, NULL, NULL, free_settings);
+    exam->texts = g_string_chunk_new(1 << 16);
+    exam->blocks = g_ptr_array_new_with_free_func(g_free);
+    tailor_status status = attach(exam, mode, err);
+    if (status != TAILOR_OK)
+        g_clear_pointer(&exam, tailor_exam_close);
+    *out = exam;
+    return status;
+}
+
+bool tailor_exam_is_empty(const tailor_exam *exam)
+{
+    return exam->design == 0;
+}
+
+static void remove_with_side_files(const char *path)
+{
+    static const char *const ENDINGS[] = {"-wal", "-shm", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++) {
+        g_autofree char *name = g_strconcat(path, ENDINGS[i], NULL);
+        unlink(name);
+    }
+}
+
+void tailor_exam_close(tailor_exam *exam)
+{
+    if (!exam)
+        return;
+    g_hash_table_unref(exam->statements);
+    sqlite3_close(exam->db);
+    if (exam->locks >= 0)
+        close(exam->locks);
+    if (exam->created && tailor_exam_is_empty(exam))
+        remove_with_side_files(exam->path);
+    g_hash_table_unref(exam->questions);
+    g_hash_table_unref(exam->designs);
+    g_string_chunk_free(exam->texts);
+    g_ptr_array_unref(exam->blocks);
+    g_free(exam->path);
+    g_free(exam);
+}

@@ -1,0 +1,38 @@
+/* What an answer earns, when it is given and after its key has been corrected. For this folder. */
+#ifndef TAILOR_EXAM_MARKING_H
+#define TAILOR_EXAM_MARKING_H
+
+#include "itembank/exam/session.h"
+#include "itembank/exam/versions.h"
+
+/* The category under the design's rule for omissions, or TAILOR_UNSCORED. */
+int exam_mark(const tailor_question *question, const tailor_reply *reply,
+              const tailor_settings *settings);
+
+/* The columns that exam_answer_read reads, and every session's answers in order. */
+#define EXAM_ANSWER "version, code, choice, typed, category, shown_at, answered_at, theta, se"
+sqlite3_stmt *exam_answers_query(tailor_exam *exam, int64_t session);
+
+typedef struct {
+    const exam_version *version;
+    tailor_reply reply; /* the typed text is valid until the next row */
+    int category;
+    int64_t shown_at, answered_at;
+    double theta, se;
+} exam_answer;
+
+void exam_answer_read(tailor_exam *exam, sqlite3_stmt *row, exam_answer *out);
+
+/* Marks old answers with the newest keys. */
+typedef struct {
+    tailor_exam *exam;
+    bool reworded;       /* take keys even from versions whose question reads differently */
+    GHashTable *keys;    /* from the version that was shown to the one whose key applies */
+    GHashTable *refused; /* ids of items with an answer that the newest key could not mark */
+} exam_remarker;
+
+void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam, bool reworded);
+void exam_remarker_clear(exam_remarker *remarker);
+int exam_remark(exam_remarker *remarker, const exam_answer *answer);
+
+#endif

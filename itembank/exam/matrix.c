@@ -1,0 +1,83 @@
+/* The answer matrix of the finished sessions. */
+#include "itembank/exam/marking.h"
+
+typedef struct {
+    exam_remarker remarker;
+    GHashTable *columns; /* from an item to its index plus one */
+    const char **item_ids;
+    int *categories;
+    GArray *starts, *answers;
+    GPtrArray *ids;
+} matrix;
+
+static void *keep(tailor_exam *exam, void *block)
+{
+    g_ptr_array_add(exam->blocks, block);
+    return block;
+}
+
+static size_t name_columns(tailor_exam *exam, matrix *table)
+{
+    g_autoptr(GPtrArray) versions = exam_bank_versions(exam, exam->bank);
+    table->item_ids = keep(exam, g_new(const char *, versions->len));
+    table->categories = keep(exam, g_new(int, versions->len));
+    for (guint i = 0; i < versions->len; i++) {
+        const exam_version *version = versions->pdata[i];
+        g_hash_table_insert(table->columns, GSIZE_TO_POINTER(version->item),
+                            GUINT_TO_POINTER(i + 1));
+        table->item_ids[i] = version->question.labels.id;
+        table->categories[i] = MAX(2, exam_question_categories(&version->question));
+    }
+    return versions->len;
+}
+
+static void add_answers(tailor_exam *exam, matrix *table, int64_t session)
+{
+    sqlite3_stmt *row = exam_answers_query(exam, session);
+    while (db_row(exam, row)) {
+        exam_answer answer;
+        exam_answer_read(exam, row, &answer);
+        guint column = GPOINTER_TO_UINT(
+            g_hash_table_lookup(table->columns, GSIZE_TO_POINTER(answer.version->item)));
+        if (column == 0 ||
+            exam_question_categories(&answer.version->question) != table->categories[column - 1])
+            continue;
+        tailor_answer entry = {column - 1, exam_remark(&table->remarker, &answer)};
+        if (entry.category >= 0 && entry.category < table->categories[entry.item])
+            g_array_append_val(table->answers, entry);
+    }
+    size_t end = table->answers->len;
+    g_array_append_val(table->starts, end);
+}
+
+tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_error *err)
+{
+    matrix table = {.columns = g_hash_table_new(NULL, NULL),
+                    .starts = g_array_new(FALSE, TRUE, sizeof(size_t)),
+                    .answers = g_array_new(FALSE, FALSE, sizeof(tailor_answer)),
+                    .ids = g_ptr_array_new()};
+    exam_remarker_init(&table.remarker, exam, false);
+    g_array_set_size(table.starts, 1);
+    db_read(exam);
+    size_t items = name_columns(exam, &table);
+    sqlite3_stmt *row = db_query(
+        exam, "SELECT sessions.id, iif(attempt > 1, name || '#' || attempt, name) FROM sessions"
+              " JOIN examinees ON examinees.id = examinee WHERE +status = 'finished'"
+              " ORDER BY sessions.id");
+    while (db_row(exam, row)) {
+        g_ptr_array_add(table.ids, (gpointer)db_column_kept(exam, row, 1));
+        add_answers(exam, &table, sqlite3_column_int64(row, 0));
+    }
+    size_t people = table.ids->len;
+    *out = (tailor_people){.responses = {.people = people,
+                                         .items = items,
+                                         .starts = keep(exam, g_array_free(table.starts, FALSE)),
+                                         .answers = keep(exam, g_array_free(table.answers, FALSE))},
+                           .ids = keep(exam, g_ptr_array_free(table.ids, FALSE)),
+                           .item_ids = table.item_ids,
+                           .categories = table.categories,
+                           .reversed = keep(exam, g_new0(bool, items))};
+    exam_remarker_clear(&table.remarker);
+    g_hash_table_unref(table.columns);
+    return db_end(exam, TAILOR_OK, err);
+}

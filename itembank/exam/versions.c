@@ -1,0 +1,192 @@
+#include "itembank/exam/versions.h"
+
+#include "itembank/files/design_file.h"
+
+static const char *const MODELS[] = {[TAILOR_BINARY] = "binary",
+                                     [TAILOR_GRADED] = "graded",
+                                     [TAILOR_PARTIAL_CREDIT] = "partial_credit"};
+static const char *const LINKS[] = {[TAILOR_LOGIT] = "logit", [TAILOR_PROBIT] = "probit"};
+
+int64_t exam_now(void)
+{
+    return g_get_real_time() / 1000;
+}
+
+bool exam_question_is_worded(const tailor_question *question)
+{
+    return question->text && (question->option_count > 0 || question->accepted);
+}
+
+bool exam_question_is_keyed(const tailor_question *question)
+{
+    return question->key > 0 || question->accepted;
+}
+
+int exam_question_categories(const tailor_question *question)
+{
+    if (exam_question_is_keyed(question))
+        return 2;
+    return question->option_count > 0 ? question->option_count : question->item.categories;
+}
+
+static int word_position(tailor_exam *exam, const char *word, const char *const *words, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (g_strcmp0(word, words[i]) == 0)
+            return i;
+    db_damaged(exam, "an item has an unknown model");
+    return 0;
+}
+
+/* Ids are all different, so looking for an equal text to share would only cost time. */
+static const char *keep_id(tailor_exam *exam, const char *id)
+{
+    return g_string_chunk_insert(exam->texts, id ? id : "");
+}
+
+void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels *labels,
+                             tailor_item *item)
+{
+    *labels = (tailor_labels){.id = keep_id(exam, db_column_text(row, 0)),
+                              .area = db_column_kept(exam, row, 1),
+                              .passage = db_column_kept(exam, row, 2),
+                              .enemies = db_column_kept(exam, row, 3)};
+    *item = (tailor_item){
+        .model =
+            (tailor_model)word_position(exam, db_column_text(row, 4), MODELS, G_N_ELEMENTS(MODELS)),
+        .link =
+            (tailor_link)word_position(exam, db_column_text(row, 5), LINKS, G_N_ELEMENTS(LINKS)),
+        .lower = db_column_real(row, 6),
+        .upper = db_column_real(row, 7)};
+    db_column_numbers(row, 8, item->slopes, TAILOR_MAX_DIMENSIONS);
+    item->categories = 1 + db_column_numbers(row, 9, item->intercepts, TAILOR_MAX_CATEGORIES - 1);
+}
+
+static void read_options(tailor_exam *exam, exam_version *version)
+{
+    tailor_question *question = &version->question;
+    sqlite3_stmt *row = db_query(exam, "SELECT text FROM options WHERE version = ? ORDER BY number",
+                                 db_int(version->id));
+    while (question->option_count < TAILOR_MAX_OPTIONS && db_row(exam, row))
+        version->options[question->option_count++] = db_column_kept(exam, row, 0);
+    question->options = question->option_count > 0 ? version->options : NULL;
+}
+
+const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
+{
+    static const exam_version BLANK = {.question.labels.id = ""};
+    exam_version *version = g_hash_table_lookup(exam->questions, GSIZE_TO_POINTER(id));
+    if (version)
+        return version;
+    sqlite3_stmt *row = db_query(exam,
+                                 "SELECT " EXAM_PARAMETERS ", item, number, pilot, text, key,"
+                                 " accepted, reversed FROM versions JOIN items ON items.id = item"
+                                 " JOIN wordings ON version = versions.id WHERE versions.id = ?",
+                                 db_int(id));
+    if (!db_row(exam, row)) {
+        db_damaged(exam, "an item version is missing");
+        return &BLANK;
+    }
+    version = g_new0(exam_version, 1);
+    tailor_question *question = &version->question;
+    exam_version_parameters(exam, row, &question->labels, &question->item);
+    version->id = id;
+    version->item = sqlite3_column_int64(row, 10);
+    version->number = sqlite3_column_int(row, 11);
+    question->pilot = sqlite3_column_int(row, 12);
+    question->text = db_column_kept(exam, row, 13);
+    question->key = sqlite3_column_int(row, 14);
+    question->accepted = db_column_kept(exam, row, 15);
+    question->reversed = sqlite3_column_int(row, 16);
+    read_options(exam, version);
+    if (exam->status != TAILOR_OK) {
+        g_free(version);
+        return &BLANK;
+    }
+    g_hash_table_insert(exam->questions, GSIZE_TO_POINTER(id), version);
+    return version;
+}
+
+static int64_t add_parameters(tailor_exam *exam, const tailor_question *question, int dimensions)
+{
+    const tailor_labels *labels = &question->labels;
+    const tailor_item *item = &question->item;
+    int64_t id = db_integer(exam, "SELECT id FROM items WHERE name = ?", db_text(labels->id));
+    if (!id)
+        id = db_insert(exam, "INSERT INTO items (name) VALUES (?)", db_text(labels->id));
+    int64_t earlier = db_integer(exam, "SELECT max(number) FROM versions WHERE item = ?", db_int(id));
+    g_autofree char *slopes = db_numbers_text(item->slopes, dimensions);
+    g_autofree char *intercepts = db_numbers_text(item->intercepts, item->categories - 1);
+    return db_insert(exam,
+                     "INSERT INTO versions (item, number, pilot, worded, area, passage, enemies,"
+                     " model, link, lower, upper, slopes, intercepts)"
+                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     db_int(id), db_int(earlier + 1), db_int(question->pilot),
+                     db_int(exam_question_is_worded(question)), db_text(labels->area),
+                     db_text(labels->passage), db_text(labels->enemies),
+                     db_text(MODELS[item->model]), db_text(LINKS[item->link]), db_real(item->lower),
+                     db_real(item->upper), db_text(slopes), db_text(intercepts));
+}
+
+int64_t exam_version_add(tailor_exam *exam, const tailor_question *question, int dimensions)
+{
+    int64_t version = add_parameters(exam, question, dimensions);
+    db_run(exam,
+           "INSERT INTO wordings (version, text, key, accepted, reversed) VALUES (?, ?, ?, ?, ?)",
+           db_int(version), db_text(question->text), db_int_unless(question->key, 0),
+           db_text(question->accepted), db_int(question->reversed));
+    for (int i = 0; i < question->option_count; i++)
+        db_run(exam, "INSERT INTO options (version, number, text) VALUES (?, ?, ?)",
+               db_int(version), db_int(i + 1), db_text(question->options[i]));
+    return version;
+}
+
+GPtrArray *exam_bank_versions(tailor_exam *exam, int64_t bank)
+{
+    GPtrArray *versions = g_ptr_array_new();
+    sqlite3_stmt *row = db_query(
+        exam, "SELECT version FROM bank_items WHERE bank = ? ORDER BY position", db_int(bank));
+    while (db_row(exam, row))
+        g_ptr_array_add(versions, (gpointer)exam_version_get(exam, sqlite3_column_int64(row, 0)));
+    return versions;
+}
+
+int exam_bank_dimensions(tailor_exam *exam, int64_t bank)
+{
+    int64_t dimensions = db_integer(exam, "SELECT dimensions FROM banks WHERE id = ?", db_int(bank));
+    if (dimensions >= 1 && dimensions <= TAILOR_MAX_DIMENSIONS)
+        return (int)dimensions;
+    db_damaged(exam, "a bank is missing");
+    return 1;
+}
+
+const tailor_settings *exam_design_settings(tailor_exam *exam, int64_t design)
+{
+    tailor_settings *settings = g_hash_table_lookup(exam->designs, GSIZE_TO_POINTER(design));
+    if (settings)
+        return settings;
+    settings = tailor_settings_new();
+    if (!settings)
+        g_error("out of memory");
+    g_hash_table_insert(exam->designs, GSIZE_TO_POINTER(design), settings);
+    sqlite3_stmt *row = db_query(exam, "SELECT settings FROM designs WHERE id = ?", db_int(design));
+    const char *text = db_row(exam, row) ? db_column_text(row, 0) : NULL;
+    tailor_error cause = {"a design is missing"};
+    if (!text || tailor_design_file_parse("stored design", text, settings, &cause) != TAILOR_OK)
+        db_damaged(exam, cause.message);
+    return settings;
+}
+
+char *exam_settings_text(const tailor_settings *settings)
+{
+    GString *text = g_string_new(NULL);
+    tailor_design_file_write(settings, text);
+    return g_string_free(text, FALSE);
+}
+
+int64_t exam_design_add(tailor_exam *exam, const char *text, bool stored)
+{
+    return db_insert(exam,
+                     "INSERT INTO designs (bank, created_at, stored, settings) VALUES (?, ?, ?, ?)",
+                     db_int(exam->bank), db_int(exam_now()), db_int(stored), db_text(text));
+}
