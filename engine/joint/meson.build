@@ -1,0 +1,2 @@
+engine_sources += files('logistic.c')
+vector_sources += files('binomial.c')

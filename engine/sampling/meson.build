@@ -1,0 +1,13 @@
+engine_sources += files(
+  'augmentation.c',
+  'coordinates.c',
+  'diagnostics.c',
+  'generator.c',
+  'gibbs.c',
+  'grid.c',
+  'item_move.c',
+  'products.c',
+  'run.c',
+  'scale_moves.c',
+)
+vector_sources += files('kernels.c')

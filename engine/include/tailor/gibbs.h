@@ -21,9 +21,9 @@ typedef struct {
     double r_hat; /* and an R-hat below this: 1.01 */
 } tailor_gibbs_options;
 
-/* ln a ~ N(0, SD 0.5), b ~ N(0, SD 2), c ~ Beta(5, 17) and d ~ Beta(17, 5). They stand in for any
- * prior that the specification leaves unset. A normal prior on a is cut off at zero. */
-tailor_item_priors tailor_gibbs_priors_default(void);
+/* The priors given, with any that is unset replaced by ln a ~ N(0, SD 0.5), b ~ N(0, SD 2),
+ * c ~ Beta(5, 17) or d ~ Beta(17, 5). A normal prior on a is cut off at zero. */
+tailor_item_priors tailor_gibbs_priors(tailor_item_priors given);
 
 /* The mean and SD of the population are sampled only when anchors fix the scale. */
 typedef enum {
