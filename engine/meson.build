@@ -2,10 +2,28 @@ engine_includes = include_directories('include', '.')
 engine_libraries = [maths, gsl, sleef, openmp]
 
 engine_sources = files(
+  'design/area_rules.c',
+  'design/design.c',
+  'design/exposure_rules.c',
+  'design/list.c',
   'design/options.c',
+  'design/set_rules.c',
   'design/settings.c',
+  'design/stopping_rules.c',
   'error.c',
+  'estimation/evidence.c',
+  'estimation/grid.c',
+  'estimation/peak.c',
+  'estimation/posterior.c',
+  'estimation/scorer.c',
+  'estimation/tables.c',
+  'estimation/traits.c',
+  'estimation/traits_integral.c',
   'kernels/isa.c',
+  'loop/draw.c',
+  'loop/exposure.c',
+  'loop/inspect.c',
+  'loop/test.c',
   'model/bank.c',
   'model/binary.c',
   'model/graded.c',
@@ -13,13 +31,21 @@ engine_sources = files(
   'model/link.c',
   'model/partial_credit.c',
   'random.c',
+  'selection/criteria.c',
+  'selection/index.c',
+  'selection/index_search.c',
+  'selection/pool.c',
+  'selection/selector.c',
+  'stopping/classify.c',
+  'stopping/stopping.c',
 )
 # Compiled once per instruction set: see kernels/isa.h.
-vector_sources = []
+vector_sources = files('kernels/kernels.c')
 
 subdir('calibration')
 subdir('fit')
 subdir('joint')
+subdir('person')
 subdir('sampling')
 
 instruction_sets = {'portable': []}

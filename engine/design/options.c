@@ -77,7 +77,7 @@ static const tailor_option OPTIONS[] = {
      "the derived exposure parameters; written by Tailor, and derived again when absent or stale"},
 
     {"balance", "Content", LIST, "", "AREA=SHARE,...", 0, 0,
-     "content shares, as algebra=0.4,geometry=0.6; other areas get none"},
+     "content shares, as algebra=0.4,geometry=0.6; areas left out share what remains"},
     {"area-min", "Content", LIST, "", "AREA=N,...", 0, 0, "the fewest items from an area"},
     {"area-max", "Content", LIST, "", "AREA=N,...", 0, 0, "the most items from an area"},
     {"enemies", "Content", LIST, "", "ID+ID,...", 0, 0,

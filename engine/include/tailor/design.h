@@ -15,6 +15,37 @@ void tailor_design_free(tailor_design *design);
 const tailor_bank *tailor_design_bank(const tailor_design *design);
 const tailor_settings *tailor_design_settings(const tailor_design *design);
 
+enum { TAILOR_MAX_CUTS = 15 };
+
+/* The fewest and the most items that the stopping rules and the bank's size allow. */
+size_t tailor_design_shortest(const tailor_design *design);
+size_t tailor_design_longest(const tailor_design *design);
+/* The SE at which a test stops with this estimate; 0 if there is none. */
+double tailor_design_target_se(const tailor_design *design, double theta);
+/* Whether two examinees with the same prior and answers can get different items. */
+bool tailor_design_is_random(const tailor_design *design);
+bool tailor_design_excludes(const tailor_design *design, tailor_item_id item);
+/* Fills the lower triangle, packed by rows, with the Cholesky factor of the traits' correlations.
+ */
+void tailor_design_prior_factor(const tailor_design *design, double *factor);
+
+typedef struct {
+    const char *name;    /* "" for the items without an area */
+    size_t items;        /* that are not excluded */
+    size_t fewest, most; /* per test; most is SIZE_MAX without a limit */
+    double share;        /* NAN unless balance names the area */
+} tailor_area_rule;
+
+/* Areas are numbered from 0 in the order of their names. */
+size_t tailor_design_area_count(const tailor_design *design);
+size_t tailor_design_area_of(const tailor_design *design, tailor_item_id item);
+tailor_area_rule tailor_design_area(const tailor_design *design, size_t area);
+bool tailor_design_has_area_rules(const tailor_design *design);
+
+/* The certainty (see tailor_gauges) that the interval rule, and that SPRT and GLR, stop at. */
+double tailor_interval_certainty(double confidence);
+double tailor_ratio_certainty(double alpha, double beta);
+
 /* The pass marks in rising order; returns how many. */
 size_t tailor_design_cuts(const tailor_design *design, const double **cuts);
 

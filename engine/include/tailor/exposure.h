@@ -11,13 +11,15 @@
 typedef struct {
     size_t bands, items;
     uint64_t tests;  /* recorded so far */
-    double *visits;  /* per band: tests that took an item there */
+    double *visits;  /* per band: tests that ended there */
     double *pending; /* per band: visits since the gates last moved */
-    double *given;   /* bands by items: times given */
-    double *opened;  /* bands by items: expected number of visits at which the item was open */
+    double *given;   /* bands by items: times given in those tests */
+    double *opened;  /* bands by items: how many of them the item was open to, in expectation */
     float *gates;    /* bands by items */
 } tailor_exposure;
 
+/* Whether the design's method holds exposure under max-exposure. */
+bool tailor_design_has_cap(const tailor_design *design);
 /* Whether the design's tests depend on earlier tests. If not, no tailor_exposure is needed. */
 bool tailor_design_shares_exposure(const tailor_design *design);
 /* Whether the option "gates" has yet to be derived, by simulation, before a test can start. */
@@ -33,5 +35,14 @@ void tailor_exposure_record(tailor_exposure *exposure, const tailor_test *test);
 uint64_t tailor_exposure_next_update(uint64_t tests);
 /* Moves the gates. Call it when tests reaches the count that tailor_exposure_next_update gave. */
 void tailor_exposure_update(tailor_exposure *exposure, const tailor_design *design);
+
+/* For simulators that count on several threads: moves part's counts into exposure. */
+void tailor_exposure_merge(tailor_exposure *exposure, tailor_exposure *part);
+/* A step of Sympson and Hetter's derivation: sets the gates that the counts suggest for this cap,
+ * then multiplies the counts by keep, so that the first, poor rounds can be forgotten. */
+void tailor_exposure_derive(tailor_exposure *exposure, const tailor_design *design, double cap,
+                            double keep);
+/* These gates as a value for the option "gates", to be freed. NULL when out of memory. */
+char *tailor_design_write_gates(const tailor_design *design, const float *gates);
 
 #endif

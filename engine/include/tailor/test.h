@@ -66,6 +66,9 @@ tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_er
  * towards max-items, without changing the estimate. */
 tailor_status tailor_test_respond(tailor_test *test, tailor_item_id item, int category,
                                   tailor_error *err);
+/* Takes back the last answer, leaving its item to be answered again. A simulator explores every
+ * answer to an item this way, and so does the work once for examinees who answer alike. */
+void tailor_test_undo(tailor_test *test);
 /* Ends the test because time ran out. */
 void tailor_test_time_out(tailor_test *test);
 

@@ -1,0 +1,260 @@
+#include "design/design.h"
+
+#include "design/list.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool tailor_design_changes(const tailor_design *design, const char *option)
+{
+    const tailor_option *entry = tailor_option_find(option);
+    const char *text = tailor_settings_text(design->settings, option);
+    if (entry->kind <= TAILOR_OPTION_INTEGER && *entry->fallback)
+        return strtod(text, NULL) != strtod(entry->fallback, NULL);
+    return strcmp(text, entry->fallback) != 0;
+}
+
+static tailor_status refuse_in_several_dimensions(const tailor_design *design, const char *option,
+                                                  tailor_error *err)
+{
+    return tailor_fail(err, TAILOR_ERR_DESIGN,
+                       "%s = %s needs a bank of one dimension, and this one has %d", option,
+                       tailor_settings_text(design->settings, option), design->bank->dimensions);
+}
+
+static tailor_status check_dimensions(tailor_design *design, tailor_error *err)
+{
+    static const char *const ONE_DIMENSION_ONLY[] = {
+        "extreme", "se-bands", "min-information", "min-gain", "cut", "classify", "exposure-bands",
+    };
+    const tailor_settings *settings = design->settings;
+    tailor_criterion criterion = (tailor_criterion)tailor_settings_number(settings, "select");
+    if (design->bank->dimensions == 1) {
+        if (tailor_design_changes(design, "prior-correlation"))
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
+                               "prior-correlation needs a bank of several dimensions");
+        return TAILOR_OK;
+    }
+    for (size_t i = 0; i < sizeof ONE_DIMENSION_ONLY / sizeof *ONE_DIMENSION_ONLY; i++)
+        if (tailor_design_changes(design, ONE_DIMENSION_ONLY[i]))
+            return refuse_in_several_dimensions(design, ONE_DIMENSION_ONLY[i], err);
+    if (tailor_settings_number(settings, "estimator") == TAILOR_WLE)
+        return refuse_in_several_dimensions(design, "estimator", err);
+    if (tailor_settings_number(settings, "exposure") == TAILOR_EXPOSURE_STRATIFIED)
+        return refuse_in_several_dimensions(design, "exposure", err);
+    if (criterion != TAILOR_SELECT_INFORMATION && criterion != TAILOR_SELECT_RANDOM &&
+        criterion < TAILOR_SELECT_D_OPTIMAL)
+        return refuse_in_several_dimensions(design, "select", err);
+    return TAILOR_OK;
+}
+
+static tailor_status read_correlations(void *context, tailor_list *list, tailor_error *err)
+{
+    tailor_design *design = context;
+    size_t size = (size_t)design->bank->dimensions, pairs = size * (size - 1) / 2, next = 0;
+    if (list->count != 1 && list->count != pairs)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "%zu traits need 1 or %zu values, not %zu", size,
+                           pairs, list->count);
+    double *matrix = design->scoring.correlation.at;
+    for (size_t row = 1; row < size; row++)
+        for (size_t column = 0; column < row; column++) {
+            const char *text = list->entries[next++ % list->count].name;
+            if (tailor_list_number(text, -1, 1, &matrix[row * size + column], err) != TAILOR_OK)
+                return TAILOR_ERR_DESIGN;
+            matrix[column * size + row] = matrix[row * size + column];
+        }
+    return TAILOR_OK;
+}
+
+static tailor_status read_scoring(tailor_design *design, tailor_error *err)
+{
+    const tailor_settings *settings = design->settings;
+    tailor_scoring_rules *scoring = &design->scoring;
+    scoring->estimator = (tailor_estimator)tailor_settings_number(settings, "estimator");
+    scoring->log2n = tailor_design_changes(design, "extreme");
+    scoring->prior_mean = tailor_settings_number(settings, "prior-mean");
+    scoring->prior_sd = tailor_settings_number(settings, "prior-sd");
+    if (scoring->log2n && scoring->estimator != TAILOR_ML)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "extreme = log2n applies only to estimator ml");
+    double lowest = tailor_settings_number(settings, "theta-min");
+    double highest = tailor_settings_number(settings, "theta-max");
+    if (!(highest - lowest >= 0.01))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "theta-min (%g) must be below theta-max (%g)",
+                           lowest, highest);
+    if (!tailor_grid_init(&design->grid, design->bank, lowest, highest))
+        return tailor_out_of_memory(err);
+
+    int size = design->bank->dimensions;
+    for (int m = 0; m < size; m++)
+        scoring->correlation.at[m * size + m] = 1;
+    tailor_status status =
+        tailor_list_read(settings, "prior-correlation", read_correlations, design, err);
+    if (status == TAILOR_OK &&
+        !tailor_matrix_inverse_of(size, scoring->correlation.at, scoring->inverse_correlation.at))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "prior-correlation: no traits can have these correlations together");
+    return status;
+}
+
+static tailor_status read_excluded(void *context, tailor_list *list, tailor_error *err)
+{
+    tailor_design *design = context;
+    for (size_t i = 0; i < list->count; i++) {
+        tailor_item_id item;
+        if (tailor_list_item(design->bank, list->entries[i].name, &item, err) != TAILOR_OK)
+            return TAILOR_ERR_DESIGN;
+        design->content.excluded[item] = TAILOR_BAR_EXCLUDED;
+    }
+    return TAILOR_OK;
+}
+
+static tailor_status index_items(tailor_design *design, tailor_error *err)
+{
+    size_t count = design->bank->count;
+    design->first_category = calloc(count + 1, sizeof *design->first_category);
+    design->content.excluded = calloc(count, 1);
+    if (!design->first_category || !design->content.excluded)
+        return tailor_out_of_memory(err);
+    for (size_t i = 0; i < count; i++)
+        design->first_category[i + 1] =
+            design->first_category[i] + (uint32_t)design->bank->items[i].categories;
+    return tailor_list_read(design->settings, "exclude", read_excluded, design, err);
+}
+
+static tailor_status read_openers(void *context, tailor_list *list, tailor_error *err)
+{
+    tailor_design *design = context;
+    tailor_selection_rules *selection = &design->selection;
+    if (list->count > design->stopping.max_items)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "%zu items, but a test has at most %zu",
+                           list->count, design->stopping.max_items);
+    selection->openers = calloc(list->count, sizeof *selection->openers);
+    if (!selection->openers)
+        return tailor_out_of_memory(err);
+    for (size_t i = 0; i < list->count; i++) {
+        tailor_item_id item;
+        if (tailor_list_item(design->bank, list->entries[i].name, &item, err) != TAILOR_OK)
+            return TAILOR_ERR_DESIGN;
+        bool repeated = false;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            repeated |= selection->openers[earlier] == item;
+        if (repeated || design->content.excluded[item])
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "item %s is %s", list->entries[i].name,
+                               repeated ? "named twice" : "also excluded");
+        selection->openers[selection->opener_count++] = item;
+    }
+    return TAILOR_OK;
+}
+
+static tailor_status read_selection(tailor_design *design, tailor_error *err)
+{
+    const tailor_settings *settings = design->settings;
+    tailor_selection_rules *selection = &design->selection;
+    selection->criterion = (tailor_criterion)tailor_settings_number(settings, "select");
+    bool optimal = selection->criterion >= TAILOR_SELECT_D_OPTIMAL;
+    /* With one trait, both optimal criteria rank the items as information does. */
+    if (design->bank->dimensions == 1 && optimal)
+        selection->criterion = TAILOR_SELECT_INFORMATION;
+    if (design->bank->dimensions > 1 && selection->criterion == TAILOR_SELECT_INFORMATION)
+        selection->criterion = TAILOR_SELECT_D_OPTIMAL;
+    if (selection->criterion == TAILOR_SELECT_CUT && design->stopping.cut_count == 0)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "select = cut needs a pass mark: set cut");
+
+    double start = tailor_settings_number(settings, "start");
+    selection->start = tailor_clamp(start, design->grid.lowest, design->grid.highest);
+    if (selection->start != start && tailor_design_changes(design, "start"))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "start (%g) lies outside the bounds, %g to %g",
+                           start, design->grid.lowest, design->grid.highest);
+    selection->max_step = tailor_settings_number(settings, "max-step");
+    if (isnan(selection->max_step))
+        selection->max_step = design->scoring.estimator == TAILOR_ML ? 0.7 : INFINITY;
+    return tailor_list_read(settings, "start-items", read_openers, design, err);
+}
+
+tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *settings,
+                                tailor_design **out, tailor_error *err)
+{
+    static tailor_status (*const STAGES[])(tailor_design *, tailor_error *) = {
+        check_dimensions,
+        read_scoring,
+        index_items,
+        tailor_design_read_stopping,
+        tailor_design_read_areas,
+        tailor_design_read_sets,
+        read_selection,
+        tailor_design_read_exposure,
+    };
+    *out = NULL;
+    tailor_design *design = calloc(1, sizeof *design);
+    if (!design)
+        return tailor_out_of_memory(err);
+    design->bank = bank;
+    design->kernels = TAILOR_KERNELS(tailor_core_kernels, tailor_isa_best());
+    design->settings = settings ? tailor_settings_copy(settings) : tailor_settings_new();
+    tailor_status status = design->settings ? TAILOR_OK : tailor_out_of_memory(err);
+    for (size_t i = 0; status == TAILOR_OK && i < sizeof STAGES / sizeof *STAGES; i++)
+        status = STAGES[i](design, err);
+    if (status == TAILOR_OK)
+        *out = design;
+    else
+        tailor_design_free(design);
+    return status;
+}
+
+static void clear_sets(tailor_sets *sets)
+{
+    free(sets->starts);
+    free(sets->members);
+}
+
+void tailor_design_free(tailor_design *design)
+{
+    if (!design)
+        return;
+    tailor_settings_free(design->settings);
+    tailor_grid_clear(&design->grid);
+    free(design->first_category);
+    free(design->selection.openers);
+    free(design->content.excluded);
+    free(design->content.areas);
+    free(design->content.area_of);
+    free(design->content.shares);
+    clear_sets(&design->content.enemies);
+    clear_sets(&design->content.enemy_sets_of);
+    clear_sets(&design->content.passages);
+    free(design->content.passage_of);
+    free(design->exposure.stratum_of);
+    free(design->exposure.gates);
+    free(design->exposure.gate_key);
+    free(design);
+}
+
+const tailor_bank *tailor_design_bank(const tailor_design *design)
+{
+    return design->bank;
+}
+
+const tailor_settings *tailor_design_settings(const tailor_design *design)
+{
+    return design->settings;
+}
+
+bool tailor_design_is_random(const tailor_design *design)
+{
+    tailor_exposure_method method = design->exposure.method;
+    return design->selection.criterion == TAILOR_SELECT_RANDOM ||
+           (method != TAILOR_EXPOSURE_NONE && method != TAILOR_EXPOSURE_STRATIFIED);
+}
+
+bool tailor_design_excludes(const tailor_design *design, tailor_item_id item)
+{
+    return design->content.excluded[item] != 0;
+}
+
+void tailor_design_prior_factor(const tailor_design *design, double *factor)
+{
+    int size = design->bank->dimensions;
+    memcpy(factor, design->scoring.correlation.at, (size_t)size * (size_t)size * sizeof *factor);
+    tailor_matrix_factor(factor, (size_t)size);
+}

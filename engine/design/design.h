@@ -1,0 +1,167 @@
+/* A design's layout: the settings, parsed and checked, in the form that the test loop reads. */
+#ifndef TAILOR_DESIGN_LAYOUT_H
+#define TAILOR_DESIGN_LAYOUT_H
+
+#include "estimation/grid.h"
+#include "estimation/matrix.h"
+#include "kernels/kernels.h"
+#include "model/bank.h"
+#include "tailor/design.h"
+
+enum { TAILOR_MAX_BANDS = 16 };
+
+typedef enum { TAILOR_ML, TAILOR_MAP, TAILOR_EAP, TAILOR_WLE } tailor_estimator;
+
+typedef enum {
+    TAILOR_SELECT_INFORMATION,
+    TAILOR_SELECT_NEAREST,
+    TAILOR_SELECT_LIKELIHOOD_INFORMATION,
+    TAILOR_SELECT_POSTERIOR_INFORMATION,
+    TAILOR_SELECT_KL,
+    TAILOR_SELECT_POSTERIOR_KL,
+    TAILOR_SELECT_VARIANCE,
+    TAILOR_SELECT_RANDOM,
+    TAILOR_SELECT_CUT,
+    TAILOR_SELECT_D_OPTIMAL,
+    TAILOR_SELECT_A_OPTIMAL,
+} tailor_criterion;
+
+typedef enum {
+    TAILOR_CLASSIFY_NONE,
+    TAILOR_CLASSIFY_INTERVAL,
+    TAILOR_CLASSIFY_SPRT,
+    TAILOR_CLASSIFY_GLR,
+} tailor_classifier;
+
+typedef enum {
+    TAILOR_EXPOSURE_NONE,
+    TAILOR_EXPOSURE_RANDOMESQUE,
+    TAILOR_EXPOSURE_PROGRESSIVE,
+    TAILOR_EXPOSURE_STRATIFIED,
+    TAILOR_EXPOSURE_SYMPSON_HETTER,
+    TAILOR_EXPOSURE_ELIGIBILITY,
+} tailor_exposure_method;
+
+typedef struct {
+    tailor_estimator estimator;
+    bool log2n;
+    double prior_mean, prior_sd;
+    tailor_matrix correlation, inverse_correlation;
+} tailor_scoring_rules;
+
+static inline bool tailor_uses_prior(const tailor_scoring_rules *scoring)
+{
+    return scoring->estimator == TAILOR_MAP || scoring->estimator == TAILOR_EAP;
+}
+
+typedef struct {
+    tailor_criterion criterion;
+    double start, max_step;
+    tailor_item_id *openers;
+    size_t opener_count;
+} tailor_selection_rules;
+
+typedef struct {
+    double from, to, se;
+} tailor_se_band;
+
+typedef struct {
+    size_t min_items, max_items;
+    double se, theta_change, se_change, min_information, min_gain;
+    tailor_se_band bands[TAILOR_MAX_BANDS];
+    size_t band_count;
+
+    tailor_classifier classifier;
+    double cuts[TAILOR_MAX_CUTS];
+    size_t cut_count;
+    double indifference;
+    double certainty;  /* the evidence for a class at which the test stops */
+    double fail_scale; /* puts the evidence for failing on the scale of that for passing */
+} tailor_stopping_rules;
+
+/* Sets of items: set s holds items[starts[s]] to items[starts[s + 1] - 1]. */
+typedef struct {
+    size_t count;
+    uint32_t *starts, *members;
+} tailor_sets;
+
+#define TAILOR_NO_PASSAGE UINT32_MAX
+
+typedef struct {
+    const char *name; /* "" for items without an area */
+    size_t items, fewest, most;
+    size_t share_group; /* the areas that balance does not name share one */
+} tailor_area;
+
+typedef struct {
+    uint8_t *excluded; /* per item: 0, or TAILOR_BAR_EXCLUDED */
+    size_t usable;     /* items not excluded */
+
+    tailor_area *areas;
+    size_t area_count;
+    uint32_t *area_of;
+    double *shares; /* per share group; NULL without balance */
+    size_t share_groups;
+    bool has_area_rules, has_minimums;
+
+    tailor_sets enemies;       /* a test takes at most one item from each */
+    tailor_sets enemy_sets_of; /* per item: the enemy sets that hold it */
+    tailor_sets passages;
+    uint32_t *passage_of; /* NULL without passages */
+    size_t passage_items;
+} tailor_content_rules;
+
+/* Why an item cannot be given now. */
+enum {
+    TAILOR_BAR_EXCLUDED = 1,
+    TAILOR_BAR_WITHHELD = 2,
+    TAILOR_BAR_GIVEN = 4,
+    TAILOR_BAR_ENEMY = 8,
+    TAILOR_BAR_PASSAGE = 16, /* its passage has been opened */
+    TAILOR_BAR_SEEN = 32,
+    TAILOR_BAR_GATE = 64,
+};
+
+typedef struct {
+    tailor_exposure_method method;
+    double cap;
+    size_t choices, strata;
+    uint8_t *stratum_of; /* NULL unless stratified */
+    double edges[TAILOR_MAX_BANDS];
+    size_t bands;
+    float *gates;       /* bands by items; NULL for a method without a cap */
+    uint32_t *gate_key; /* per item: whose random number it uses; a passage shares one */
+    bool gates_given, gates_current;
+} tailor_exposure_rules;
+
+struct tailor_design {
+    const tailor_bank *bank;
+    tailor_settings *settings;
+    const tailor_kernels *kernels;
+    tailor_grid grid;
+    uint32_t *first_category; /* per item, and one more: categories of the items before it */
+    tailor_scoring_rules scoring;
+    tailor_selection_rules selection;
+    tailor_stopping_rules stopping;
+    tailor_content_rules content;
+    tailor_exposure_rules exposure;
+};
+
+/* The stages of tailor_design_new that have files of their own, in the order in which they run. */
+tailor_status tailor_design_read_stopping(tailor_design *design, tailor_error *err);
+tailor_status tailor_design_read_areas(tailor_design *design, tailor_error *err);
+tailor_status tailor_design_read_sets(tailor_design *design, tailor_error *err);
+tailor_status tailor_design_read_exposure(tailor_design *design, tailor_error *err);
+
+/* Whether the option has a value other than its default. */
+bool tailor_design_changes(const tailor_design *design, const char *option);
+
+static inline size_t tailor_exposure_band(const tailor_exposure_rules *rules, double theta)
+{
+    size_t band = 0;
+    for (size_t edge = 0; edge + 1 < rules->bands; edge++)
+        band += theta >= rules->edges[edge];
+    return band;
+}
+
+#endif

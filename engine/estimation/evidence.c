@@ -1,0 +1,191 @@
+#include "estimation/evidence.h"
+
+#include "estimation/peak.h"
+#include "estimation/posterior.h"
+#include "estimation/traits.h"
+#include "model/model.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_grid(const tailor_evidence *evidence)
+{
+    return evidence->design->bank->dimensions == 1;
+}
+
+bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design, size_t capacity,
+                          bool reversible)
+{
+    *evidence = (tailor_evidence){.design = design, .kernels = design->kernels};
+    evidence->answers = calloc(capacity, sizeof *evidence->answers);
+    if (!has_grid(evidence))
+        return evidence->answers != NULL;
+    const tailor_grid *grid = &design->grid;
+    size_t blocks = tailor_blocks_for(capacity);
+    evidence->sum_rows = design->scoring.estimator == TAILOR_WLE ? 3 : 1;
+    evidence->stride = reversible ? evidence->sum_rows * grid->nodes : 0;
+    evidence->sums_memory =
+        tailor_grid_rows(grid, evidence->sum_rows * (reversible ? capacity + 1 : 1));
+    evidence->logistic =
+        aligned_alloc(sizeof evidence->logistic->slope, blocks * sizeof *evidence->logistic);
+    evidence->bend = calloc(capacity + 1, sizeof *evidence->bend);
+    evidence->log_prior = tailor_grid_rows(grid, 1);
+    evidence->weights = tailor_grid_rows(grid, 1);
+    evidence->scratch = tailor_grid_rows(grid, 1);
+    evidence->peaks = calloc(grid->nodes, sizeof *evidence->peaks);
+    for (size_t i = 0; evidence->logistic && i < blocks * TAILOR_BLOCK; i++)
+        tailor_logistic_set(evidence->logistic, i, NULL, 0);
+    return tailor_tables_init(&evidence->tables, design) && evidence->answers &&
+           evidence->sums_memory && evidence->logistic && evidence->bend && evidence->log_prior &&
+           evidence->weights && evidence->scratch && evidence->peaks;
+}
+
+void tailor_evidence_clear(tailor_evidence *evidence)
+{
+    tailor_tables_clear(&evidence->tables);
+    free(evidence->answers);
+    free(evidence->sums_memory);
+    free(evidence->logistic);
+    free(evidence->bend);
+    free(evidence->log_prior);
+    free(evidence->weights);
+    free(evidence->scratch);
+    free(evidence->peaks);
+}
+
+void tailor_evidence_reset(tailor_evidence *evidence, double prior_mean, double prior_sd)
+{
+    bool same_prior = evidence->prior_mean == prior_mean && evidence->prior_sd == prior_sd;
+    evidence->prior_mean = prior_mean;
+    evidence->prior_sd = prior_sd;
+    evidence->count = 0;
+    if (!has_grid(evidence))
+        return;
+    const tailor_grid *grid = &evidence->design->grid;
+    for (size_t q = 0; !same_prior && q < grid->nodes; q++) {
+        double z = (grid->abilities[q] - prior_mean) / prior_sd;
+        evidence->log_prior[q] = -z * z / 2;
+    }
+    while (evidence->logistic_count > 0)
+        tailor_logistic_set(evidence->logistic, --evidence->logistic_count, NULL, 0);
+    evidence->sums = evidence->sums_memory;
+    memset(evidence->sums, 0, evidence->sum_rows * grid->nodes * sizeof *evidence->sums);
+}
+
+void tailor_evidence_add(tailor_evidence *evidence, tailor_answer answer)
+{
+    evidence->answers[evidence->count++] = answer;
+    if (!has_grid(evidence))
+        return;
+    const tailor_item *item = &evidence->design->bank->items[answer.item];
+    double steepness = item->slopes[0];
+    if (tailor_item_is_logistic(item))
+        tailor_logistic_set(evidence->logistic, evidence->logistic_count++, item, answer.category);
+    else
+        steepness *= tailor_item_sharpness(item);
+    evidence->bend[evidence->count] =
+        evidence->bend[evidence->count - 1] + steepness * steepness / 2;
+
+    size_t nodes = evidence->design->grid.nodes;
+    const double *before = evidence->sums;
+    double *after = evidence->sums += evidence->stride;
+    const double *rows =
+        tailor_tables_get(&evidence->tables, TAILOR_TABLE_LOG_PROBABILITY, answer.item);
+    evidence->kernels->add_row(before, rows + (size_t)answer.category * nodes, nodes, after);
+    for (size_t row = 1; row < evidence->sum_rows; row++) {
+        tailor_table table = row == 1 ? TAILOR_TABLE_INFORMATION : TAILOR_TABLE_SKEW;
+        evidence->kernels->add_row(before + row * nodes,
+                                   tailor_tables_get(&evidence->tables, table, answer.item), nodes,
+                                   after + row * nodes);
+    }
+}
+
+void tailor_evidence_remove(tailor_evidence *evidence)
+{
+    tailor_answer answer = evidence->answers[--evidence->count];
+    if (!has_grid(evidence))
+        return;
+    evidence->sums -= evidence->stride;
+    if (tailor_item_is_logistic(&evidence->design->bank->items[answer.item]))
+        tailor_logistic_set(evidence->logistic, --evidence->logistic_count, NULL, 0);
+}
+
+tailor_derivatives tailor_evidence_derivatives(const tailor_evidence *evidence, double theta)
+{
+    tailor_derivatives sum =
+        evidence->kernels->derivatives(evidence->logistic, evidence->logistic_count, theta);
+    for (size_t i = 0; evidence->logistic_count < evidence->count && i < evidence->count; i++) {
+        const tailor_item *item = &evidence->design->bank->items[evidence->answers[i].item];
+        if (tailor_item_is_logistic(item))
+            continue;
+        tailor_derivatives own =
+            tailor_answer_derivatives(item, evidence->answers[i].category, theta);
+        sum.score += own.score;
+        sum.observed += own.observed;
+        sum.information += own.information;
+        sum.information_slope += own.information_slope;
+        sum.skew += own.skew;
+    }
+    return sum;
+}
+
+double tailor_evidence_log_likelihood(const tailor_evidence *evidence, double theta)
+{
+    double sum =
+        evidence->kernels->log_likelihood(evidence->logistic, evidence->logistic_count, theta);
+    for (size_t i = 0; evidence->logistic_count < evidence->count && i < evidence->count; i++) {
+        const tailor_item *item = &evidence->design->bank->items[evidence->answers[i].item];
+        if (tailor_item_is_logistic(item))
+            continue;
+        tailor_curves curves;
+        tailor_item_curves(item, item->slopes[0] * theta, &curves);
+        sum += log(curves.probability[evidence->answers[i].category]);
+    }
+    return sum;
+}
+
+static tailor_estimate without_answers(const tailor_evidence *evidence)
+{
+    const tailor_design *design = evidence->design;
+    if (!tailor_uses_prior(&design->scoring))
+        return (tailor_estimate){design->selection.start, INFINITY, TAILOR_FLAG_NO_ANSWERS};
+    double theta = tailor_clamp(evidence->prior_mean, design->grid.lowest, design->grid.highest);
+    return (tailor_estimate){theta, evidence->prior_sd, TAILOR_FLAG_NO_ANSWERS};
+}
+
+tailor_estimate tailor_evidence_estimate(tailor_evidence *evidence)
+{
+    if (!has_grid(evidence))
+        return tailor_traits_estimate(evidence);
+    if (evidence->count == 0)
+        return without_answers(evidence);
+    if (evidence->design->scoring.estimator != TAILOR_EAP)
+        return tailor_peak_estimate(evidence);
+    tailor_moments posterior = tailor_posterior_weigh(evidence, evidence->log_prior);
+    return (tailor_estimate){posterior.mean, sqrt(posterior.variance), TAILOR_FLAG_NONE};
+}
+
+void tailor_evidence_profile(const tailor_evidence *evidence, tailor_estimate estimate,
+                             tailor_profile *out)
+{
+    if (!has_grid(evidence)) {
+        *out = evidence->profile;
+        return;
+    }
+    out->dimensions = 1;
+    out->theta[0] = estimate.theta;
+    out->covariance[0] = estimate.se * estimate.se;
+}
+
+tailor_status tailor_check_answer(const tailor_bank *bank, tailor_answer answer, tailor_error *err)
+{
+    if (answer.item >= bank->count)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the bank has no item at position %u",
+                           answer.item);
+    int categories = bank->items[answer.item].categories;
+    if (answer.category < TAILOR_UNSCORED || answer.category >= categories)
+        return tailor_fail(err, TAILOR_ERR_DATA, "item %s takes answers from 0 to %d, not %d",
+                           bank->labels[answer.item].id, categories - 1, answer.category);
+    return TAILOR_OK;
+}

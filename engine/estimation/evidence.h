@@ -1,0 +1,55 @@
+/* One person's scored answers and prior, in the forms that the estimators need. Scoring and the
+ * test loop both estimate through this, which is why they agree. */
+#ifndef TAILOR_EVIDENCE_H
+#define TAILOR_EVIDENCE_H
+
+#include "estimation/tables.h"
+#include "tailor/score.h"
+
+typedef struct {
+    const tailor_design *design;
+    const tailor_kernels *kernels;
+    double prior_mean, prior_sd;
+    tailor_answer *answers;
+    size_t count;
+
+    /* With one dimension. */
+    tailor_tables tables;
+    tailor_logistic_block *logistic; /* the answers that the kernels can take */
+    size_t logistic_count;
+    /* Over the grid: the log-likelihood, then for WLE the information and Warm's J. */
+    double *sums, *sums_memory;
+    size_t sum_rows;
+    size_t stride; /* from one answer's sums to the next; 0 where nothing is taken back */
+    double *bend;  /* after each answer, a bound on the log-likelihood's curvature */
+    double *log_prior;
+    double *weights, *scratch; /* a row each */
+    uint32_t *peaks;
+
+    /* With several dimensions: the estimate. */
+    tailor_profile profile;
+} tailor_evidence;
+
+/* Room for capacity answers; reversible allows tailor_evidence_remove. Clear it even on failure. */
+bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design, size_t capacity,
+                          bool reversible);
+void tailor_evidence_clear(tailor_evidence *evidence);
+
+void tailor_evidence_reset(tailor_evidence *evidence, double prior_mean, double prior_sd);
+void tailor_evidence_add(tailor_evidence *evidence, tailor_answer answer);
+void tailor_evidence_remove(tailor_evidence *evidence);
+
+/* By the design's estimator. */
+tailor_estimate tailor_evidence_estimate(tailor_evidence *evidence);
+/* The profile that goes with the estimate just made. */
+void tailor_evidence_profile(const tailor_evidence *evidence, tailor_estimate estimate,
+                             tailor_profile *out);
+
+/* Exact, with one dimension. */
+tailor_derivatives tailor_evidence_derivatives(const tailor_evidence *evidence, double theta);
+double tailor_evidence_log_likelihood(const tailor_evidence *evidence, double theta);
+
+/* Whether this category exists, with a message that names the item if not. */
+tailor_status tailor_check_answer(const tailor_bank *bank, tailor_answer answer, tailor_error *err);
+
+#endif

@@ -1,0 +1,60 @@
+/* Evenly spaced abilities from bound to bound. The spacing is set by the bank's steepest item, so
+ * that any sum of the items' curves can be interpolated between nodes to about 1e-6. */
+#ifndef TAILOR_GRID_H
+#define TAILOR_GRID_H
+
+#include "tailor/bank.h"
+
+typedef struct {
+    size_t nodes;
+    double lowest, highest, step;
+    double *abilities;
+    double *rule;  /* trapezoid weights with Gregory's end corrections, in units of step */
+    double *zeros; /* a flat log prior */
+} tailor_grid;
+
+bool tailor_grid_init(tailor_grid *grid, const tailor_bank *bank, double lowest, double highest);
+void tailor_grid_clear(tailor_grid *grid);
+
+/* Room for this many rows, aligned and followed by zeroed padding; release it with free. The rows
+ * are not initialised, so those never used cost no memory. */
+double *tailor_grid_rows(const tailor_grid *grid, size_t rows);
+
+enum { TAILOR_STENCIL = 8 };
+
+/* A row's value at one theta is the sum of weights[i] row[first + i]. */
+typedef struct {
+    size_t first;
+    double weights[TAILOR_STENCIL];
+} tailor_stencil;
+
+tailor_stencil tailor_grid_stencil(const tailor_grid *grid, double theta);
+
+static inline double tailor_stencil_apply(const tailor_stencil *stencil, const double *row)
+{
+    double value = 0;
+    for (size_t i = 0; i < TAILOR_STENCIL; i++)
+        value += stencil->weights[i] * row[stencil->first + i];
+    return value;
+}
+
+/* Where a + b has the maximum that lies next to its local maximum at this node. */
+double tailor_grid_vertex(const tailor_grid *grid, const double *a, const double *b, size_t node);
+
+/* Unlike fmin and fmax, these compile to one instruction each. */
+static inline double tailor_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double tailor_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double tailor_clamp(double value, double lowest, double highest)
+{
+    return tailor_min(tailor_max(value, lowest), highest);
+}
+
+#endif

@@ -1,0 +1,208 @@
+/* Each estimator here maximises the log-likelihood plus a log weight: nothing for ML, the log prior
+ * for MAP, and for WLE the integral of J / 2I, whose maxima solve Warm's (1989) equation.
+ *
+ * Guessing can give several peaks. The grid shows every one that could be the highest, and starts
+ * Newton-Raphson so close to it that one step is usually enough. */
+#include "estimation/peak.h"
+
+#include "model/model.h"
+
+#include <math.h>
+
+/* Heights closer than this are equal to rounding, and then a bound is the better answer. */
+static const double LEVEL = 1e-12;
+
+typedef struct {
+    const tailor_evidence *evidence;
+    tailor_estimator estimator;
+    double precision;    /* of the prior, under MAP */
+    double weight_bend;  /* minus the log weight's second derivative, or a guess at it */
+    double longest_step; /* keeps the climb on its own peak */
+    double tolerance;    /* a step this short is the last */
+    bool textbook;       /* divide by the expected information, not the curvature */
+} climb;
+
+typedef struct {
+    double theta, slope, curvature;
+    tailor_derivatives sums;
+} foothold;
+
+static climb climb_for(const tailor_evidence *evidence)
+{
+    climb how = {.evidence = evidence, .estimator = evidence->design->scoring.estimator};
+    if (how.estimator == TAILOR_MAP)
+        how.weight_bend = how.precision = 1 / (evidence->prior_sd * evidence->prior_sd);
+    return how;
+}
+
+static inline foothold stand_at(const climb *how, double theta)
+{
+    foothold at = {.theta = theta, .sums = tailor_evidence_derivatives(how->evidence, theta)};
+    at.slope = at.sums.score - how->precision * (theta - how->evidence->prior_mean);
+    if (how->estimator == TAILOR_WLE)
+        at.slope += at.sums.skew / (2 * at.sums.information + TAILOR_TINY);
+    at.curvature = at.sums.observed + how->weight_bend;
+    if (how->textbook || !(at.curvature > 0))
+        at.curvature = at.sums.information + how->precision + TAILOR_TINY;
+    return at;
+}
+
+static double height_at(const climb *how, double theta)
+{
+    double distance = theta - how->evidence->prior_mean;
+    return tailor_evidence_log_likelihood(how->evidence, theta) -
+           how->precision * distance * distance / 2;
+}
+
+static bool rises(const climb *how, const foothold *from, double to)
+{
+    /* Warm's weight has no closed form, so integrate the slope over the step. */
+    if (how->estimator == TAILOR_WLE)
+        return (from->slope + stand_at(how, to).slope) * (to - from->theta) > 0;
+    return height_at(how, to) > height_at(how, from->theta);
+}
+
+/* One Newton-Raphson step within the bounds, halved until it rises or is too short to matter. */
+static inline double step_from(const climb *how, const foothold *at, int *halvings)
+{
+    const tailor_grid *grid = &how->evidence->design->grid;
+    double step = tailor_clamp(at->slope / at->curvature, -how->longest_step, how->longest_step);
+    double next = tailor_clamp(at->theta + step, grid->lowest, grid->highest);
+    for (*halvings = 0; fabs(next - at->theta) > how->tolerance && !rises(how, at, next);
+         ++*halvings)
+        next = (at->theta + next) / 2;
+    return next;
+}
+
+static tailor_estimate summit(const climb *how, double start)
+{
+    const tailor_grid *grid = &how->evidence->design->grid;
+    tailor_estimate estimate = {.theta = start, .flag = TAILOR_FLAG_NOT_CONVERGED};
+    double information = 0;
+    for (int i = 0; estimate.flag != TAILOR_FLAG_NONE && i < TAILOR_MAX_ITERATIONS; i++) {
+        foothold at = stand_at(how, estimate.theta);
+        int halvings;
+        estimate.theta = step_from(how, &at, &halvings);
+        double step = estimate.theta - at.theta;
+        information = at.sums.information + at.sums.information_slope * step;
+        if (fabs(step) <= how->tolerance)
+            estimate.flag = TAILOR_FLAG_NONE;
+    }
+    estimate.se = 1 / sqrt(tailor_max(information, 0) + how->precision);
+    if (estimate.theta <= grid->lowest)
+        estimate.flag = TAILOR_FLAG_LOWER_BOUND;
+    else if (estimate.theta >= grid->highest)
+        estimate.flag = TAILOR_FLAG_UPPER_BOUND;
+    return estimate;
+}
+
+static const double *warm_log_weight(tailor_evidence *evidence)
+{
+    const tailor_grid *grid = &evidence->design->grid;
+    const double *information = evidence->sums + grid->nodes, *skew = information + grid->nodes;
+    double *slopes = evidence->weights, *integral = evidence->scratch;
+    for (size_t q = 0; q < grid->nodes; q++)
+        slopes[q] = skew[q] / (2 * information[q] + TAILOR_TINY) * grid->step / 2;
+    double total = integral[0] = 0;
+    for (size_t q = 1; q < grid->nodes; q++)
+        integral[q] = total += slopes[q - 1] + slopes[q];
+    return integral;
+}
+
+static tailor_estimate climb_from_node(climb *how, const double *log_weight, size_t node)
+{
+    const tailor_grid *grid = &how->evidence->design->grid;
+    if (how->estimator == TAILOR_WLE && node > 0 && node + 1 < grid->nodes)
+        how->weight_bend = (2 * log_weight[node] - log_weight[node - 1] - log_weight[node + 1]) /
+                           (grid->step * grid->step);
+    return summit(how, tailor_grid_vertex(grid, how->evidence->sums, log_weight, node));
+}
+
+static double comparable_height(const climb *how, const double *log_weight,
+                                tailor_estimate estimate)
+{
+    double height = height_at(how, estimate.theta);
+    if (how->estimator == TAILOR_WLE) {
+        tailor_stencil stencil = tailor_grid_stencil(&how->evidence->design->grid, estimate.theta);
+        height += tailor_stencil_apply(&stencil, log_weight);
+    }
+    bool at_bound =
+        estimate.flag == TAILOR_FLAG_LOWER_BOUND || estimate.flag == TAILOR_FLAG_UPPER_BOUND;
+    return at_bound ? height + LEVEL : height;
+}
+
+static tailor_estimate highest_peak(tailor_evidence *evidence)
+{
+    const tailor_grid *grid = &evidence->design->grid;
+    climb how = climb_for(evidence);
+    how.longest_step = grid->step;
+    /* Newton's error after a step is about its square. WLE's curvature is only a guess. */
+    how.tolerance = grid->step * (how.estimator == TAILOR_WLE ? 1e-5 : 1e-3);
+    const double *log_weight = how.estimator == TAILOR_MAP ? evidence->log_prior : grid->zeros;
+    if (how.estimator == TAILOR_WLE)
+        log_weight = warm_log_weight(evidence);
+
+    /* How far a peak can rise above the nodes beside it. */
+    double margin = (evidence->bend[evidence->count] + how.precision) * grid->step * grid->step / 8;
+    uint32_t *peaks = evidence->peaks, last = (uint32_t)grid->nodes - 1;
+    size_t count = evidence->kernels->peaks(evidence->sums, log_weight, grid->nodes, margin, peaks);
+    uint32_t final = peaks[count - 1];
+    if (final != last && evidence->sums[last] + log_weight[last] + LEVEL >=
+                             evidence->sums[final] + log_weight[final])
+        peaks[count++] = last;
+
+    tailor_estimate best = climb_from_node(&how, log_weight, peaks[0]);
+    for (size_t i = 1; i < count; i++) {
+        tailor_estimate other = climb_from_node(&how, log_weight, peaks[i]);
+        if (comparable_height(&how, log_weight, other) > comparable_height(&how, log_weight, best))
+            best = other;
+    }
+    return best;
+}
+
+/* 1 if every answer is the one that the ablest would give, -1 for the least able, otherwise 0. */
+static int extreme_direction(const tailor_evidence *evidence)
+{
+    int direction = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const tailor_item *item = &evidence->design->bank->items[evidence->answers[i].item];
+        int category = evidence->answers[i].category;
+        int own = (category == item->categories - 1) - (category == 0);
+        own = item->slopes[0] < 0 ? -own : own;
+        if (own == 0 || own == -direction)
+            return 0;
+        direction = own;
+    }
+    return direction;
+}
+
+tailor_estimate tailor_peak_estimate(tailor_evidence *evidence)
+{
+    int direction = evidence->design->scoring.log2n ? extreme_direction(evidence) : 0;
+    if (direction == 0)
+        return highest_peak(evidence);
+    double theta = direction * log(2 * (double)evidence->count);
+    double information = tailor_evidence_derivatives(evidence, theta).information;
+    return (tailor_estimate){theta, 1 / sqrt(information), TAILOR_FLAG_EXTREME};
+}
+
+size_t tailor_peak_iterations(const tailor_evidence *evidence, double start, tailor_iteration *out)
+{
+    const tailor_grid *grid = &evidence->design->grid;
+    climb how = climb_for(evidence);
+    how.textbook = true;
+    how.longest_step = INFINITY;
+    how.tolerance = 1e-6;
+    double theta = tailor_clamp(start, grid->lowest, grid->highest);
+    size_t count = 0;
+    while (count < TAILOR_MAX_ITERATIONS) {
+        foothold at = stand_at(&how, theta);
+        tailor_iteration *iteration = &out[count++];
+        *iteration =
+            (tailor_iteration){theta, height_at(&how, theta), at.slope, at.curvature, 0, 0};
+        theta = iteration->next = step_from(&how, &at, &iteration->halvings);
+        if (fabs(theta - at.theta) <= how.tolerance)
+            break;
+    }
+    return count;
+}

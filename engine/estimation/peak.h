@@ -1,0 +1,12 @@
+/* ML, MAP and WLE in one dimension. */
+#ifndef TAILOR_PEAK_H
+#define TAILOR_PEAK_H
+
+#include "estimation/evidence.h"
+
+/* Needs at least one answer. */
+tailor_estimate tailor_peak_estimate(tailor_evidence *evidence);
+/* See tailor_scorer_iterations. */
+size_t tailor_peak_iterations(const tailor_evidence *evidence, double start, tailor_iteration *out);
+
+#endif

@@ -1,0 +1,67 @@
+#include "estimation/tables.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool tailor_tables_init(tailor_tables *tables, const tailor_design *design)
+{
+    size_t items = design->bank->count;
+    *tables = (tailor_tables){.design = design, .built = calloc(items, 1)};
+    bool complete = tables->built != NULL;
+    for (tailor_table table = 0; table < TAILOR_TABLE_COUNT; table++) {
+        size_t rows = table <= TAILOR_TABLE_PROBABILITY ? design->first_category[items] : items;
+        tables->rows[table] = tailor_grid_rows(&design->grid, rows);
+        complete &= tables->rows[table] != NULL;
+    }
+    return complete;
+}
+
+void tailor_tables_clear(tailor_tables *tables)
+{
+    for (tailor_table table = 0; table < TAILOR_TABLE_COUNT; table++)
+        free(tables->rows[table]);
+    free(tables->built);
+}
+
+tailor_derivatives tailor_answer_derivatives(const tailor_item *item, int category, double theta)
+{
+    double a = item->slopes[0], information = 0, skew = 0, cubes = 0;
+    tailor_curves curves;
+    tailor_item_curves(item, a * theta, &curves);
+    for (int k = 0; k < item->categories; k++) {
+        double score = curves.first[k] / curves.probability[k];
+        information += score * curves.first[k];
+        skew += score * curves.second[k];
+        cubes += score * score * curves.first[k];
+    }
+    double reciprocal = 1 / curves.probability[category];
+    double score = curves.first[category] * reciprocal;
+    return (tailor_derivatives){
+        .score = a * score,
+        .observed = a * a * (score * score - curves.second[category] * reciprocal),
+        .information = a * a * information,
+        .information_slope = a * a * a * (2 * skew - cubes),
+        .skew = a * a * a * skew,
+    };
+}
+
+void tailor_tables_build(tailor_tables *tables, tailor_table table, tailor_item_id item)
+{
+    const tailor_grid *grid = &tables->design->grid;
+    const tailor_item *model = &tables->design->bank->items[item];
+    double *rows = tailor_tables_place(tables, table, item);
+    for (size_t q = 0; q < grid->nodes; q++) {
+        if (table > TAILOR_TABLE_PROBABILITY) {
+            tailor_derivatives at = tailor_answer_derivatives(model, 0, grid->abilities[q]);
+            rows[q] = table == TAILOR_TABLE_SKEW ? at.skew : at.information;
+            continue;
+        }
+        tailor_curves curves;
+        tailor_item_curves(model, model->slopes[0] * grid->abilities[q], &curves);
+        for (size_t k = 0; k < (size_t)model->categories; k++) {
+            double p = curves.probability[k];
+            rows[k * grid->nodes + q] = table == TAILOR_TABLE_PROBABILITY ? p : log(p);
+        }
+    }
+    tables->built[item] |= (uint8_t)(1U << table);
+}

@@ -1,0 +1,17 @@
+/* Estimates in several dimensions. */
+#ifndef TAILOR_TRAITS_H
+#define TAILOR_TRAITS_H
+
+#include "estimation/evidence.h"
+
+/* Fills evidence->profile, and summarises it. */
+tailor_estimate tailor_traits_estimate(tailor_evidence *evidence);
+
+/* The inverse of the prior's precision plus the answers' expected information at theta. */
+void tailor_traits_uncertainty(const tailor_evidence *evidence, const double *theta,
+                               double *covariance);
+
+/* Turns the posterior's mode and approximate covariance, in profile, into its moments. */
+void tailor_traits_integrate(const tailor_evidence *evidence, tailor_profile *profile);
+
+#endif

@@ -1,0 +1,236 @@
+/* EAP in several dimensions.
+ *
+ * Up to four, the trapezoid rule runs on a lattice that is spaced by the answers' own sharpness,
+ * and grows from the mode until its faces hold no mass. Nothing is assumed of the posterior's
+ * shape, so its SD cannot collapse between nodes. Beyond four the lattice is too large, and a
+ * fixed quasi-random sample around the mode is weighted instead. */
+#include "estimation/traits.h"
+#include "model/model.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_LATTICE_DIMENSIONS = 4, REACH = 200, BATCH = 128, SAMPLE_PAIRS = 16384 };
+
+/* Weighted sums over points, which wait in a batch for the vector kernel. */
+typedef struct {
+    const tailor_evidence *evidence;
+    int size;
+    double mode[TAILOR_MAX_DIMENSIONS], mode_log_prior;
+    size_t waiting;
+    double offsets[TAILOR_MAX_DIMENSIONS][BATCH]; /* from the mode */
+    double weights[BATCH];
+    double mass, first[TAILOR_MAX_DIMENSIONS];
+    tailor_matrix second;
+} integral;
+
+static double log_prior_at(const integral *sum, const double *offset)
+{
+    const tailor_evidence *evidence = sum->evidence;
+    const double *inverse = evidence->design->scoring.inverse_correlation.at;
+    double square = 0;
+    for (int row = 0; row < sum->size; row++)
+        for (int column = 0; column < sum->size; column++)
+            square += inverse[row * sum->size + column] *
+                      (sum->mode[row] + offset[row] - evidence->prior_mean) *
+                      (sum->mode[column] + offset[column] - evidence->prior_mean);
+    return -square / (2 * evidence->prior_sd * evidence->prior_sd);
+}
+
+static void enqueue(integral *sum, const double *offset, double weight)
+{
+    for (int m = 0; m < sum->size; m++)
+        sum->offsets[m][sum->waiting] = offset[m];
+    sum->weights[sum->waiting++] = weight * exp(log_prior_at(sum, offset) - sum->mode_log_prior);
+}
+
+/* Multiplies the waiting weights by the likelihood, relative to the mode's, and adds them in. */
+static void flush(integral *sum)
+{
+    const tailor_evidence *evidence = sum->evidence;
+    size_t count = sum->waiting;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const tailor_item *item = &evidence->design->bank->items[evidence->answers[i].item];
+        double etas[BATCH], centre = tailor_item_predictor(item, sum->size, sum->mode);
+        for (size_t j = 0; j < BATCH; j++)
+            etas[j] = centre;
+        for (int m = 0; m < sum->size; m++)
+            for (size_t j = 0; item->slopes[m] != 0 && j < count; j++)
+                etas[j] += item->slopes[m] * sum->offsets[m][j];
+        tailor_curves curves;
+        tailor_item_curves(item, centre, &curves);
+        int category = evidence->answers[i].category;
+        evidence->kernels->multiply_probability(item, category, 1 / curves.probability[category],
+                                                etas, count, sum->weights);
+    }
+    for (size_t j = 0; j < count; j++) {
+        double offset[TAILOR_MAX_DIMENSIONS];
+        sum->mass += sum->weights[j];
+        for (int m = 0; m < sum->size; m++) {
+            offset[m] = sum->offsets[m][j];
+            sum->first[m] += sum->weights[j] * offset[m];
+        }
+        tailor_matrix_add_outer(sum->size, sum->weights[j], offset, sum->second.at);
+    }
+    sum->waiting = 0;
+}
+
+typedef struct {
+    double step;
+    int from, to; /* the nodes in use, counted so that REACH is the mode */
+    double offset[2 * REACH + 1], width[2 * REACH + 1], mass[2 * REACH + 1];
+} lattice_axis;
+
+/* Fine enough both for the most that the posterior can bend and for the steepest single item. */
+static double axis_step(const integral *sum, int m)
+{
+    const tailor_evidence *evidence = sum->evidence;
+    const tailor_design *design = evidence->design;
+    double steepest = 0, bend = design->scoring.inverse_correlation.at[m * sum->size + m] /
+                                (evidence->prior_sd * evidence->prior_sd);
+    for (size_t i = 0; i < evidence->count; i++) {
+        const tailor_item *item = &design->bank->items[evidence->answers[i].item];
+        double steepness = fabs(item->slopes[m]) * tailor_item_sharpness(item);
+        steepest = tailor_max(steepest, steepness);
+        bend += steepness * steepness / (item->model == TAILOR_GRADED ? 3 : 4);
+    }
+    double step = 1.3 / tailor_max(sqrt(bend), steepest);
+    return tailor_min(step, (design->grid.highest - design->grid.lowest) / 8);
+}
+
+static double softplus(double x)
+{
+    return tailor_max(x, 0) + log1p(exp(-fabs(x)));
+}
+
+/* Nodes crowd smoothly towards a bound instead of crossing it, which keeps the trapezoid rule's
+ * accuracy for a posterior that the bound cuts off. */
+static void place_node(const integral *sum, lattice_axis *axis, int m, int node)
+{
+    const tailor_grid *grid = &sum->evidence->design->grid;
+    double softness = 0.6 * axis->step, even = (node - REACH) * axis->step;
+    double above = (sum->mode[m] + even - grid->highest) / softness;
+    double below = (grid->lowest - sum->mode[m] - even) / softness;
+    axis->offset[node] = even + softness * (softplus(below) - softplus(above));
+    axis->width[node] = 1 / (1 + exp(above)) - 1 / (1 + exp(-below));
+    axis->mass[node] = 0;
+}
+
+static void flush_lattice(integral *sum, lattice_axis *axes,
+                          int nodes[BATCH][MOST_LATTICE_DIMENSIONS])
+{
+    size_t count = sum->waiting;
+    flush(sum);
+    for (size_t j = 0; j < count; j++)
+        for (int m = 0; m < sum->size; m++)
+            axes[m].mass[nodes[j][m]] += sum->weights[j];
+}
+
+/* Adds the slab of the box in which axis fixed is at the given node. */
+static void add_slab(integral *sum, lattice_axis *axes, int fixed, int node)
+{
+    int at[MOST_LATTICE_DIMENSIONS] = {0}, nodes[BATCH][MOST_LATTICE_DIMENSIONS] = {{0}};
+    for (int m = 0; m < sum->size; m++)
+        at[m] = m == fixed ? node : axes[m].from;
+    for (int carry = 0; carry < sum->size;) {
+        double offset[TAILOR_MAX_DIMENSIONS] = {0}, weight = 1;
+        for (int m = 0; m < sum->size; m++) {
+            offset[m] = axes[m].offset[at[m]];
+            weight *= axes[m].width[at[m]];
+        }
+        memcpy(nodes[sum->waiting], at, sizeof at);
+        enqueue(sum, offset, weight);
+        if (sum->waiting == BATCH)
+            flush_lattice(sum, axes, nodes);
+        for (carry = 0; carry < sum->size; carry++) {
+            if (carry == fixed)
+                continue;
+            if (at[carry]++ < axes[carry].to)
+                break;
+            at[carry] = axes[carry].from;
+        }
+    }
+    flush_lattice(sum, axes, nodes);
+}
+
+static void integrate_lattice(integral *sum)
+{
+    const double empty_face = 1e-5;
+    lattice_axis axes[MOST_LATTICE_DIMENSIONS];
+    for (int m = 0; m < sum->size; m++) {
+        axes[m].step = axis_step(sum, m);
+        axes[m].from = axes[m].to = REACH;
+        place_node(sum, &axes[m], m, REACH);
+    }
+    add_slab(sum, axes, 0, REACH);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (int face = 0; face < 2 * sum->size; face++) {
+            lattice_axis *axis = &axes[face / 2];
+            int *edge = face % 2 ? &axis->to : &axis->from;
+            if (*edge == 0 || *edge == 2 * REACH || axis->mass[*edge] < empty_face * sum->mass)
+                continue;
+            *edge += face % 2 ? 1 : -1;
+            place_node(sum, axis, face / 2, *edge);
+            add_slab(sum, axes, face / 2, *edge);
+            grew = true;
+        }
+    }
+}
+
+/* Antithetic pairs from the design's normal sample, widened so as to cover skewed tails. */
+static void integrate_sample(integral *sum, const double *covariance)
+{
+    static const double PRIMES[TAILOR_MAX_DIMENSIONS] = {2,  3,  5,  7,  11, 13,
+                                                         17, 19, 23, 29, 31, 37};
+    const tailor_grid *grid = &sum->evidence->design->grid;
+    const double widening = 1.25;
+    int size = sum->size;
+    tailor_matrix factor;
+    memcpy(factor.at, covariance, (size_t)size * (size_t)size * sizeof *covariance);
+    tailor_matrix_factor(factor.at, (size_t)size);
+    for (int pair = 1; pair <= SAMPLE_PAIRS; pair++) {
+        double normal[TAILOR_MAX_DIMENSIONS], offset[TAILOR_MAX_DIMENSIONS] = {0}, square = 0;
+        for (int m = 0; m < size; m++) {
+            double turns = pair * sqrt(PRIMES[m]); /* Richtmyer's sequence */
+            normal[m] = gsl_cdf_ugaussian_Pinv(turns - floor(turns));
+            square += normal[m] * normal[m];
+            for (int k = 0; k <= m; k++)
+                offset[m] += widening * factor.at[m * size + k] * normal[k];
+        }
+        for (int side = 0; side < 2; side++) {
+            bool inside = true;
+            for (int m = 0; m < size; m++) {
+                offset[m] = -offset[m];
+                double theta = sum->mode[m] + offset[m];
+                inside &= theta >= grid->lowest && theta <= grid->highest;
+            }
+            if (inside)
+                enqueue(sum, offset, exp(square / 2));
+            if (sum->waiting == BATCH)
+                flush(sum);
+        }
+    }
+    flush(sum);
+}
+
+void tailor_traits_integrate(const tailor_evidence *evidence, tailor_profile *profile)
+{
+    int size = profile->dimensions;
+    integral sum = {.evidence = evidence, .size = size};
+    memcpy(sum.mode, profile->theta, sizeof sum.mode);
+    sum.mode_log_prior = log_prior_at(&sum, (double[TAILOR_MAX_DIMENSIONS]){0});
+    if (size <= MOST_LATTICE_DIMENSIONS)
+        integrate_lattice(&sum);
+    else
+        integrate_sample(&sum, profile->covariance);
+    for (int row = 0; row < size; row++) {
+        profile->theta[row] += sum.first[row] / sum.mass;
+        for (int column = 0; column < size; column++)
+            profile->covariance[row * size + column] =
+                (sum.second.at[row * size + column] -
+                 sum.first[row] * sum.first[column] / sum.mass) /
+                sum.mass;
+    }
+}

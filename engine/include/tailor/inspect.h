@@ -1,0 +1,36 @@
+/* What a test is weighing up, for traces and for tuning. Call these after tailor_test_next. */
+#ifndef TAILOR_INSPECT_H
+#define TAILOR_INSPECT_H
+
+#include "tailor/test.h"
+
+/* The quantities that the stopping rules compare with their thresholds. One that does not apply
+ * yet, or at all, is infinite; certainty is then minus infinity. */
+typedef struct {
+    bool may_stop; /* area minimums are met and no passage is open; min-items is apart */
+    double theta_change, se_change; /* from the last answer */
+    double information, gain;       /* of the next item */
+    /* By the design's classifier: SEs from the nearest cut, or the least log-likelihood ratio
+     * against a neighbouring class. */
+    double certainty;
+    int likeliest_class;
+} tailor_gauges;
+
+tailor_gauges tailor_test_gauges(tailor_test *test);
+
+/* The ability at which the next item is aimed; the first trait's, if there are several. */
+double tailor_test_aim(const tailor_test *test);
+
+typedef struct {
+    tailor_item_id item;
+    double value;         /* of the selection criterion; higher is better */
+    const char *obstacle; /* why it could not be chosen, or NULL */
+} tailor_candidate;
+
+/* The best items not yet given, in order, with the chosen one last if it is not among them. out
+ * has room for count + 1. Returns how many there are. */
+size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate *out);
+/* A phrase that says how the next item was chosen. */
+const char *tailor_test_choice(const tailor_test *test);
+
+#endif

@@ -1,0 +1,266 @@
+#include "kernels/kernels.h"
+
+#include "kernels/threefry.h"
+#include "kernels/vector.h"
+#include "model/model.h"
+
+static void add_row(const double *sum, const double *row, size_t nodes, double *out)
+{
+    for (size_t chunk = 0; chunk < nodes; chunk += TAILOR_ROW_CHUNK)
+        for (size_t q = chunk; q < chunk + TAILOR_ROW_CHUNK; q += LANES)
+            vector_store(out + q, vector_load(sum + q) + vector_load(row + q));
+}
+
+static double dot(const double *row, const double *weights, size_t nodes)
+{
+    vector even = {0}, odd = {0};
+    for (size_t q = 0; q < nodes; q += LANES + LANES) {
+        even += vector_load(row + q) * vector_load(weights + q);
+        odd += vector_load(row + q + LANES) * vector_load(weights + q + LANES);
+    }
+    return vector_sum(even + odd);
+}
+
+static void dot_pair(const double *row, const double *first, const double *second, size_t nodes,
+                     double out[2])
+{
+    vector with_first = {0}, with_second = {0};
+    for (size_t q = 0; q < nodes; q += LANES) {
+        vector values = vector_load(row + q);
+        with_first += values * vector_load(first + q);
+        with_second += values * vector_load(second + q);
+    }
+    out[0] = vector_sum(with_first);
+    out[1] = vector_sum(with_second);
+}
+
+static inline vector sum_at(const double *a, const double *b, size_t q)
+{
+    return vector_load(a + q) + vector_load(b + q);
+}
+
+static inline double highest_sum(const double *a, const double *b, size_t nodes)
+{
+    vector even = vector_of(-INFINITY), odd = even;
+    for (size_t q = 0; q < nodes; q += LANES + LANES) {
+        even = vector_max(even, sum_at(a, b, q));
+        odd = vector_max(odd, sum_at(a, b, q + LANES));
+    }
+    return vector_highest(vector_max(even, odd));
+}
+
+static size_t peaks(const double *a, const double *b, size_t nodes, double margin, uint32_t *out)
+{
+    vector level = vector_of(highest_sum(a, b, nodes) - margin);
+    size_t count = 0;
+    uint64_t fell_before = 0;
+    for (size_t chunk = 0; chunk < nodes; chunk += TAILOR_ROW_CHUNK) {
+        uint64_t high = 0, falls = 0;
+#pragma GCC unroll 16
+        for (size_t bit = 0; bit < TAILOR_ROW_CHUNK; bit += LANES) {
+            vector here = sum_at(a, b, chunk + bit);
+            high |= (uint64_t)vector_at_least(here, level) << bit;
+            falls |= (uint64_t)vector_at_least(here, sum_at(a, b, chunk + bit + 1)) << bit;
+        }
+        falls |= (uint64_t)(chunk + TAILOR_ROW_CHUNK == nodes) << 63;
+        for (uint64_t tops = high & falls & ~(falls << 1 | fell_before); tops; tops &= tops - 1)
+            out[count++] = (uint32_t)chunk + (uint32_t)__builtin_ctzll(tops);
+        fell_before = falls >> 63;
+    }
+    return count;
+}
+
+static tailor_moments weigh(const double *a, const double *b, const double *rule,
+                            const double *abilities, size_t nodes, double *weights, double *highest)
+{
+    const double negligible = -36;
+    double top = *highest = highest_sum(a, b, nodes);
+    for (size_t q = 0; q < nodes; q += LANES) {
+        vector height = sum_at(a, b, q) - top, weight = {0};
+        if (vector_at_least(height, vector_of(negligible)))
+            weight = vector_load(rule + q) * vector_exp(vector_max(height, vector_of(-600)));
+        vector_store(weights + q, weight);
+    }
+    vector mass = {0}, first = {0}, second = {0};
+    for (size_t q = 0; q < nodes; q += LANES) {
+        vector weight = vector_load(weights + q), theta = vector_load(abilities + q);
+        mass += weight;
+        first += weight * theta;
+        second += weight * theta * theta;
+    }
+    double total = vector_sum(mass), mean = vector_sum(first) / total;
+    return (tailor_moments){total, mean, vector_sum(second) / total - mean * mean};
+}
+
+typedef struct {
+    vector below, above;
+} logistic_tails;
+
+/* The cap keeps both tails, and their squares, clear of underflow. */
+static inline logistic_tails logistic(vector z)
+{
+    vector odds = vector_exp(vector_min(vector_max(-z, vector_of(-300)), vector_of(300)));
+    vector below = 1 / (1 + odds);
+    return (logistic_tails){below, odds * below};
+}
+
+typedef struct {
+    vector given, other; /* probabilities */
+    vector first;        /* derivative of given */
+    vector bend;         /* second derivative over first */
+} logistic_curves;
+
+static inline logistic_curves curves_at(const tailor_logistic_block *blocks, size_t position,
+                                        double theta)
+{
+    const tailor_logistic_block *block = &blocks[position / TAILOR_BLOCK];
+    size_t lane = position % TAILOR_BLOCK;
+    vector slope = vector_load(block->slope + lane);
+    logistic_tails f = logistic(slope * theta + vector_load(block->intercept + lane));
+    vector span = vector_load(block->span + lane);
+    return (logistic_curves){
+        .given = vector_load(block->floor + lane) + span * f.below,
+        .other = vector_load(block->rest + lane) + span * f.above,
+        .first = span * slope * f.below * f.above,
+        .bend = slope * (f.above - f.below),
+    };
+}
+
+static inline vector first_over_variance(logistic_curves c)
+{
+    return c.first / (c.given * c.other + TAILOR_TINY);
+}
+
+static tailor_derivatives derivatives(const tailor_logistic_block *blocks, size_t count,
+                                      double theta)
+{
+    vector score = {0}, observed = {0}, information = {0}, drift = {0}, skew = {0};
+    for (size_t position = 0; position < count; position += LANES) {
+        logistic_curves c = curves_at(blocks, position, theta);
+        vector weight = first_over_variance(c);
+        vector own_score = weight * c.other, own_information = weight * c.first;
+        score += own_score;
+        observed += own_score * (own_score - c.bend);
+        information += own_information;
+        skew += own_information * c.bend;
+        drift += own_information * (2 * c.bend + weight * (c.given - c.other));
+    }
+    return (tailor_derivatives){vector_sum(score), vector_sum(observed), vector_sum(information),
+                                vector_sum(drift), vector_sum(skew)};
+}
+
+static double log_likelihood(const tailor_logistic_block *blocks, size_t count, double theta)
+{
+    vector total = {0};
+    for (size_t position = 0; position < count; position += LANES)
+        total += vector_log(curves_at(blocks, position, theta).given);
+    return vector_sum(total);
+}
+
+static void information(const tailor_logistic_block *blocks, size_t count, double theta,
+                        double *out)
+{
+    for (size_t position = 0; position < count; position += LANES) {
+        logistic_curves c = curves_at(blocks, position, theta);
+        vector_store(out + position, first_over_variance(c) * c.first);
+    }
+}
+
+static bool has_logistic_boundaries(const tailor_item *item)
+{
+    return item->link == TAILOR_LOGIT && item->model != TAILOR_PARTIAL_CREDIT;
+}
+
+static void multiply_probability(const tailor_item *item, int category, double scale,
+                                 const double *etas, size_t count, double *values)
+{
+    if (!has_logistic_boundaries(item)) {
+        for (size_t i = 0; i < count; i++) {
+            tailor_curves curves;
+            tailor_item_curves(item, etas[i], &curves);
+            values[i] *= scale * curves.probability[category];
+        }
+        return;
+    }
+    /* F(x) - F(y) = F(x) F(-y) (1 - exp(y - x)), which does not cancel. */
+    bool lowest = category == 0, top = category == item->categories - 1;
+    double floor = lowest ? 1 - item->upper : item->lower, span = item->upper - item->lower;
+    if (!lowest && !top)
+        span = -expm1(item->intercepts[category] - item->intercepts[category - 1]);
+    for (size_t i = 0; i < count; i += LANES) {
+        vector eta = vector_load(etas + i), share = vector_of(span);
+        if (!lowest)
+            share *= logistic(eta + item->intercepts[category - 1]).below;
+        if (!top)
+            share *= logistic(eta + item->intercepts[category]).above;
+        vector_store(values + i, vector_load(values + i) * scale * (floor + share));
+    }
+}
+
+enum { DRAW_CHUNK = 64 };
+
+static void draw_chunk(const tailor_item *item, const double *uniforms, const double *etas,
+                       size_t count, int32_t *categories)
+{
+    if (!has_logistic_boundaries(item)) {
+        for (size_t i = 0; i < count; i++)
+            categories[i] = tailor_item_draw(item, etas[i], uniforms[i]);
+        return;
+    }
+    double span = item->upper - item->lower;
+    for (size_t i = 0; i < count; i += LANES) {
+        vector eta = vector_load(etas + i), uniform = vector_load(uniforms + i);
+        vector_mask passed = {0};
+        for (int k = 0; k + 1 < item->categories; k++)
+            passed -= uniform < item->lower + span * logistic(eta + item->intercepts[k]).below;
+        for (size_t lane = 0; lane < LANES; lane++)
+            categories[i + lane] = (int32_t)passed[lane];
+    }
+}
+
+static void draw_answers(const tailor_item *item, tailor_stream stream, uint32_t index,
+                         const uint32_t *examinees, const double *etas, size_t count,
+                         int32_t *categories)
+{
+    for (size_t start = 0; start < count; start += DRAW_CHUNK) {
+        size_t size = count - start < DRAW_CHUNK ? count - start : DRAW_CHUNK;
+        size_t padded = tailor_blocks_for(size) * TAILOR_BLOCK;
+        double uniforms[DRAW_CHUNK] = {0};
+#pragma omp simd
+        for (size_t i = 0; i < padded; i++) {
+            uint64_t bits = tailor_threefry(
+                (tailor_stream){{stream.key[0], stream.key[1]}, examinees[start + i]}, index);
+            uniforms[i] = tailor_bits_to_uniform(bits);
+        }
+        draw_chunk(item, uniforms, etas + start, size, categories + start);
+    }
+}
+
+static void draw_at(tailor_stream stream, const uint32_t *restrict indices, size_t count,
+                    float *restrict out)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = (float)(int32_t)(tailor_threefry(stream, indices[i]) >> 40) * 0x1p-24F;
+}
+
+static void close_gates(const float *restrict draws, const float *restrict gates, size_t count,
+                        uint8_t bit, uint8_t *restrict flags)
+{
+    for (size_t i = 0; i < count; i++)
+        flags[i] = (uint8_t)((flags[i] & ~bit) | (draws[i] < gates[i] ? 0 : bit));
+}
+
+const tailor_kernels TAILOR_KERNEL(tailor_core_kernels) = {
+    .add_row = add_row,
+    .dot = dot,
+    .dot_pair = dot_pair,
+    .peaks = peaks,
+    .weigh = weigh,
+    .derivatives = derivatives,
+    .log_likelihood = log_likelihood,
+    .information = information,
+    .multiply_probability = multiply_probability,
+    .draw_answers = draw_answers,
+    .draw_at = draw_at,
+    .close_gates = close_gates,
+};

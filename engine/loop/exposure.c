@@ -1,0 +1,175 @@
+/* Moves the gates. An item's demand is the share of examinees who get it when it is open to them,
+ * so a gate of cap / demand holds it at the cap: Sympson and Hetter (1985) estimate the demand by
+ * simulation beforehand, van der Linden and Veldkamp (2004) from the tests so far. */
+#include "tailor/exposure.h"
+
+#include "loop/test.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* How many examinees' worth of trust eligibility puts in the design's derived gates. */
+static const double TRUST = 30;
+/* A test passes through other bands on its way to the one that it is counted in. Tying each gate
+ * to its neighbours by this factor lets a band's excess close the item on the way there too. */
+static const float NEIGHBOUR_FACTOR = 4;
+/* A gate never shuts altogether, since the demand behind it could then not be measured. */
+static const double NARROWEST = 1e-3;
+
+static size_t counters(const tailor_exposure *exposure)
+{
+    return 2 * exposure->bands * (1 + exposure->items);
+}
+
+tailor_status tailor_exposure_new(const tailor_design *design, tailor_exposure **out,
+                                  tailor_error *err)
+{
+    *out = NULL;
+    tailor_exposure *exposure = calloc(1, sizeof *exposure);
+    if (!exposure)
+        return tailor_out_of_memory(err);
+    exposure->bands = design->exposure.bands;
+    exposure->items = design->bank->count;
+    size_t cells = exposure->bands * exposure->items;
+    exposure->visits = calloc(counters(exposure), sizeof *exposure->visits);
+    exposure->gates = calloc(cells, sizeof *exposure->gates);
+    if (!exposure->visits || !exposure->gates) {
+        tailor_exposure_free(exposure);
+        return tailor_out_of_memory(err);
+    }
+    exposure->pending = exposure->visits + exposure->bands;
+    exposure->given = exposure->pending + exposure->bands;
+    exposure->opened = exposure->given + cells;
+    for (size_t i = 0; i < cells; i++)
+        exposure->gates[i] = design->exposure.gates ? design->exposure.gates[i] : 1;
+    *out = exposure;
+    return TAILOR_OK;
+}
+
+void tailor_exposure_free(tailor_exposure *exposure)
+{
+    if (!exposure)
+        return;
+    free(exposure->visits);
+    free(exposure->gates);
+    free(exposure);
+}
+
+void tailor_exposure_record(tailor_exposure *exposure, const tailor_test *test)
+{
+    size_t band = tailor_exposure_band(&test->design->exposure, tailor_test_estimate(test).theta);
+    exposure->tests++;
+    exposure->visits[band]++;
+    exposure->pending[band]++;
+    for (size_t i = 0; i < test->length; i++)
+        exposure->given[band * exposure->items + test->answers[i].item]++;
+}
+
+void tailor_exposure_merge(tailor_exposure *exposure, tailor_exposure *part)
+{
+    exposure->tests += part->tests;
+    part->tests = 0;
+    for (size_t i = 0; i < exposure->bands * (2 + exposure->items); i++) {
+        exposure->visits[i] += part->visits[i];
+        part->visits[i] = 0;
+    }
+}
+
+/* Often at first, while each test tells much, and later in batches that threads can share. */
+uint64_t tailor_exposure_next_update(uint64_t tests)
+{
+    uint64_t batch = 1;
+    while (batch < 4096 && batch * 32 <= tests)
+        batch *= 2;
+    return (tests / batch + 1) * batch;
+}
+
+static void settle_pending(tailor_exposure *exposure)
+{
+    for (size_t band = 0; band < exposure->bands; band++) {
+        for (size_t i = band * exposure->items; i < (band + 1) * exposure->items; i++)
+            exposure->opened[i] += exposure->pending[band] * exposure->gates[i];
+        exposure->pending[band] = 0;
+    }
+}
+
+static void tie_bands(tailor_exposure *exposure)
+{
+    size_t items = exposure->items, cells = exposure->bands * items;
+    float *gates = exposure->gates;
+    for (size_t i = items; i < cells; i++)
+        gates[i] = fminf(gates[i], NEIGHBOUR_FACTOR * gates[i - items]);
+    for (size_t i = cells - items; i-- > 0;)
+        gates[i] = fminf(gates[i], NEIGHBOUR_FACTOR * gates[i + items]);
+}
+
+/* Any of a passage's items lets in the rest, so they all take the narrowest of their gates. */
+static void tie_passages(tailor_exposure *exposure, const tailor_design *design)
+{
+    const uint32_t *key = design->exposure.gate_key;
+    for (size_t band = 0; design->content.passage_of && band < exposure->bands; band++) {
+        float *gates = exposure->gates + band * exposure->items;
+        for (size_t i = 0; i < exposure->items; i++)
+            gates[key[i]] = fminf(gates[key[i]], gates[i]);
+        for (size_t i = 0; i < exposure->items; i++)
+            gates[i] = gates[key[i]];
+    }
+}
+
+/* Revuelta and Ponsoda's restriction: open for as much of the next batch as the cap has room. */
+static double restricted_gate(const tailor_exposure *exposure, size_t cell, double visits,
+                              double cap)
+{
+    double tests = (double)exposure->tests;
+    double batch = (double)tailor_exposure_next_update(exposure->tests) - tests;
+    double coming = tailor_max(batch * visits / tailor_max(tests, 1), 1);
+    return tailor_clamp((cap * (visits + coming - 1) + 1 - exposure->given[cell]) / coming, 0, 1);
+}
+
+static double eligibility_gate(const tailor_exposure *exposure, size_t cell, double visits,
+                               double cap, double derived)
+{
+    double given = exposure->given[cell];
+    double demand = (given + TRUST * cap) / (exposure->opened[cell] + TRUST * derived);
+    /* Aim as far under the cap as the item has so far run over it. */
+    double target = tailor_clamp(2 * cap - (given + TRUST * cap) / (visits + TRUST), cap / 2, cap);
+    return tailor_clamp(target / demand, NARROWEST, 1);
+}
+
+void tailor_exposure_update(tailor_exposure *exposure, const tailor_design *design)
+{
+    const tailor_exposure_rules *rules = &design->exposure;
+    settle_pending(exposure);
+    for (size_t band = 0; band < exposure->bands; band++) {
+        double visits = exposure->visits[band];
+        for (size_t i = band * exposure->items; i < (band + 1) * exposure->items; i++)
+            exposure->gates[i] =
+                (float)(rules->method == TAILOR_EXPOSURE_PROGRESSIVE
+                            ? restricted_gate(exposure, i, visits, rules->cap)
+                            : eligibility_gate(exposure, i, visits, rules->cap, rules->gates[i]));
+    }
+    tie_bands(exposure);
+    tie_passages(exposure, design);
+}
+
+void tailor_exposure_derive(tailor_exposure *exposure, const tailor_design *design, double cap,
+                            double keep)
+{
+    settle_pending(exposure);
+    for (size_t band = 0; band < exposure->bands; band++) {
+        if (exposure->visits[band] == 0)
+            continue;
+        /* Aim one standard error of the counts under the cap. */
+        double error = sqrt(cap * (1 - cap) / exposure->visits[band]);
+        double target = cap - tailor_min(error, cap / 20);
+        for (size_t i = band * exposure->items; i < (band + 1) * exposure->items; i++) {
+            double gate = target * exposure->opened[i] / tailor_max(exposure->given[i], 0.01);
+            exposure->gates[i] = (float)tailor_clamp(gate, NARROWEST, 1);
+        }
+    }
+    tie_bands(exposure);
+    tie_passages(exposure, design);
+    for (size_t i = 0; i < counters(exposure); i++)
+        exposure->visits[i] *= keep;
+}

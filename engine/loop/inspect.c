@@ -1,0 +1,86 @@
+/* Explains a choice. */
+#include "loop/test.h"
+
+double tailor_test_aim(const tailor_test *test)
+{
+    return test->aims[test->length * (size_t)test->design->bank->dimensions];
+}
+
+static const char *obstacle_to(const tailor_test *test, tailor_item_id item)
+{
+    const tailor_pool *pool = &test->selector.pool;
+    tailor_choice choice = tailor_test_now(test)->choice;
+    if (item == choice.item)
+        return NULL;
+    if (choice.how == TAILOR_CHOSEN_AS_OPENER)
+        return "not a start item";
+    if (choice.how == TAILOR_CHOSEN_IN_PASSAGE) {
+        const uint32_t *passage_of = test->design->content.passage_of;
+        return passage_of[item] == passage_of[choice.item] ? NULL : "not in the passage";
+    }
+    if (pool->bars[item] & TAILOR_BAR_ENEMY)
+        return "enemy of an item given";
+    if (pool->bars[item] & TAILOR_BAR_PASSAGE)
+        return "its passage is over";
+    if (pool->bars[item] & pool->obeyed & TAILOR_BAR_SEEN)
+        return "seen before";
+    if (pool->area_barred[test->design->content.area_of[item]])
+        return "its area is not due";
+    if (pool->bars[item] & TAILOR_BAR_GATE)
+        return "closed by exposure control";
+    return tailor_pool_allows(pool, item) ? NULL : "in another stratum";
+}
+
+size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate *out)
+{
+    tailor_selector *selector = &test->selector;
+    const unsigned absent = TAILOR_BAR_EXCLUDED | TAILOR_BAR_WITHHELD | TAILOR_BAR_GIVEN;
+    size_t listed = 0;
+    for (tailor_item_id item = 0; item < test->design->bank->count; item++)
+        if (!(selector->pool.bars[item] & absent))
+            selector->items[listed++] = item;
+    if (listed == 0 || count == 0 || !tailor_test_now(test)->chosen)
+        return 0;
+    double aim;
+    tailor_situation now = tailor_test_situation(test, &aim);
+    tailor_criterion_score(&now, selector->items, listed, selector->values);
+    count = count < listed ? count : listed;
+    tailor_rank_items(selector->items, selector->values, listed, count - 1);
+    size_t found = 0;
+    for (size_t i = 0; i < listed; i++) {
+        tailor_item_id item = selector->items[i];
+        if (i < count || item == tailor_test_now(test)->choice.item)
+            out[found++] = (tailor_candidate){item, selector->values[i], obstacle_to(test, item)};
+    }
+    return found;
+}
+
+const char *tailor_test_choice(const tailor_test *test)
+{
+    static const char *const BY_RULE[] = {
+        [TAILOR_CHOSEN_AS_OPENER] = "a start item",
+        [TAILOR_CHOSEN_IN_PASSAGE] = "the best left in the passage",
+        [TAILOR_CHOSEN_NEAREST_OPEN] = "every item was closed; this was nearest to open",
+    };
+    static const char *const BY_CRITERION[] = {
+        [TAILOR_SELECT_INFORMATION] = "most information",
+        [TAILOR_SELECT_NEAREST] = "nearest difficulty",
+        [TAILOR_SELECT_LIKELIHOOD_INFORMATION] = "most likelihood-weighted information",
+        [TAILOR_SELECT_POSTERIOR_INFORMATION] = "most posterior-weighted information",
+        [TAILOR_SELECT_KL] = "greatest divergence",
+        [TAILOR_SELECT_POSTERIOR_KL] = "greatest posterior divergence",
+        [TAILOR_SELECT_VARIANCE] = "greatest expected drop in variance",
+        [TAILOR_SELECT_RANDOM] = "drawn at random",
+        [TAILOR_SELECT_CUT] = "most information at the cut",
+        [TAILOR_SELECT_D_OPTIMAL] = "greatest rise in the determinant",
+        [TAILOR_SELECT_A_OPTIMAL] = "greatest drop in total variance",
+    };
+    tailor_chosen how = tailor_test_now(test)->choice.how;
+    if (how != TAILOR_CHOSEN_BY_CRITERION)
+        return BY_RULE[how];
+    if (test->design->exposure.method == TAILOR_EXPOSURE_RANDOMESQUE)
+        return "drawn from the best few";
+    if (test->design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE)
+        return "best blend of chance and the criterion";
+    return BY_CRITERION[test->design->selection.criterion];
+}

@@ -1,0 +1,260 @@
+#include "loop/test.h"
+
+#include "stopping/stopping.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+
+tailor_status tailor_test_new(const tailor_design *design, tailor_test **out, tailor_error *err)
+{
+    *out = NULL;
+    if (design->exposure.method == TAILOR_EXPOSURE_SYMPSON_HETTER && !design->exposure.gates_given)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "exposure = sympson-hetter needs its gates derived first");
+    tailor_test *test = calloc(1, sizeof *test);
+    if (!test)
+        return tailor_out_of_memory(err);
+    size_t longest = tailor_design_longest(design), traits = (size_t)design->bank->dimensions;
+    test->design = design;
+    test->steps = calloc(longest + 1, sizeof *test->steps);
+    test->aims = calloc((longest + 1) * traits, sizeof *test->aims);
+    test->answers = calloc(longest, sizeof *test->answers);
+    test->profiles = traits > 1 ? calloc(longest + 1, sizeof *test->profiles) : NULL;
+    if (!test->steps || !test->aims || !test->answers || (traits > 1 && !test->profiles) ||
+        !tailor_evidence_init(&test->evidence, design, longest, true) ||
+        !tailor_selector_init(&test->selector, design)) {
+        tailor_test_free(test);
+        return tailor_out_of_memory(err);
+    }
+    tailor_test_reset(test, &(tailor_examinee){0});
+    *out = test;
+    return TAILOR_OK;
+}
+
+void tailor_test_free(tailor_test *test)
+{
+    if (!test)
+        return;
+    tailor_evidence_clear(&test->evidence);
+    tailor_selector_clear(&test->selector);
+    free(test->steps);
+    free(test->aims);
+    free(test->answers);
+    free(test->profiles);
+    free(test);
+}
+
+void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
+{
+    const tailor_design *design = test->design;
+    bool own_prior = examinee->prior_sd > 0;
+    tailor_evidence_reset(&test->evidence,
+                          own_prior ? examinee->prior_mean : design->scoring.prior_mean,
+                          own_prior ? examinee->prior_sd : design->scoring.prior_sd);
+    tailor_pool_reset(&test->selector.pool, examinee);
+    test->stream = tailor_stream_for(examinee->seed, examinee->index, TAILOR_RANDOM_SELECTION);
+    test->length = 0;
+    test->stop = TAILOR_STOP_NONE;
+    test->steps[0] = (tailor_step){.estimate = tailor_evidence_estimate(&test->evidence),
+                                   .theta_change = INFINITY,
+                                   .se_change = INFINITY};
+    if (test->profiles)
+        test->profiles[0] = test->evidence.profile;
+    double start = own_prior ? examinee->prior_mean : design->selection.start;
+    for (int m = 0; m < design->bank->dimensions; m++)
+        test->aims[m] = tailor_clamp(start, design->grid.lowest, design->grid.highest);
+}
+
+void tailor_test_withhold(tailor_test *test, tailor_item_id item)
+{
+    assert(item < test->design->bank->count);
+    test->selector.pool.bars[item] |= TAILOR_BAR_WITHHELD;
+}
+
+void tailor_test_avoid(tailor_test *test, tailor_item_id item)
+{
+    assert(item < test->design->bank->count);
+    test->selector.pool.bars[item] |= TAILOR_BAR_SEEN;
+    test->selector.pool.any_seen = true;
+}
+
+tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage)
+{
+    const tailor_design *design = test->design;
+    tailor_situation now = {&test->evidence,
+                            &test->aims[test->length * (size_t)design->bank->dimensions],
+                            test->stream};
+    /* Each position in the test has a stream of its own. */
+    now.stream.key[1] += (uint32_t)test->length;
+    if (design->selection.criterion == TAILOR_SELECT_CUT) {
+        *aim_storage = tailor_nearest_cut(&design->stopping, *now.aim);
+        now.aim = aim_storage;
+    }
+    return now;
+}
+
+/* How far the test has gone, by length or by its share of the information that it needs. */
+static double progress_of(const tailor_test *test)
+{
+    tailor_exposure_method method = test->design->exposure.method;
+    if (test->length == 0 ||
+        (method != TAILOR_EXPOSURE_PROGRESSIVE && method != TAILOR_EXPOSURE_STRATIFIED))
+        return 0;
+    tailor_estimate estimate = tailor_test_now(test)->estimate;
+    double ratio = tailor_design_target_se(test->design, estimate.theta) / estimate.se;
+    double by_length = (double)test->length / (double)tailor_design_longest(test->design);
+    return tailor_min(tailor_max(by_length, ratio * ratio), 1);
+}
+
+static tailor_stop advance(tailor_test *test)
+{
+    tailor_stop stop = tailor_stop_on_answers(test);
+    if (stop != TAILOR_STOP_NONE)
+        return stop;
+    tailor_step *step = &test->steps[test->length];
+    double aim;
+    tailor_situation now = tailor_test_situation(test, &aim);
+    tailor_item_id last = test->length ? test->answers[test->length - 1].item : TAILOR_NO_ITEM;
+    step->choice = tailor_selector_choose(&test->selector, &now, last, progress_of(test));
+    step->chosen = step->choice.item != TAILOR_NO_ITEM;
+    return step->chosen ? tailor_stop_on_next_item(test) : TAILOR_STOP_BANK_EXHAUSTED;
+}
+
+tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_error *err)
+{
+    *out = TAILOR_NO_ITEM;
+    if (test->stop == TAILOR_STOP_NONE && !tailor_test_now(test)->chosen)
+        test->stop = advance(test);
+    if (test->selector.index.out_of_memory)
+        return tailor_out_of_memory(err);
+    if (test->stop != TAILOR_STOP_NONE)
+        return TAILOR_DONE;
+    *out = tailor_test_now(test)->choice.item;
+    return TAILOR_OK;
+}
+
+/* With several traits, a change is the largest in any of them. */
+static void measure_changes(const tailor_test *test, tailor_step *step)
+{
+    if (!test->profiles) {
+        step->theta_change = fabs(step->estimate.theta - step[-1].estimate.theta);
+        step->se_change = fabs(step->estimate.se - step[-1].estimate.se);
+        return;
+    }
+    const tailor_profile *after = &test->profiles[test->length], *before = after - 1;
+    step->theta_change = step->se_change = 0;
+    for (int m = 0; m < after->dimensions; m++) {
+        int diagonal = m * (after->dimensions + 1);
+        double se_change = sqrt(after->covariance[diagonal]) - sqrt(before->covariance[diagonal]);
+        step->theta_change =
+            tailor_max(step->theta_change, fabs(after->theta[m] - before->theta[m]));
+        step->se_change = tailor_max(step->se_change, fabs(se_change));
+    }
+}
+
+static void move_aim(tailor_test *test, bool scored)
+{
+    const tailor_design *design = test->design;
+    size_t traits = (size_t)design->bank->dimensions;
+    const double *theta = test->profiles ? test->profiles[test->length].theta
+                                         : &tailor_test_now(test)->estimate.theta;
+    double *aim = &test->aims[test->length * traits],
+           reach = scored ? design->selection.max_step : 0;
+    const double *before = aim - traits;
+    for (size_t m = 0; m < traits; m++)
+        aim[m] = tailor_clamp(tailor_clamp(theta[m], before[m] - reach, before[m] + reach),
+                              design->grid.lowest, design->grid.highest);
+}
+
+tailor_status tailor_test_respond(tailor_test *test, tailor_item_id item, int category,
+                                  tailor_error *err)
+{
+    const tailor_step *before = tailor_test_now(test);
+    if (test->stop != TAILOR_STOP_NONE || !before->chosen || before->choice.item != item)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the test is not waiting for this item's answer");
+    tailor_answer answer = {item, category};
+    if (tailor_check_answer(test->design->bank, answer, err) != TAILOR_OK)
+        return TAILOR_ERR_DATA;
+    bool scored = category != TAILOR_UNSCORED;
+    test->answers[test->length++] = answer;
+    tailor_pool_take(&test->selector.pool, item);
+    tailor_step *step = &test->steps[test->length];
+    *step = (tailor_step){
+        .estimate = before->estimate, .theta_change = INFINITY, .se_change = INFINITY};
+    if (scored) {
+        tailor_evidence_add(&test->evidence, answer);
+        step->estimate = tailor_evidence_estimate(&test->evidence);
+    }
+    if (test->profiles)
+        test->profiles[test->length] =
+            scored ? test->evidence.profile : test->profiles[test->length - 1];
+    /* An estimate that sits at a bound has not settled, however little it moves. */
+    if (scored && step->estimate.flag == TAILOR_FLAG_NONE)
+        measure_changes(test, step);
+    move_aim(test, scored);
+    return TAILOR_OK;
+}
+
+void tailor_test_undo(tailor_test *test)
+{
+    assert(test->length > 0);
+    tailor_answer answer = test->answers[--test->length];
+    tailor_pool_put_back(&test->selector.pool, answer.item);
+    if (answer.category != TAILOR_UNSCORED)
+        tailor_evidence_remove(&test->evidence);
+    test->stop = TAILOR_STOP_NONE;
+}
+
+void tailor_test_time_out(tailor_test *test)
+{
+    if (test->stop == TAILOR_STOP_NONE)
+        test->stop = TAILOR_STOP_TIME;
+}
+
+tailor_estimate tailor_test_estimate(const tailor_test *test)
+{
+    return tailor_test_now(test)->estimate;
+}
+
+void tailor_test_profile(tailor_test *test, tailor_profile *out)
+{
+    if (test->profiles)
+        *out = test->profiles[test->length];
+    else
+        tailor_evidence_profile(&test->evidence, tailor_test_estimate(test), out);
+}
+
+size_t tailor_test_length(const tailor_test *test)
+{
+    return test->length;
+}
+
+const tailor_answer *tailor_test_answers(const tailor_test *test)
+{
+    return test->answers;
+}
+
+tailor_stop tailor_test_stop_reason(const tailor_test *test)
+{
+    return test->stop;
+}
+
+unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule)
+{
+    unsigned count = 0;
+    for (size_t i = 0; i < test->length; i++)
+        count += test->steps[i].choice.relaxed >> rule & 1U;
+    return count;
+}
+
+const char *tailor_relaxation_name(tailor_relaxation rule)
+{
+    static const char *const NAMES[] = {
+        [TAILOR_RELAX_SHARE] = "content_share",
+        [TAILOR_RELAX_SEEN] = "seen_before",
+        [TAILOR_RELAX_EXPOSURE] = "exposure",
+        [TAILOR_RELAX_AREA_MINIMUM] = "area_minimum",
+    };
+    return NAMES[rule];
+}

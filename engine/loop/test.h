@@ -1,0 +1,37 @@
+/* A test's layout, shared by the loop, the stopping rules and inspection. */
+#ifndef TAILOR_TEST_LAYOUT_H
+#define TAILOR_TEST_LAYOUT_H
+
+#include "selection/selector.h"
+#include "tailor/inspect.h"
+
+/* The state after some number of answers. One is kept for each, so that undoing is a step back. */
+typedef struct {
+    tailor_estimate estimate;
+    double theta_change, se_change;
+    bool chosen; /* whether choice has been made */
+    tailor_choice choice;
+} tailor_step;
+
+struct tailor_test {
+    const tailor_design *design;
+    tailor_evidence evidence;
+    tailor_selector selector;
+    tailor_stream stream;
+    size_t length;
+    tailor_step *steps;
+    double *aims;             /* per step, a value per trait */
+    tailor_profile *profiles; /* per step; NULL with one trait */
+    tailor_answer *answers;
+    tailor_stop stop;
+};
+
+static inline const tailor_step *tailor_test_now(const tailor_test *test)
+{
+    return &test->steps[test->length];
+}
+
+/* What the criterion sees. aim_storage holds the aim when it is not the step's own. */
+tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage);
+
+#endif

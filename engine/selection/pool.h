@@ -1,0 +1,61 @@
+/* Eligibility: which items a test may give now. */
+#ifndef TAILOR_POOL_H
+#define TAILOR_POOL_H
+
+#include "design/design.h"
+#include "tailor/test.h"
+
+typedef struct {
+    const tailor_design *design;
+    uint8_t *bars;                           /* per item: TAILOR_BAR_ bits */
+    uint32_t *area_counts, *share_counts;    /* items given, per area and per share group */
+    uint32_t *enemy_counts, *passage_counts; /* and per set */
+    size_t given;
+    bool any_seen;
+
+    const float *gates;
+    float *draws;       /* per item: its gate is open while this is below it */
+    size_t closed_band; /* the band whose gates the bars show; SIZE_MAX for none */
+
+    /* The filter of the search in progress. */
+    uint8_t obeyed;       /* the bars that count */
+    uint8_t *area_barred; /* per area */
+    int stratum;          /* or -1 for any */
+} tailor_pool;
+
+/* Clear it even on failure. */
+bool tailor_pool_init(tailor_pool *pool, const tailor_design *design);
+void tailor_pool_clear(tailor_pool *pool);
+void tailor_pool_reset(tailor_pool *pool, const tailor_examinee *examinee);
+
+void tailor_pool_take(tailor_pool *pool, tailor_item_id item);
+void tailor_pool_put_back(tailor_pool *pool, tailor_item_id item);
+/* Closes the items whose gates are shut to this examinee at this ability. */
+void tailor_pool_apply_gates(tailor_pool *pool, double theta);
+
+bool tailor_pool_minimums_met(const tailor_pool *pool);
+/* Lets in the areas that are furthest behind their share, among those less far behind than
+ * *arrears, and lowers *arrears to theirs. Start it at infinity. False when no area is left. */
+bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *arrears);
+/* The items that would continue the passage of the item just given; returns how many. */
+size_t tailor_pool_passage_rest(const tailor_pool *pool, tailor_item_id last, tailor_item_id *out);
+
+static inline bool tailor_pool_is_plain(const tailor_pool *pool)
+{
+    return !pool->design->content.has_area_rules && pool->stratum < 0;
+}
+
+static inline bool tailor_pool_allows(const tailor_pool *pool, tailor_item_id item)
+{
+    const tailor_design *design = pool->design;
+    unsigned barred = pool->bars[item] & pool->obeyed;
+    barred |= pool->area_barred[design->content.area_of[item]];
+    if (pool->stratum >= 0)
+        barred |= design->exposure.stratum_of[item] != pool->stratum;
+    return !barred;
+}
+
+/* The items that the filter allows, in the bank's order; returns how many. */
+size_t tailor_pool_list(const tailor_pool *pool, tailor_item_id *out);
+
+#endif

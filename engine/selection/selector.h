@@ -1,0 +1,41 @@
+/* Chooses the next item: eligibility, then the criterion, then exposure control. */
+#ifndef TAILOR_SELECTOR_H
+#define TAILOR_SELECTOR_H
+
+#include "selection/criteria.h"
+#include "selection/index.h"
+
+typedef enum {
+    TAILOR_CHOSEN_BY_CRITERION,
+    TAILOR_CHOSEN_AS_OPENER,
+    TAILOR_CHOSEN_IN_PASSAGE,
+    TAILOR_CHOSEN_NEAREST_OPEN,
+} tailor_chosen;
+
+typedef struct {
+    tailor_item_id item; /* TAILOR_NO_ITEM when none is left */
+    uint8_t how;         /* a tailor_chosen */
+    uint8_t relaxed;     /* a bit per tailor_relaxation */
+} tailor_choice;
+
+typedef struct {
+    tailor_pool pool;
+    tailor_index index;
+    tailor_item_id *items; /* scratch, with room for the bank */
+    double *values;
+    float *draws;
+} tailor_selector;
+
+/* Clear it even on failure. */
+bool tailor_selector_init(tailor_selector *selector, const tailor_design *design);
+void tailor_selector_clear(tailor_selector *selector);
+
+/* last is the item just given, if any; progress is how far the test has gone, from 0 to 1. */
+tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_situation *now,
+                                     tailor_item_id last, double progress);
+
+/* Moves the item at this rank, from 0, into that place, with the better ones in order before it.
+ * Ties go to the earlier item in the bank. */
+void tailor_rank_items(tailor_item_id *items, double *values, size_t count, size_t rank);
+
+#endif

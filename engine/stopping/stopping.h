@@ -1,0 +1,21 @@
+/* The stopping rules. The first that holds, in the order of these calls, is the reason. */
+#ifndef TAILOR_STOPPING_H
+#define TAILOR_STOPPING_H
+
+#include "loop/test.h"
+
+/* The rules that need only the answers so far, and then max-items. */
+tailor_stop tailor_stop_on_answers(tailor_test *test);
+/* The rules that look at the item just chosen. */
+tailor_stop tailor_stop_on_next_item(tailor_test *test);
+
+typedef struct {
+    double certainty;
+    int likeliest_class;
+} tailor_verdict;
+
+/* By the design's classifier, which must not be none. */
+tailor_verdict tailor_classify(const tailor_test *test);
+double tailor_nearest_cut(const tailor_stopping_rules *rules, double theta);
+
+#endif
