@@ -2,6 +2,7 @@
 #ifndef UI_FRAME_CATALOGUE_H
 #define UI_FRAME_CATALOGUE_H
 
+#include "itembank/files/read_options.h"
 #include "ui/frame/command.h"
 
 #include <glib.h>
@@ -15,10 +16,13 @@ const char *ui_topic_title(ui_topic topic);
 
 typedef struct {
     ui_option option;
-    const char *heading;         /* under which help lists it */
-    const tailor_option *design; /* NULL unless it is a design option */
+    const char *heading;               /* under which help lists it */
+    const tailor_option *design;       /* NULL unless it is a design option */
+    const tailor_read_option *reading; /* NULL unless it says how to read a file */
 } ui_entry;
 
+ui_entry ui_entry_of_design(const tailor_option *option);
+ui_entry ui_entry_of_reading(const tailor_read_option *option);
 /* An array of ui_entry: the command's own options, the shared ones, then the design's. */
 GArray *ui_command_options(const ui_command *command);
 

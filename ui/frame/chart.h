@@ -11,10 +11,10 @@ typedef struct ui_chart ui_chart;
 typedef enum {
     UI_LINE,
     UI_DASHED_LINE,
-    UI_POINTS,     /* drawn as a density when there are thousands */
-    UI_BARS,       /* centred on x; bars of several series stand side by side */
-    UI_HISTOGRAM,  /* bars that touch */
-    UI_ARROWS,     /* from (x, y) to (x_end, y_end) */
+    UI_POINTS,    /* drawn as a density when there are thousands */
+    UI_BARS,      /* centred on x; bars of several series stand side by side */
+    UI_HISTOGRAM, /* bars that touch */
+    UI_ARROWS,    /* from (x, y) to (x_end, y_end) */
 } ui_mark;
 
 typedef struct {

@@ -1,4 +1,30 @@
-int main(void)
+#include "ui/frame/output.h"
+#include "ui/frame/progress.h"
+#include "ui/frame/screen.h"
+#include "ui/frame/signals.h"
+#include "ui/frame/text.h"
+
+#include <locale.h>
+
+enum { EXIT_USAGE = 2 };
+
+int main(int count, char **words)
 {
-    return 0;
+    /* Only the character set follows the locale: numbers always have a decimal point. */
+    (void)setlocale(LC_CTYPE, "");
+    ui_signals_catch();
+
+    tailor_error err = {""};
+    tailor_status status = ui_run((const char *const *)words + (count > 0), &err);
+    ui_screen_close();
+    ui_progress_clear();
+    if (status == TAILOR_OK || status == TAILOR_DONE)
+        status = ui_outputs_commit(&err);
+    if (status == TAILOR_OK)
+        return EXIT_SUCCESS;
+
+    ui_outputs_discard();
+    if (err.message[0])
+        ui_note("tailor: %s", err.message);
+    return status == TAILOR_ERR_DESIGN ? EXIT_USAGE : EXIT_FAILURE;
 }

@@ -6,6 +6,7 @@
 
 #include "ui/frame/command.h"
 
+#include <glib.h>
 #include <stdio.h>
 
 /* Open outputs before long work, so that a bad path fails at once. The frame owns the stream: it
@@ -17,6 +18,15 @@ tailor_status ui_output_open(const ui_arguments *arguments, const char *path, FI
 tailor_status ui_output_open_in(const ui_arguments *arguments, const char *folder, const char *name,
                                 FILE **out, tailor_error *err);
 
+/* Writes the text, remembering why if it cannot. Returns false once the stream has failed. If the
+ * stream is a terminal, each line is made safe; ui_write_styled lets escape sequences through. */
+bool ui_write(FILE *stream, const GString *text);
+bool ui_write_styled(FILE *stream, const GString *text);
+/* Flushes, and fails if any write to the stream has failed. name stands for it in the message. */
+tailor_status ui_flush(FILE *stream, const char *name, tailor_error *err);
+
+/* Fails if the shell has pointed standard output at one of the command's inputs. */
+tailor_status ui_output_check_standard(const ui_arguments *arguments, tailor_error *err);
 /* Closes every open output and gives it its name. The frame calls this after a successful command;
  * call it earlier to keep files whatever follows, or before saying that they were written. */
 tailor_status ui_outputs_commit(tailor_error *err);

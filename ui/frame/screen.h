@@ -13,6 +13,7 @@
 tailor_status ui_screen_open(tailor_error *err);
 /* May be called twice. */
 void ui_screen_close(void);
+bool ui_screen_is_open(void);
 
 typedef enum {
     UI_ROLE_PLAIN,

@@ -16,8 +16,11 @@ char **ui_text_wrap(const char *text, int width);
 
 /* Whether the locale can show more than ASCII. */
 bool ui_unicode(void);
+/* False under NO_COLOR, and on a dumb terminal. */
+bool ui_colour_wanted(void);
 /* The width of standard output: COLUMNS, else the terminal's, else 100. */
 int ui_columns(void);
+int ui_columns_of(int descriptor);
 
 /* A safe line on standard error. */
 __attribute__((format(printf, 1, 2))) void ui_note(const char *format, ...);
