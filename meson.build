@@ -34,7 +34,8 @@ compiler.has_header('Random123/threefry.h', required: true)
 glib = dependency('glib-2.0', include_type: 'system')
 jansson = dependency('jansson', include_type: 'system')
 sqlite = dependency('sqlite3', include_type: 'system')
-ncurses = dependency('ncursesw', include_type: 'system')
+# Only its libraries: its compiler flags would lower _XOPEN_SOURCE.
+ncurses = dependency('ncursesw').partial_dependency(link_args: true, links: true)
 
 # Outside the engine, headers are named from here: "itembank/files/table.h".
 project_root = include_directories('.')
@@ -43,5 +44,5 @@ subdir('engine')
 subdir('itembank')
 subdir('sims')
 subdir('ui')
-program = executable('tailor', 'ui/frame/main.c', dependencies: ui, install: true)
+program = executable('tailor', 'ui/frame/main.c', dependencies: ui, build_by_default: false)
 subdir('tests')

@@ -119,9 +119,9 @@ static int put_styled(int row, int column, int width, attr_t style, const char *
     /* Left to ncurses, bytes outside the locale would spread over several columns each. */
     g_autofree char *shown = ui_unicode() ? g_strdup(fitted) : g_str_to_ascii(fitted, "C");
     attr_t before = (attr_t)getattrs(stdscr);
-    (void)attrset(style);
+    attrset((int)style);
     mvaddnstr(row, column, shown, ui_unicode() ? -1 : MAX(MIN(width, COLS - column), 0));
-    (void)attrset(before);
+    attrset((int)before);
     return MIN(ui_text_width(shown), MAX(width, 0));
 }
 
