@@ -1,0 +1,1 @@
+"""Benchmarks: one module per area, each with a function run(bench)."""
