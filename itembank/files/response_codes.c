@@ -1,0 +1,281 @@
+/* From a cell to a category. Whether codes count from 0 or 1 is told only by a 0, or by a code as
+ * high as an item's number of categories. Until one comes, answers wait as codes. */
+#include "itembank/files/response_items.h"
+#include "itembank/files/words.h"
+
+#include <math.h>
+
+/* One cell being read. */
+typedef struct {
+    tailor_response_items *items;
+    tailor_response_item *item;
+    tailor_table *table;
+    int column;
+    const char *text;
+    tailor_error *err;
+} entry;
+
+#define REFUSE(cell, ...) tailor_table_fail((cell)->table, (cell)->column, (cell)->err, __VA_ARGS__)
+
+static bool is_missing(const entry *cell)
+{
+    if (tailor_table_is_missing_code(cell->table, cell->text))
+        return true;
+    return cell->text[1] && tailor_word_in(cell->text, strlen(cell->text),
+                                           "NaN|None|-9|-99|-999|-9.0|-99.0|-999.0");
+}
+
+/* The number that the cell stands for, or NAN. */
+static double number_in(const entry *cell)
+{
+    const char *text = cell->text;
+    double number;
+    if (tailor_parse_number(text, strlen(text), &number))
+        return number;
+    if (cell->item->key >= 0)
+        return g_ascii_isalpha(text[0]) && !text[1] ? (double)(g_ascii_tolower(text[0]) - 'a' + 1) : NAN;
+    return NAN;
+}
+
+/* A category for a cell that spells out an option, or true or false; otherwise -1. */
+static int category_of_words(const entry *cell)
+{
+    const tailor_question *question = cell->item->question;
+    bool marked_by_bank = question && (!question->key || cell->item->key == question->key);
+    for (int option = 1; marked_by_bank && option <= question->option_count; option++) {
+        if (g_ascii_strcasecmp(cell->text, question->options[option - 1]) != 0)
+            continue;
+        int category = tailor_question_score(question, option, NULL);
+        bool turn = cell->item->reversed && !question->reversed;
+        return turn ? cell->item->categories - 1 - category : category;
+    }
+    bool plain = cell->item->key < 0 && cell->item->categories == 2 && !cell->item->reversed &&
+                 !(question && question->reversed);
+    return plain && cell->text[1] ? tailor_parse_truth(cell->text) : -1;
+}
+
+static tailor_status refuse_text(const entry *cell)
+{
+    const char *advice = "if it means no answer, add it to --missing";
+    if (!cell->items->raw && g_ascii_isalpha(cell->text[0]) && !cell->text[1])
+        advice = "if cells hold the options chosen, give --key FILE, or --answers raw for the "
+                 "bank's keys";
+    else if (!cell->items->questions)
+        advice = "if it means no answer, add it to --missing; leave out a column that is not an "
+                 "item with --ignore";
+    return REFUSE(cell, "'%.60s' is not the code of an answer; %s", cell->text, advice);
+}
+
+static tailor_status refuse_range(const entry *cell, int code)
+{
+    const tailor_response_items *items = cell->items;
+    int lowest = MAX(items->coding, 0);
+    int categories = cell->item->categories;
+    const tailor_question *question = cell->item->question;
+    const char *advice = "";
+    if (!items->raw && categories == 2 && (question->key || code > 2))
+        advice = "; if cells hold the options chosen, give --answers raw or --key FILE";
+    else if (code == categories && lowest == 0)
+        advice = "; if all codes count from 1, give --coding 1";
+    return REFUSE(cell,
+                  "the code %d is out of range: this item has the codes %d to %d%s. Correct it, or "
+                  "give --missing %d if it means no answer%s",
+                  code, lowest, lowest + categories - 1, items->evidence.message, code, advice);
+}
+
+static void settle_coding(const entry *cell, int coding, int code)
+{
+    cell->items->coding = coding;
+    if (coding == 1 || cell->item->categories > 2)
+        tailor_error_set(&cell->items->evidence, ", as row %zu has a %d", cell->table->line, code);
+}
+
+static tailor_status check_against_bank(const entry *cell, int code)
+{
+    tailor_response_items *items = cell->items;
+    int categories = cell->item->categories;
+    /* A 2 for a binary item is likelier a slip or a raw choice, so only --coding 1 allows it. */
+    bool binary = categories == 2 && !items->options->coding;
+    if (binary && items->coding == 1)
+        return REFUSE(cell, "ratings count from 1%s; if binary items do too, give --coding 1",
+                      items->evidence.message);
+    items->binary_seen |= binary;
+    if (items->coding < 0 && code == 0)
+        settle_coding(cell, 0, code);
+    else if (items->coding < 0 && code == categories && !items->binary_seen)
+        settle_coding(cell, 1, code);
+
+    int lowest = MAX(items->coding, 0);
+    if (code < lowest || code >= lowest + categories)
+        return refuse_range(cell, code);
+    if (items->coding < 0 && !binary && !*items->doubt.message) {
+        tailor_error_set(&items->doubt,
+                         "no code in the file shows whether %d counts from 0 or from 1; say which "
+                         "with --coding 0 or --coding 1",
+                         code);
+        tailor_table_locate(cell->table, cell->column, &items->doubt);
+    }
+    return TAILOR_OK;
+}
+
+static tailor_status check_code(const entry *cell, int code)
+{
+    const tailor_question *question = cell->item->question;
+    if (cell->item->key >= 0) {
+        bool by_bank = question && question->key && !cell->items->options->key;
+        if (by_bank && tailor_question_score(question, code, NULL) < 0)
+            return REFUSE(cell,
+                          "there is no option %.60s: the question has %d. Correct it, or add it to "
+                          "--missing if it means no answer",
+                          cell->text, question->option_count);
+        return TAILOR_OK;
+    }
+    if (question)
+        return check_against_bank(cell, code);
+    int lowest = MAX(cell->items->coding, 0);
+    if (code < lowest)
+        return REFUSE(cell, "the code is 0, but --coding is 1; give --missing 0 if it means no answer");
+    if (code >= TAILOR_MAX_CATEGORIES + lowest)
+        return REFUSE(cell, "the code %d is past the limit of %d categories", code,
+                      TAILOR_MAX_CATEGORIES);
+    return TAILOR_OK;
+}
+
+/* Lets later cells with the same character pass without coming here. */
+static void remember(const entry *cell, tailor_item_id item, int code)
+{
+    g_array_index(cell->items->passed, uint32_t, item) |= UINT32_C(1) << code;
+}
+
+tailor_status tailor_response_code(tailor_response_items *items, tailor_table *table,
+                                   tailor_cell *place, tailor_item_id item, int *out,
+                                   tailor_error *err)
+{
+    entry cell = {items,         tailor_response_item_at(items, item), table,
+                  place->column, tailor_table_cell_text(table, place), err};
+    const tailor_question *question = cell.item->question;
+    *out = TAILOR_CODE_MISSING;
+    if (tailor_table_is_missing_code(table, cell.text))
+        return TAILOR_OK;
+    if (items->raw && question && question->accepted && cell.item->key < 0) {
+        *out = TAILOR_CODE_SCORED + tailor_question_score(question, 0, cell.text);
+        items->needs_recoding = true;
+        return TAILOR_OK;
+    }
+    double number = number_in(&cell);
+    if (!(number >= 0 && number <= TAILOR_MAX_OPTIONS && number == floor(number))) {
+        int category = isnan(number) ? category_of_words(&cell) : -1;
+        if (category < 0)
+            return is_missing(&cell) ? TAILOR_OK : refuse_text(&cell);
+        *out = TAILOR_CODE_SCORED + category;
+        items->needs_recoding = true;
+        return TAILOR_OK;
+    }
+    *out = (int)number;
+    tailor_status status = check_code(&cell, *out);
+    if (status == TAILOR_OK)
+        remember(&cell, item, *out);
+    return status;
+}
+
+bool tailor_response_codes_settled(const tailor_response_items *items)
+{
+    return items->questions && (items->coding >= 0 || !*items->doubt.message);
+}
+
+static uint32_t codes_of(const tailor_response_items *items, tailor_item_id item)
+{
+    return g_array_index(items->passed, uint32_t, item);
+}
+
+static int highest_code(uint32_t codes)
+{
+    return (int)g_bit_storage(codes) - 1;
+}
+
+/* Where no bank bounds the codes, an 8 or 9 far above all others is a missing code. */
+static tailor_status refuse_outlier(const tailor_response_items *items, const char *name,
+                                    tailor_error *err)
+{
+    uint32_t codes = 0;
+    for (tailor_item_id i = 0; i < items->items->len; i++) {
+        const tailor_response_item *item = tailor_response_item_at(items, i);
+        if (item->key >= 0 && items->options->key)
+            codes |= codes_of(items, i) | UINT32_C(1) << item->key;
+        else if (!item->question)
+            codes |= codes_of(items, i);
+    }
+    uint32_t suspects = codes & (1U << 8 | 1U << 9);
+    int lowest = suspects & 1U << 8 ? 8 : 9;
+    if (!suspects || highest_code(codes) > 9 || codes >> (lowest - 2) & 3 || items->options->coding)
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "%s has the code %d but no %d or %d; give --missing %d if it means no answer, "
+                       "or --coding if it is an answer",
+                       name, lowest, lowest - 2, lowest - 1, lowest);
+}
+
+/* Without a bank, the whole file tells the coding and each item's categories. */
+static void infer_categories(tailor_response_items *items)
+{
+    uint32_t codes = 0;
+    for (tailor_item_id i = 0; i < items->items->len; i++)
+        if (tailor_response_item_at(items, i)->key < 0)
+            codes |= codes_of(items, i);
+    if (items->coding < 0)
+        items->coding = !(codes & 1) && highest_code(codes) > 1;
+    for (tailor_item_id i = 0; i < items->items->len; i++) {
+        tailor_response_item *item = tailor_response_item_at(items, i);
+        if (item->key < 0)
+            item->categories = MAX(highest_code(codes_of(items, i)) - items->coding + 1, 2);
+    }
+}
+
+/* Ratings from 1 are options as chosen. From 0 they may be those, or categories that Tailor or
+ * another program has already turned round. */
+static tailor_status settle_reversal(tailor_response_items *items, tailor_item_id number,
+                                     const char *name, tailor_error *err)
+{
+    tailor_response_item *item = tailor_response_item_at(items, number);
+    if (!item->question || !item->question->reversed || item->reversed || !codes_of(items, number) ||
+        tailor_read_option_is(items->options->answers, "scored"))
+        return TAILOR_OK;
+    if (!items->raw && items->coding != 1)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: the bank marks item '%.60s' as reversed; give --answers raw if the "
+                           "file has the ratings as chosen, or --answers scored if they are already "
+                           "turned round",
+                           name, item->question->labels.id);
+    item->reversed = true;
+    return TAILOR_OK;
+}
+
+static int category_of(const tailor_response_item *item, int code, int lowest)
+{
+    if (code >= TAILOR_CODE_SCORED)
+        return code - TAILOR_CODE_SCORED;
+    if (item->key >= 0)
+        return code == item->key;
+    return item->reversed ? item->categories - 1 - (code - lowest) : code - lowest;
+}
+
+tailor_status tailor_response_codes_finish(tailor_response_items *items, const char *name,
+                                           tailor_answer *answers, size_t count, tailor_error *err)
+{
+    tailor_status status = refuse_outlier(items, name, err);
+    if (!items->questions)
+        infer_categories(items);
+    else if (!tailor_response_codes_settled(items))
+        return tailor_fail(err, TAILOR_ERR_DATA, "%s", items->doubt.message);
+    for (tailor_item_id i = 0; i < items->items->len && status == TAILOR_OK; i++) {
+        status = settle_reversal(items, i, name, err);
+        items->needs_recoding |= tailor_response_item_at(items, i)->reversed;
+    }
+    int lowest = MAX(items->coding, 0);
+    if (status != TAILOR_OK || !(items->needs_recoding || items->raw || lowest > 0))
+        return status;
+    for (tailor_answer *answer = answers; answer < answers + count; answer++)
+        answer->category =
+            category_of(tailor_response_item_at(items, answer->item), answer->category, lowest);
+    return TAILOR_OK;
+}
