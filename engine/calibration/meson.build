@@ -1,1 +1,23 @@
-engine_sources += files('item_step.c', 'matrix.c', 'result.c', 'screen.c')
+engine_sources += files(
+  'adaptive.c',
+  'arena.c',
+  'climb.c',
+  'em.c',
+  'factors.c',
+  'grid.c',
+  'grid_errors.c',
+  'identify.c',
+  'information.c',
+  'item_step.c',
+  'marginal.c',
+  'matrix.c',
+  'patterns.c',
+  'placement.c',
+  'population.c',
+  'result.c',
+  'rotation.c',
+  'rules.c',
+  'screen.c',
+  'start.c',
+)
+vector_sources += files('adaptive_kernels.c', 'grid_kernels.c')

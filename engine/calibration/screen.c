@@ -345,8 +345,11 @@ tailor_status tailor_screen(const tailor_responses *responses, const tailor_cali
     bool *extreme = calloc(responses->people + 1, sizeof *extreme);
     size_t *parent = calloc(responses->items + 1, sizeof *parent);
     screening self = {responses, spec, result, extreme, parent};
-    tailor_status status = result->items && extreme && parent ? run(&self, rules, screened, err)
-                                                              : tailor_out_of_memory(err);
+    tailor_status status = TAILOR_ERR_MEMORY;
+    if (result->items && extreme && parent)
+        status = run(&self, rules, screened, err);
+    else
+        tailor_error_set(err, "out of memory");
     free(extreme);
     free(parent);
     if (status != TAILOR_OK) {

@@ -38,7 +38,7 @@ typedef struct {
 /* Weak priors on the asymptotes, and none on anything else. */
 tailor_item_priors tailor_item_priors_default(void);
 
-typedef enum { TAILOR_OBLIMIN, TAILOR_VARIMAX, TAILOR_UNROTATED } tailor_rotation;
+typedef enum { TAILOR_VARIMAX, TAILOR_OBLIMIN, TAILOR_UNROTATED } tailor_rotation;
 
 /* Zero is a valid default for every field. Each array is NULL or has an entry per item. */
 typedef struct {
@@ -58,6 +58,7 @@ typedef struct {
     /* Marginal maximum likelihood only. */
     const uint32_t *pattern;  /* confirmatory: bit m is set if the item loads on factor m */
     tailor_rotation rotation; /* of an exploratory fit */
+    bool uncorrelated;        /* a confirmatory fit keeps its factors independent */
     int points;               /* the least quadrature points per person */
     bool skip_errors;
 } tailor_calibration_spec;

@@ -1,0 +1,261 @@
+/* Marginal maximum likelihood, in one dimension or several: climb on some quadrature points, take
+ * more where the estimates need them, and climb again. */
+#include "calibration/climb.h"
+#include "calibration/identify.h"
+#include "calibration/screen.h"
+#include "tailor/factors.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DEFAULT_ITERATIONS = 2000, MOST_STEPS_WHILE_MOVING = 40 };
+
+typedef struct {
+    tailor_marginal *marginal;
+    tailor_integrator *integrator;
+    tailor_climb *climb;
+    int most_iterations;
+    double tolerance;            /* on the predicted rise of the log-likelihood */
+    double first_rise, fraction; /* for the progress report */
+    bool cancelled;
+} fitting;
+
+/* The predicted rise falls about geometrically, so its logarithm measures the progress. */
+static void report_progress(fitting *self, double predicted)
+{
+    self->first_rise = fmax(self->first_rise, predicted);
+    double done = log(self->first_rise / predicted) / log(self->first_rise / self->tolerance);
+    self->fraction = fmin(fmax(self->fraction, done), 1);
+    self->cancelled |=
+        !tailor_progress_report(self->marginal->spec->progress, "Calibrating", self->fraction);
+}
+
+static bool may_go_on(const fitting *self)
+{
+    return !self->cancelled && !self->marginal->arena.failed &&
+           self->marginal->fit->iterations < self->most_iterations;
+}
+
+/* Returns the rise, and says in the result whether the summit was reached. */
+static double climb_until(fitting *self, double tolerance)
+{
+    /* A climb that can find no higher point this close to the summit has met the rounding. */
+    const double close_enough = fmax(1e-3, 100 * self->tolerance);
+    tailor_calibration *fit = self->marginal->fit;
+    double gain = 0;
+    fit->converged = false;
+    /* One small prediction can come from a flat direction that has yet to be explored. */
+    for (int small = 0, steps = 0; may_go_on(self); steps++) {
+        double predicted = tailor_climb_plan(self->climb);
+        if (getenv("CT"))
+            fprintf(stderr, "it %d pred %g value %.4f\n", fit->iterations, predicted,
+                    tailor_marginal_value(self->marginal, true));
+        report_progress(self, predicted);
+        small = predicted < tolerance ? small + 1 : 0;
+        fit->converged = small >= 2 || predicted < self->tolerance / 100;
+        if (fit->converged || (self->integrator->moving && steps >= MOST_STEPS_WHILE_MOVING))
+            break;
+        double rise = tailor_climb_step(self->climb);
+        if (!(rise > 0)) {
+            fit->converged = predicted < close_enough;
+            break;
+        }
+        gain += rise;
+    }
+    return gain;
+}
+
+static bool refine(const fitting *self, double gain)
+{
+    if (!may_go_on(self) || !self->integrator->refine(self->integrator, gain))
+        return false;
+    if (getenv("CT"))
+        fprintf(stderr, "refined after %g\n", gain);
+    self->marginal->fit->converged = false;
+    tailor_climb_restart(self->climb);
+    return true;
+}
+
+static void maximise(fitting *self)
+{
+    tailor_climb_restart(self->climb);
+    refine(self, NAN);
+    double rough = fmax(self->marginal->dimensions > 1 ? 0.01 : 1, 1e4 * self->tolerance);
+    while (refine(self, climb_until(self, self->integrator->moving ? 10 * rough : rough)))
+        continue;
+    while (refine(self, climb_until(self, self->tolerance)))
+        continue;
+}
+
+static bool is_heywood(const tailor_calibrated_item *item)
+{
+    return item->heywood;
+}
+
+static bool has_unused_category(const tailor_calibrated_item *item)
+{
+    for (int k = 0; k < item->item.categories && item->status == TAILOR_ITEM_ESTIMATED; k++)
+        if (item->counts[k] == 0)
+            return true;
+    return false;
+}
+
+static void find_boundary_cases(const tailor_marginal *self)
+{
+    const double most_communality = 0.96;
+    tailor_calibration *fit = self->fit;
+    for (size_t i = 0; i < fit->count; i++) {
+        tailor_calibrated_item *entry = &fit->items[i];
+        const tailor_block *block = &self->blocks[i];
+        for (size_t p = block->first; p < block->first + block->size; p++)
+            entry->heywood |=
+                self->parameters[p].highest > 1 && tailor_parameter_at_bound(&self->parameters[p]);
+        if (block->size > 0 && self->dimensions > 1)
+            entry->heywood |= tailor_item_factors(&entry->item, fit).communality > most_communality;
+    }
+    tailor_calibration_note_items(
+        fit, self->spec, has_unused_category,
+        "An unused category keeps its place, and counts as half an answer");
+    tailor_calibration_note_items(fit, self->spec, is_heywood,
+                                  "Heywood case, whose slope grows without limit (more answers or "
+                                  "a prior on the slopes would bound it)");
+    for (size_t p = self->population->first; p < self->size; p++) {
+        const tailor_free_parameter *parameter = &self->parameters[p];
+        if (!tailor_parameter_at_bound(parameter))
+            continue;
+        fit->converged = false;
+        if (parameter->column >= 0 && parameter->column != parameter->index)
+            tailor_calibration_note(fit, "Factors %d and %d correlate perfectly: merge them.",
+                                    parameter->column + 1, parameter->index + 1);
+        else
+            tailor_calibration_note(fit,
+                                    "The latent variance runs to %s: the items do not measure one "
+                                    "trait with equal slopes.",
+                                    *parameter->value < 1 ? "zero" : "infinity");
+    }
+}
+
+/* Only a complete table with a few people to each cell supports the chi-squared distribution. */
+static void compare_with_table(const tailor_marginal *self)
+{
+    const tailor_patterns *patterns = &self->patterns;
+    tailor_calibration *fit = self->fit;
+    double cells = tailor_marginal_table_size(self), people = (double)fit->people, saturated = 0;
+    for (size_t i = 0; i < fit->count; i++)
+        if (patterns->first_cell[i + 1] > patterns->first_cell[i] &&
+            fit->items[i].answers < fit->people)
+            return;
+    if (cells > people)
+        return;
+    for (size_t i = 0; i < patterns->observed; i++)
+        saturated += patterns->weights[i] * log(patterns->weights[i] / people);
+    fit->g_squared = 2 * (saturated - fit->log_likelihood);
+    fit->g_squared_df = cells - 1 - (double)fit->parameters;
+}
+
+/* The 1PL is fitted as the Rasch model, whose latent SD is the common slope. */
+static void move_variance_into_slopes(tailor_calibration *fit)
+{
+    double slope = sqrt(fit->covariance[0]);
+    for (size_t i = 0; i < fit->count; i++) {
+        fit->items[i].item.slopes[0] = slope;
+        if (fit->items[i].status == TAILOR_ITEM_ESTIMATED)
+            fit->items[i].errors.slopes[0] = fit->covariance_errors[0] / (2 * slope);
+    }
+    fit->covariance[0] = 1;
+    fit->covariance_errors[0] = NAN;
+}
+
+static tailor_status fix_metric(const tailor_marginal *self, tailor_error *err)
+{
+    const tailor_calibration_spec *spec = self->spec;
+    if (self->exploratory)
+        return tailor_calibration_rotate(self->fit, spec->rotation, err);
+    if (self->anchored)
+        return TAILOR_OK;
+    if (spec->family == TAILOR_FAMILY_1PL)
+        move_variance_into_slopes(self->fit);
+    /* A prior that favours one direction has chosen it already. */
+    if (spec->priors.slope.first == 0 && spec->priors.difficulty.first == 0)
+        tailor_calibration_orient(self->fit);
+    return TAILOR_OK;
+}
+
+static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
+{
+    const tailor_calibration_spec *spec = marginal->spec;
+    tailor_calibration *fit = marginal->fit;
+    bool several = marginal->dimensions > 1;
+    fitting self = {
+        .marginal = marginal,
+        .integrator = several ? tailor_adaptive_new(marginal) : tailor_grid_new(marginal),
+        .most_iterations = spec->max_iterations > 0 ? spec->max_iterations : DEFAULT_ITERATIONS,
+        .tolerance = several ? fmax(1e-5, 1e-9 * (double)fit->answers)
+                             : fmax(1e-8, 1e-11 * (double)fit->answers),
+    };
+    self.climb = self.integrator ? tailor_climb_new(marginal, self.integrator) : NULL;
+    if (self.climb)
+        maximise(&self);
+    if (!self.climb || marginal->arena.failed)
+        return tailor_out_of_memory(err);
+    if (self.cancelled)
+        return tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
+    find_boundary_cases(marginal);
+    if (fit->converged && !spec->skip_errors) {
+        tailor_status status = self.integrator->errors(self.integrator, err);
+        if (status != TAILOR_OK)
+            return status;
+    }
+    self.integrator->conclude(self.integrator);
+    if (marginal->arena.failed)
+        return tailor_out_of_memory(err);
+    compare_with_table(marginal);
+    return fix_metric(marginal, err);
+}
+
+static tailor_status check_counts(const tailor_marginal *self, tailor_error *err)
+{
+    double freedom = tailor_marginal_table_size(self) - 1;
+    size_t pinned = 0; /* by priors */
+    for (size_t p = 0; p < self->size; p++)
+        pinned += self->parameters[p].open;
+    if ((double)(self->size - pinned) > freedom)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "too few items: their answers can determine %g parameters, but the "
+                           "model has %zu; add items or choose a simpler model",
+                           freedom, self->size);
+    return TAILOR_OK;
+}
+
+tailor_status tailor_calibrate_em(const tailor_responses *responses,
+                                  const tailor_calibration_spec *spec, tailor_calibration **out,
+                                  tailor_error *err)
+{
+    *out = NULL;
+    tailor_screened screened;
+    tailor_marginal self = {.spec = spec};
+    self.threads = spec->threads > 0 ? spec->threads : omp_get_max_threads();
+    tailor_status status = tailor_screen(responses, spec, 0, &screened, &self.fit, err);
+    if (status != TAILOR_OK)
+        return status;
+    self.dimensions = (size_t)self.fit->dimensions;
+    status = tailor_marginal_identify(&self, err);
+    if (status == TAILOR_OK)
+        status = tailor_patterns_build(&screened.responses, self.fit, &self.patterns, err);
+    tailor_screened_release(&screened);
+    if (status == TAILOR_OK)
+        status = tailor_marginal_start(&self, err);
+    if (status == TAILOR_OK)
+        status = check_counts(&self, err);
+    if (status == TAILOR_OK)
+        status = estimate(&self, err);
+    tailor_patterns_release(&self.patterns);
+    tailor_arena_release(&self.arena);
+    if (status == TAILOR_OK)
+        *out = self.fit;
+    else
+        tailor_calibration_free(self.fit);
+    return status;
+}

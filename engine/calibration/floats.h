@@ -1,0 +1,98 @@
+/* A vector of floats as wide as the instruction set that this source is being compiled for. A
+ * person's posterior weights need no more precision; sums over people are kept in doubles. */
+#ifndef TAILOR_CALIBRATION_FLOATS_H
+#define TAILOR_CALIBRATION_FLOATS_H
+
+#include "kernels/vector.h"
+
+enum { FLOATS = 2 * LANES };
+
+/* Arrays of these come from the arena, and so are aligned. */
+typedef float floats __attribute__((vector_size(FLOATS * sizeof(float)), may_alias));
+typedef int32_t float_bits __attribute__((vector_size(FLOATS * sizeof(float)), may_alias));
+
+static inline floats floats_of(float value)
+{
+    return value - (floats){0};
+}
+
+static inline floats floats_choose(float_bits condition, floats yes, floats no)
+{
+    return (floats)(((float_bits)yes & condition) | ((float_bits)no & ~condition));
+}
+
+#if defined(__AVX512F__)
+
+#define floats_exp Sleef_expf16_u10avx512f
+#define floats_log Sleef_logf16_u35avx512f
+#define floats_max _mm512_max_ps
+#define floats_min _mm512_min_ps
+#define floats_sum _mm512_reduce_add_ps
+#define floats_highest _mm512_reduce_max_ps
+#define floats_any_above(left, right) (_mm512_cmp_ps_mask(left, right, _CMP_GT_OQ) != 0)
+
+#elif defined(__AVX2__)
+
+#define floats_exp Sleef_expf8_u10avx2
+#define floats_log Sleef_logf8_u35avx2
+#define floats_max _mm256_max_ps
+#define floats_min _mm256_min_ps
+#define floats_any_above(left, right) (_mm256_movemask_ps((floats)((left) > (right))) != 0)
+
+static inline float floats_sum(floats value)
+{
+    __m128 half = _mm256_castps256_ps128(value) + _mm256_extractf128_ps(value, 1);
+    half += _mm_movehl_ps(half, half);
+    return half[0] + half[1];
+}
+
+static inline float floats_highest(floats value)
+{
+    __m128 half = _mm_max_ps(_mm256_castps256_ps128(value), _mm256_extractf128_ps(value, 1));
+    half = _mm_max_ps(half, _mm_movehl_ps(half, half));
+    return half[0] > half[1] ? half[0] : half[1];
+}
+
+#else
+
+static inline floats floats_exp(floats value)
+{
+    return (floats){expf(value[0]), expf(value[1]), expf(value[2]), expf(value[3])};
+}
+
+static inline floats floats_log(floats value)
+{
+    return (floats){logf(value[0]), logf(value[1]), logf(value[2]), logf(value[3])};
+}
+
+static inline floats floats_max(floats left, floats right)
+{
+    return floats_choose(left > right, left, right);
+}
+
+static inline floats floats_min(floats left, floats right)
+{
+    return floats_choose(left < right, left, right);
+}
+
+static inline float floats_sum(floats value)
+{
+    return (value[0] + value[1]) + (value[2] + value[3]);
+}
+
+static inline float floats_highest(floats value)
+{
+    value = floats_max(value, (floats){value[2], value[3]});
+    return value[0] > value[1] ? value[0] : value[1];
+}
+
+#define floats_any_above(left, right) (floats_highest((left) - (right)) > 0)
+
+#endif
+
+static inline floats floats_clamp(floats value, float limit)
+{
+    return floats_min(floats_max(value, floats_of(-limit)), floats_of(limit));
+}
+
+#endif
