@@ -29,7 +29,7 @@ typedef struct {
     tailor_integrator integrator;
     tailor_marginal *marginal;
     const tailor_adaptive_kernels *kernels;
-    bool lattice, placed, settled;
+    bool lattice, placed;
     int level;
     uint32_t shifts; /* how often the lattices have been shifted anew */
     tailor_rule rule;
@@ -215,18 +215,15 @@ static void expect(tailor_integrator *integrator)
     store_items(self);
 }
 
-static bool refine(tailor_integrator *integrator, double gain)
+static bool refine(tailor_integrator *integrator, double doubt)
 {
-    /* Each rule is several times as accurate as the last, so what it leaves is far less. */
-    const double enough = 0.2;
+    /* Each rule is several times as accurate as the last, so the doubt that it leaves is less. */
+    const double tolerable = 0.2;
     adaptive *self = (adaptive *)integrator;
     const tailor_marginal *marginal = self->marginal;
-    if (isnan(gain))
-        return false;
-    self->settled |=
-        !integrator->moving && gain < enough && self->rule.points >= (size_t)marginal->spec->points;
+    bool enough = doubt < tolerable && self->rule.points >= (size_t)marginal->spec->points;
     /* The two finest rules are kept for measuring the error. */
-    if (self->settled || self->level + 3 >= tailor_rule_levels(marginal->dimensions) ||
+    if (enough || self->level + 3 >= tailor_rule_levels(marginal->dimensions) ||
         !set_level(self, self->level + 1, true))
         return false;
     integrator->moving = false;

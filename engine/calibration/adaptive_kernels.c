@@ -3,17 +3,6 @@
 
 #include "calibration/floats.h"
 
-#if defined(__AVX512F__)
-#define floats_erfc Sleef_erfcf16_u15avx512f
-#elif defined(__AVX2__)
-#define floats_erfc Sleef_erfcf8_u15avx2
-#else
-static floats floats_erfc(floats value)
-{
-    return (floats){erfcf(value[0]), erfcf(value[1]), erfcf(value[2]), erfcf(value[3])};
-}
-#endif
-
 /* Limits that keep every probability a normal float. */
 static const float LOGIT_LIMIT = 30, PROBIT_LIMIT = 11, LEAST_PROBABILITY = 1e-30F;
 
@@ -79,20 +68,25 @@ static void predict(const lines *at, const tailor_item *item, double intercept, 
     }
 }
 
-static void exponentiate(const lines *at)
+static inline floats odds_of(floats z)
 {
-    for (size_t v = 0; v < at->vectors; v++)
-        at->probability[v] = floats_exp(floats_clamp(at->probability[v], LOGIT_LIMIT));
+    return floats_exp(floats_clamp(z, LOGIT_LIMIT));
 }
 
-static floats normal_above(floats z)
-{
-    return 0.5F * floats_erfc(z * (float)M_SQRT1_2);
-}
+typedef struct {
+    floats above, density;
+} normal_point;
 
-static floats normal_density(floats z)
+/* The tail is the density times Mills's ratio, here a least-squares polynomial that is right to
+ * 1e-6 for z up to 12. */
+static inline normal_point normal_at(floats z)
 {
-    return floats_exp(-0.5F * z * z) * (float)(M_2_SQRTPI * M_SQRT1_2 / 2);
+    static const float MILLS[] = {-0.0766563937F, 0.377265841F, -0.672483742F, 0.432297319F, -0.0790268332F, 0.272640198F, 0.298493773F, 0.350817055F, 0.349966764F};
+    floats density = floats_exp(-0.5F * z * z) * (float)(M_2_SQRTPI * M_SQRT1_2 / 2);
+    floats t = 1 / (1 + 0.35F * floats_max(z, -z)), ratio = {0};
+    for (size_t i = 0; i < sizeof MILLS / sizeof *MILLS; i++)
+        ratio = (ratio + MILLS[i]) * t;
+    return (normal_point){floats_choose(z < 0, 1 - density * ratio, density * ratio), density};
 }
 
 /* Each of the next four leaves the category's probability, and in scores the derivative of its
@@ -106,11 +100,9 @@ static void outer_category(const lines *at, const tailor_cell *cell, floats *sco
     float sign = top ? 1 : -1, span = (float)(item->upper - item->lower);
     float least = (float)(top ? item->lower : 1 - item->upper);
     predict(at, item, item->intercepts[top ? cell->category - 1 : 0], -sign);
-    if (!probit)
-        exponentiate(at);
     if (!probit && span == 1 && !cell->asymptotes) {
         for (size_t v = 0; v < at->vectors; v++) {
-            floats odds = at->probability[v];
+            floats odds = odds_of(at->probability[v]);
             at->probability[v] = 1 / (1 + odds);
             scores[v] = sign * odds * at->probability[v];
         }
@@ -119,11 +111,12 @@ static void outer_category(const lines *at, const tailor_cell *cell, floats *sco
     for (size_t v = 0; v < at->vectors; v++) {
         floats z = at->probability[v], inside, density;
         if (probit) {
-            z = floats_clamp(z, PROBIT_LIMIT);
-            inside = normal_above(z);
-            density = normal_density(z);
-        } else {
-            inside = 1 / (1 + z);
+            normal_point point = normal_at(floats_clamp(z, PROBIT_LIMIT));
+inside = point.above;
+density = point.density;
+} else {
+z = odds_of(z);
+inside = 1 / (1 + z);
             density = z * inside * inside;
         }
         at->probability[v] = least + span * inside;
@@ -141,9 +134,8 @@ static void middle_logistic(const lines *at, const tailor_cell *cell, floats *sc
 {
     float ratio = cell->ratio, width = 1 / (ratio - 1);
     predict(at, cell->item, cell->item->intercepts[cell->category - 1], -1);
-    exponentiate(at);
     for (size_t v = 0; v < at->vectors; v++) {
-        floats odds = at->probability[v], next = 1 + odds * ratio;
+        floats odds = odds_of(at->probability[v]), next = 1 + odds * ratio;
         floats both = 1 / ((1 + odds) * next), missed = odds * both * next;
         at->probability[v] = odds * both * (ratio - 1);
         scores[v] = missed - (1 + odds) * both;
@@ -159,12 +151,11 @@ static void middle_normal(const lines *at, const tailor_cell *cell, floats *scor
     for (size_t v = 0; v < at->vectors; v++) {
         /* Subtract in the tail where both terms are small. */
         floats middle = at->probability[v], distance = floats_max(middle, -middle);
-        floats near = floats_clamp(distance - half, PROBIT_LIMIT);
-        floats far = floats_clamp(distance + half, PROBIT_LIMIT + 1);
-        at->probability[v] =
-            floats_max(normal_above(near) - normal_above(far), floats_of(LEAST_PROBABILITY));
-        floats at_near = normal_density(near) / at->probability[v];
-        floats at_far = normal_density(far) / at->probability[v];
+        normal_point near = normal_at(floats_clamp(distance - half, PROBIT_LIMIT));
+normal_point far = normal_at(floats_clamp(distance + half, PROBIT_LIMIT + 1));
+at->probability[v] = floats_max(near.above - far.above, floats_of(LEAST_PROBABILITY));
+floats reciprocal = 1 / at->probability[v];
+floats at_near = near.density * reciprocal, at_far = far.density * reciprocal;
         scores[at->vectors + v] = floats_choose(middle > 0, at_far, at_near);
         scores[v] = floats_choose(middle > 0, at_far - at_near, at_near - at_far);
     }

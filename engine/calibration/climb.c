@@ -53,11 +53,6 @@ static void settle(tailor_climb *self, double value)
     memcpy(self->gradient, self->marginal->gradient, self->size * sizeof *self->gradient);
 }
 
-void tailor_climb_restart(tailor_climb *self)
-{
-    settle(self, evaluate(self));
-}
-
 /* Replaces the block's part of the direction by C^-1 times it. */
 static void newton_step(const tailor_climb *self, const tailor_block *block)
 {
@@ -108,6 +103,17 @@ static void choose_direction(const tailor_climb *self)
         double back = tailor_dot(self->falls + at, self->direction, n) / curvatures[age];
         add_movable(self, shares[age] - back, self->steps + at);
     }
+}
+
+double tailor_climb_restart(tailor_climb *self)
+{
+    double value = evaluate(self);
+    for (size_t p = 0; p < self->size; p++)
+        self->gradient[p] -= self->marginal->gradient[p];
+    choose_direction(self);
+    double moved = tailor_dot(self->gradient, self->direction, self->size) / 2;
+    settle(self, value);
+    return moved;
 }
 
 /* Holds each parameter that the push would move past its bound. Returns whether any was new. */

@@ -11,8 +11,9 @@ typedef struct tailor_climb tailor_climb;
 
 /* From the marginal's arena; NULL when out of memory. */
 tailor_climb *tailor_climb_new(tailor_marginal *marginal, tailor_integrator *integrator);
-/* Takes an E-step at the current values. Needed first, and whenever the points have changed. */
-void tailor_climb_restart(tailor_climb *self);
+/* Takes an E-step at the current values: first of all, and whenever the points have changed. It
+ * then returns the log-likelihood by which the change has moved the summit. */
+double tailor_climb_restart(tailor_climb *self);
 /* How much higher the summit is predicted to be. Plans the next step. */
 double tailor_climb_plan(tailor_climb *self);
 /* Takes the planned step or a shorter one and returns the rise: 0 if it is lost in the noise. */

@@ -19,6 +19,7 @@ typedef struct {
     int most_iterations;
     double tolerance;            /* on the predicted rise of the log-likelihood */
     double first_rise, fraction; /* for the progress report */
+    double doubt; /* about the points: see the integrator's refine */
     bool cancelled;
 } fitting;
 
@@ -67,26 +68,30 @@ static double climb_until(fitting *self, double tolerance)
     return gain;
 }
 
-static bool refine(const fitting *self, double gain)
+static bool refine(fitting *self)
 {
-    if (!may_go_on(self) || !self->integrator->refine(self->integrator, gain))
+    if (!may_go_on(self) || !self->integrator->refine(self->integrator, self->doubt))
         return false;
-    if (getenv("CT"))
-        fprintf(stderr, "refined after %g\n", gain);
     self->marginal->fit->converged = false;
-    tailor_climb_restart(self->climb);
+    self->doubt = tailor_climb_restart(self->climb);
+    if (getenv("CT")) fprintf(stderr, "refined %g\n", self->doubt);
     return true;
 }
 
 static void maximise(fitting *self)
 {
+    const double rough = fmax(0.2, 1e3 * self->tolerance), far = 10 * rough;
     tailor_climb_restart(self->climb);
-    refine(self, NAN);
-    double rough = fmax(self->marginal->dimensions > 1 ? 0.01 : 1, 1e4 * self->tolerance);
-    while (refine(self, climb_until(self, self->integrator->moving ? 10 * rough : rough)))
-        continue;
-    while (refine(self, climb_until(self, self->tolerance)))
-        continue;
+    if (!self->integrator->moving)
+        refine(self);
+    do
+        climb_until(self, rough);
+    while (refine(self));
+    do {
+        /* Points that were checked far from the summit may not suit it. */
+        if (climb_until(self, self->tolerance) > far)
+            self->doubt = INFINITY;
+    } while (refine(self));
 }
 
 static bool is_heywood(const tailor_calibrated_item *item)
@@ -190,9 +195,10 @@ static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
     bool several = marginal->dimensions > 1;
     fitting self = {
         .marginal = marginal,
+.doubt = INFINITY,
         .integrator = several ? tailor_adaptive_new(marginal) : tailor_grid_new(marginal),
         .most_iterations = spec->max_iterations > 0 ? spec->max_iterations : DEFAULT_ITERATIONS,
-        .tolerance = several ? fmax(1e-5, 1e-9 * (double)fit->answers)
+        .tolerance = several ? fmax(1e-5, 3e-9 * (double)fit->answers)
                              : fmax(1e-8, 1e-11 * (double)fit->answers),
     };
     self.climb = self.integrator ? tailor_climb_new(marginal, self.integrator) : NULL;

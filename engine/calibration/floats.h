@@ -23,7 +23,6 @@ static inline floats floats_choose(float_bits condition, floats yes, floats no)
 
 #if defined(__AVX512F__)
 
-#define floats_exp Sleef_expf16_u10avx512f
 #define floats_log Sleef_logf16_u35avx512f
 #define floats_max _mm512_max_ps
 #define floats_min _mm512_min_ps
@@ -33,7 +32,6 @@ static inline floats floats_choose(float_bits condition, floats yes, floats no)
 
 #elif defined(__AVX2__)
 
-#define floats_exp Sleef_expf8_u10avx2
 #define floats_log Sleef_logf8_u35avx2
 #define floats_max _mm256_max_ps
 #define floats_min _mm256_min_ps
@@ -54,11 +52,6 @@ static inline float floats_highest(floats value)
 }
 
 #else
-
-static inline floats floats_exp(floats value)
-{
-    return (floats){expf(value[0]), expf(value[1]), expf(value[2]), expf(value[3])};
-}
 
 static inline floats floats_log(floats value)
 {
@@ -89,6 +82,19 @@ static inline float floats_highest(floats value)
 #define floats_any_above(left, right) (floats_highest((left) - (right)) > 0)
 
 #endif
+
+/* For values within 87 of zero, to 2e-7: 2^n times the series of what remains. Inline, because a
+ * call to SLEEF spills every register and took a third of the E-step. */
+static inline floats floats_exp(floats value)
+{
+    /* Adding this rounds to an integer, and leaves that plus the exponent's bias in the low bits. */
+    const float rounder = 0x1.8p23F + 127, ln2_high = 0x1.62e4p-1F, ln2_low = 0x1.7f7d1cp-20F;
+    floats shifted = value * (float)M_LOG2E + rounder, n = shifted - rounder;
+    floats r = value - n * ln2_high - n * ln2_low;
+    floats tail = 1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720));
+    floats series = 1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * tail)));
+    return series * (floats)(((float_bits)shifted & 0xFF) << 23);
+}
 
 static inline floats floats_clamp(floats value, float limit)
 {

@@ -167,9 +167,9 @@ static double information_per_answer(const tailor_grid *self, size_t node)
     return information / answers;
 }
 
-static bool refine(tailor_integrator *integrator, double gain)
+static bool refine(tailor_integrator *integrator, double doubt)
 {
-    (void)gain;
+    (void)doubt;
     const double most_sds = 1.3, most_logits = 1.5; /* between two nodes */
     tailor_grid *self = (tailor_grid *)integrator;
     const tailor_marginal *marginal = self->marginal;

@@ -88,9 +88,9 @@ typedef struct tailor_integrator tailor_integrator;
 struct tailor_integrator {
     /* Fills the gradient, the information and log_marginals at the current values. */
     void (*expect)(tailor_integrator *self);
-    /* Takes more points, and says so, if the estimates need them. gain is how far the likelihood
-     * rose on the present points. */
-    bool (*refine)(tailor_integrator *self, double gain);
+    /* Takes more points, and says so, if the estimates need them. doubt is the log-likelihood
+     * by which the last refinement moved the summit; infinite if that is not known. */
+    bool (*refine)(tailor_integrator *self, double doubt);
     /* Sets the result's log-likelihood and its error, from finer points. Called last. */
     void (*conclude)(tailor_integrator *self);
     /* Sets the result's standard errors. */

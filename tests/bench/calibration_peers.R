@@ -42,9 +42,11 @@ openmx_items <- function(answers, model, dimensions) {
     c(paste0("a", seq_len(dimensions)), paste0("d", seq_along(rest))), names(answers)
   )
   free <- is.finite(values) & (row(values) > dimensions | values != 0)
+  # Slopes are otherwise kept positive, which several factors cannot allow.
+  lowest <- ifelse(row(values) <= dimensions & dimensions > 1, -100, NA)
   item <- if (model == "3pl") rpf::rpf.drm() else rpf::rpf.grm(steps + 1, dimensions)
   list(
-    matrix = OpenMx::mxMatrix(name = "item", values = values, free = free),
+    matrix = OpenMx::mxMatrix(name = "item", values = values, free = free, lbound = lowest),
     specs = rep(list(item), ncol(answers))
   )
 }
