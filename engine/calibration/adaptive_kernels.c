@@ -81,7 +81,9 @@ typedef struct {
  * 1e-6 for z up to 12. */
 static inline normal_point normal_at(floats z)
 {
-    static const float MILLS[] = {-0.0766563937F, 0.377265841F, -0.672483742F, 0.432297319F, -0.0790268332F, 0.272640198F, 0.298493773F, 0.350817055F, 0.349966764F};
+    static const float MILLS[] = {-0.0766563937F, 0.377265841F,   -0.672483742F,
+                                  0.432297319F,   -0.0790268332F, 0.272640198F,
+                                  0.298493773F,   0.350817055F,   0.349966764F};
     floats density = floats_exp(-0.5F * z * z) * (float)(M_2_SQRTPI * M_SQRT1_2 / 2);
     floats t = 1 / (1 + 0.35F * floats_max(z, -z)), ratio = {0};
     for (size_t i = 0; i < sizeof MILLS / sizeof *MILLS; i++)
@@ -112,11 +114,11 @@ static void outer_category(const lines *at, const tailor_cell *cell, floats *sco
         floats z = at->probability[v], inside, density;
         if (probit) {
             normal_point point = normal_at(floats_clamp(z, PROBIT_LIMIT));
-inside = point.above;
-density = point.density;
-} else {
-z = odds_of(z);
-inside = 1 / (1 + z);
+            inside = point.above;
+            density = point.density;
+        } else {
+            z = odds_of(z);
+            inside = 1 / (1 + z);
             density = z * inside * inside;
         }
         at->probability[v] = least + span * inside;
@@ -152,10 +154,10 @@ static void middle_normal(const lines *at, const tailor_cell *cell, floats *scor
         /* Subtract in the tail where both terms are small. */
         floats middle = at->probability[v], distance = floats_max(middle, -middle);
         normal_point near = normal_at(floats_clamp(distance - half, PROBIT_LIMIT));
-normal_point far = normal_at(floats_clamp(distance + half, PROBIT_LIMIT + 1));
-at->probability[v] = floats_max(near.above - far.above, floats_of(LEAST_PROBABILITY));
-floats reciprocal = 1 / at->probability[v];
-floats at_near = near.density * reciprocal, at_far = far.density * reciprocal;
+        normal_point far = normal_at(floats_clamp(distance + half, PROBIT_LIMIT + 1));
+        at->probability[v] = floats_max(near.above - far.above, floats_of(LEAST_PROBABILITY));
+        floats reciprocal = 1 / at->probability[v];
+        floats at_near = near.density * reciprocal, at_far = far.density * reciprocal;
         scores[at->vectors + v] = floats_choose(middle > 0, at_far, at_near);
         scores[v] = floats_choose(middle > 0, at_far - at_near, at_near - at_far);
     }

@@ -189,7 +189,8 @@ static double search_line(tailor_climb *self)
 {
     double slope = tailor_dot(self->gradient, self->direction, self->size), length = 1;
     double noise = self->integrator->noise * fabs(self->value);
-    for (int attempt = 0; attempt < MOST_SHORTENINGS && slope > 0; attempt++) {
+    int attempts = self->integrator->moving ? 2 : MOST_SHORTENINGS;
+    for (int attempt = 0; attempt < attempts && slope > 0; attempt++) {
         if (!move(self, length)) {
             length /= 4;
             continue;

@@ -7,8 +7,6 @@
 
 #include <math.h>
 #include <omp.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { DEFAULT_ITERATIONS = 2000, MOST_STEPS_WHILE_MOVING = 40 };
 
@@ -19,7 +17,7 @@ typedef struct {
     int most_iterations;
     double tolerance;            /* on the predicted rise of the log-likelihood */
     double first_rise, fraction; /* for the progress report */
-    double doubt; /* about the points: see the integrator's refine */
+    double doubt;                /* about the points: see the integrator's refine */
     bool cancelled;
 } fitting;
 
@@ -50,9 +48,6 @@ static double climb_until(fitting *self, double tolerance)
     /* One small prediction can come from a flat direction that has yet to be explored. */
     for (int small = 0, steps = 0; may_go_on(self); steps++) {
         double predicted = tailor_climb_plan(self->climb);
-        if (getenv("CT"))
-            fprintf(stderr, "it %d pred %g value %.4f\n", fit->iterations, predicted,
-                    tailor_marginal_value(self->marginal, true));
         report_progress(self, predicted);
         small = predicted < tolerance ? small + 1 : 0;
         fit->converged = small >= 2 || predicted < self->tolerance / 100;
@@ -74,7 +69,6 @@ static bool refine(fitting *self)
         return false;
     self->marginal->fit->converged = false;
     self->doubt = tailor_climb_restart(self->climb);
-    if (getenv("CT")) fprintf(stderr, "refined %g\n", self->doubt);
     return true;
 }
 
@@ -84,9 +78,11 @@ static void maximise(fitting *self)
     tailor_climb_restart(self->climb);
     if (!self->integrator->moving)
         refine(self);
-    do
+    /* Coarse points blur each parameter's share of the likelihood by about this much. */
+    double blur = self->integrator->moving ? 0.02 * (double)self->marginal->size : 0;
+    climb_until(self, fmax(rough, blur));
+    while (refine(self))
         climb_until(self, rough);
-    while (refine(self));
     do {
         /* Points that were checked far from the summit may not suit it. */
         if (climb_until(self, self->tolerance) > far)
@@ -195,7 +191,7 @@ static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
     bool several = marginal->dimensions > 1;
     fitting self = {
         .marginal = marginal,
-.doubt = INFINITY,
+        .doubt = INFINITY,
         .integrator = several ? tailor_adaptive_new(marginal) : tailor_grid_new(marginal),
         .most_iterations = spec->max_iterations > 0 ? spec->max_iterations : DEFAULT_ITERATIONS,
         .tolerance = several ? fmax(1e-5, 3e-9 * (double)fit->answers)

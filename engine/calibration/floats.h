@@ -87,7 +87,8 @@ static inline float floats_highest(floats value)
  * call to SLEEF spills every register and took a third of the E-step. */
 static inline floats floats_exp(floats value)
 {
-    /* Adding this rounds to an integer, and leaves that plus the exponent's bias in the low bits. */
+    /* Adding this rounds to an integer, and leaves that plus the exponent's bias in the low bits.
+     */
     const float rounder = 0x1.8p23F + 127, ln2_high = 0x1.62e4p-1F, ln2_low = 0x1.7f7d1cp-20F;
     floats shifted = value * (float)M_LOG2E + rounder, n = shifted - rounder;
     floats r = value - n * ln2_high - n * ln2_low;
