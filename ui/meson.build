@@ -4,7 +4,9 @@ ui_libraries = [itembank, sims, jansson, ncurses]
 ui_commands = []
 
 subdir('frame')
+subdir('demo')
 subdir('banks')
+subdir('scoring')
 subdir('design')
 subdir('delivery')
 subdir('calibration')
@@ -14,8 +16,8 @@ ui_sources += configure_file(
   input: 'frame/commands.c.in',
   output: 'commands.c',
   configuration: {
-    'DECLARATIONS': ui_commands.length() == 0 ? '' : 'extern const ui_command command_' + ', command_'.join(ui_commands) + ';',
-    'ADDRESSES': ui_commands.length() == 0 ? '' : '&command_' + ', &command_'.join(ui_commands) + ',',
+    'DECLARATIONS': 'extern const ui_command command_' + ', command_'.join(ui_commands) + ';',
+    'ADDRESSES': '&command_' + ', &command_'.join(ui_commands) + ',',
   },
 )
 

@@ -119,7 +119,8 @@ class Bench:
         target = " ".join(f"{sign} {shown(limit)}{'×' if peer else ''}"
                           for sign, limit in (("≥", at_least), ("≤", at_most)) if limit is not None)
         if target and judged is not None:
-            met = (at_least is None or judged >= at_least) and (at_most is None or judged <= at_most)
+            met = at_least is None or judged >= at_least
+            met &= at_most is None or judged <= at_most
             self.missed += not met
             target += ", met" if met else ", **missed**"
         self.row(("Figure", "Tailor", "Peer", "Ratio", "Target"), name, f"{shown(value)} {unit}",

@@ -94,6 +94,13 @@ static unsigned bit_of_group(const char *group)
     return 0;
 }
 
+static bool takes_design_option(const ui_command *command, const tailor_option *option)
+{
+    return command->shared & bit_of_group(option->group) ||
+           (command->shared & UI_SCALE && strcmp(option->name, "scale") == 0) ||
+           (command->design_options && g_strv_contains(command->design_options, option->name));
+}
+
 GArray *ui_command_options(const ui_command *command)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(ui_entry));
@@ -110,8 +117,7 @@ GArray *ui_command_options(const ui_command *command)
     size_t count;
     const tailor_option *design = tailor_options(&count);
     for (size_t i = 0; i < count; i++)
-        if (shared & bit_of_group(design[i].group) ||
-            (shared & UI_SCALE && strcmp(design[i].name, "scale") == 0))
+        if (takes_design_option(command, &design[i]))
             add_unless_hidden(entries, ui_entry_of_design(&design[i]));
 
     unsigned reads = (shared & UI_READS_BANK ? TAILOR_READS_BANK : 0) |

@@ -74,6 +74,7 @@ typedef struct {
     const ui_example *examples;
     const ui_option *options;
     unsigned shared;
+    const char *const *design_options; /* single ones beside the shared groups; NULL ends them */
     /* The frame prints err unless its message is empty. The exit status is 0 for TAILOR_OK and
      * TAILOR_DONE, 2 for TAILOR_ERR_DESIGN (bad usage) and 1 otherwise. A failed write to standard
      * output is reported afterwards, so printf needs no check. */

@@ -19,7 +19,7 @@ typedef struct pending {
     char *target;    /* the same with links followed; NULL when written directly */
     char *temporary; /* NULL when written directly, and once it has its name */
     FILE *stream;
-    bool is_folder, replaces;
+    bool is_folder, is_held, replaces;
 } pending;
 
 /* A signal handler walks this list, so a node is complete before it is linked in. */
@@ -202,6 +202,19 @@ tailor_status ui_output_open_in(const ui_arguments *arguments, const char *folde
     return status == TAILOR_OK ? ui_output_open(arguments, path, out, err) : status;
 }
 
+tailor_status ui_output_open_held(FILE **out, tailor_error *err)
+{
+    g_autofree char *shown = g_strconcat("a temporary file in ", g_get_tmp_dir(), NULL);
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "tailor-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (descriptor < 0)
+        return cannot_write(shown, errno, err);
+    (void)unlink(path);
+    *out = fdopen(descriptor, "w+");
+    track((pending){.shown = g_steal_pointer(&shown), .stream = *out, .is_held = true});
+    return *out ? TAILOR_OK : tailor_out_of_memory(err);
+}
+
 bool ui_write_styled(FILE *stream, const GString *text)
 {
     if (fwrite(text->str, 1, text->len, stream) != text->len)
@@ -235,9 +248,29 @@ tailor_status ui_flush(FILE *stream, const char *name, tailor_error *err)
                        name);
 }
 
+/* Copies whole lines at a time, since a terminal gets them made safe. */
+static tailor_status release(const pending *held, tailor_error *err)
+{
+    enum { BLOCK = 1 << 16 };
+    g_autoptr(GString) lines = g_string_new(NULL);
+    bool going = fseek(held->stream, 0, SEEK_SET) == 0;
+    while (going && !feof(held->stream) && !ferror(held->stream)) {
+        g_string_set_size(lines, BLOCK);
+        g_string_truncate(lines, fread(lines->str, 1, BLOCK, held->stream));
+        for (int next = 0; next != '\n' && (next = getc(held->stream)) != EOF;)
+            g_string_append_c(lines, (char)next);
+        going = ui_write(stdout, lines);
+    }
+    if (feof(held->stream) || ferror(stdout))
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_IO, "cannot read back %s", held->shown);
+}
+
 static tailor_status finish(pending *output, tailor_error *err)
 {
     tailor_status status = ui_flush(output->stream, output->shown, err);
+    if (status == TAILOR_OK && output->is_held)
+        status = release(output, err);
     /* A power cut must not leave an empty file where a good one was. */
     if (status == TAILOR_OK && output->replaces && fsync(fileno(output->stream)) != 0)
         status = cannot_write(output->shown, errno, err);

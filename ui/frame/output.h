@@ -18,6 +18,9 @@ tailor_status ui_output_open(const ui_arguments *arguments, const char *path, FI
 tailor_status ui_output_open_in(const ui_arguments *arguments, const char *folder, const char *name,
                                 FILE **out, tailor_error *err);
 
+/* A stream that holds what is written to it, and hands it to standard output only on success. */
+tailor_status ui_output_open_held(FILE **out, tailor_error *err);
+
 /* Writes the text, remembering why if it cannot. Returns false once the stream has failed. If the
  * stream is a terminal, each line is made safe; ui_write_styled lets escape sequences through. */
 bool ui_write(FILE *stream, const GString *text);

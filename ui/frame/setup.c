@@ -61,9 +61,13 @@ static tailor_status read_bank(const ui_arguments *arguments, ui_setup *setup,
                                tailor_settings *stored, tailor_error *err)
 {
     tailor_read_options options = ui_read_options(arguments);
-    tailor_status status =
-        setup->from_exam ? read_exam(setup, stored, err)
-                         : tailor_questions_read(&setup->path, 1, &options, &setup->questions, err);
+    tailor_status status;
+    if (setup->from_exam)
+        status = read_exam(setup, stored, err);
+    else if (strcmp(setup->path, UI_DEMO_BANK) == 0)
+        status = tailor_questions_demo(&setup->questions, err);
+    else
+        status = tailor_questions_read(&setup->path, 1, &options, &setup->questions, err);
     if (status != TAILOR_OK || tailor_settings_is_set(stored, "prior-correlation"))
         return status;
     const char *correlation = tailor_questions_correlation(setup->questions);

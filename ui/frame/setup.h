@@ -7,6 +7,9 @@
 #include "tailor/design.h"
 #include "ui/frame/report.h"
 
+/* As BANK, this names the demonstration bank that is built into the program. */
+#define UI_DEMO_BANK "@demo"
+
 /* The file-reading flags, borrowed from arguments; the reader's notes go to standard error. A
  * command's own option is not passed on, even if it has such a flag's name. */
 tailor_read_options ui_read_options(const ui_arguments *arguments);

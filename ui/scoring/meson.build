@@ -1,0 +1,2 @@
+ui_sources += files('explain.c', 'score.c', 'score_rows.c')
+ui_commands += ['score']
