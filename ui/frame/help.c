@@ -54,6 +54,11 @@ char *ui_command_usage(const ui_command *command)
     return g_string_free(g_string_append(usage, " [OPTION...]"), FALSE);
 }
 
+char **ui_command_paragraphs(const ui_command *command)
+{
+    return g_strsplit(command->description ? command->description : command->summary, "\n", -1);
+}
+
 /* The term, then the text wrapped from this column; below the term if that is too long. */
 static void print_hanging(const char *term, int column, const char *text)
 {
@@ -112,8 +117,7 @@ void ui_help_command(const ui_command *command)
 {
     g_autofree char *usage = ui_command_usage(command);
     printf("Usage: %s\n", usage);
-    g_auto(GStrv) paragraphs =
-        g_strsplit(command->description ? command->description : command->summary, "\n", -1);
+    g_auto(GStrv) paragraphs = ui_command_paragraphs(command);
     for (char **paragraph = paragraphs; *paragraph; paragraph++)
         if (**paragraph) {
             putchar('\n');

@@ -12,6 +12,8 @@ void ui_help_command(const ui_command *command);
 
 /* Whether the command's name is this word and one more. */
 bool ui_command_in_family(const ui_command *command, const char *family);
+/* The description, or failing that the summary. Free with g_strfreev. */
+char **ui_command_paragraphs(const ui_command *command);
 /* "tailor take EXAM --examinee ID [OPTION...]". Free each of these with g_free. */
 char *ui_command_usage(const ui_command *command);
 /* "--seed N". A long list of choices is left to the explanation. */
