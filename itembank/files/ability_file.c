@@ -61,9 +61,9 @@ static tailor_status find_columns(ability_reader *reader, tailor_error *err)
         return TAILOR_OK;
     }
     g_autofree char *headings = tailor_table_list_headings(table);
-    return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
-                             "there is no column 'theta', nor theta1, theta2, ...; the columns are %s",
-                             headings);
+    return tailor_table_fail(
+        table, TAILOR_NO_COLUMN, err,
+        "there is no column 'theta', nor theta1, theta2, ...; the columns are %s", headings);
 }
 
 static tailor_status read_ability(tailor_table *table, int column, double *out, tailor_error *err)
@@ -81,11 +81,13 @@ static tailor_status read_prior(ability_reader *reader, tailor_error *err)
     bool has_mean = !tailor_table_is_missing(table, reader->prior_mean);
     double mean = 0;
     double sd = has_mean ? 1 : 0;
-    tailor_status status = has_mean ? read_ability(table, reader->prior_mean, &mean, err) : TAILOR_OK;
+    tailor_status status =
+        has_mean ? read_ability(table, reader->prior_mean, &mean, err) : TAILOR_OK;
     if (status == TAILOR_OK && !tailor_table_is_missing(table, reader->prior_sd)) {
         status = read_ability(table, reader->prior_sd, &sd, err);
         if (status == TAILOR_OK && sd <= 0)
-            return tailor_table_fail(table, reader->prior_sd, err, "an SD must be above 0, not %g", sd);
+            return tailor_table_fail(table, reader->prior_sd, err, "an SD must be above 0, not %g",
+                                     sd);
     }
     g_array_append_val(reader->means, mean);
     g_array_append_val(reader->sds, sd);
@@ -110,7 +112,8 @@ static tailor_status read_person(ability_reader *reader, tailor_error *err)
         if (status != TAILOR_OK)
             return status;
     }
-    bool has_priors = reader->prior_mean != TAILOR_NO_COLUMN || reader->prior_sd != TAILOR_NO_COLUMN;
+    bool has_priors =
+        reader->prior_mean != TAILOR_NO_COLUMN || reader->prior_sd != TAILOR_NO_COLUMN;
     return has_priors ? read_prior(reader, err) : TAILOR_OK;
 }
 

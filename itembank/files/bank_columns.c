@@ -34,8 +34,8 @@ static const struct {
     [TAILOR_SERIES_OPTIONS] = {"option|choice|opt", 1, TAILOR_MAX_OPTIONS, "options"},
     [TAILOR_SERIES_SLOPES] = {"a|slope|discrimination|alpha", 1, TAILOR_MAX_DIMENSIONS,
                               "dimensions"},
-    [TAILOR_SERIES_THRESHOLDS] = {"b|cb|betaj|beta|deltaj|delta|threshold|step|difficulty|extrmt", 1,
-                                  TAILOR_MAX_CATEGORIES - 1, "thresholds"},
+    [TAILOR_SERIES_THRESHOLDS] = {"b|cb|betaj|beta|deltaj|delta|threshold|step|difficulty|extrmt",
+                                  1, TAILOR_MAX_CATEGORIES - 1, "thresholds"},
     [TAILOR_SERIES_INTERCEPTS] = {"d|intercept", 0, TAILOR_MAX_CATEGORIES - 1, "intercepts"},
     [TAILOR_SERIES_OFFSETS] = {"c", 1, TAILOR_MAX_CATEGORIES - 1, "thresholds"},
     [TAILOR_SERIES_SCORING] = {"ak", 0, TAILOR_MAX_CATEGORIES - 1, "thresholds"},
@@ -144,7 +144,8 @@ static tailor_status classify(const tailor_table *table, int column, int *plain_
 }
 
 /* To catR d is the upper asymptote, and to mirt the intercept. */
-static tailor_column_role role_of_plain_d(const tailor_table *table, const tailor_bank_columns *columns)
+static tailor_column_role role_of_plain_d(const tailor_table *table,
+                                          const tailor_bank_columns *columns)
 {
     int lower = columns->of[TAILOR_COLUMN_LOWER];
     bool beside_a_and_c = columns->of[TAILOR_COLUMN_SLOPE] != TAILOR_NO_COLUMN &&
@@ -181,7 +182,8 @@ static tailor_status check_series(const tailor_table *table, tailor_bank_columns
     return assign(table, out->of[TAILOR_COLUMN_SLOPE], &slopes->columns[1], err);
 }
 
-static void find_labels(const tailor_table *table, const char *area_column, tailor_bank_columns *out)
+static void find_labels(const tailor_table *table, const char *area_column,
+                        tailor_bank_columns *out)
 {
     for (int role = 0; role < TAILOR_COLUMN_SLOPE; role++)
         out->of[role] = tailor_table_find(table, HEADINGS[role]);

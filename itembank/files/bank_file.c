@@ -70,7 +70,8 @@ static tailor_status check_parameters(tailor_bank_reader *reader, const tailor_i
     return tailor_item_validate(item, dimensions, err);
 }
 
-static void locate(const tailor_bank_reader *reader, origin place, const char *id, tailor_error *err)
+static void locate(const tailor_bank_reader *reader, origin place, const char *id,
+                   tailor_error *err)
 {
     tailor_error_locate(err, "%s, row %zu, item '%.60s'",
                         (const char *)reader->names->pdata[place.file], place.row, id);
@@ -101,7 +102,8 @@ static bool starts_with(const tailor_source *source, const char *text)
 }
 
 /* Takes over the source. */
-static tailor_status read_source(tailor_bank_reader *reader, tailor_source *owned, tailor_error *err)
+static tailor_status read_source(tailor_bank_reader *reader, tailor_source *owned,
+                                 tailor_error *err)
 {
     g_autoptr(tailor_source) source = owned;
     g_ptr_array_add(reader->names, g_strdup(source->name));

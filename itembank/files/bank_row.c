@@ -43,10 +43,16 @@ typedef struct {
     double lower, upper; /* NAN where not given */
 } reading;
 
-#define FAIL(row, column, ...)                                                                     \
-    ((row)->status = (row)->status != TAILOR_OK                                                    \
-                         ? (row)->status                                                           \
-                         : tailor_table_fail((row)->table, column, (row)->err, __VA_ARGS__))
+G_GNUC_PRINTF(3, 4) static void refuse(reading *row, int column, const char *format, ...)
+{
+    if (row->status != TAILOR_OK)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    row->status = tailor_table_fail(row->table, column, row->err, "%s", cause);
+}
 
 /* NAN if the cell or the column is missing. */
 static double optional(reading *row, int column)
@@ -73,8 +79,8 @@ static void read_series(reading *row, tailor_series_role role, numbers *out)
         if (isnan(value))
             continue;
         if (out->count != number - 1)
-            FAIL(row, series->columns[out->count + 1],
-                 "this is missing, but a later one is not; fill it in or move the others left");
+            refuse(row, series->columns[out->count + 1],
+                   "this is missing, but a later one is not; fill it in or move the others left");
         out->values[out->count++] = value;
     }
 }
@@ -94,8 +100,9 @@ static void take_places(reading *row, const double *values, int count, bool are_
     if (count == 0 || isnan(values[0]))
         return;
     if (row->places.count > 0)
-        FAIL(row, TAILOR_NO_COLUMN,
-             "the item has more than one of a difficulty, thresholds and intercepts; keep one kind");
+        refuse(
+            row, TAILOR_NO_COLUMN,
+            "the item has more than one of a difficulty, thresholds and intercepts; keep one kind");
     row->places.count = count;
     memcpy(row->places.values, values, (size_t)count * sizeof *values);
     row->are_intercepts = are_intercepts;
@@ -109,10 +116,10 @@ static void undo_running_sums(reading *row, numbers *intercepts)
     for (int k = 0; k <= scoring->count; k++) {
         double coefficient = optional(row, scoring->columns[k]);
         if (!isnan(coefficient) && coefficient != k)
-            FAIL(row, scoring->columns[k],
-                 "the scoring coefficient is %g, not %d, which makes a nominal response model; "
-                 "Tailor does not support it, so fit itemtype 'gpcm' instead",
-                 coefficient, k);
+            refuse(row, scoring->columns[k],
+                   "the scoring coefficient is %g, not %d, which makes a nominal response model; "
+                   "Tailor does not support it, so fit itemtype 'gpcm' instead",
+                   coefficient, k);
     }
     double before = optional(row, row->columns->series[TAILOR_SERIES_INTERCEPTS].columns[0]);
     row->are_steps = !isnan(before);
@@ -158,14 +165,15 @@ static void read_positional(reading *row, const tailor_named_model *model)
     if (found.count == 0)
         return;
     if (!model) {
-        FAIL(row, TAILOR_NO_COLUMN, "PAR1, PAR2, ... need a column 'model' to say what they are");
+        refuse(row, TAILOR_NO_COLUMN, "PAR1, PAR2, ... need a column 'model' to say what they are");
         return;
     }
     int first = !model->unit_slope;
     int count = found.count - first - model->asymptotes;
-    if (count < 1 || count >= TAILOR_MAX_CATEGORIES || (model->model == TAILOR_BINARY && count > 1)) {
-        FAIL(row, TAILOR_NO_COLUMN, "%d parameters do not fit the model %.*s", found.count,
-             (int)strcspn(model->names, "|"), model->names);
+    if (count < 1 || count >= TAILOR_MAX_CATEGORIES ||
+        (model->model == TAILOR_BINARY && count > 1)) {
+        refuse(row, TAILOR_NO_COLUMN, "%d parameters do not fit the model %.*s", found.count,
+               (int)strcspn(model->names, "|"), model->names);
         return;
     }
     row->has_slope = true;
@@ -185,10 +193,10 @@ static void read_stated_model(reading *row)
     const char *name = tailor_table_text(row->table, column);
     row->stated = tailor_named_model_find(name);
     if (!row->stated)
-        FAIL(row, column,
-             "the model '%.60s' is not supported; the models are Rasch, 1PL, 2PL, 3PL, 4PL, GRM, "
-             "GPCM and PCM",
-             name);
+        refuse(row, column,
+               "the model '%.60s' is not supported; the models are Rasch, 1PL, 2PL, 3PL, 4PL, GRM, "
+               "GPCM and PCM",
+               name);
 }
 
 static tailor_link read_link(reading *row)
@@ -200,7 +208,7 @@ static tailor_link read_link(reading *row)
     if (tailor_word_in(name, strlen(name), "probit|normal"))
         return TAILOR_PROBIT;
     if (!tailor_word_in(name, strlen(name), "logit|logistic"))
-        FAIL(row, column, "the link must be logit or probit, not '%.60s'", name);
+        refuse(row, column, "the link must be logit or probit, not '%.60s'", name);
     return TAILOR_LOGIT;
 }
 
@@ -209,16 +217,18 @@ static void check_stated_model(reading *row)
     const tailor_named_model *model = row->stated;
     int column = row->columns->of[TAILOR_COLUMN_MODEL];
     if (row->are_steps && model->model != TAILOR_PARTIAL_CREDIT)
-        FAIL(row, column, "the item has a d0, which only a partial credit item has");
+        refuse(row, column, "the item has a d0, which only a partial credit item has");
     if (model->model != TAILOR_BINARY)
         return;
     if (row->places.count > 1)
-        FAIL(row, column, "this model has one difficulty, but the item has %d", row->places.count);
+        refuse(row, column, "this model has one difficulty, but the item has %d",
+               row->places.count);
     if ((model->asymptotes < 1 && row->lower > 0) || (model->asymptotes < 2 && row->upper < 1))
-        FAIL(row, column, "the item has an asymptote that this model lacks; correct one of them");
-    if ((model->asymptotes > 0 && isnan(row->lower)) || (model->asymptotes > 1 && isnan(row->upper)))
-        FAIL(row, column, "this model needs %s; add what is missing",
-             model->asymptotes > 1 ? "the asymptotes c and d" : "the lower asymptote c");
+        refuse(row, column, "the item has an asymptote that this model lacks; correct one of them");
+    if ((model->asymptotes > 0 && isnan(row->lower)) ||
+        (model->asymptotes > 1 && isnan(row->upper)))
+        refuse(row, column, "this model needs %s; add what is missing",
+               model->asymptotes > 1 ? "the asymptotes c and d" : "the lower asymptote c");
 }
 
 /* The row's own word comes first, then what the headings imply, then the user's. */
@@ -239,9 +249,9 @@ static tailor_model choose_model(reading *row, const tailor_named_model *assumed
         return assumed->model;
     /* Partial credit intercepts come from mirt, with a d0, or from Tailor, with a model. */
     if (!row->are_intercepts)
-        FAIL(row, TAILOR_NO_COLUMN,
-             "b1, b2, ... may be graded thresholds or partial credit steps; say which with "
-             "--model grm or --model gpcm, or in a column 'model'");
+        refuse(row, TAILOR_NO_COLUMN,
+               "b1, b2, ... may be graded thresholds or partial credit steps; say which with "
+               "--model grm or --model gpcm, or in a column 'model'");
     return TAILOR_GRADED;
 }
 
@@ -255,11 +265,11 @@ static void supply_slope(reading *row, const tailor_named_model *assumed)
     if (unit && slopes->count <= 1)
         row->slopes[0] = 1;
     else if (slopes->count > 0)
-        FAIL(row, slopes->columns[1], "the slope is missing");
+        refuse(row, slopes->columns[1], "the slope is missing");
     else
-        FAIL(row, TAILOR_NO_COLUMN,
-             "there is no column 'a' for the slope; add it, or give --model rasch or --model pcm "
-             "if every slope is 1");
+        refuse(row, TAILOR_NO_COLUMN,
+               "there is no column 'a' for the slope; add it, or give --model rasch or --model pcm "
+               "if every slope is 1");
 }
 
 static void refuse_placeless(reading *row)
@@ -271,12 +281,12 @@ static void refuse_placeless(reading *row)
                               columns->series[TAILOR_SERIES_INTERCEPTS].columns[1]};
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++)
         if (candidates[i] != TAILOR_NO_COLUMN)
-            FAIL(row, candidates[i], "the item has a slope, but this is missing");
+            refuse(row, candidates[i], "the item has a slope, but this is missing");
     g_autofree char *headings = tailor_table_list_headings(row->table);
-    FAIL(row, TAILOR_NO_COLUMN,
-         "there is no column 'b' for the difficulty, nor b1, b2, ... or d1, d2, ...; the columns "
-         "are %s",
-         headings);
+    refuse(row, TAILOR_NO_COLUMN,
+           "there is no column 'b' for the difficulty, nor b1, b2, ... or d1, d2, ...; the columns "
+           "are %s",
+           headings);
 }
 
 static void build_item(reading *row, const tailor_named_model *assumed, tailor_item *out)
@@ -285,9 +295,9 @@ static void build_item(reading *row, const tailor_named_model *assumed, tailor_i
     if (!row->has_slope)
         supply_slope(row, assumed);
     if (dimensions > 1 && !row->are_intercepts)
-        FAIL(row, TAILOR_NO_COLUMN,
-             "with several slopes an item needs intercepts d1, d2, ..., not difficulties; from "
-             "mirt, use IRTpars = FALSE");
+        refuse(row, TAILOR_NO_COLUMN,
+               "with several slopes an item needs intercepts d1, d2, ..., not difficulties; from "
+               "mirt, use IRTpars = FALSE");
     out->model = choose_model(row, assumed);
     out->link = read_link(row);
     out->categories = row->places.count + 1;

@@ -98,7 +98,8 @@ static tailor_status read_correlation(bank_table *bank, tailor_error *err)
             continue;
         if (!tailor_parse_number(*part, strlen(*part), &value) || fabs(value) >= 1)
             return tailor_table_fail(bank->table, column, err,
-                                     "'%.60s' is not a correlation; separate them by spaces", *part);
+                                     "'%.60s' is not a correlation; separate them by spaces",
+                                     *part);
         char number[G_ASCII_DTOSTR_BUF_SIZE];
         g_string_append_printf(list, "%s%s", count++ ? "," : "",
                                g_ascii_formatd(number, sizeof number, "%.15g", value));
@@ -144,7 +145,8 @@ static tailor_status read_row(bank_table *bank, tailor_error *err)
     bank->rows++;
     if (!*part.labels.id) {
         if (id_column != TAILOR_NO_COLUMN && *bank->table->headings[id_column])
-            return tailor_table_fail(bank->table, id_column, err, "the item has no id; give it one");
+            return tailor_table_fail(bank->table, id_column, err,
+                                     "the item has no id; give it one");
         g_snprintf(position, sizeof position, "%zu", bank->rows);
         part.labels.id = position;
     }

@@ -99,9 +99,9 @@ static tailor_status refuse_unknown(const design_reader *reader, const char *key
         return tailor_source_fail(reader->source, reader->line, err,
                                   "there is no design option '%.60s'; did you mean '%s'?", key,
                                   hint.best);
-    return tailor_source_fail(reader->source, reader->line, err,
-                              "there is no design option '%.60s'; tailor simulate --help lists them",
-                              key);
+    return tailor_source_fail(
+        reader->source, reader->line, err,
+        "there is no design option '%.60s'; tailor simulate --help lists them", key);
 }
 
 static tailor_status begin_option(design_reader *reader, const char *key, char *line,
@@ -172,7 +172,8 @@ static tailor_status read_line(design_reader *reader, char *whole, tailor_error 
     return begin_option(reader, key, line, err);
 }
 
-static tailor_status read_design(tailor_source *source, tailor_settings *settings, tailor_error *err)
+static tailor_status read_design(tailor_source *source, tailor_settings *settings,
+                                 tailor_error *err)
 {
     design_reader reader = {.source = source,
                             .settings = settings,

@@ -111,7 +111,8 @@ static int count_titles(const sample *rows)
     int index = 0;
     for (; index + 1 < rows->count; index++) {
         const shape *row = &rows->rows[index];
-        bool alone = row->extent == 1 && width > 1 && !(row->opens_quoted && row->width + 1 == width);
+        bool alone =
+            row->extent == 1 && width > 1 && !(row->opens_quoted && row->width + 1 == width);
         if (is_data(row) || (!alone && !has_better_header(rows, index, width)))
             break;
     }

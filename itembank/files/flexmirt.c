@@ -32,8 +32,8 @@ static tailor_status read_count(tailor_table *table, int column, const char *wha
     if (status != TAILOR_OK)
         return status;
     if (value < lowest || value > highest || value != floor(value))
-        return tailor_table_fail(table, column, err, "%s must be from %d to %d, not %g", what, lowest,
-                                 highest, value);
+        return tailor_table_fail(table, column, err, "%s must be from %d to %d, not %g", what,
+                                 lowest, highest, value);
     *out = (int)value;
     return TAILOR_OK;
 }
@@ -77,10 +77,12 @@ static tailor_status read_item(tailor_bank_reader *reader, tailor_table *table, 
                                  "id,model,a,b1,b2,...",
                                  model);
     if (status == TAILOR_OK)
-        status = read_count(table, FACTORS, "the factors", 1, TAILOR_MAX_DIMENSIONS, &dimensions, err);
+        status =
+            read_count(table, FACTORS, "the factors", 1, TAILOR_MAX_DIMENSIONS, &dimensions, err);
     if (status == TAILOR_OK)
-        status = read_count(table, CATEGORIES, "the categories", 2,
-                            model == GRADED ? TAILOR_MAX_CATEGORIES : 2, &part.item.categories, err);
+        status =
+            read_count(table, CATEGORIES, "the categories", 2,
+                       model == GRADED ? TAILOR_MAX_CATEGORIES : 2, &part.item.categories, err);
     if (status == TAILOR_OK)
         status = read_parameters(table, model == THREE_PARAMETER, dimensions, &part.item, err);
     if (status != TAILOR_OK)

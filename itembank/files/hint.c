@@ -1,6 +1,7 @@
 #include "itembank/files/hint.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 enum { LONGEST = 64 };
 

@@ -108,8 +108,9 @@ static void append_accepted(GString *accepted, const tailor_moodle_answer *answe
         tailor_csv_number(g_string_append(accepted, " +- "), answer->tolerance);
 }
 
-static tailor_status add_question(tailor_bank_reader *reader, const tailor_moodle_question *question,
-                                  GString *partial, tailor_error *err)
+static tailor_status add_question(tailor_bank_reader *reader,
+                                  const tailor_moodle_question *question, GString *partial,
+                                  tailor_error *err)
 {
     const char *options[TAILOR_MAX_OPTIONS];
     tailor_question part = {.labels.id = question->id, .text = question->text, .options = options};

@@ -4,7 +4,11 @@
 
 #include "itembank/files/source.h"
 
-typedef enum { TAILOR_MOODLE_CHOICE, TAILOR_MOODLE_SHORT, TAILOR_MOODLE_NUMERIC } tailor_moodle_kind;
+typedef enum {
+    TAILOR_MOODLE_CHOICE,
+    TAILOR_MOODLE_SHORT,
+    TAILOR_MOODLE_NUMERIC
+} tailor_moodle_kind;
 
 typedef struct {
     char *text;

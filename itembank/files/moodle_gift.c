@@ -65,7 +65,8 @@ static void read_number(tailor_moodle_question *question, const char *text,
     const char *after = *mark ? mark + (dots ? 2 : 1) : "0";
     double first = 0;
     double second = 0;
-    if (!parse_part(text, (size_t)(mark - text), &first) || !parse_part(after, strlen(after), &second))
+    if (!parse_part(text, (size_t)(mark - text), &first) ||
+        !parse_part(after, strlen(after), &second))
         tailor_moodle_refuse(question, "a numerical answer that is not a number");
     answer->tolerance = fabs(dots ? second / 2 - first / 2 : second);
     char number[G_ASCII_DTOSTR_BUF_SIZE];
@@ -177,7 +178,8 @@ typedef struct {
     char *category, *id;
 } gift_reader;
 
-static tailor_status end_question(gift_reader *reader, const tailor_source *source, tailor_error *err)
+static tailor_status end_question(gift_reader *reader, const tailor_source *source,
+                                  tailor_error *err)
 {
     g_autofree char *id = g_steal_pointer(&reader->id);
     if (reader->text->len == 0)
@@ -189,9 +191,10 @@ static tailor_status end_question(gift_reader *reader, const tailor_source *sour
     g_string_truncate(reader->text, 0);
     if (matched)
         return TAILOR_OK;
-    return tailor_source_fail(source, reader->line, err,
-                              "the question's braces do not match; close its answers with }, put no "
-                              "blank line inside it, and write \\{ or \\} for a brace in the text");
+    return tailor_source_fail(
+        source, reader->line, err,
+        "the question's braces do not match; close its answers with }, put no "
+        "blank line inside it, and write \\{ or \\} for a brace in the text");
 }
 
 static tailor_status read_line(gift_reader *reader, const tailor_source *source, char *line,

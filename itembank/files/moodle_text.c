@@ -6,11 +6,12 @@
 static const struct {
     const char *name, *text;
 } ENTITIES[] = {
-    {"amp", "&"},    {"lt", "<"},    {"gt", ">"},     {"quot", "\""}, {"apos", "'"},  {"nbsp", " "},
-    {"times", "×"},  {"divide", "÷"}, {"minus", "−"}, {"plusmn", "±"}, {"deg", "°"},  {"le", "≤"},
-    {"ge", "≥"},     {"ne", "≠"},    {"pi", "π"},     {"frac12", "½"}, {"frac14", "¼"}, {"frac34", "¾"},
-    {"sup2", "²"},   {"sup3", "³"},  {"ndash", "–"},  {"mdash", "—"}, {"hellip", "…"}, {"lsquo", "‘"},
-    {"rsquo", "’"},  {"ldquo", "“"}, {"rdquo", "”"},  {"euro", "€"},  {"pound", "£"}, {"middot", "·"},
+    {"amp", "&"},    {"lt", "<"},     {"gt", ">"},     {"quot", "\""}, {"apos", "'"},
+    {"nbsp", " "},   {"times", "×"},  {"divide", "÷"}, {"minus", "−"}, {"plusmn", "±"},
+    {"deg", "°"},    {"le", "≤"},     {"ge", "≥"},     {"ne", "≠"},    {"pi", "π"},
+    {"frac12", "½"}, {"frac14", "¼"}, {"frac34", "¾"}, {"sup2", "²"},  {"sup3", "³"},
+    {"ndash", "–"},  {"mdash", "—"},  {"hellip", "…"}, {"lsquo", "‘"}, {"rsquo", "’"},
+    {"ldquo", "“"},  {"rdquo", "”"},  {"euro", "€"},   {"pound", "£"}, {"middot", "·"},
     {"szlig", "ß"},
 };
 
@@ -25,8 +26,8 @@ static gunichar character_of(const char *name)
 {
     guint64 code = 0;
     bool hexadecimal = name[0] == '#' && g_ascii_tolower(name[1]) == 'x';
-    if (name[0] == '#' && g_ascii_string_to_unsigned(name + 1 + hexadecimal, hexadecimal ? 16 : 10, 1,
-                                                     0x10FFFF, &code, NULL))
+    if (name[0] == '#' && g_ascii_string_to_unsigned(name + 1 + hexadecimal, hexadecimal ? 16 : 10,
+                                                     1, 0x10FFFF, &code, NULL))
         return g_unichar_validate((gunichar)code) ? (gunichar)code : 0;
     for (size_t i = 0; i < G_N_ELEMENTS(ACCENTS); i++) {
         gunichar composed;
@@ -111,7 +112,8 @@ static size_t take_tag(tailor_moodle_question *question, const char *text, bool 
         g_string_append_c(out, ')');
     if (!closes && tailor_word_in(name, length, "li"))
         g_string_append(out, "- ");
-    if (!closes && tailor_word_in(name, length, "td|th") && out->len && out->str[out->len - 1] != '\n') {
+    if (!closes && tailor_word_in(name, length, "td|th") && out->len &&
+        out->str[out->len - 1] != '\n') {
         separate(out, ' ');
         g_string_append(out, "| ");
     }

@@ -26,8 +26,8 @@ static double number_or_error(const char *text, GError **error)
 {
     double value = 0;
     if (*text && !tailor_parse_number(text, strlen(text), &value))
-        g_set_error(error, G_MARKUP_ERROR, G_MARKUP_ERROR_INVALID_CONTENT, "'%.60s' is not a number",
-                    text);
+        g_set_error(error, G_MARKUP_ERROR, G_MARKUP_ERROR_INVALID_CONTENT,
+                    "'%.60s' is not a number", text);
     return value;
 }
 
@@ -116,7 +116,8 @@ static void close_in_question(xml_reader *reader, const char *parent, const char
         tailor_moodle_refuse(question, "a number with units");
 }
 
-static void close_element(GMarkupParseContext *context, const char *name, void *data, GError **error)
+static void close_element(GMarkupParseContext *context, const char *name, void *data,
+                          GError **error)
 {
     xml_reader *reader = data;
     if (reader->depth == 3 || reader->depth == 4) {

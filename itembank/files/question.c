@@ -46,7 +46,8 @@ bool tailor_typed_number(const char *typed, double *out)
     if (!tailor_parse_number(text, length, out))
         return false;
     double divisor = 1;
-    if (text[length] && !tailor_parse_number(text + length + 1, strlen(text + length + 1), &divisor))
+    if (text[length] &&
+        !tailor_parse_number(text + length + 1, strlen(text + length + 1), &divisor))
         return false;
     *out /= divisor;
     return isfinite(*out);

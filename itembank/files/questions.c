@@ -3,10 +3,10 @@
 struct tailor_questions {
     int dimensions;
     const char *correlation;
-    GArray *questions;    /* tailor_question */
-    GArray *items;        /* per question: its tailor_item_id */
-    GArray *indexes;      /* per item: the index of its question, as a tailor_item_id */
-    GHashTable *by_id;    /* id to index + 1 */
+    GArray *questions; /* tailor_question */
+    GArray *items;     /* per question: its tailor_item_id */
+    GArray *indexes;   /* per item: the index of its question, as a tailor_item_id */
+    GHashTable *by_id; /* id to index + 1 */
     GStringChunk *texts;
     GPtrArray *option_lists;
 };

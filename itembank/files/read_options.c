@@ -22,7 +22,8 @@ static const tailor_read_option OPTIONS[] = {
      "what to do with questions without parameters; pilots are never scored"},
 
     {"layout", RESPONSES, FIELD(layout), true, "wide|long|headerless|ordered",
-     "the layout of the responses; ordered takes columns in the bank's order, whatever their names"},
+     "the layout of the responses; ordered takes columns in the bank's order, whatever their "
+     "names"},
     {"coding", RESPONSES, FIELD(coding), true, "0|1", "the code of an item's lowest category"},
     {"answers", RESPONSES, FIELD(answers), true, "scored|raw",
      "whether cells hold scores, or the options chosen, to be marked by the bank's keys"},
@@ -32,7 +33,8 @@ static const tailor_read_option OPTIONS[] = {
      "items worded in reverse, whose ratings are turned round"},
     {"omissions", RESPONSES, FIELD(omissions), true, "ignore|wrong",
      "whether a missing answer means not presented, or wrong"},
-    {"group", RESPONSES, FIELD(group), false, "COLUMN", "the column that holds each person's group"},
+    {"group", RESPONSES, FIELD(group), false, "COLUMN",
+     "the column that holds each person's group"},
     {"ignore", RESPONSES, FIELD(ignore), false, "COLUMN,...",
      "columns of the responses, or items, to leave out"},
 };

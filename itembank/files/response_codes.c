@@ -21,8 +21,8 @@ static bool is_missing(const entry *cell)
 {
     if (tailor_table_is_missing_code(cell->table, cell->text))
         return true;
-    return cell->text[1] && tailor_word_in(cell->text, strlen(cell->text),
-                                           "NaN|None|-9|-99|-999|-9.0|-99.0|-999.0");
+    return cell->text[1] &&
+           tailor_word_in(cell->text, strlen(cell->text), "NaN|None|-9|-99|-999|-9.0|-99.0|-999.0");
 }
 
 /* The number that the cell stands for, or NAN. */
@@ -33,7 +33,8 @@ static double number_in(const entry *cell)
     if (tailor_parse_number(text, strlen(text), &number))
         return number;
     if (cell->item->key >= 0)
-        return g_ascii_isalpha(text[0]) && !text[1] ? (double)(g_ascii_tolower(text[0]) - 'a' + 1) : NAN;
+        return g_ascii_isalpha(text[0]) && !text[1] ? (double)(g_ascii_tolower(text[0]) - 'a' + 1)
+                                                    : NAN;
     return NAN;
 }
 
@@ -134,7 +135,8 @@ static tailor_status check_code(const entry *cell, int code)
         return check_against_bank(cell, code);
     int lowest = MAX(cell->items->coding, 0);
     if (code < lowest)
-        return REFUSE(cell, "the code is 0, but --coding is 1; give --missing 0 if it means no answer");
+        return REFUSE(cell,
+                      "the code is 0, but --coding is 1; give --missing 0 if it means no answer");
     if (code >= TAILOR_MAX_CATEGORIES + lowest)
         return REFUSE(cell, "the code %d is past the limit of %d categories", code,
                       TAILOR_MAX_CATEGORIES);
@@ -209,10 +211,11 @@ static tailor_status refuse_outlier(const tailor_response_items *items, const ch
     int lowest = suspects & 1U << 8 ? 8 : 9;
     if (!suspects || highest_code(codes) > 9 || codes >> (lowest - 2) & 3 || items->options->coding)
         return TAILOR_OK;
-    return tailor_fail(err, TAILOR_ERR_DATA,
-                       "%s has the code %d but no %d or %d; give --missing %d if it means no answer, "
-                       "or --coding if it is an answer",
-                       name, lowest, lowest - 2, lowest - 1, lowest);
+    return tailor_fail(
+        err, TAILOR_ERR_DATA,
+        "%s has the code %d but no %d or %d; give --missing %d if it means no answer, "
+        "or --coding if it is an answer",
+        name, lowest, lowest - 2, lowest - 1, lowest);
 }
 
 /* Without a bank, the whole file tells the coding and each item's categories. */
@@ -237,15 +240,16 @@ static tailor_status settle_reversal(tailor_response_items *items, tailor_item_i
                                      const char *name, tailor_error *err)
 {
     tailor_response_item *item = tailor_response_item_at(items, number);
-    if (!item->question || !item->question->reversed || item->reversed || !codes_of(items, number) ||
-        tailor_read_option_is(items->options->answers, "scored"))
+    if (!item->question || !item->question->reversed || item->reversed ||
+        !codes_of(items, number) || tailor_read_option_is(items->options->answers, "scored"))
         return TAILOR_OK;
     if (!items->raw && items->coding != 1)
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "%s: the bank marks item '%.60s' as reversed; give --answers raw if the "
-                           "file has the ratings as chosen, or --answers scored if they are already "
-                           "turned round",
-                           name, item->question->labels.id);
+        return tailor_fail(
+            err, TAILOR_ERR_DATA,
+            "%s: the bank marks item '%.60s' as reversed; give --answers raw if the "
+            "file has the ratings as chosen, or --answers scored if they are already "
+            "turned round",
+            name, item->question->labels.id);
     item->reversed = true;
     return TAILOR_OK;
 }

@@ -172,10 +172,10 @@ static void skip_others(const tailor_table *table, tailor_response_items *items,
     for (int column = 0; column < table->columns; column++) {
         const char *key = table->keys[column];
         bool used = column == out->id || column == out->group;
-        bool other = !table->headerless &&
-                     (holds_row_names(table, column) ||
-                      (tailor_word_in(key, strlen(key), "group|" PERSON) &&
-                       !tailor_response_items_know(items, table->headings[column])));
+        bool other =
+            !table->headerless && (holds_row_names(table, column) ||
+                                   (tailor_word_in(key, strlen(key), "group|" PERSON) &&
+                                    !tailor_response_items_know(items, table->headings[column])));
         if (other && !used && *key)
             tailor_mention(items->left_out, table->headings[column]);
         out->items[column] = used || other ? TAILOR_SKIPPED_ITEM : TAILOR_NO_ITEM;
@@ -201,7 +201,8 @@ static tailor_status find_wide(tailor_table *table, tailor_response_items *items
                        !could_be_answer(table, items, table->headings[0], TAILOR_MAX_OPTIONS);
         out->id = has_ids ? 0 : TAILOR_NO_COLUMN;
     } else if (out->id != TAILOR_NO_COLUMN && items->questions &&
-               tailor_questions_find(items->questions, table->headings[out->id]) != TAILOR_NO_ITEM) {
+               tailor_questions_find(items->questions, table->headings[out->id]) !=
+                   TAILOR_NO_ITEM) {
         out->id = TAILOR_NO_COLUMN;
     }
     /* Without ids, dropping a person who answered nothing would renumber everyone after. */

@@ -47,7 +47,8 @@ static inline int known_code(const tailor_response_items *items, const char *tex
                              const tailor_cell *cell, tailor_item_id item)
 {
     int code = items->code_of[(uint8_t)text[cell->offset]];
-    return cell->length == 1 && g_array_index(items->passed, uint32_t, item) >> code & 1 ? code : -1;
+    return cell->length == 1 && g_array_index(items->passed, uint32_t, item) >> code & 1 ? code
+                                                                                         : -1;
 }
 
 static tailor_status add_person(tailor_response_file *file, tailor_error *err)
@@ -177,8 +178,9 @@ static tailor_status read_long_code(tailor_response_file *file, tailor_item_id i
     tailor_table *table = file->table;
     tailor_cell *cell = tailor_table_cell(table, file->columns.answer);
     *out = cell ? known_code(&file->items, table->text, cell, item) : TAILOR_CODE_MISSING;
-    tailor_status status =
-        cell && *out < 0 ? tailor_response_code(&file->items, table, cell, item, out, err) : TAILOR_OK;
+    tailor_status status = cell && *out < 0
+                               ? tailor_response_code(&file->items, table, cell, item, out, err)
+                               : TAILOR_OK;
     if (*out == TAILOR_CODE_MISSING && counts_omissions(file))
         *out = TAILOR_CODE_SCORED;
     return status;
@@ -272,8 +274,8 @@ static void note_reading(const tailor_response_file *file)
     if (counts_omissions(file))
         g_string_append(text, ", omissions counted as wrong");
     g_autofree char *dialect = tailor_table_describe(file->table);
-    tailor_read_note(items->options, "%s: %s, %s%s%s", file->table->source->name, text->str, dialect,
-                     items->left_out->len ? "; not scored: " : "", items->left_out->str);
+    tailor_read_note(items->options, "%s: %s, %s%s%s", file->table->source->name, text->str,
+                     dialect, items->left_out->len ? "; not scored: " : "", items->left_out->str);
 }
 
 static void describe_items(tailor_response_file *file, tailor_people *out)
@@ -305,7 +307,8 @@ static tailor_status read_people(tailor_response_file *file, bool whole, tailor_
         return TAILOR_DONE;
     forget_people(file);
     const char *name = file->table->source->name;
-    tailor_status status = file->columns.is_long ? read_long(file, err) : read_wide(file, whole, err);
+    tailor_status status =
+        file->columns.is_long ? read_long(file, err) : read_wide(file, whole, err);
     file->ended = status != TAILOR_OK;
     if (status != TAILOR_OK && status != TAILOR_DONE)
         return status;
@@ -358,7 +361,8 @@ tailor_status tailor_response_file_open(const char *path, const tailor_questions
         .texts = g_string_chunk_new(1 << 16),
     };
     tailor_source *source;
-    tailor_status status = tailor_source_open(path, options, TAILOR_MAX_RESPONSE_FILE, &source, err);
+    tailor_status status =
+        tailor_source_open(path, options, TAILOR_MAX_RESPONSE_FILE, &source, err);
     if (status == TAILOR_OK)
         status = tailor_table_from_source(source, options, "", &file->table, err);
     if (status == TAILOR_OK)

@@ -140,8 +140,8 @@ static tailor_status set_key(tailor_response_items *items, tailor_item_id number
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "item '%.60s' has a key, but %d categories; leave its key blank", id,
                            item->categories);
-    bool needs_none = question && (question->accepted || question->option_count > 0 ||
-                                   item->categories > 2);
+    bool needs_none =
+        question && (question->accepted || question->option_count > 0 || item->categories > 2);
     if (in_file || needs_none)
         return TAILOR_OK;
     return tailor_fail(err, TAILOR_ERR_DATA,

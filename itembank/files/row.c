@@ -105,7 +105,8 @@ static tailor_row_status take_quoted_cell(tailor_row *row, const char *text, con
         breaks += *close == '\n';
     if (close >= end)
         return TAILOR_ROW_UNFINISHED;
-    const char *after = ends_cell(close[1], separator) ? close + 1 : skip_blanks(close + 1, separator);
+    const char *after =
+        ends_cell(close[1], separator) ? close + 1 : skip_blanks(close + 1, separator);
     if (!ends_cell(*after, separator)) {
         row->stray_quote = true;
         *at = take_plain_cell(row, text, *at, separator);

@@ -5,6 +5,7 @@
 #include "itembank/files/read_options.h"
 
 #include <glib.h>
+#include <stdint.h>
 
 /* In MiB. */
 enum {

@@ -82,10 +82,11 @@ static tailor_status read_item(tailor_bank_reader *reader, const tailor_source *
                                   "and UIMEAN=0",
                                   measure);
     if (number_at(fields, count, at->score) > number_at(fields, count, at->count))
-        return tailor_source_fail(source, number, err,
-                                  "SCORE exceeds COUNT, so this is a rating scale item, whose steps "
-                                  "an IFILE lacks; write a table of id,model,b1,b2,... with model "
-                                  "PCM and the measure plus each Andrich threshold");
+        return tailor_source_fail(
+            source, number, err,
+            "SCORE exceeds COUNT, so this is a rating scale item, whose steps "
+            "an IFILE lacks; write a table of id,model,b1,b2,... with model "
+            "PCM and the measure plus each Andrich threshold");
     tailor_question part = {
         .labels.id = at->name > 0 && count > at->name ? fields[at->name] : fields[0],
         .item = tailor_item_binary(1, measure, 0, 1),
@@ -116,7 +117,8 @@ tailor_status tailor_read_winsteps(tailor_bank_reader *reader, tailor_source *so
     }
     if (status != TAILOR_DONE)
         return status;
-    tailor_read_note(reader->options, "%s: %zu Rasch items from Winsteps, which had dropped %zu more",
-                     source->name, items, dropped);
+    tailor_read_note(reader->options,
+                     "%s: %zu Rasch items from Winsteps, which had dropped %zu more", source->name,
+                     items, dropped);
     return TAILOR_OK;
 }
