@@ -4,6 +4,8 @@
 
 #include "tailor/bank.h"
 
+#include <glib.h>
+
 enum { TAILOR_MAX_OPTIONS = 26 };
 
 /* A question is one of:
@@ -44,6 +46,7 @@ typedef struct tailor_questions tailor_questions;
 
 tailor_questions *tailor_questions_new(int dimensions);
 void tailor_questions_free(tailor_questions *questions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tailor_questions, tailor_questions_free)
 /* Validates and copies. A NULL id means the position, counted from 1. */
 tailor_status tailor_questions_add(tailor_questions *questions, const tailor_question *question,
                                    tailor_error *err);

@@ -4,10 +4,6 @@
 
 #include "itembank/files/questions.h"
 
-#include <glib.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(tailor_questions, tailor_questions_free)
-
 /* Appends an empty question with an id that the set lacks. *out is valid until the next. */
 tailor_status tailor_questions_draft(tailor_questions *questions, const char *id,
                                      tailor_question **out, tailor_error *err);

@@ -1,0 +1,2 @@
+ui_commands += ['bank_generate']
+ui_sources += files('generate.c')
