@@ -221,7 +221,9 @@ static bool refine(tailor_integrator *integrator, double doubt)
     const double tolerable = 0.2;
     adaptive *self = (adaptive *)integrator;
     const tailor_marginal *marginal = self->marginal;
-    bool enough = doubt < tolerable && self->rule.points >= (size_t)marginal->spec->points;
+    /* A small problem can afford more than it must have. */
+    double least = fmax(marginal->spec->points, fmin(100, 2e6 / (double)marginal->fit->answers));
+    bool enough = doubt < tolerable && (double)self->rule.points >= least;
     /* The two finest rules are kept for measuring the error. */
     if (enough || self->level + 3 >= tailor_rule_levels(marginal->dimensions) ||
         !set_level(self, self->level + 1, true))

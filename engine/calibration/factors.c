@@ -47,6 +47,19 @@ tailor_factor_item tailor_item_factors(const tailor_item *item,
     return out;
 }
 
+tailor_item_arrow tailor_item_vector(const tailor_item *item, int dimensions)
+{
+    tailor_item_arrow arrow = {0};
+    double intercept = 0, square = tailor_item_predictor(item, dimensions, item->slopes);
+    for (int k = 0; k + 1 < item->categories; k++)
+        intercept += item->intercepts[k] / (item->categories - 1);
+    for (int m = 0; m < dimensions; m++) {
+        arrow.tail[m] = -intercept * item->slopes[m] / square;
+        arrow.head[m] = arrow.tail[m] + item->slopes[m];
+    }
+    return arrow;
+}
+
 tailor_likelihood_ratio tailor_calibration_compare(const tailor_calibration *smaller,
                                                    const tailor_calibration *larger)
 {

@@ -23,6 +23,14 @@ tailor_factor_item tailor_item_factors(const tailor_item *item,
                                        const tailor_calibration *calibration);
 double tailor_calibration_correlation(const tailor_calibration *calibration, int row, int column);
 
+/* Reckase's item vector: from the point nearest the origin at the item's mean difficulty, along
+ * its slopes. */
+typedef struct {
+    double tail[TAILOR_MAX_DIMENSIONS], head[TAILOR_MAX_DIMENSIONS];
+} tailor_item_arrow;
+
+tailor_item_arrow tailor_item_vector(const tailor_item *item, int dimensions);
+
 /* Turns each factor so that its slopes sum to a positive number. The mean must be zero. */
 void tailor_calibration_orient(tailor_calibration *calibration);
 /* Rotates a fit whose factors are uncorrelated and standard, orders the factors by the variance

@@ -1,0 +1,116 @@
+/* Which items stay fixed: those of --anchors, or the scored questions of an exam with pilots. */
+#include "itembank/files/bank_file.h"
+#include "ui/calibration/job.h"
+#include "ui/frame/text.h"
+
+const tailor_questions *ui_calibration_anchor_bank(const ui_calibration_job *job)
+{
+    if (!job->anchors)
+        return NULL;
+    return job->anchor_bank ? job->anchor_bank : job->questions;
+}
+
+static tailor_status read_bank(ui_calibration_job *job, const char *path, tailor_error *err)
+{
+    if (!tailor_is_exam_file(path)) {
+        tailor_read_options options = {.encoding = job->read_options.encoding,
+                                       .note = job->read_options.note,
+                                       .note_context = job->read_options.note_context};
+        if (job->spec.family == TAILOR_FAMILY_GRM || job->spec.family == TAILOR_FAMILY_GPCM)
+            options.model = tailor_family_name(job->spec.family);
+        return tailor_questions_read(&path, 1, &options, &job->anchor_bank, err);
+    }
+    tailor_exam *exam;
+    tailor_status status = tailor_exam_open(path, TAILOR_EXAM_READ, &exam, err);
+    if (status != TAILOR_OK)
+        return status;
+    status = ui_calibration_adopt_scale(job, exam, path, err);
+    if (status == TAILOR_OK)
+        status = tailor_exam_questions(exam, &job->anchor_bank, err);
+    tailor_exam_close(exam);
+    return status;
+}
+
+static tailor_status release_named(const ui_calibration_job *job, tailor_error *err)
+{
+    const char *list = ui_get_text(job->arguments, "free");
+    g_auto(GStrv) ids = g_strsplit(list ? list : "", ",", -1);
+    for (char **id = ids; *id; id++) {
+        size_t i = 0;
+        g_strstrip(*id);
+        while (i < job->people.responses.items && !g_str_equal(job->people.item_ids[i], *id))
+            i++;
+        if (i == job->people.responses.items)
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "--free names '%s', which is no item of %s",
+                               *id, job->path);
+        job->anchors[i] = NULL;
+    }
+    return TAILOR_OK;
+}
+
+/* The answers were read without the bank, so its reverse-worded items have not been turned. */
+static tailor_status check_direction(const ui_calibration_job *job, size_t item,
+                                     const tailor_question *anchor, tailor_error *err)
+{
+    bool turned = job->people.reversed && job->people.reversed[item];
+    if (!job->file || anchor->reversed == turned ||
+        tailor_read_option_is(job->read_options.answers, "scored"))
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DESIGN,
+                       turned ? "--reverse names %s, but that anchor is not reversed in its bank"
+                              : "the anchor %s is reversed in its bank; name it in --reverse, or "
+                                "give --answers scored if the answers are already turned round",
+                       anchor->labels.id);
+}
+
+static tailor_status match(ui_calibration_job *job, const tailor_questions *bank, tailor_error *err)
+{
+    const tailor_responses *responses = &job->people.responses;
+    job->anchor_items = g_new(tailor_item, responses->items);
+    job->spec.anchors = job->anchors = g_new0(const tailor_item *, responses->items);
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; i < responses->items && status == TAILOR_OK; i++) {
+        const tailor_question *anchor = ui_calibration_find(bank, job->people.item_ids[i]);
+        if (!anchor || anchor->pilot || !tailor_question_has_parameters(anchor))
+            continue;
+        job->anchor_items[i] = tailor_item_scaled(&anchor->item, job->scale);
+        job->anchors[i] = &job->anchor_items[i];
+        status = check_direction(job, i, anchor, err);
+    }
+    if (status == TAILOR_OK)
+        status = release_named(job, err);
+    if (status != TAILOR_OK)
+        return status;
+    for (size_t i = responses->starts[0]; i < responses->starts[responses->people]; i++)
+        if (job->anchors[responses->answers[i].item])
+            return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "%s: no one answered an anchor, so nothing ties the items to the bank's "
+                       "scale; anchors are matched by id",
+                       job->path);
+}
+
+tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error *err)
+{
+    const char *path = ui_get_text(job->arguments, "anchors");
+    bool none = path && g_str_equal(path, "none"), freeing = ui_given(job->arguments, "free");
+    tailor_status status = path && !none ? read_bank(job, path, err) : TAILOR_OK;
+    if (job->scale == 0)
+        job->scale = 1;
+    if (status != TAILOR_OK)
+        return status;
+    if (job->anchor_bank)
+        return match(job, job->anchor_bank, err);
+    if (job->questions && !none) {
+        if (freeing ||
+            tailor_questions_bank_size(job->questions) < tailor_questions_count(job->questions))
+            return match(job, job->questions, err);
+        ui_note("%s has no pilot questions, so every item is estimated afresh, on the scale of its "
+                "examinees. To keep the bank's scale, name the items to estimate in --free.",
+                job->path);
+    }
+    if (freeing)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "--free releases anchors, so it needs --anchors");
+    return TAILOR_OK;
+}

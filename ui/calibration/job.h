@@ -1,0 +1,56 @@
+/* What the calibrate command reads: the answers, and the specification that its options describe.
+ */
+#ifndef UI_CALIBRATION_JOB_H
+#define UI_CALIBRATION_JOB_H
+
+#include "itembank/exam/exam.h"
+#include "tailor/calibrate.h"
+#include "ui/frame/command.h"
+
+#include <glib.h>
+
+typedef struct {
+    const ui_arguments *arguments;
+    const char *path;
+    tailor_read_options read_options;
+    tailor_exam *exam; /* one of these two holds the people */
+    tailor_response_file *file;
+    tailor_people people;
+
+    tailor_questions *questions;   /* the exam file's, or NULL */
+    tailor_questions *anchor_bank; /* of --anchors, or NULL */
+    double scale;                  /* the constant D of every parameter that is read or written */
+
+    tailor_calibration_spec spec;
+    int fewest_dimensions, most_dimensions;
+    GPtrArray *factor_names; /* of a confirmatory fit; otherwise empty */
+
+    /* Behind the specification. */
+    tailor_item *anchor_items;
+    const tailor_item **anchors;
+    uint32_t *pattern;
+    int *categories;
+} ui_calibration_job;
+
+/* ui_calibration_job_close is safe after a failure. */
+tailor_status ui_calibration_job_open(const ui_arguments *arguments, ui_calibration_job *out,
+                                      tailor_error *err);
+void ui_calibration_job_close(ui_calibration_job *job);
+
+/* The bank whose items are the anchors, or NULL. */
+const tailor_questions *ui_calibration_anchor_bank(const ui_calibration_job *job);
+/* NULL if there is none, or no bank. */
+const tailor_question *ui_calibration_find(const tailor_questions *questions, const char *id);
+
+/* The parts of ui_calibration_job_open. */
+tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *err);
+tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error *err);
+tailor_status ui_calibration_read_pattern(ui_calibration_job *job, tailor_error *err);
+
+/* Whether the fit is by this --method. */
+bool ui_calibration_method_is(const ui_arguments *arguments, const char *method);
+/* Takes the scale constant from an exam file, unless that contradicts one already chosen. */
+tailor_status ui_calibration_adopt_scale(ui_calibration_job *job, tailor_exam *exam,
+                                         const char *path, tailor_error *err);
+
+#endif
