@@ -27,6 +27,7 @@ typedef struct {
     const ui_calibration_result *result;
     int dimensions, steps;
     bool lower, upper; /* whether any item has that asymptote */
+    bool remarks;      /* whether any item is other than plainly estimated */
     bool errors;       /* whether parameters come with theirs */
     ui_table *table;
     bool for_people;
@@ -60,6 +61,7 @@ static item_table start_table(const ui_calibration_result *result, ui_report *re
         self.steps = MAX(self.steps, fit->items[i].item.categories - 1);
         self.lower |= fit->items[i].item.lower > 0;
         self.upper |= fit->items[i].item.upper < 1;
+        self.remarks |= fit->items[i].status != TAILOR_ITEM_ESTIMATED || fit->items[i].heywood;
     }
     ui_table_limit(self.table, ROWS_IN_TERMINAL);
     ui_table_column(self.table, "id", "Item");
@@ -152,7 +154,7 @@ static void finish_table(const item_table *self, bool with_status)
     const tailor_calibration *fit = self->result->fit;
     if (with_status) {
         ui_table_column(self->table, "answers", "Answers");
-        ui_table_column(self->table, "status", "Note");
+        ui_table_column(self->table, "status", self->remarks ? "Note" : NULL);
     }
     if (!self->for_people)
         ui_table_column(self->table, "model", NULL);
