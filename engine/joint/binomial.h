@@ -41,6 +41,13 @@ typedef struct {
     double value, gradient[TAILOR_PARAMETERS], information[TAILOR_PARAMETERS][TAILOR_PARAMETERS];
 } tailor_quadratic;
 
+/* The ability about which an item's answers say most. */
+static inline double tailor_quadratic_centre(const tailor_quadratic *model)
+{
+    return model->information[TAILOR_SLOPE][TAILOR_INTERCEPT] /
+           model->information[TAILOR_INTERCEPT][TAILOR_INTERCEPT];
+}
+
 /* The Cholesky factor of the information in the first `free` parameters, packed by rows, and the
  * step to the model's peak. False if it has none. */
 static inline bool tailor_quadratic_newton(const tailor_quadratic *model, int free, double *factor,
@@ -58,7 +65,7 @@ static inline bool tailor_quadratic_newton(const tailor_quadratic *model, int fr
 }
 
 typedef struct {
-    /* In the item's first `free` parameters. */
+    /* In the item's first `free` parameters, and never fewer than two. */
     void (*item)(const tailor_logistic *item, int free, const tailor_item_counts *counts,
                  tailor_quadratic *out);
     /* In theta alone. */

@@ -1,2 +1,2 @@
-engine_sources += files('logistic.c')
+engine_sources += files('joint.c', 'layout.c', 'logistic.c', 'steps.c')
 vector_sources += files('binomial.c')

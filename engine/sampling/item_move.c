@@ -19,7 +19,7 @@ typedef struct {
     tailor_coordinates point;
     tailor_logistic item;
     double log_density;
-    double centre; /* the ability about which the answers say most of the item */
+    double centre;
     double factor[TAILOR_PARAMETERS * TAILOR_PARAMETERS], log_determinant; /* of G^1/2 */
     double newton[TAILOR_PARAMETERS];
 } site;
@@ -100,8 +100,7 @@ static bool survey(const conditional *given, site *at)
     tailor_quadratic plain;
     tailor_quadratic sum;
     target->binomial->item(&at->item, target->free, given->counts, &plain);
-    at->centre = plain.information[TAILOR_SLOPE][TAILOR_INTERCEPT] /
-                 plain.information[TAILOR_INTERCEPT][TAILOR_INTERCEPT];
+    at->centre = tailor_quadratic_centre(&plain);
     add_priors(target, &at->item, &plain);
     tailor_chart_pull(&chart, target->free, &plain, &sum);
     if (!tailor_quadratic_newton(&sum, target->free, at->factor, at->newton))

@@ -1,0 +1,1 @@
+sims_sources += files('paper.c', 'recovery.c', 'textbook.c')
