@@ -1,1 +1,8 @@
-engine_sources += files('sharpness.c')
+engine_sources += files(
+  'item_fit.c',
+  'linking.c',
+  'posteriors.c',
+  'sharpness.c',
+  'shifts.c',
+  'significance.c',
+)

@@ -1,0 +1,279 @@
+/* Item fit. Statistics that group people by their total or their estimate go wrong when tests are
+ * short, incomplete or adaptive. Here each person instead counts at every ability in proportion to
+ * their posterior, as in the E-step of EM, which keeps expected residuals at zero whenever items
+ * were chosen by earlier answers alone.
+ *
+ * The test is a score (Lagrange multiplier) test of adding a cubic in v = tanh(t / 2) to the item's
+ * linear predictor, with t the ability standardised among those who saw the item. The scores of the
+ * item's estimated parameters are projected out, and the powers that they stand for are not tested.
+ * v is bounded so that a few surprising answers at the extremes cannot decide the test. */
+#include "calibration/item_step.h"
+#include "fit/moments.h"
+#include "fit/posteriors.h"
+#include "fit/significance.h"
+
+#include <gsl/gsl_cdf.h>
+#include <stdlib.h>
+
+#define NOTABLE_RMSD 0.02
+#define MISKEY_Z (-2.0)
+enum { POWERS = 4, MAX_SCORES = TAILOR_MAX_PARAMETERS + POWERS };
+
+typedef struct {
+    size_t own, size;         /* the scores of the item's parameters, and with the tested ones */
+    double *scores;           /* by category, score and node */
+    double *sums, *products;  /* over people; see tailor_whiten */
+    tailor_moments answer, rest; /* the answer, and the ability implied by the other answers */
+    double cross;
+} item_sums;
+
+typedef struct {
+    tailor_posteriors posteriors;
+    const tailor_calibration *calibration;
+    tailor_family family;
+    double *counts; /* by row and node */
+    item_sums *items;
+} fit;
+
+/* The posterior mean with this answer's likelihood divided out. */
+static double ability_without(const tailor_posteriors *posteriors, const double *probability)
+{
+    double total = 0;
+    double sum = 0;
+#pragma omp simd reduction(+ : total, sum)
+    for (size_t node = posteriors->first; node < posteriors->first + posteriors->count; node++) {
+        double weight = posteriors->weights[node] / probability[node];
+        total += weight;
+        sum += weight * posteriors->theta[node];
+    }
+    return sum / total;
+}
+
+static void count_answer(const fit *self, tailor_answer answer)
+{
+    const tailor_posteriors *posteriors = &self->posteriors;
+    size_t offset = tailor_posteriors_row(posteriors, answer) * posteriors->nodes;
+#pragma omp simd
+    for (size_t node = posteriors->first; node < posteriors->first + posteriors->count; node++)
+        self->counts[offset + node] += posteriors->weights[node];
+    item_sums *sums = &self->items[answer.item];
+    double rest = ability_without(posteriors, posteriors->probability + offset);
+    tailor_moments_add(&sums->answer, answer.category, 1);
+    tailor_moments_add(&sums->rest, rest, 1);
+    sums->cross += rest * answer.category;
+}
+
+static void score_answer(const fit *self, tailor_answer answer)
+{
+    const item_sums *sums = &self->items[answer.item];
+    size_t nodes = self->posteriors.nodes;
+    const double *scores = sums->scores + (size_t)answer.category * sums->size * nodes;
+    double values[MAX_SCORES];
+    double *product = sums->products;
+    for (size_t i = 0; i < sums->size; i++) {
+        values[i] = tailor_posteriors_mean(&self->posteriors, scores + i * nodes);
+        sums->sums[i] += values[i];
+        for (size_t j = 0; j <= i; j++)
+            *product++ += values[i] * values[j];
+    }
+}
+
+static void visit_answers(fit *self, void (*visit)(const fit *self, tailor_answer answer))
+{
+    const tailor_responses *responses = self->posteriors.responses;
+    for (size_t person = 0; person < responses->people; person++) {
+        if (!tailor_posteriors_weigh(&self->posteriors, person))
+            continue;
+        for (size_t i = responses->starts[person]; i < responses->starts[person + 1]; i++)
+            if (tailor_posteriors_cover(&self->posteriors, responses->answers[i]))
+                visit(self, responses->answers[i]);
+    }
+}
+
+static size_t cell_of(const fit *self, size_t item, int category, size_t node)
+{
+    return (self->posteriors.first_row[item] + (size_t)category) * self->posteriors.nodes + node;
+}
+
+static double people_at(const fit *self, size_t item, size_t node)
+{
+    double people = 0;
+    for (int k = 0; k < self->posteriors.items[item].categories; k++)
+        people += self->counts[cell_of(self, item, k, node)];
+    return people;
+}
+
+static void tabulate_scores(const fit *self, size_t index, uint64_t own, int lowest_power)
+{
+    const tailor_posteriors *posteriors = &self->posteriors;
+    const tailor_item *item = &posteriors->items[index];
+    size_t nodes = posteriors->nodes;
+    tailor_moments takers = {0};
+    for (size_t node = 0; node < nodes; node++)
+        tailor_moments_add(&takers, posteriors->theta[node], people_at(self, index, node));
+    int parameters = tailor_parameter_count(item, 1);
+    for (size_t node = 0; node < nodes; node++) {
+        double v = tanh((posteriors->theta[node] - tailor_moments_mean(takers)) /
+                        (2 * tailor_moments_sd(takers)));
+        tailor_curves curves;
+        double scores[TAILOR_MAX_CATEGORIES * TAILOR_MAX_PARAMETERS];
+        tailor_item_scores(item, 1, &posteriors->theta[node], &curves, scores);
+        size_t row = 0;
+        for (int k = 0; k < item->categories; k++) {
+            for (int p = 0; p < parameters; p++)
+                if (own >> p & 1)
+                    self->items[index].scores[row++ * nodes + node] = scores[k * parameters + p];
+            for (int power = lowest_power; power < POWERS; power++)
+                self->items[index].scores[row++ * nodes + node] =
+                    posteriors->score[cell_of(self, index, k, node)] * pow(v, power);
+        }
+    }
+}
+
+static bool prepare_test(const fit *self, size_t index)
+{
+    const tailor_item *item = &self->posteriors.items[index];
+    item_sums *sums = &self->items[index];
+    if (sums->answer.count < TAILOR_FIT_LEAST_ANSWERS)
+        return true;
+    uint64_t own = self->calibration->items[index].status == TAILOR_ITEM_ESTIMATED
+                       ? tailor_family_parameters(self->family, item, 1)
+                       : 0;
+    int lowest_power = (own != 0) + (int)(own & 1);
+    sums->own = (size_t)__builtin_popcountll(own);
+    sums->size = sums->own + (size_t)(POWERS - lowest_power);
+    size_t cells = (size_t)item->categories * sums->size * self->posteriors.nodes;
+    sums->scores = calloc(cells + sums->size * (sums->size + 3) / 2, sizeof *sums->scores);
+    if (!sums->scores)
+        return false;
+    sums->sums = sums->scores + cells;
+    sums->products = sums->sums + sums->size;
+    tabulate_scores(self, index, own, lowest_power);
+    return true;
+}
+
+static void finish_test(const item_sums *sums, tailor_item_fit *out)
+{
+    tailor_whiten(sums->sums, sums->products, sums->size);
+    double chi_square = 0;
+    double df = 0;
+    for (size_t i = sums->own; i < sums->size; i++)
+        if (!isnan(sums->sums[i])) {
+            chi_square += sums->sums[i] * sums->sums[i];
+            df++;
+        }
+    if (df > 0) {
+        out->chi_square = chi_square;
+        out->df = df;
+        out->p = gsl_cdf_chisq_Q(chi_square, df);
+    }
+}
+
+static void measure_residuals(const fit *self, size_t item, tailor_item_fit *out)
+{
+    int categories = self->posteriors.items[item].categories;
+    double gaps = 0;
+    double squares = 0;
+    double variances = 0;
+    double standardised = 0;
+    for (size_t node = 0; node < self->posteriors.nodes; node++) {
+        tailor_moments expected = {0};
+        tailor_moments residual = {0};
+        for (int k = 0; k < categories; k++)
+            tailor_moments_add(&expected, k,
+                               self->posteriors.probability[cell_of(self, item, k, node)]);
+        for (int k = 0; k < categories; k++)
+            tailor_moments_add(&residual, k - expected.sum,
+                               self->counts[cell_of(self, item, k, node)]);
+        double variance = pow(tailor_moments_sd(expected), 2) + 1e-12;
+        gaps += residual.count > 0 ? residual.sum * residual.sum / residual.count : 0;
+        squares += residual.squares;
+        variances += residual.count * variance;
+        standardised += residual.squares / variance;
+    }
+    double people = self->items[item].answer.count;
+    out->rmsd = sqrt(gaps / people) / (categories - 1);
+    out->infit = squares / variances;
+    out->outfit = standardised / people;
+}
+
+static void fill_bins(const fit *self, size_t item, tailor_item_fit *out)
+{
+    int categories = self->posteriors.items[item].categories;
+    double total = self->items[item].answer.count;
+    double before = 0;
+    int last = -1;
+    for (size_t node = 0; node < self->posteriors.nodes; node++) {
+        double people = people_at(self, item, node);
+        int tenth = (int)fmin((before + people / 2) / total * TAILOR_FIT_BINS, TAILOR_FIT_BINS - 1);
+        before += people;
+        if (people == 0)
+            continue;
+        out->bin_count += tenth != last;
+        last = tenth;
+        tailor_fit_bin *bin = &out->bins[out->bin_count - 1];
+        bin->people += people;
+        bin->theta += people * self->posteriors.theta[node];
+        for (int k = 0; k < categories; k++)
+            bin->observed[k] += self->counts[cell_of(self, item, k, node)];
+    }
+    for (tailor_fit_bin *bin = out->bins; bin < out->bins + out->bin_count; bin++) {
+        bin->theta /= bin->people;
+        for (int k = 0; k < categories; k++)
+            bin->observed[k] /= bin->people;
+    }
+}
+
+static void conclude(const fit *self, size_t item, tailor_item_fit *out)
+{
+    const item_sums *sums = &self->items[item];
+    *out = (tailor_item_fit){.chi_square = NAN, .df = NAN, .p = NAN, .rmsd = NAN,
+                             .infit = NAN, .outfit = NAN, .correlation = NAN};
+    double people = sums->answer.count;
+    if (people == 0)
+        return;
+    finish_test(sums, out);
+    measure_residuals(self, item, out);
+    fill_bins(self, item, out);
+    double spread = tailor_moments_sd(sums->answer) * tailor_moments_sd(sums->rest);
+    if (spread > 1e-6)
+        out->correlation = (sums->cross - sums->answer.sum * sums->rest.sum / people) / people / spread;
+    out->misfit =
+        tailor_is_significant(out->p, self->calibration->count) && out->rmsd >= NOTABLE_RMSD;
+    out->miskeyed =
+        people >= TAILOR_FIT_LEAST_ANSWERS && out->correlation * sqrt(people) < MISKEY_Z;
+}
+
+static bool run(fit *self, tailor_item_fit *out)
+{
+    size_t count = self->calibration->count;
+    self->counts = calloc(cell_of(self, count, 0, 1), sizeof *self->counts);
+    self->items = calloc(count, sizeof *self->items);
+    if (!self->counts || !self->items)
+        return false;
+    visit_answers(self, count_answer);
+    for (size_t item = 0; item < count; item++)
+        if (!prepare_test(self, item))
+            return false;
+    visit_answers(self, score_answer);
+    for (size_t item = 0; item < count; item++)
+        conclude(self, item, &out[item]);
+    return true;
+}
+
+tailor_status tailor_fit_items(const tailor_responses *responses,
+                               const tailor_calibration *calibration, tailor_family family,
+                               tailor_item_fit *out, tailor_error *err)
+{
+    fit self = {.calibration = calibration, .family = family};
+    tailor_status status =
+        tailor_posteriors_start_from(&self.posteriors, responses, calibration, err);
+    if (status == TAILOR_OK && !run(&self, out))
+        status = tailor_out_of_memory(err);
+    for (size_t item = 0; self.items && item < calibration->count; item++)
+        free(self.items[item].scores);
+    free(self.items);
+    free(self.counts);
+    tailor_posteriors_release(&self.posteriors);
+    return status;
+}

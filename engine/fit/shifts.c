@@ -1,0 +1,250 @@
+/* Drift and differential item functioning. With the items held fixed, a group's mean and SD are
+ * estimated by EM, and each item's score and information give the shift of its logits that the
+ * group's answers call for. Drift is that shift; DIF is its difference between two groups.
+ *
+ * An item that has really moved would bias the group's mean, and so cast suspicion on the others.
+ * The worst are therefore freed, to take their own shift, and the rest are judged again. */
+#include "fit/moments.h"
+#include "fit/posteriors.h"
+#include "fit/significance.h"
+
+#include <gsl/gsl_cdf.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One unit of the ETS delta scale, where its class of moderate DIF begins. */
+#define NOTABLE_LOGITS (1 / 2.35)
+#define FREE_SHARE_OF_WORST 0.7 /* of its z: smaller shifts may be the worst one's doing */
+#define TOLERANCE 1e-3
+#define LONGEST_STEP 0.5
+enum { MOST_PASSES = 60, MOST_ROUNDS = 10 };
+
+/* The scores of a shift of the logits and of a change of slope, and their products. */
+typedef struct {
+    size_t answers;
+    double sums[2], products[3];
+} item_scores;
+
+typedef struct {
+    tailor_posteriors posteriors;
+    const tailor_group *membership; /* NULL if everyone belongs */
+    tailor_group group;
+    tailor_population population;
+    item_scores *scores;
+    double *applied; /* the shift that each item has taken */
+} cohort;
+
+typedef struct {
+    cohort cohorts[2]; /* the last is compared with the first, or alone with the items */
+    size_t size, items;
+    bool *freed;
+} comparison;
+
+static void score_person(cohort *self, size_t person)
+{
+    const tailor_posteriors *posteriors = &self->posteriors;
+    const tailor_responses *responses = posteriors->responses;
+    for (size_t i = responses->starts[person]; i < responses->starts[person + 1]; i++) {
+        tailor_answer answer = responses->answers[i];
+        if (!tailor_posteriors_cover(posteriors, answer))
+            continue;
+        const double *score =
+            posteriors->score + tailor_posteriors_row(posteriors, answer) * posteriors->nodes;
+        double level = 0;
+        double slope = 0;
+#pragma omp simd reduction(+ : level, slope)
+        for (size_t q = posteriors->first; q < posteriors->first + posteriors->count; q++) {
+            level += posteriors->weights[q] * score[q];
+            slope += posteriors->weights[q] * score[q] * posteriors->theta[q];
+        }
+        item_scores *to = &self->scores[answer.item];
+        to->answers++;
+        to->sums[0] += level;
+        to->sums[1] += slope;
+        to->products[0] += level * level;
+        to->products[1] += level * slope;
+        to->products[2] += slope * slope;
+    }
+}
+
+/* Scores every item, and returns the moments of the cohort's posteriors. */
+static tailor_moments survey(cohort *self)
+{
+    tailor_posteriors *posteriors = &self->posteriors;
+    tailor_posteriors_place(posteriors, self->population);
+    memset(self->scores, 0, posteriors->responses->items * sizeof *self->scores);
+    tailor_moments moments = {0};
+    for (size_t person = 0; person < posteriors->responses->people; person++) {
+        if ((self->membership && self->membership[person] != self->group) ||
+            !tailor_posteriors_weigh(posteriors, person))
+            continue;
+        for (size_t node = posteriors->first; node < posteriors->first + posteriors->count; node++)
+            tailor_moments_add(&moments, posteriors->theta[node], posteriors->weights[node]);
+        score_person(self, person);
+    }
+    return moments;
+}
+
+static double remaining_shift(const item_scores *scores)
+{
+    return scores->sums[0] / scores->products[0];
+}
+
+/* Returns the largest change. */
+static double shift_freed_items(cohort *self, const bool *freed)
+{
+    double largest = 0;
+    for (size_t index = 0; index < self->posteriors.responses->items; index++) {
+        if (!freed[index])
+            continue;
+        double step =
+            fmin(fmax(remaining_shift(&self->scores[index]), -LONGEST_STEP), LONGEST_STEP);
+        tailor_item *item = &self->posteriors.items[index];
+        for (int k = 0; k + 1 < item->categories; k++)
+            item->intercepts[k] += step;
+        self->applied[index] += step;
+        largest = fmax(largest, fabs(step));
+    }
+    return largest;
+}
+
+/* False if the cohort gave no answers. */
+static bool settle(cohort *self, const bool *freed)
+{
+    tailor_moments moments = survey(self);
+    if (moments.count == 0)
+        return false;
+    double change = INFINITY;
+    for (int pass = 0; pass < MOST_PASSES && change > TOLERANCE; pass++) {
+        tailor_population next = {tailor_moments_mean(moments), tailor_moments_sd(moments)};
+        change = fmax(fabs(next.mean - self->population.mean), fabs(next.sd - self->population.sd));
+        change = fmax(change, shift_freed_items(self, freed));
+        self->population = next;
+        moments = survey(self);
+    }
+    return true;
+}
+
+static tailor_item_shift measure(const comparison *self, size_t item)
+{
+    tailor_item_shift out = {0, NAN, NAN, NAN, NAN, NAN, NAN, false};
+    double shift = 0;
+    double variance = 0;
+    /* The change of slope and intercept together, and its covariance. */
+    double change[2] = {0};
+    double covariance[3] = {0};
+    for (size_t i = 0; i < self->size; i++) {
+        const item_scores *of = &self->cohorts[i].scores[item];
+        double sign = i + 1 == self->size ? 1 : -1;
+        double determinant = of->products[0] * of->products[2] - pow(of->products[1], 2);
+        double inverse[] = {of->products[0] / determinant, -of->products[1] / determinant,
+                            of->products[2] / determinant};
+        double applied = self->cohorts[i].applied[item];
+        out.answers += of->answers;
+        shift += of->answers < TAILOR_FIT_LEAST_ANSWERS ? NAN
+                                                        : sign * (applied + remaining_shift(of));
+        variance += 1 / of->products[0];
+        change[0] += sign * (inverse[0] * of->sums[1] + inverse[1] * of->sums[0]);
+        change[1] += sign * (inverse[1] * of->sums[1] + inverse[2] * of->sums[0] + applied);
+        for (size_t k = 0; k < 3; k++)
+            covariance[k] += inverse[k];
+    }
+    tailor_whiten(change, covariance, 2);
+    if (!isfinite(shift + change[0] + change[1]))
+        return out;
+    double slope = self->cohorts[0].posteriors.items[item].slopes[0];
+    out.shift = -shift / slope;
+    out.se = sqrt(variance) / fabs(slope);
+    out.logits = out.shift * fabs(slope);
+    out.slope_z = slope < 0 ? -change[0] : change[0];
+    out.chi_square = change[0] * change[0] + change[1] * change[1];
+    out.p = gsl_cdf_chisq_Q(out.chi_square, 2);
+    out.flagged = tailor_is_significant(out.p, self->items) && fabs(out.logits) >= NOTABLE_LOGITS;
+    return out;
+}
+
+/* Returns whether any item was freed. Half always stay fixed, to hold the scale. */
+static bool free_worst(const comparison *self, const tailor_item_shift *shifts)
+{
+    double worst = 0;
+    size_t measured = 0;
+    size_t freed = 0;
+    for (size_t item = 0; item < self->items; item++) {
+        measured += !isnan(shifts[item].shift);
+        freed += self->freed[item];
+        if (shifts[item].flagged && !self->freed[item])
+            worst = fmax(worst, fabs(shifts[item].shift / shifts[item].se));
+    }
+    size_t before = freed;
+    for (size_t item = 0; item < self->items && 2 * (freed + 1) <= measured; item++)
+        if (shifts[item].flagged && !self->freed[item] &&
+            fabs(shifts[item].shift / shifts[item].se) >= FREE_SHARE_OF_WORST * worst) {
+            self->freed[item] = true;
+            freed++;
+        }
+    return freed > before;
+}
+
+static tailor_status purify(comparison *self, tailor_item_shift *out, tailor_error *err)
+{
+    self->freed = calloc(self->items, sizeof *self->freed);
+    for (cohort *each = self->cohorts; each < self->cohorts + self->size; each++) {
+        each->scores = calloc(self->items, sizeof *each->scores);
+        each->applied = calloc(self->items, sizeof *each->applied);
+        if (!self->freed || !each->scores || !each->applied)
+            return tailor_out_of_memory(err);
+    }
+    int round = 0;
+    do {
+        for (size_t i = 0; i < self->size; i++)
+            if (!settle(&self->cohorts[i], self->freed))
+                return tailor_fail(err, TAILOR_ERR_DATA, "%s answered an item that has parameters",
+                                   self->size > 1 ? "no one in one of the groups" : "no one");
+        for (size_t item = 0; item < self->items; item++)
+            out[item] = measure(self, item);
+    } while (++round < MOST_ROUNDS && free_worst(self, out));
+    return TAILOR_OK;
+}
+
+/* Goes on from the status of starting the cohorts' posteriors, and releases everything. */
+static tailor_status compare(comparison *self, tailor_status status, tailor_population *populations,
+                             tailor_item_shift *out, tailor_error *err)
+{
+    if (status == TAILOR_OK)
+        status = purify(self, out, err);
+    for (size_t i = 0; i < self->size; i++) {
+        populations[i] = self->cohorts[i].population;
+        tailor_posteriors_release(&self->cohorts[i].posteriors);
+        free(self->cohorts[i].scores);
+        free(self->cohorts[i].applied);
+    }
+    free(self->freed);
+    return status;
+}
+
+tailor_status tailor_fit_drift(const tailor_responses *responses, const tailor_item *const *items,
+                               tailor_population *population, tailor_item_shift *out,
+                               tailor_error *err)
+{
+    comparison self = {.cohorts = {{.population = {0, 1}}}, .size = 1, .items = responses->items};
+    tailor_status status = tailor_posteriors_start(&self.cohorts[0].posteriors, responses, items,
+                                                   self.cohorts[0].population, err);
+    return compare(&self, status, population, out, err);
+}
+
+tailor_status tailor_fit_dif(const tailor_responses *responses,
+                             const tailor_calibration *calibration, const tailor_group *groups,
+                             tailor_population populations[2], tailor_item_shift *out,
+                             tailor_error *err)
+{
+    comparison self = {.size = 2, .items = responses->items};
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; status == TAILOR_OK && i < self.size; i++) {
+        self.cohorts[i] = (cohort){.membership = groups,
+                                   .group = (tailor_group)i,
+                                   .population = tailor_population_of(calibration)};
+        status =
+            tailor_posteriors_start_from(&self.cohorts[i].posteriors, responses, calibration, err);
+    }
+    return compare(&self, status, populations, out, err);
+}
