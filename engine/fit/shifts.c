@@ -170,7 +170,7 @@ static bool free_worst(const comparison *self, const tailor_item_shift *shifts)
     size_t measured = 0;
     size_t freed = 0;
     for (size_t item = 0; item < self->items; item++) {
-        measured += !isnan(shifts[item].shift);
+        measured += isnan(shifts[item].shift) ? 0 : 1;
         freed += self->freed[item];
         if (shifts[item].flagged && !self->freed[item])
             worst = fmax(worst, fabs(shifts[item].shift / shifts[item].se));

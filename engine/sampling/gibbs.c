@@ -170,10 +170,11 @@ static tailor_status calibrate(const tailor_responses *responses,
         .binomial = TAILOR_KERNELS(tailor_binomial, tailor_isa_best()),
     };
     *posterior = name_marginals(&target);
-    tailor_status status = tailor_products_build(responses, &target.products) && *posterior
-                               ? tailor_run_chains(&target, spec, options, *posterior, calibration,
-                                                   err)
-                               : tailor_out_of_memory(err);
+    tailor_status status;
+    if (tailor_products_build(responses, &target.products) && *posterior)
+        status = tailor_run_chains(&target, spec, options, *posterior, calibration, err);
+    else
+        status = tailor_out_of_memory(err);
     if (status == TAILOR_OK)
         status = take_means(&target, *posterior, calibration, err);
     tailor_products_release(&target.products);

@@ -215,7 +215,11 @@ tailor_status tailor_run_chains(const tailor_target *target, const tailor_calibr
     bool ready = self.chains && posterior->values;
     for (uint32_t chain = 0; ready && chain < posterior->chains; chain++)
         ready = start_chain(&self, target, chain);
-    tailor_status status = ready ? sample(&self, calibration, err) : tailor_out_of_memory(err);
+    tailor_status status;
+    if (ready)
+        status = sample(&self, calibration, err);
+    else
+        status = tailor_out_of_memory(err);
     for (size_t chain = 0; self.chains && chain < posterior->chains; chain++) {
         self.sampler->end(self.chains[chain].workspace);
         free(self.chains[chain].items);
