@@ -22,7 +22,8 @@ void tailor_csv_text(GString *out, const char *text)
     if (length == 0)
         return;
     bool quoted = text[strcspn(text, ",;\"\t\r\n")] || strcmp(text, "NA") == 0 ||
-                  tailor_leading_blank(text) || tailor_trailing_blank(text, text + length);
+                  tailor_is_total_word(text, length) || tailor_leading_blank(text) ||
+                  tailor_trailing_blank(text, text + length);
     if (quoted)
         g_string_append_c(out, '"');
     if (tailor_csv_needs_guard(text, length))

@@ -203,6 +203,17 @@ int tailor_table_find_typed(const tailor_table *table, const char *heading)
     return found;
 }
 
+/* A spreadsheet's last row of sums would otherwise pass for one more item or person. */
+static bool is_total(const tailor_table *table)
+{
+    const tailor_source *source = table->source;
+    const tailor_cell *first = table->row.cells;
+    if (!source->ended || table->row.count == 0 || first->quoted ||
+        !tailor_is_total_word(table->text + first->offset, first->length))
+        return false;
+    return source->start + strspn(source->data + source->start, " \t\r\n,;") >= source->ready;
+}
+
 tailor_status tailor_table_next(tailor_table *table, tailor_error *err)
 {
     const tailor_row *row = &table->row;
@@ -216,6 +227,10 @@ tailor_status tailor_table_next(tailor_table *table, tailor_error *err)
         consume_row(table);
     } while (row->count == 0 && !(table->keeps_empty_rows && row->width > 1));
 
+    if (is_total(table))
+        return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
+                                 "this looks like a row of totals; delete it, or put its first "
+                                 "cell in quotation marks if it is data");
     if (!table->headerless && row->count > 0 && row->cells[row->count - 1].column >= table->columns)
         return tailor_table_fail(
             table, TAILOR_NO_COLUMN, err, "the row has %d cells but the header has %d; %s",

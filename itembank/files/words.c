@@ -85,6 +85,11 @@ bool tailor_is_missing_word(const char *text, size_t length)
     return length <= 4 && tailor_word_in(text, length, "NA|.|N/A|#N/A|<NA>|NULL|-|?|*");
 }
 
+bool tailor_is_total_word(const char *text, size_t length)
+{
+    return length >= 3 && tailor_word_in(text, length, "total|totals|grand total|sum|mean|average");
+}
+
 char *tailor_heading_key(const char *heading)
 {
     GString *key = g_string_new(NULL);

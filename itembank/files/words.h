@@ -11,6 +11,8 @@ bool tailor_parse_number(const char *text, size_t length, double *out);
 int tailor_parse_truth(const char *text);
 /* NA and its usual relatives. */
 bool tailor_is_missing_word(const char *text, size_t length);
+/* How a spreadsheet labels a row of sums or means. */
+bool tailor_is_total_word(const char *text, size_t length);
 
 /* Whether the word is one of these, which bars separate, in any letter case. */
 bool tailor_word_in(const char *word, size_t length, const char *words);

@@ -72,20 +72,25 @@ static double beta_quantile(double probability, double first, double second)
     return quantile;
 }
 
-static double sample(const tailor_draw *draw, tailor_stream stream, uint32_t index)
+double tailor_draw_quantile(const tailor_draw *draw, double uniform)
 {
     switch (draw->family) {
     case TAILOR_DRAW_UNIFORM:
-        return draw->first + (draw->second - draw->first) * tailor_random_uniform(stream, index);
+        return draw->first + (draw->second - draw->first) * uniform;
     case TAILOR_DRAW_NORMAL:
-        return draw->first + draw->second * tailor_random_normal(stream, index);
+        return draw->first + draw->second * gsl_cdf_ugaussian_Pinv(uniform);
     case TAILOR_DRAW_LOGNORMAL:
-        return exp(draw->first + draw->second * tailor_random_normal(stream, index));
+        return exp(draw->first + draw->second * gsl_cdf_ugaussian_Pinv(uniform));
     case TAILOR_DRAW_BETA:
-        return beta_quantile(tailor_random_uniform(stream, index), draw->first, draw->second);
+        return beta_quantile(uniform, draw->first, draw->second);
     default:
         return draw->first;
     }
+}
+
+static double sample(const tailor_draw *draw, tailor_stream stream, uint32_t index)
+{
+    return tailor_draw_quantile(draw, tailor_random_uniform(stream, index));
 }
 
 /* To four decimals, as banks are published. */

@@ -21,6 +21,8 @@ typedef struct {
 
 /* From "0.2", "uniform:0.5,2", "normal:0,1", "lognormal:0,0.3" or "beta:5,17". */
 tailor_status tailor_draw_parse(const char *text, tailor_draw *out, tailor_error *err);
+/* The value below which this share, strictly between 0 and 1, of the distribution lies. */
+double tailor_draw_quantile(const tailor_draw *draw, double uniform);
 
 typedef enum {
     TAILOR_RECIPE_1PL,
