@@ -86,8 +86,8 @@ static double draw_asymptote(tailor_generator *generator, double now, double roo
                              double beta, double count, double rest)
 {
     double next = room * gsl_ran_beta(&generator->gsl, alpha + count, beta + rest);
-    double log_ratio = (beta - 1) * (log((1 - next) / (1 - next / room)) -
-                                     log((1 - now) / (1 - now / room)));
+    double log_ratio =
+        (beta - 1) * (log((1 - next) / (1 - next / room)) - log((1 - now) / (1 - now / room)));
     return tailor_generator_accepts(generator, log_ratio) ? next : now;
 }
 
@@ -126,9 +126,10 @@ static void draw_difficulties(tailor_chain *chain, augmentation_workspace *self)
             continue;
         double *at = chain->items[item].at;
         draw_asymptotes(chain, at, self->items[item].sources);
-        at[TAILOR_INTERCEPT] = -at[TAILOR_SLOPE] * draw_prior_within(&chain->generator,
-                                                                     chain->target->priors.difficulty,
-                                                                     self->items[item].allowed);
+        at[TAILOR_INTERCEPT] =
+            -at[TAILOR_SLOPE] * draw_prior_within(&chain->generator,
+                                                  chain->target->priors.difficulty,
+                                                  self->items[item].allowed);
     }
 }
 

@@ -2,10 +2,12 @@
 #ifndef TAILOR_CHAIN_H
 #define TAILOR_CHAIN_H
 
+#include "calibration/patterns.h"
 #include "fit/moments.h"
 #include "joint/binomial.h"
+#include "sampling/coordinates.h"
 #include "sampling/generator.h"
-#include "sampling/products.h"
+#include "sampling/kernels.h"
 #include "tailor/gibbs.h"
 
 /* The posterior, which all chains share. */
@@ -15,7 +17,8 @@ typedef struct {
     tailor_item_priors priors;
     int free;      /* parameters per item */
     bool anchored; /* whether anchors fix the scale, which frees the population */
-    tailor_products products;
+    tailor_patterns patterns;
+    uint32_t *pattern_of; /* each person who counts */
     const tailor_binomial_kernels *binomial;
 } tailor_target;
 
@@ -52,8 +55,8 @@ bool tailor_chain_log_likelihood(const tailor_chain *chain, double *out);
 double tailor_prior_of_curve(const tailor_item_priors *priors, const tailor_logistic *item);
 
 typedef struct {
-    double angle; /* the step size, up to a right angle */
-    double pivot; /* see coordinates.h */
+    double angles[TAILOR_CHARTS]; /* the step size in each, up to a right angle */
+    double pivot;                 /* see coordinates.h */
 } tailor_item_tuning;
 
 /* Draws an item given its counts, by Metropolis-Hastings. */
@@ -66,9 +69,7 @@ void tailor_draw_population(tailor_chain *chain, tailor_moments abilities);
  * draw the abilities afresh. */
 void tailor_draw_scale(tailor_chain *chain, tailor_moments abilities);
 /* With anchors: shifts and stretches the population, the nodes at which the counts stand and every
- * other item against the anchors. counts is the first item's; the next item's are stride further.
- * size is the step size, which is tuned at first. */
-void tailor_draw_anchor_scale(tailor_chain *chain, tailor_item_counts counts, size_t stride,
-                              double *nodes, double *size);
+ * other item against the anchors. size is the step size, which is tuned at first. */
+void tailor_draw_anchor_scale(tailor_chain *chain, const tailor_grid *grid, double *size);
 
 #endif

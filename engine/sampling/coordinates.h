@@ -1,13 +1,19 @@
-/* Coordinates in which an item's posterior is close to normal: the logit L of P at a pivot ability,
- * the derivative of L there, sqrt(c) and sqrt(1 - d). The data fix the first two almost regardless
- * of the asymptotes, whereas a, b and c lie along a narrow curved ridge. Without asymptotes the
- * coordinates are linear in the slope and the intercept. */
+/* Two systems of coordinates, in one of which an item's posterior is close to normal. Both end in
+ * sqrt(c) and sqrt(1 - d).
+ *
+ * Where the data rule, they fix the logit L of P at a pivot ability, and the derivative of L there,
+ * almost regardless of the asymptotes, whereas a, b and c lie along a narrow curved ridge. Where
+ * the priors rule, as for an item on which nearly everyone guesses, b and ln a are better. */
 #ifndef TAILOR_COORDINATES_H
 #define TAILOR_COORDINATES_H
 
 #include "joint/binomial.h"
 
+typedef enum { TAILOR_CHART_PIVOT, TAILOR_CHART_PLAIN, TAILOR_CHARTS } tailor_chart_kind;
+
 typedef struct {
+    tailor_chart_kind kind;
+    double pivot;
     double at[TAILOR_PARAMETERS];
 } tailor_coordinates;
 
@@ -18,9 +24,10 @@ typedef struct {
     double log_determinant, log_determinant_gradient[TAILOR_PARAMETERS];
 } tailor_chart;
 
-tailor_coordinates tailor_coordinates_of(const tailor_logistic *item, double pivot);
+tailor_coordinates tailor_coordinates_of(const tailor_logistic *item, tailor_chart_kind kind,
+                                         double pivot);
 /* Only the first `free` coordinates vary. False if there is no such item. */
-bool tailor_chart_at(const tailor_coordinates *point, int free, double pivot, tailor_chart *out);
+bool tailor_chart_at(const tailor_coordinates *point, int free, tailor_chart *out);
 /* Re-expresses a log density of the parameters as one of the coordinates. */
 void tailor_chart_pull(const tailor_chart *chart, int free, const tailor_quadratic *density,
                        tailor_quadratic *out);

@@ -118,7 +118,8 @@ static variances split_variances(tailor_diagnostics *self)
                        within + (squares - sum * sum / halves) / (halves - 1)};
 }
 
-/* Geyer's rule: sum the autocorrelations in pairs for as long as those are positive, and falling. */
+/* Geyer's rule: sum the autocorrelations in pairs for as long as those are positive, and falling.
+ */
 static double effective_size(const tailor_diagnostics *self, variances variance)
 {
     double total = (double)self->total;

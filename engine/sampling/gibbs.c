@@ -156,6 +156,21 @@ static tailor_status take_means(const tailor_target *target, const tailor_poster
     return found ? TAILOR_OK : tailor_out_of_memory(err);
 }
 
+static tailor_status list_patterns(tailor_target *target, tailor_error *err)
+{
+    tailor_status status =
+        tailor_patterns_build(target->responses, target->screened, &target->patterns, err);
+    if (status != TAILOR_OK)
+        return status;
+    uint32_t *next = target->pattern_of = calloc(target->screened->people, sizeof *next);
+    if (!next)
+        return tailor_out_of_memory(err);
+    for (uint32_t pattern = 0; pattern < target->patterns.observed; pattern++)
+        for (size_t i = 0; i < (size_t)target->patterns.weights[pattern]; i++)
+            *next++ = pattern;
+    return TAILOR_OK;
+}
+
 static tailor_status calibrate(const tailor_responses *responses,
                                const tailor_calibration_spec *spec,
                                const tailor_gibbs_options *options, tailor_calibration *calibration,
@@ -170,14 +185,13 @@ static tailor_status calibrate(const tailor_responses *responses,
         .binomial = TAILOR_KERNELS(tailor_binomial, tailor_isa_best()),
     };
     *posterior = name_marginals(&target);
-    tailor_status status;
-    if (tailor_products_build(responses, &target.products) && *posterior)
+    tailor_status status = *posterior ? list_patterns(&target, err) : tailor_out_of_memory(err);
+    if (status == TAILOR_OK)
         status = tailor_run_chains(&target, spec, options, *posterior, calibration, err);
-    else
-        status = tailor_out_of_memory(err);
     if (status == TAILOR_OK)
         status = take_means(&target, *posterior, calibration, err);
-    tailor_products_release(&target.products);
+    tailor_patterns_release(&target.patterns);
+    free(target.pattern_of);
     return status;
 }
 

@@ -33,12 +33,13 @@ static bool resize(const tailor_chain *chain, grid_workspace *self, double wides
     size_t nodes = (size_t)fmin(tiles * TAILOR_NODE_TILE, TAILOR_MAX_NODES);
     if (nodes == self->grid.nodes)
         return true;
-    size_t cells = target->products.rows * nodes;
+    size_t cells = target->patterns.row_count * nodes;
     free(self->grid.likelihood);
     double *memory = aligned_alloc(CACHE_LINE, 2 * cells * sizeof *memory);
     self->kernels = TAILOR_KERNELS(tailor_sampling, tailor_isa_best());
-    self->grid = (tailor_grid){&target->products, nodes,       self->prior, memory,
-                               memory ? memory + cells : NULL, self->people};
+    self->grid = (tailor_grid){&target->patterns, nodes,  self->theta,
+                               self->prior,       memory, memory ? memory + cells : NULL,
+                               self->people};
     return memory != NULL;
 }
 
@@ -53,31 +54,25 @@ static void lay_grid(const tailor_chain *chain, grid_workspace *self, double off
         self->prior[node] = exp(-z * z / 2) * spacing / sqrt(2 * M_PI);
     }
     for (size_t item = 0; item < chain->target->responses->items; item++) {
-        double *wrong = self->grid.likelihood + 2 * item * nodes;
-        chain->target->binomial->probabilities(&chain->items[item], nodes, self->theta, wrong,
-                                               wrong + nodes);
+        double *wrong = self->grid.likelihood + self->grid.patterns->first_cell[item] * nodes;
+        if (tailor_grid_has(&self->grid, item))
+            chain->target->binomial->probabilities(&chain->items[item], nodes, self->theta, wrong,
+                                                   wrong + nodes);
     }
     self->kernels->prepare(&self->grid);
 }
 
 static void draw_abilities(tailor_chain *chain, const grid_workspace *self)
 {
-    size_t people = self->grid.products->people;
+    size_t people = chain->target->screened->people;
     double uniforms[TAILOR_GENERATOR_BATCH];
     for (size_t first = 0; first < people; first += TAILOR_GENERATOR_BATCH) {
         size_t count =
             people - first < TAILOR_GENERATOR_BATCH ? people - first : TAILOR_GENERATOR_BATCH;
         tailor_generator_fill(&chain->generator, count, uniforms);
-        self->kernels->draw(&self->grid, first, count, uniforms);
+        self->kernels->draw(&self->grid, chain->target->pattern_of + first, count, uniforms);
     }
     self->kernels->collect(&self->grid);
-}
-
-static tailor_item_counts counts_of(const grid_workspace *self, size_t item)
-{
-    size_t nodes = self->grid.nodes;
-    const double *wrong = self->grid.tally + 2 * item * nodes;
-    return (tailor_item_counts){nodes, self->theta, wrong + nodes, wrong};
 }
 
 static tailor_moments ability_moments(const grid_workspace *self)
@@ -98,13 +93,12 @@ static bool grid_sweep(tailor_chain *chain)
     lay_grid(chain, self, tailor_generator_uniform(&chain->generator));
     draw_abilities(chain, self);
     for (size_t item = 0; item < target->responses->items; item++) {
-        tailor_item_counts counts = counts_of(self, item);
+        tailor_item_counts counts = tailor_grid_counts(&self->grid, item);
         if (tailor_target_estimates(target, item))
             tailor_draw_item(chain, item, &counts, &self->tuning[item]);
     }
     if (target->anchored) {
-        tailor_draw_anchor_scale(chain, counts_of(self, 0), 2 * self->grid.nodes, self->theta,
-                                 &self->anchor_step);
+        tailor_draw_anchor_scale(chain, &self->grid, &self->anchor_step);
         tailor_draw_population(chain, ability_moments(self));
     } else {
         tailor_draw_scale(chain, ability_moments(self));
@@ -123,8 +117,8 @@ static bool grid_begin(tailor_chain *chain)
     if (!self->tuning)
         return false;
     for (size_t item = 0; item < items; item++)
-        self->tuning[item].angle = 1;
-    self->anchor_step = 1 / sqrt((double)chain->target->products.people);
+        self->tuning[item] = (tailor_item_tuning){.angles = {1, 1}};
+    self->anchor_step = 1 / sqrt((double)chain->target->screened->people);
     return true;
 }
 

@@ -85,7 +85,6 @@ static void add_priors(const tailor_target *target, const tailor_logistic *item,
 typedef struct {
     tailor_chain *chain;
     const tailor_item_counts *counts;
-    double pivot;
 } conditional;
 
 /* Completes a site from its point. False if the posterior is zero there. */
@@ -94,7 +93,7 @@ static bool survey(const conditional *given, site *at)
     const tailor_target *target = given->chain->target;
     size_t size = (size_t)target->free;
     tailor_chart chart;
-    if (!tailor_chart_at(&at->point, target->free, given->pivot, &chart))
+    if (!tailor_chart_at(&at->point, target->free, &chart))
         return false;
     at->item = chart.item;
     tailor_quadratic plain;
@@ -131,7 +130,7 @@ static double log_proposal(const site *from, const site *to, size_t size, stride
 }
 
 static tailor_coordinates propose(tailor_generator *generator, const site *from, size_t size,
-                               stride step)
+                                  stride step)
 {
     tailor_coordinates point = from->point;
     double noise[TAILOR_PARAMETERS];
@@ -163,30 +162,42 @@ static bool move(const conditional *given, double angle, site *at)
     return true;
 }
 
-static void tune(tailor_item_tuning *tuning, int sweeps, bool moved, double centre)
+static void tune(tailor_item_tuning *tuning, int sweeps, bool moved, const site *at)
 {
-    double rate = 0.6 / sqrt(1 + sweeps);
-    double angle = tuning->angle * exp(rate * (moved - TARGET_ACCEPTANCE));
-    tuning->angle = fmin(fmax(angle, NARROWEST_ANGLE), M_PI_2);
-    tuning->pivot += rate * (centre - tuning->pivot);
+    double rate = 0.8 / sqrt(1 + sweeps);
+    double *angle = &tuning->angles[at->point.kind];
+    *angle = fmin(fmax(*angle * exp(rate * (moved - TARGET_ACCEPTANCE)), NARROWEST_ANGLE), M_PI_2);
+    if (isfinite(at->centre))
+        tuning->pivot += rate / STEPS * (at->centre - tuning->pivot);
+}
+
+/* Mostly the one that allows the longer steps. */
+static tailor_chart_kind choose_chart(tailor_chain *chain, const tailor_item_tuning *tuning)
+{
+    double ratio = tuning->angles[TAILOR_CHART_PIVOT] / tuning->angles[TAILOR_CHART_PLAIN];
+    double plain = chain->sweeps < TAILOR_TUNING_SWEEPS ? 0.5 : 1 / (1 + ratio * ratio * ratio);
+    return tailor_generator_uniform(&chain->generator) < fmin(fmax(plain, 0.1), 0.9)
+               ? TAILOR_CHART_PLAIN
+               : TAILOR_CHART_PIVOT;
 }
 
 void tailor_draw_item(tailor_chain *chain, size_t item, const tailor_item_counts *counts,
                       tailor_item_tuning *tuning)
 {
-    conditional given = {chain, counts, tuning->pivot};
-    site at = {.point = tailor_coordinates_of(&chain->items[item], given.pivot)};
+    conditional given = {chain, counts};
+    tailor_chart_kind kind = choose_chart(chain, tuning);
+    site at = {.point = tailor_coordinates_of(&chain->items[item], kind, tuning->pivot)};
     if (!survey(&given, &at))
         return;
     for (int step = 0; step < STEPS; step++) {
         double shortening = tailor_generator_uniform(&chain->generator) / SHORT_STEP_SHARE;
         if (shortening < 1) {
-            move(&given, tuning->angle * shortening / 2, &at);
+            move(&given, tuning->angles[kind] * shortening / 2, &at);
             continue;
         }
-        bool moved = move(&given, tuning->angle, &at);
+        bool moved = move(&given, tuning->angles[kind], &at);
         if (chain->sweeps < TAILOR_TUNING_SWEEPS)
-            tune(tuning, chain->sweeps, moved, at.centre);
+            tune(tuning, chain->sweeps, moved, &at);
     }
     chain->items[item] = at.item;
 }

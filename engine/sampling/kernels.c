@@ -16,52 +16,44 @@ static void uniforms(tailor_stream stream, uint32_t first, size_t count, double 
         out[i] = tailor_bits_to_uniform(tailor_threefry(stream, first + (uint32_t)i));
 }
 
-static void prepare(const tailor_grid *grid)
-{
-    const tailor_products *products = grid->products;
-    size_t nodes = grid->nodes;
-    for (size_t row = products->singles; row < products->rows; row++) {
-        tailor_factors factors = products->factors[row - products->singles];
-        const double *rest = grid->likelihood + factors.rest * nodes;
-        const double *answer = grid->likelihood + factors.answer * nodes;
-        double *product = grid->likelihood + row * nodes;
-        for (size_t i = 0; i < nodes; i += LANES)
-            vector_store(product + i, vector_load(rest + i) * vector_load(answer + i));
-    }
-    memset(grid->tally, 0, products->rows * nodes * sizeof *grid->tally);
-    memset(grid->people, 0, nodes * sizeof *grid->people);
-}
-
-static void collect(const tailor_grid *grid)
-{
-    const tailor_products *products = grid->products;
-    size_t nodes = grid->nodes;
-    for (size_t row = products->rows; row-- > products->singles;) {
-        tailor_factors factors = products->factors[row - products->singles];
-        double *rest = grid->tally + factors.rest * nodes;
-        double *answer = grid->tally + factors.answer * nodes;
-        const double *tally = grid->tally + row * nodes;
-        for (size_t i = 0; i < nodes; i += LANES) {
-            vector count = vector_load(tally + i);
-            vector_store(rest + i, vector_load(rest + i) + count);
-            vector_store(answer + i, vector_load(answer + i) + count);
-        }
-    }
-}
-
 static inline void multiply(const double *likelihood, size_t nodes, const uint32_t *rows,
                             size_t count, const double *from, double *to)
 {
     for (size_t tile = 0; tile < nodes; tile += TAILOR_NODE_TILE) {
         vector product[TILE_VECTORS];
         for (size_t v = 0; v < TILE_VECTORS; v++)
-            product[v] = vector_load(from + tile + v * LANES);
+            product[v] = from ? vector_load(from + tile + v * LANES) : vector_of(1);
         for (size_t i = 0; i < count; i++)
             for (size_t v = 0; v < TILE_VECTORS; v++)
                 product[v] *= vector_load(likelihood + rows[i] * nodes + tile + v * LANES);
         for (size_t v = 0; v < TILE_VECTORS; v++)
             vector_store(to + tile + v * LANES, product[v]);
     }
+}
+
+static void prepare(const tailor_grid *grid)
+{
+    const tailor_patterns *patterns = grid->patterns;
+    const size_t *starts = patterns->row_starts;
+    size_t nodes = grid->nodes;
+    for (size_t row = patterns->cell_count; row < patterns->row_count; row++)
+        multiply(grid->likelihood, nodes, patterns->row_cells + starts[row],
+                 starts[row + 1] - starts[row], NULL, grid->likelihood + row * nodes);
+    memset(grid->tally, 0, patterns->row_count * nodes * sizeof *grid->tally);
+    memset(grid->people, 0, nodes * sizeof *grid->people);
+}
+
+static void collect(const tailor_grid *grid)
+{
+    const tailor_patterns *patterns = grid->patterns;
+    size_t nodes = grid->nodes;
+    for (size_t row = patterns->cell_count; row < patterns->row_count; row++)
+        for (size_t i = patterns->row_starts[row]; i < patterns->row_starts[row + 1]; i++) {
+            const double *from = grid->tally + row * nodes;
+            double *to = grid->tally + patterns->row_cells[i] * nodes;
+            for (size_t node = 0; node < nodes; node += LANES)
+                vector_store(to + node, vector_load(to + node) + vector_load(from + node));
+        }
 }
 
 static inline vector lane_totals(const double *weights, size_t nodes)
@@ -72,14 +64,14 @@ static inline vector lane_totals(const double *weights, size_t nodes)
     return total;
 }
 
-/* A person's posterior, not normalised. Adds the logarithm of what was divided out to log_scale,
+/* A pattern's posterior, not normalised. Adds the logarithm of what was divided out to log_scale,
  * unless that is NULL. */
 __attribute__((always_inline)) static inline void
-weigh(const tailor_grid *grid, size_t nodes, size_t person, double *weights, double *log_scale)
+weigh(const tailor_grid *grid, size_t nodes, size_t pattern, double *weights, double *log_scale)
 {
-    const tailor_products *products = grid->products;
-    const uint32_t *rows = products->entries + products->starts[person];
-    size_t count = products->starts[person + 1] - products->starts[person];
+    const size_t *range = grid->patterns->starts + pattern;
+    const uint32_t *rows = grid->patterns->rows + range[0];
+    size_t count = range[1] - range[0];
     const double *from = grid->prior;
     for (; count > SAFE_PRODUCT; count -= SAFE_PRODUCT, rows += SAFE_PRODUCT) {
         multiply(grid->likelihood, nodes, rows, SAFE_PRODUCT, from, weights);
@@ -115,43 +107,48 @@ static inline size_t pick(const double *weights, size_t nodes, double uniform)
     return passed * LANES + lane;
 }
 
-__attribute__((always_inline)) static inline void
-draw_nodes(const tailor_grid *grid, size_t nodes, size_t first, size_t count, const double *uniform)
+__attribute__((always_inline)) static inline void draw_nodes(const tailor_grid *grid, size_t nodes,
+                                                             const uint32_t *patterns, size_t count,
+                                                             const double *uniform)
 {
-    const tailor_products *products = grid->products;
+    const size_t *starts = grid->patterns->starts;
+    const uint32_t *rows = grid->patterns->rows;
     _Alignas(64) double weights[BATCH * TAILOR_MAX_NODES];
     size_t picked[BATCH];
     for (size_t done = 0; done < count; done += BATCH) {
+        const uint32_t *batch = patterns + done;
         size_t size = count - done < BATCH ? count - done : BATCH;
-        const size_t *starts = products->starts + first + done;
         for (size_t i = 0; i < size; i++)
-            weigh(grid, nodes, first + done + i, weights + i * nodes, NULL);
+            weigh(grid, nodes, batch[i], weights + i * nodes, NULL);
         for (size_t i = 0; i < size; i++)
             picked[i] = pick(weights + i * nodes, nodes, uniform[done + i]);
         for (size_t i = 0; i < size; i++) {
             grid->people[picked[i]]++;
-            for (size_t entry = starts[i]; entry < starts[i + 1]; entry++)
-                grid->tally[products->entries[entry] * nodes + picked[i]]++;
+            for (size_t entry = starts[batch[i]]; entry < starts[batch[i] + 1]; entry++)
+                grid->tally[rows[entry] * nodes + picked[i]]++;
         }
     }
 }
 
-static void draw(const tailor_grid *grid, size_t first, size_t count, const double *uniform)
+static void draw(const tailor_grid *grid, const uint32_t *patterns, size_t count,
+                 const double *uniform)
 {
     /* The usual size gets loops of its own, unrolled. */
     if (grid->nodes == TAILOR_NODE_TILE)
-        draw_nodes(grid, TAILOR_NODE_TILE, first, count, uniform);
+        draw_nodes(grid, TAILOR_NODE_TILE, patterns, count, uniform);
     else
-        draw_nodes(grid, grid->nodes, first, count, uniform);
+        draw_nodes(grid, grid->nodes, patterns, count, uniform);
 }
 
 static double log_likelihood(const tailor_grid *grid)
 {
     double weights[TAILOR_MAX_NODES] = {0};
     double sum = 0;
-    for (size_t person = 0; person < grid->products->people; person++) {
-        weigh(grid, grid->nodes, person, weights, &sum);
-        sum += log(vector_sum(lane_totals(weights, grid->nodes)));
+    for (size_t pattern = 0; pattern < grid->patterns->observed; pattern++) {
+        double log_scale = 0;
+        weigh(grid, grid->nodes, pattern, weights, &log_scale);
+        sum += grid->patterns->weights[pattern] *
+               (log_scale + log(vector_sum(lane_totals(weights, grid->nodes))));
     }
     return sum;
 }

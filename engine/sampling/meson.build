@@ -6,7 +6,6 @@ engine_sources += files(
   'gibbs.c',
   'grid.c',
   'item_move.c',
-  'products.c',
   'run.c',
   'scale_moves.c',
 )

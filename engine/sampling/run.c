@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define GROWTH 1.2         /* from one check to the next */
-#define START_SPREAD 0.3   /* of the starting values, so that R-hat can tell chains apart */
+#define GROWTH 1.2          /* from one check to the next */
+#define START_SPREAD 0.3    /* of the starting values, so that R-hat can tell chains apart */
 #define ANSWERS_PER_LEG 1e8 /* between reports of progress */
 enum { WARM_UP_SHARE = 8, FIRST_CHECK = 450 };
 

@@ -73,16 +73,15 @@ void tailor_draw_scale(tailor_chain *chain, tailor_moments abilities)
 }
 
 /* The anchors' log-likelihood once the nodes have been standardised by the frame. */
-static double anchor_likelihood(const tailor_chain *chain, tailor_item_counts counts, size_t stride,
-                                frame by)
+static double anchor_likelihood(const tailor_chain *chain, const tailor_grid *grid, frame by)
 {
     const tailor_target *target = chain->target;
     double sum = 0;
     for (size_t item = 0; item < target->responses->items; item++) {
-        if (target->screened->items[item].status != TAILOR_ITEM_ANCHORED)
+        if (target->screened->items[item].status != TAILOR_ITEM_ANCHORED ||
+            !tailor_grid_has(grid, item))
             continue;
-        tailor_item_counts own = {counts.count, counts.theta, counts.right + item * stride,
-                                  counts.wrong + item * stride};
+        tailor_item_counts own = tailor_grid_counts(grid, item);
         tailor_logistic anchor =
             tailor_logistic_standardised(chain->items[item], -by.mean / by.sd, 1 / by.sd);
         tailor_quadratic at;
@@ -92,16 +91,15 @@ static double anchor_likelihood(const tailor_chain *chain, tailor_item_counts co
     return sum;
 }
 
-void tailor_draw_anchor_scale(tailor_chain *chain, tailor_item_counts counts, size_t stride,
-                              double *nodes, double *size)
+void tailor_draw_anchor_scale(tailor_chain *chain, const tailor_grid *grid, double *size)
 {
-    double likelihood = anchor_likelihood(chain, counts, stride, (frame){0, 1});
+    double likelihood = anchor_likelihood(chain, grid, (frame){0, 1});
     for (int step = 0; step < ANCHOR_STEPS; step++) {
         frame now = {chain->mean, chain->sd};
         frame next = {now.mean + *size * tailor_generator_normal(&chain->generator),
                       now.sd * exp(*size * tailor_generator_normal(&chain->generator))};
         frame by = {now.mean - next.mean * now.sd / next.sd, now.sd / next.sd};
-        double next_likelihood = anchor_likelihood(chain, counts, stride, by);
+        double next_likelihood = anchor_likelihood(chain, grid, by);
         bool moved = try_frame(chain, by,
                                next_likelihood - likelihood + population_prior(next) -
                                    population_prior(now));
@@ -109,8 +107,8 @@ void tailor_draw_anchor_scale(tailor_chain *chain, tailor_item_counts counts, si
             likelihood = next_likelihood;
             chain->mean = next.mean;
             chain->sd = next.sd;
-            for (size_t node = 0; node < counts.count; node++)
-                nodes[node] = (nodes[node] - by.mean) / by.sd;
+            for (size_t node = 0; node < grid->nodes; node++)
+                grid->theta[node] = (grid->theta[node] - by.mean) / by.sd;
         }
         if (chain->sweeps < TAILOR_TUNING_SWEEPS)
             *size *= exp(0.1 * (moved - TARGET_ACCEPTANCE));
