@@ -277,32 +277,30 @@ static void conclude(tailor_integrator *integrator)
              self->level + 1 < tailor_rule_levels(self->marginal->dimensions));
 }
 
-/* The person's gradient over the free parameters. Returns how many it touches. */
-static size_t person_scores(const adaptive *self, size_t pattern, uint32_t *indices,
-                            tailor_terms *values)
+/* The person's gradient over the free parameters. */
+static void person_scores(const adaptive *self, size_t pattern, tailor_sparse_vectors *out)
 {
     const tailor_marginal *marginal = self->marginal;
     worker *own = self->workers;
     own->moments = (tailor_moments){0};
     visit(self, own, pattern, 1, GRADIENT);
-    size_t count = 0, answers = tailor_pattern_cells(&marginal->patterns, pattern, own->cells);
+    size_t answers = tailor_pattern_cells(&marginal->patterns, pattern, own->cells);
+    float *values = out->values;
     for (size_t i = 0; i < answers; i++) {
         size_t item = marginal->patterns.cell_item[own->cells[i]];
         const tailor_block *block = &marginal->blocks[item];
         double *gradient = own->gradient + self->offsets[item];
-        for (size_t p = block->first; p < block->first + block->size; p++, count++) {
-            indices[count] = (uint32_t)p;
-            values[count][0] = (float)gradient[marginal->parameters[p].index];
-        }
+        out->runs[i] = tailor_run_of(block, block);
+        for (size_t p = block->first; p < block->first + block->size; p++)
+            *values++ = (float)gradient[marginal->parameters[p].index];
         memset(gradient, 0, (self->offsets[item + 1] - self->offsets[item]) * sizeof *gradient);
     }
     double scores[TAILOR_MAX_BLOCK];
     tailor_population_scores(marginal, &self->population, &own->moments, scores);
-    for (size_t p = 0; p < marginal->population->size; p++, count++) {
-        indices[count] = (uint32_t)(marginal->population->first + p);
-        values[count][0] = (float)scores[p];
-    }
-    return count;
+    for (size_t p = 0; p < marginal->population->size; p++)
+        *values++ = (float)scores[p];
+    out->runs[answers] = tailor_run_of(marginal->population, marginal->population);
+    out->run_count = answers + 1;
 }
 
 /* From the cross-products of the people's gradients, plus the priors' information. */
@@ -310,17 +308,13 @@ static tailor_status errors(tailor_integrator *integrator, tailor_error *err)
 {
     adaptive *self = (adaptive *)integrator;
     tailor_marginal *marginal = self->marginal;
-    size_t most = marginal->patterns.longest * TAILOR_MAX_PARAMETERS + TAILOR_MAX_BLOCK;
-    uint32_t *indices;
-    tailor_terms *values;
     tailor_information information;
-    TAILOR_TAKE(&marginal->arena, indices, most);
-    TAILOR_TAKE(&marginal->arena, values, most);
     if (!tailor_information_start(&information, marginal, 1))
         return tailor_out_of_memory(err);
-    for (size_t pattern = 0; pattern < marginal->patterns.count; pattern++)
-        tailor_information_add(&information, marginal->patterns.weights[pattern], indices, values,
-                               person_scores(self, pattern, indices, values));
+    for (size_t pattern = 0; pattern < marginal->patterns.count; pattern++) {
+        person_scores(self, pattern, &information.person);
+        tailor_information_add(&information, marginal->patterns.weights[pattern]);
+    }
     for (size_t i = 0; i < marginal->fit->count; i++) {
         tailor_item_derivatives none = {.size = (int)(self->offsets[i + 1] - self->offsets[i])};
         tailor_marginal_store_item(marginal, i, &none);

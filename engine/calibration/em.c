@@ -74,7 +74,7 @@ static bool refine(fitting *self)
 
 static void maximise(fitting *self)
 {
-    const double rough = fmax(0.2, 1e3 * self->tolerance), far = 10 * rough;
+    const double rough = fmax(0.2, 100 * self->tolerance), far = 10 * rough;
     tailor_climb_restart(self->climb);
     if (!self->integrator->moving)
         refine(self);
@@ -184,6 +184,15 @@ static tailor_status fix_metric(const tailor_marginal *self, tailor_error *err)
     return TAILOR_OK;
 }
 
+/* A rise of r leaves the estimates within sqrt(2 r) standard errors of the maximum. Small problems
+ * go on until even a poorly determined difficulty is right to its printed digits. */
+static double choose_tolerance(const tailor_calibration *fit)
+{
+    if (fit->answers > 100000)
+        return fmax(3e-4, 1e-6 * (double)fit->count);
+    return fit->dimensions > 1 ? 1e-5 : 1e-8;
+}
+
 static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
 {
     const tailor_calibration_spec *spec = marginal->spec;
@@ -194,8 +203,7 @@ static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
         .doubt = INFINITY,
         .integrator = several ? tailor_adaptive_new(marginal) : tailor_grid_new(marginal),
         .most_iterations = spec->max_iterations > 0 ? spec->max_iterations : DEFAULT_ITERATIONS,
-        .tolerance = several ? fmax(1e-5, 3e-9 * (double)fit->answers)
-                             : fmax(1e-8, 1e-11 * (double)fit->answers),
+        .tolerance = choose_tolerance(fit),
     };
     self.climb = self.integrator ? tailor_climb_new(marginal, self.integrator) : NULL;
     if (self.climb)

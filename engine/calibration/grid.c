@@ -11,6 +11,8 @@
 
 /* The nodes reach this many of the population's SDs to each side. */
 static const double REACH = 6;
+/* The widest spacing: in posterior SDs, and in the steepest item's logits. */
+static const double MOST_SDS = 1.3, MOST_LOGITS = 1.5;
 
 static size_t table_size(const tailor_grid *self)
 {
@@ -170,7 +172,7 @@ static double information_per_answer(const tailor_grid *self, size_t node)
 static bool refine(tailor_integrator *integrator, double doubt)
 {
     (void)doubt;
-    const double most_sds = 1.3, most_logits = 1.5; /* between two nodes */
+
     tailor_grid *self = (tailor_grid *)integrator;
     const tailor_marginal *marginal = self->marginal;
     const double *everyone = self->counts + marginal->patterns.row_count * self->table.nodes;
@@ -179,14 +181,14 @@ static bool refine(tailor_integrator *integrator, double doubt)
         if (everyone[q] > 1e-3 * marginal->moments.count)
             information = fmax(information, information_per_answer(self, q));
     double spacing =
-        most_sds / sqrt(information * (double)marginal->patterns.longest + 1 / variance);
+        MOST_SDS / sqrt(information * (double)marginal->patterns.longest + 1 / variance);
     for (size_t i = 0; i < marginal->fit->count; i++) {
         const tailor_item *item = &marginal->fit->items[i].item;
         /* Few people meet any one item of a large bank, and their errors matter as little. */
         double share = (double)marginal->fit->items[i].answers / (double)marginal->fit->people;
         double sharpness = fabs(item->slopes[0]) * fmin(tailor_item_sharpness(item), 2);
         if (share > 0)
-            spacing = fmin(spacing, most_logits * (share < 0.1 ? 1.3 : 1) / sharpness);
+            spacing = fmin(spacing, MOST_LOGITS * (share < 0.1 ? 1.3 : 1) / sharpness);
     }
     return set_nodes(self, 2 * REACH * sqrt(variance) / spacing + 1);
 }
@@ -197,9 +199,10 @@ static void conclude(tailor_integrator *integrator)
     tailor_calibration *fit = self->marginal->fit;
     double coarse = tailor_marginal_value(self->marginal, false);
     fit->points = (int)self->table.nodes;
-    if (set_nodes(self, 1.5 * (double)self->table.nodes)) {
+    if (set_nodes(self, 1.3 * (double)self->table.nodes)) {
         fill_table(self);
-        count_rows(self);
+        self->kernels->expect(&self->table, 0, self->marginal->patterns.count, NULL,
+                              self->marginal->log_marginals);
     }
     fit->log_likelihood = tailor_marginal_value(self->marginal, false);
     fit->log_likelihood_error = fabs(fit->log_likelihood - coarse);
@@ -215,5 +218,8 @@ tailor_integrator *tailor_grid_new(tailor_marginal *marginal)
     self->marginal = marginal;
     self->kernels = TAILOR_KERNELS(tailor_grid_kernel_table, tailor_isa_best());
     self->table.patterns = &marginal->patterns;
-    return set_nodes(self, fmax(32, marginal->spec->points)) ? &self->integrator : NULL;
+    /* A first guess, for items of slope 1. */
+    double nodes =
+        fmax(32, 2 * REACH * sqrt(1 + 0.22 * (double)marginal->patterns.longest) / MOST_SDS);
+    return set_nodes(self, fmax(nodes, marginal->spec->points)) ? &self->integrator : NULL;
 }

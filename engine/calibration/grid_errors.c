@@ -10,13 +10,11 @@
 #include <math.h>
 #include <string.h>
 
+/* The arrays have an entry per row, and one more for the population. */
 typedef struct {
-    /* A line of nodes for each free parameter of each cell, and then of the population. */
-    float *scores;
-    size_t *first_line; /* per cell, and one more for the population */
-    uint32_t *cells, *indices;
-    const float **lines;
-    tailor_terms *values;
+    tailor_run *runs;     /* the free parameters on which the row bears */
+    float **scores;       /* scores[row][node * size + parameter] */
+    const float **chosen; /* those of the pattern at hand */
     tailor_projection *projection;
 } workspace;
 
@@ -53,9 +51,9 @@ static void tabulate_item(const tailor_grid *grid, const workspace *work, size_t
     const tailor_marginal *marginal = grid->marginal;
     const tailor_block *block = &marginal->blocks[index];
     const tailor_item *item = &marginal->fit->items[index].item;
-    size_t nodes = grid->table.nodes, size = (size_t)tailor_parameter_count(item, 1);
-    float *lines = work->scores + work->first_line[marginal->patterns.first_cell[index]] * nodes;
-    for (size_t q = 0; q < nodes && block->size > 0; q++) {
+    float **cells = work->scores + marginal->patterns.first_cell[index];
+    size_t size = (size_t)tailor_parameter_count(item, 1);
+    for (size_t q = 0; q < grid->table.nodes && block->size > 0; q++) {
         tailor_curves curves;
         double scores[TAILOR_MAX_CATEGORIES * TAILOR_MAX_PARAMETERS];
         tailor_item_scores(item, 1, &grid->theta[q], &curves, scores);
@@ -63,74 +61,94 @@ static void tabulate_item(const tailor_grid *grid, const workspace *work, size_t
             for (size_t p = 0; p < block->size; p++) {
                 double score =
                     scores[k * size + (size_t)marginal->parameters[block->first + p].index];
-                lines[(k * block->size + p) * nodes + q] = (float)fmax(-1e12, fmin(score, 1e12));
+                cells[k][q * block->size + p] = (float)fmax(-1e12, fmin(score, 1e12));
             }
     }
 }
 
-static void tabulate_population(const tailor_grid *grid, const workspace *work)
+static void tabulate_row(const tailor_grid *grid, const workspace *work, size_t row)
+{
+    const tailor_patterns *patterns = &grid->marginal->patterns;
+    tailor_run whole = work->runs[row];
+    for (size_t i = patterns->row_starts[row]; i < patterns->row_starts[row + 1]; i++) {
+        tailor_run part = work->runs[patterns->row_cells[i]];
+        const float *from = work->scores[patterns->row_cells[i]];
+        float *to = work->scores[row] + (part.first - whole.first);
+        for (size_t p = 0; p < part.size; p++)
+            for (size_t q = 0; q < grid->table.nodes; q++)
+                to[q * whole.size + p] = from[q * part.size + p];
+    }
+}
+
+static void tabulate_population(const tailor_grid *grid, float *table)
 {
     const tailor_marginal *marginal = grid->marginal;
-    size_t nodes = grid->table.nodes;
-    float *lines = work->scores + work->first_line[marginal->patterns.cell_count] * nodes;
     tailor_normal normal;
     if (!tailor_population_normal(marginal, &normal))
         return;
-    for (size_t q = 0; q < nodes; q++) {
+    for (size_t q = 0; q < grid->table.nodes; q++) {
         tailor_moments moments = {1, {grid->theta[q]}, {grid->theta[q] * grid->theta[q]}};
-        double scores[2];
+        double scores[TAILOR_MAX_BLOCK];
         tailor_population_scores(marginal, &normal, &moments, scores);
         for (size_t p = 0; p < marginal->population->size; p++)
-            lines[p * nodes + q] = (float)scores[p];
+            *table++ = (float)scores[p];
     }
+}
+
+static tailor_run run_of_row(const tailor_marginal *marginal, size_t row)
+{
+    const tailor_patterns *patterns = &marginal->patterns;
+    if (row == patterns->row_count)
+        return tailor_run_of(marginal->population, marginal->population);
+    const size_t *range = patterns->row_starts + row;
+    if (range[0] == range[1])
+        return (tailor_run){0};
+    return tailor_run_of(&marginal->blocks[patterns->cell_item[patterns->row_cells[range[0]]]],
+                         &marginal->blocks[patterns->cell_item[patterns->row_cells[range[1] - 1]]]);
 }
 
 static bool prepare(const tailor_grid *grid, workspace *work)
 {
     tailor_marginal *marginal = grid->marginal;
     const tailor_patterns *patterns = &marginal->patterns;
-    if (!TAILOR_TAKE(&marginal->arena, work->first_line, patterns->cell_count + 1))
-        return false;
-    for (size_t cell = 0; cell < patterns->cell_count; cell++)
-        work->first_line[cell + 1] =
-            work->first_line[cell] + marginal->blocks[patterns->cell_item[cell]].size;
-    size_t lines = work->first_line[patterns->cell_count] + marginal->population->size;
-    size_t most = (patterns->longest + 1) * TAILOR_MAX_PARAMETERS;
-    TAILOR_TAKE(&marginal->arena, work->scores, lines * grid->table.nodes);
-    TAILOR_TAKE(&marginal->arena, work->cells, patterns->longest + 1);
-    TAILOR_TAKE(&marginal->arena, work->indices, most);
-    TAILOR_TAKE(&marginal->arena, work->lines, most);
-    TAILOR_TAKE(&marginal->arena, work->values, most);
+    TAILOR_TAKE(&marginal->arena, work->runs, patterns->row_count + 1);
+    TAILOR_TAKE(&marginal->arena, work->scores, patterns->row_count + 1);
+    TAILOR_TAKE(&marginal->arena, work->chosen, patterns->longest + 1);
     TAILOR_TAKE(&marginal->arena, work->projection, 1);
     if (marginal->arena.failed)
         return false;
+    size_t floats = TAILOR_FLOAT_BLOCK;
+    for (size_t row = 0; row <= patterns->row_count; row++) {
+        work->runs[row] = run_of_row(marginal, row);
+        floats += work->runs[row].size * grid->table.nodes;
+    }
+    if (!TAILOR_TAKE(&marginal->arena, work->scores[0], floats))
+        return false;
+    for (size_t row = 0; row < patterns->row_count; row++)
+        work->scores[row + 1] = work->scores[row] + work->runs[row].size * grid->table.nodes;
     for (size_t i = 0; i < marginal->fit->count; i++)
         tabulate_item(grid, work, i);
-    tabulate_population(grid, work);
+    for (size_t row = patterns->cell_count; row < patterns->row_count; row++)
+        tabulate_row(grid, work, row);
+    tabulate_population(grid, work->scores[patterns->row_count]);
     return true;
 }
 
 static void add_pattern(const tailor_grid *grid, const workspace *work, size_t pattern,
                         tailor_information *information)
 {
-    const tailor_marginal *marginal = grid->marginal;
-    const tailor_patterns *patterns = &marginal->patterns;
-    size_t answers = tailor_pattern_cells(patterns, pattern, work->cells), count = 0;
-    work->cells[answers] = (uint32_t)patterns->cell_count;
-    for (size_t i = 0; i <= answers; i++) {
-        const tailor_block *block = i < answers
-                                        ? &marginal->blocks[patterns->cell_item[work->cells[i]]]
-                                        : marginal->population;
-        const float *line = work->scores + work->first_line[work->cells[i]] * grid->table.nodes;
-        for (size_t p = 0; p < block->size; p++, count++) {
-            work->indices[count] = (uint32_t)(block->first + p);
-            work->lines[count] = line + p * grid->table.nodes;
-        }
+    const tailor_patterns *patterns = &grid->marginal->patterns;
+    tailor_sparse_vectors *person = &information->person;
+    size_t first = patterns->starts[pattern], end = patterns->starts[pattern + 1];
+    person->run_count = 0;
+    for (size_t i = first; i <= end; i++) {
+        size_t row = i < end ? patterns->rows[i] : patterns->row_count;
+        work->chosen[person->run_count] = work->scores[row];
+        person->runs[person->run_count++] = work->runs[row];
     }
-    grid->kernels->expand(&grid->table, pattern, information->terms, work->projection);
-    grid->kernels->project(work->projection, work->lines, count, work->values);
-    tailor_information_add(information, patterns->weights[pattern], work->indices, work->values,
-                           count);
+    grid->kernels->expand(&grid->table, pattern, work->projection);
+    grid->kernels->project(work->projection, work->chosen, person);
+    tailor_information_add(information, patterns->weights[pattern]);
 }
 
 /* The longer the test, the narrower the posterior, and the straighter the scores across it. */
@@ -139,7 +157,7 @@ static size_t terms_needed(const tailor_calibration *fit)
     size_t length = fit->answers / fit->people;
     if (fit->answers < 100000 || length < 15)
         return TAILOR_MAX_TERMS;
-    return length < 25 ? 4 : 3;
+    return length < 50 ? 4 : 2;
 }
 
 tailor_status tailor_grid_errors(tailor_integrator *integrator, tailor_error *err)
@@ -151,6 +169,7 @@ tailor_status tailor_grid_errors(tailor_integrator *integrator, tailor_error *er
     if (!prepare(grid, &work) ||
         !tailor_information_start(&information, marginal, terms_needed(marginal->fit)))
         return tailor_out_of_memory(err);
+    work.projection->terms = information.terms;
     for (size_t pattern = 0; pattern < marginal->patterns.count; pattern++)
         add_pattern(grid, &work, pattern, &information);
     for (size_t block = 0; block <= marginal->fit->count; block++)

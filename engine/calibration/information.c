@@ -11,12 +11,16 @@ enum { MOST_PARAMETERS = 1300, BATCH = 64 };
 
 bool tailor_information_start(tailor_information *self, tailor_marginal *marginal, size_t terms)
 {
-    enum { SCATTER_COST = 5 }; /* per element and side, against the vector kernel */
+    enum { SCATTER_COST = 8 }; /* per element and side, against the vector kernel */
     *self = (tailor_information){
         marginal, TAILOR_KERNELS(tailor_grid_kernel_table, tailor_isa_best()), .terms = terms};
     size_t size = marginal->size, elements = size;
     if (size <= MOST_PARAMETERS)
         self->width = (size + TAILOR_FLOAT_BLOCK - 1) / TAILOR_FLOAT_BLOCK * TAILOR_FLOAT_BLOCK;
+    self->person.stride = size + TAILOR_FLOAT_BLOCK;
+    TAILOR_TAKE(&marginal->arena, self->person.values, terms * self->person.stride);
+    TAILOR_TAKE(&marginal->arena, self->person.runs, marginal->patterns.longest + 1);
+    TAILOR_TAKE(&marginal->arena, self->indices, size);
     TAILOR_TAKE(&marginal->arena, self->row_of, size);
     TAILOR_TAKE(&marginal->arena, self->block_first, size);
     if (marginal->arena.failed)
@@ -44,35 +48,41 @@ static void flush(tailor_information *self)
     self->waiting_count = 0;
 }
 
-static void scatter(const tailor_information *self, double weight, const uint32_t *indices,
-                    const tailor_terms *values, size_t count)
+static void scatter(const tailor_information *self, double weight)
 {
+    const tailor_sparse_vectors *person = &self->person;
+    size_t count = 0;
+    for (size_t r = 0; r < person->run_count; r++)
+        for (uint32_t p = 0; p < person->runs[r].size; p++)
+            self->indices[count++] = person->runs[r].first + p;
     for (size_t i = 0; i < count; i++) {
-        size_t p = indices[i], first = self->width > 0 ? 0 : i - (p - self->block_first[p]);
+        size_t p = self->indices[i], first = self->width > 0 ? 0 : i - (p - self->block_first[p]);
         for (size_t j = first; j <= i; j++) {
-            size_t q = indices[j];
+            size_t q = self->indices[j];
             float product = 0;
-            for (size_t term = 0; term < self->terms; term++)
-                product += values[i][term] * values[j][term];
+            for (size_t at = 0; at < self->terms * person->stride; at += person->stride)
+                product += person->values[at + i] * person->values[at + j];
             self->sums[p > q ? self->row_of[p] + q : self->row_of[q] + p] += weight * product;
         }
     }
 }
 
-void tailor_information_add(tailor_information *self, double weight, const uint32_t *indices,
-                            const tailor_terms *values, size_t count)
+void tailor_information_add(tailor_information *self, double weight)
 {
     if (!self->waiting) {
-        scatter(self, weight, indices, values, count);
+        scatter(self, weight);
         return;
     }
     if (self->waiting_count + self->terms > BATCH)
         flush(self);
-    float root = sqrtf((float)weight);
+    const tailor_sparse_vectors *person = &self->person;
     for (size_t term = 0; term < self->terms; term++) {
         float *line = self->waiting + self->waiting_count++ * self->width;
-        for (size_t i = 0; i < count; i++)
-            line[indices[i]] = root * values[i][term];
+        const float *values = person->values + term * person->stride;
+        for (size_t r = 0; r < person->run_count; values += person->runs[r++].size)
+            memcpy(line + person->runs[r].first, values, person->runs[r].size * sizeof *line);
+        for (size_t p = 0; weight != 1 && p < self->width; p++)
+            line[p] *= sqrtf((float)weight);
     }
 }
 

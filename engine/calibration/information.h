@@ -10,6 +10,8 @@ typedef struct {
     tailor_marginal *marginal;
     const tailor_grid_kernels *kernels;
     size_t terms;
+    tailor_sparse_vectors person; /* for the caller to fill before each addition */
+    uint32_t *indices;            /* of its packed elements */
     /* Past a limit on the parameters only the diagonal blocks are kept, and width is 0. */
     size_t width;
     double *sums;
@@ -19,12 +21,16 @@ typedef struct {
     size_t waiting_count;
 } tailor_information;
 
+static inline tailor_run tailor_run_of(const tailor_block *first, const tailor_block *last)
+{
+    return (tailor_run){(uint32_t)first->first,
+                        (uint32_t)(last->first + last->size - first->first)};
+}
+
 /* Each person will add this many vectors. False when out of memory. */
 bool tailor_information_start(tailor_information *self, tailor_marginal *marginal, size_t terms);
-/* Adds weight times the outer product of each of a person's vectors. Element i of them all belongs
- * to parameter indices[i]; the parameters of a block come together and in order. */
-void tailor_information_add(tailor_information *self, double weight, const uint32_t *indices,
-                            const tailor_terms *values, size_t count);
+/* Adds weight times the outer product of each of the person's vectors. A run holds whole blocks. */
+void tailor_information_add(tailor_information *self, double weight);
 /* The information is the marginal's block matrices plus sign times the sums. Sets the errors. */
 tailor_status tailor_information_finish(tailor_information *self, double sign, tailor_error *err);
 

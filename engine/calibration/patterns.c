@@ -43,7 +43,7 @@ static bool number_cells(const builder *self)
 static void form_groups(builder *self)
 {
     /* A row is worth filling only if many people look it up, and all should stay in the cache. */
-    enum { PEOPLE_PER_ROW = 50, MOST_ROWS = 128, SPARSE = 4 };
+    enum { PEOPLE_PER_ROW = 50, MOST_ROWS = 64, SPARSE = 4 };
     const tailor_calibration *fit = self->fit;
     size_t limit = fit->people / PEOPLE_PER_ROW, answered = 0;
     limit = limit < MOST_ROWS ? limit : MOST_ROWS;
