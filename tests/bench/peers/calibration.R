@@ -2,7 +2,7 @@
 # name and value: the CPU seconds of the fit alone, its log-likelihood and whether it converged.
 # Graded fits also write their slopes and intercepts to BANK.
 #
-#   Rscript calibration_peers.R mirt|mhrm|tam|openmx 2pl|3pl|grm DIMENSIONS RESPONSES BANK
+#   Rscript calibration.R mirt|mhrm|tam|openmx 2pl|3pl|grm DIMENSIONS RESPONSES BANK
 
 timed <- function(fit) {
   spent <- system.time(result <- fit)
