@@ -20,9 +20,9 @@
 enum { POWERS = 4, MAX_SCORES = TAILOR_MAX_PARAMETERS + POWERS };
 
 typedef struct {
-    size_t own, size;         /* the scores of the item's parameters, and with the tested ones */
-    double *scores;           /* by category, score and node */
-    double *sums, *products;  /* over people; see tailor_whiten */
+    size_t own, size;            /* the scores of the item's parameters, and with the tested ones */
+    double *scores;              /* by category, score and node */
+    double *sums, *products;     /* over people; see tailor_whiten */
     tailor_moments answer, rest; /* the answer, and the ability implied by the other answers */
     double cross;
 } item_sums;
@@ -227,8 +227,13 @@ static void fill_bins(const fit *self, size_t item, tailor_item_fit *out)
 static void conclude(const fit *self, size_t item, tailor_item_fit *out)
 {
     const item_sums *sums = &self->items[item];
-    *out = (tailor_item_fit){.chi_square = NAN, .df = NAN, .p = NAN, .rmsd = NAN,
-                             .infit = NAN, .outfit = NAN, .correlation = NAN};
+    *out = (tailor_item_fit){.chi_square = NAN,
+                             .df = NAN,
+                             .p = NAN,
+                             .rmsd = NAN,
+                             .infit = NAN,
+                             .outfit = NAN,
+                             .correlation = NAN};
     double people = sums->answer.count;
     if (people == 0)
         return;
@@ -237,7 +242,8 @@ static void conclude(const fit *self, size_t item, tailor_item_fit *out)
     fill_bins(self, item, out);
     double spread = tailor_moments_sd(sums->answer) * tailor_moments_sd(sums->rest);
     if (spread > 1e-6)
-        out->correlation = (sums->cross - sums->answer.sum * sums->rest.sum / people) / people / spread;
+        out->correlation =
+            (sums->cross - sums->answer.sum * sums->rest.sum / people) / people / spread;
     out->misfit =
         tailor_is_significant(out->p, self->calibration->count) && out->rmsd >= NOTABLE_RMSD;
     out->miskeyed =

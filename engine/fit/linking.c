@@ -150,7 +150,8 @@ tailor_status tailor_linking_find(const tailor_item_pair *pairs, size_t count,
     if (!isfinite(out->slope + out->intercept) ||
         (by_curves && !match_curves(pairs, count, method, shift_only ? 1 : 2, out)) ||
         out->slope <= 0)
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "the common items fit no link: check that their ids name the same items");
+        return tailor_fail(
+            err, TAILOR_ERR_DATA,
+            "the common items fit no link: check that their ids name the same items");
     return TAILOR_OK;
 }

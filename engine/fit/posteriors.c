@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define REACH 5.5          /* of the grid, in population SDs */
-#define NEGLIGIBLE 1e-7    /* weight */
+#define REACH 5.5       /* of the grid, in population SDs */
+#define NEGLIGIBLE 1e-7 /* weight */
 enum { LEAST_NODES = 41, RESCALE_EVERY = 16 };
 
 static double information_of(const void *items, size_t item, double theta)

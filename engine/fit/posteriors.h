@@ -29,7 +29,8 @@ tailor_status tailor_posteriors_start(tailor_posteriors *self, const tailor_resp
 /* The same, with a calibration's items and population. */
 tailor_status tailor_posteriors_start_from(tailor_posteriors *self,
                                            const tailor_responses *responses,
-                                           const tailor_calibration *calibration, tailor_error *err);
+                                           const tailor_calibration *calibration,
+                                           tailor_error *err);
 void tailor_posteriors_release(tailor_posteriors *self);
 
 /* Lays the grid over this population, and takes up any change to the items. */

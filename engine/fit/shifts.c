@@ -141,8 +141,8 @@ static tailor_item_shift measure(const comparison *self, size_t item)
                             of->products[2] / determinant};
         double applied = self->cohorts[i].applied[item];
         out.answers += of->answers;
-        shift += of->answers < TAILOR_FIT_LEAST_ANSWERS ? NAN
-                                                        : sign * (applied + remaining_shift(of));
+        shift +=
+            of->answers < TAILOR_FIT_LEAST_ANSWERS ? NAN : sign * (applied + remaining_shift(of));
         variance += 1 / of->products[0];
         change[0] += sign * (inverse[0] * of->sums[1] + inverse[1] * of->sums[0]);
         change[1] += sign * (inverse[1] * of->sums[1] + inverse[2] * of->sums[0] + applied);

@@ -11,7 +11,8 @@
 
 #define TOLERANCE 1e-6 /* on the largest change of a parameter in a cycle */
 #define START_LOWER 0.15
-/* In SDs from the mean. Unless slopes are equal, even a mixed pattern can have no finite ability. */
+/* In SDs from the mean. Unless slopes are equal, even a mixed pattern can have no finite ability.
+ */
 #define THETA_LIMIT 4.0
 enum { DEFAULT_CYCLES = 2000 };
 

@@ -5,7 +5,8 @@
 #include "joint/binomial.h"
 #include "tailor/calibrate.h"
 
-/* Refuses a family outside first to last, the probit link, several dimensions, and other anchors. */
+/* Refuses a family outside first to last, the probit link, several dimensions, and other anchors.
+ */
 tailor_status tailor_require_logistic(const tailor_responses *responses,
                                       const tailor_calibration_spec *spec, const char *method,
                                       tailor_family first, tailor_family last, tailor_error *err);

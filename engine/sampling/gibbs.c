@@ -185,7 +185,9 @@ static tailor_status calibrate(const tailor_responses *responses,
         .binomial = TAILOR_KERNELS(tailor_binomial, tailor_isa_best()),
     };
     *posterior = name_marginals(&target);
-    tailor_status status = *posterior ? list_patterns(&target, err) : tailor_out_of_memory(err);
+    if (!*posterior)
+        return tailor_out_of_memory(err);
+    tailor_status status = list_patterns(&target, err);
     if (status == TAILOR_OK)
         status = tailor_run_chains(&target, spec, options, *posterior, calibration, err);
     if (status == TAILOR_OK)

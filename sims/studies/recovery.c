@@ -66,9 +66,9 @@ static tailor_status simulate(const tailor_recovery_fit *fit, pilot *out, tailor
         double theta = out->theta[person] = tailor_random_normal(abilities, person);
         tailor_stream luck = tailor_stream_for(out->seed, person, TAILOR_RANDOM_ANSWER);
         for (uint32_t item = 0; item < condition->items; item++)
-            *answer++ = (tailor_answer){
-                item, tailor_item_draw(&out->items[item], out->items[item].slopes[0] * theta,
-                                       tailor_random_uniform(luck, item))};
+            *answer++ = (tailor_answer){item, tailor_item_draw(&out->items[item],
+                                                               out->items[item].slopes[0] * theta,
+                                                               tailor_random_uniform(luck, item))};
         out->starts[person + 1] = (size_t)(answer - out->answers);
     }
     return TAILOR_OK;
@@ -212,7 +212,8 @@ tailor_status tailor_recovery_run(tailor_recovery_fit *fits, size_t count,
             if (own == TAILOR_OK &&
                 !tailor_progress_report(plan->progress, "Calibrating", finished / total))
                 own = tailor_fail(&own_err, TAILOR_ERR_CANCELLED, "cancelled");
-            if (own != TAILOR_OK && g_atomic_int_compare_and_exchange(&status, TAILOR_OK, (gint)own))
+            if (own != TAILOR_OK &&
+                g_atomic_int_compare_and_exchange(&status, TAILOR_OK, (gint)own))
                 tailor_error_set(err, "%s", own_err.message);
         }
     }

@@ -17,12 +17,12 @@ typedef struct {
 enum { TAILOR_SITTING_BINS = 33 };
 
 typedef struct {
-    size_t count, extreme;  /* extreme estimates are at a bound or set by rule */
+    size_t count, extreme; /* extreme estimates are at a bound or set by rule */
     double mean, mean_error, sd, rmse;
-    double theoretical_se;  /* 1 / sqrt(information at the truth), as a root mean square */
-    double coverage;        /* of the 95% interval */
-    double *estimates;      /* per sitting */
-    double *difficulties;   /* per sitting: the mean over its test */
+    double theoretical_se; /* 1 / sqrt(information at the truth), as a root mean square */
+    double coverage;       /* of the 95% interval */
+    double *estimates;     /* per sitting */
+    double *difficulties;  /* per sitting: the mean over its test */
     /* A histogram of the estimates, beside the shares of a normal with the theoretical SE. */
     double centres[TAILOR_SITTING_BINS], shares[TAILOR_SITTING_BINS], normal[TAILOR_SITTING_BINS];
 } tailor_sittings;

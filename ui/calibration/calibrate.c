@@ -1,12 +1,15 @@
 #include "ui/calibration/results.h"
 #include "ui/frame/output.h"
 #include "ui/frame/text.h"
+#include "ui/studies/methods.h"
 
 typedef struct {
     ui_calibration_job job;
-    tailor_calibration *fits[TAILOR_MAX_DIMENSIONS]; /* by rising dimensions */
+    ui_analysis analyses[TAILOR_MAX_DIMENSIONS];     /* by rising dimensions */
+    tailor_calibration *fits[TAILOR_MAX_DIMENSIONS]; /* theirs */
     size_t count;
     ui_calibration_result best;
+    const ui_analysis *best_analysis;
 } calibration_run;
 
 /* A bad path should fail before the work, but whether there will be a bank is known only after. */
@@ -50,38 +53,50 @@ static bool is_better(const tailor_calibration *fit, const tailor_calibration *b
     return tailor_calibration_bic(fit) < tailor_calibration_bic(best);
 }
 
+static bool wants_pictures(const ui_arguments *arguments)
+{
+    return ui_given(arguments, "report") || ui_get_format(arguments) == UI_FORMAT_HTML;
+}
+
 static tailor_status fit_all(calibration_run *self, tailor_error *err)
 {
     ui_calibration_job *job = &self->job;
     self->best.job = job;
     for (int dimensions = job->fewest_dimensions; dimensions <= job->most_dimensions;
          dimensions++) {
-        tailor_calibration **fit = &self->fits[self->count++];
         job->spec.dimensions = dimensions;
-        tailor_status status = tailor_calibrate_em(&job->people.responses, &job->spec, fit, err);
-        if (status == TAILOR_ERR_DATA)
-            tailor_error_locate(err, "%s", job->path);
+        ui_analysis *analysis = &self->analyses[self->count];
+        *analysis = (ui_analysis){
+            .arguments = job->arguments,
+            .method = (ui_method)ui_get_choice(job->arguments, "method"),
+            .path = job->path,
+            .people = &job->people,
+            .spec = &job->spec,
+            .scale = job->scale != 0 ? job->scale : 1,
+            .wants_fit = wants_pictures(job->arguments),
+        };
+        tailor_status status = ui_analysis_run(analysis, err);
+        self->fits[self->count++] = analysis->calibration;
         if (status != TAILOR_OK)
             return status;
-        if (is_better(*fit, self->best.fit))
-            self->best.fit = *fit;
+        if (is_better(analysis->calibration, self->best.fit)) {
+            self->best.fit = analysis->calibration;
+            self->best_analysis = analysis;
+        }
     }
     return TAILOR_OK;
 }
 
-static tailor_status describe(const calibration_run *self, ui_report *report, tailor_error *err)
+static void describe(const calibration_run *self, ui_report *report)
 {
-    const ui_arguments *arguments = self->job.arguments;
-    bool pictures = ui_given(arguments, "report") || ui_get_format(arguments) == UI_FORMAT_HTML;
     ui_calibration_summary(&self->best, report);
     if (self->count > 1)
         ui_calibration_comparison(&self->best, self->fits, self->count, report);
     ui_calibration_items(&self->best, report);
     ui_calibration_factors(&self->best, report);
-    if (pictures)
-        ui_calibration_pictures(&self->best, NULL, report);
-    (void)err;
-    return TAILOR_OK;
+    ui_analysis_report(self->best_analysis, report);
+    if (wants_pictures(self->job.arguments))
+        ui_calibration_pictures(&self->best, self->best_analysis->fits, report);
 }
 
 static tailor_status write_files(const calibration_run *self, const ui_report *report,
@@ -108,9 +123,8 @@ static tailor_status publish(const calibration_run *self, tailor_error *err)
 {
     const ui_arguments *arguments = self->job.arguments;
     ui_report *report = ui_report_new("Calibration");
-    tailor_status status = describe(self, report, err);
-    if (status == TAILOR_OK)
-        status = write_files(self, report, err);
+    describe(self, report);
+    tailor_status status = write_files(self, report, err);
     /* A bank on standard output has it to itself. */
     if (status == TAILOR_OK && g_strcmp0(ui_get_text(arguments, "out"), "-") != 0)
         ui_report_print(report, arguments);
@@ -126,7 +140,10 @@ static tailor_status publish(const calibration_run *self, tailor_error *err)
 
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 {
-    tailor_status status = check_outputs(arguments, err);
+    tailor_status status =
+        ui_analysis_check(arguments, (ui_method)ui_get_choice(arguments, "method"), err);
+    if (status == TAILOR_OK)
+        status = check_outputs(arguments, err);
     if (status != TAILOR_OK)
         return status;
     calibration_run self = {0};
@@ -138,7 +155,7 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
     if (status == TAILOR_OK)
         status = publish(&self, err);
     for (size_t i = 0; i < self.count; i++)
-        tailor_calibration_free(self.fits[i]);
+        ui_analysis_release(&self.analyses[i]);
     ui_calibration_job_close(&self.job);
     return status;
 }
@@ -146,7 +163,7 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 static const ui_option OPTIONS[] = {
     {"model", UI_CHOICE, "rasch|1pl|2pl|3pl|4pl|grm|gpcm",
      "the item model; grm and gpcm are for ratings and partial credit", .required = true},
-    {"method", UI_CHOICE, "em|jml|conditional|gibbs",
+    {"method", UI_CHOICE, UI_METHODS,
      "marginal ML, joint ML, ML from known abilities, or Bayesian sampling", .fallback = "em"},
     {"link", UI_CHOICE, "logit|probit", "the shape of the item curves", .fallback = "logit"},
     {"out", UI_OUTPUT, "BANK", .help = "write the items as a bank"},
@@ -177,6 +194,7 @@ static const ui_option OPTIONS[] = {
     {"max-iterations", UI_INTEGER, "N", "give up after this many", .lowest = 1, .highest = 1e6},
     {"seed", UI_INTEGER, "S", "for sampling, and for the points beyond three factors", "1",
      .highest = 9e15},
+    UI_METHOD_OPTIONS,
     {0},
 };
 
@@ -184,6 +202,8 @@ static const ui_example EXAMPLES[] = {
     {"tailor calibrate pilot.csv --model 2pl --out bank.csv", "make a bank from pilot answers"},
     {"tailor calibrate exam.db --model 3pl --out new.csv --report new.html",
      "put an exam's pilot questions on its scale"},
+    {"tailor calibrate pilot.csv --model 3pl --method gibbs", "get posterior means and intervals"},
+    {"tailor calibrate pilot.csv --model 2pl --fit --group sex --dif F", "look for faulty items"},
     {"tailor calibrate ratings.csv --model grm --dimensions 1-4", "count the factors"},
     {"tailor calibrate ratings.csv --model grm --pattern scales.csv", "a confirmatory fit"},
     {0},

@@ -128,8 +128,12 @@ static void add_methods(const job *self, ui_report *report)
 static void add_items(const job *self, ui_report *report)
 {
     static const ui_heading HEADINGS[] = {
-        {"id", "Item"},           {"target_a", "Target a"}, {"linked_a", "Linked a"},
-        {"target_b", "Target b"}, {"linked_b", "Linked b"}, {"gap", "Gap"},
+        {"id", "Item"},
+        {"target_a", "Target a"},
+        {"linked_a", "Linked a"},
+        {"target_b", "Target b"},
+        {"linked_b", "Linked b"},
+        {"gap", "Gap"},
         {NULL, NULL},
     };
     double scale = tailor_bank_scale(self->target.designs[0].bank);
@@ -166,7 +170,8 @@ static void add_items(const job *self, ui_report *report)
 static ui_report *describe(const job *self)
 {
     ui_report *report = ui_report_new("Scale linking");
-    ui_report_note(report, "Ability on the scale of %s = slope * ability on that of %s + intercept.",
+    ui_report_note(report,
+                   "Ability on the scale of %s = slope * ability on that of %s + intercept.",
                    self->target.path, self->source.path);
     ui_report_field(report, "method", "Method", ui_text(ui_get_text(self->arguments, "method")));
     ui_report_headline(report, "slope", self->shift_only ? "Slope (fixed)" : "Slope",
@@ -176,7 +181,8 @@ static ui_report *describe(const job *self)
     ui_report_field(report, "scale", "Scale D",
                     ui_number(tailor_bank_scale(self->target.designs[0].bank), 3));
     if (self->count < FEW_ITEMS)
-        ui_report_warning(report, "With so few common items, the link is as uncertain as they are.");
+        ui_report_warning(report,
+                          "With so few common items, the link is as uncertain as they are.");
     add_methods(self, report);
     add_items(self, report);
     return report;

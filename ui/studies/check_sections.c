@@ -105,10 +105,9 @@ static void add_shifts(const ui_analysis *analysis, const tailor_item_shift *shi
                        const char *key, const char *warning, ui_report *report)
 {
     static const ui_heading HEADINGS[] = {
-        {"id", "Item"},         {"answers", "Answers"},       {"shift", "Shift"},
-        {"se", "SE"},           {"logits", "In logits"},      {"slope_z", "Slope z"},
-        {"chi_square", "Chi-square"}, {"p", "p"},             {"flag", "Flag"},
-        {NULL, NULL},
+        {"id", "Item"},          {"answers", "Answers"}, {"shift", "Shift"},           {"se", "SE"},
+        {"logits", "In logits"}, {"slope_z", "Slope z"}, {"chi_square", "Chi-square"}, {"p", "p"},
+        {"flag", "Flag"},        {NULL, NULL},
     };
     add_shift_chart(shifts, analysis->calibration->count, analysis->spec->ids, report);
     ui_table *table = ui_report_table_of(report, key, NULL, HEADINGS);

@@ -70,7 +70,7 @@ static tailor_status match_abilities(const tailor_people *people, const tailor_a
     return TAILOR_OK;
 }
 
-static tailor_status run_conditional(ui_analysis *self, tailor_error *err)
+static tailor_status read_abilities(const ui_analysis *self, double *theta, tailor_error *err)
 {
     const char *path = ui_get_text(self->arguments, "abilities");
     tailor_read_options options = ui_read_options(self->arguments);
@@ -80,15 +80,11 @@ static tailor_status run_conditional(ui_analysis *self, tailor_error *err)
     tailor_status status = tailor_abilities_read(path, &options, &abilities, err);
     if (status != TAILOR_OK)
         return status;
-    g_autofree double *theta = g_new(double, self->people->responses.people);
     status = match_abilities(self->people, abilities, theta, err);
     tailor_abilities_free(abilities);
-    if (status != TAILOR_OK) {
+    if (status != TAILOR_OK)
         tailor_error_locate(err, "%s", path);
-        return status;
-    }
-    return tailor_calibrate_conditional(&self->people->responses, theta, self->spec,
-                                        &self->calibration, err);
+    return status;
 }
 
 static tailor_status run_gibbs(ui_analysis *self, tailor_error *err)
@@ -107,7 +103,7 @@ static tailor_status run_gibbs(ui_analysis *self, tailor_error *err)
     return status;
 }
 
-static tailor_status calibrate(ui_analysis *self, tailor_error *err)
+static tailor_status calibrate(ui_analysis *self, const double *theta, tailor_error *err)
 {
     const tailor_responses *responses = &self->people->responses;
     switch (self->method) {
@@ -116,7 +112,7 @@ static tailor_status calibrate(ui_analysis *self, tailor_error *err)
                                     ui_get_choice(self->arguments, "bias-correction") == 0,
                                     &self->calibration, err);
     case UI_METHOD_CONDITIONAL:
-        return run_conditional(self, err);
+        return tailor_calibrate_conditional(responses, theta, self->spec, &self->calibration, err);
     case UI_METHOD_GIBBS:
         return run_gibbs(self, err);
     default:
@@ -136,10 +132,9 @@ static tailor_status match_items(const ui_analysis *self, const tailor_bank *ban
             continue;
         items[item] = tailor_bank_item(bank, found);
         if (self->people->categories[item] > items[item]->categories)
-            return tailor_fail(err, TAILOR_ERR_DATA,
-                               "item %s has %d categories, but its answers have %d",
-                               self->spec->ids[item], items[item]->categories,
-                               self->people->categories[item]);
+            return tailor_fail(
+                err, TAILOR_ERR_DATA, "item %s has %d categories, but its answers have %d",
+                self->spec->ids[item], items[item]->categories, self->people->categories[item]);
         common++;
     }
     if (common < 3)
@@ -157,6 +152,9 @@ static tailor_status test_drift(ui_analysis *self, tailor_error *err)
     self->drift = g_new(tailor_item_shift, responses->items);
     ui_setup earlier;
     tailor_status status = ui_setup_load(self->arguments, path, &earlier, err);
+    /* As with anchors, a parameter file is on the scale of the answers' exam file. */
+    if (status == TAILOR_OK && !earlier.from_exam)
+        status = tailor_settings_set_number(earlier.designs[0].settings, "scale", self->scale, err);
     if (status == TAILOR_OK)
         status = ui_setup_build(&earlier, err);
     if (status == TAILOR_OK) {
@@ -190,10 +188,9 @@ static tailor_status assign_groups(const ui_analysis *self, tailor_group *groups
     }
     const char *column = ui_get_text(self->arguments, "group");
     if (sizes[TAILOR_GROUP_FOCAL] == 0 || (reference && sizes[TAILOR_GROUP_REFERENCE] == 0))
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "no one has \"%s\" in the column %s, which starts with \"%s\"",
-                           sizes[TAILOR_GROUP_FOCAL] == 0 ? focal : reference, column,
-                           self->people->groups[0]);
+        return tailor_fail(
+            err, TAILOR_ERR_DATA, "no one has \"%s\" in the column %s, which starts with \"%s\"",
+            sizes[TAILOR_GROUP_FOCAL] == 0 ? focal : reference, column, self->people->groups[0]);
     if (sizes[TAILOR_GROUP_REFERENCE] == 0)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the column %s has no group but \"%s\", and --dif needs two", column,
@@ -201,27 +198,16 @@ static tailor_status assign_groups(const ui_analysis *self, tailor_group *groups
     return TAILOR_OK;
 }
 
-tailor_status ui_analysis_run(ui_analysis *self, tailor_error *err)
+static tailor_status analyse(ui_analysis *self, const double *theta, tailor_error *err)
 {
     const tailor_responses *responses = &self->people->responses;
-    g_autofree tailor_group *groups = NULL;
-    bool asks_fit = ui_given(self->arguments, "fit");
-    bool asks_drift = ui_given(self->arguments, "drift");
     bool asks_dif = ui_given(self->arguments, "dif");
-    if (self->spec->dimensions > 1 && (asks_fit || asks_drift || asks_dif))
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "--fit, --drift and --dif need one dimension");
-
-    /* Whatever can be refused is tried before the calibration, which may be long. */
-    tailor_status status = TAILOR_OK;
-    if (asks_dif) {
-        groups = g_new(tailor_group, responses->people);
-        status = assign_groups(self, groups, err);
-    }
-    if (status == TAILOR_OK && asks_drift)
-        status = test_drift(self, err);
+    g_autofree tailor_group *groups = asks_dif ? g_new(tailor_group, responses->people) : NULL;
+    tailor_status status = asks_dif ? assign_groups(self, groups, err) : TAILOR_OK;
     if (status == TAILOR_OK)
-        status = calibrate(self, err);
-    if (status == TAILOR_OK && (asks_fit || self->wants_fit) && self->spec->dimensions <= 1) {
+        status = calibrate(self, theta, err);
+    if (status == TAILOR_OK && self->spec->dimensions <= 1 &&
+        (self->wants_fit || ui_given(self->arguments, "fit"))) {
         self->fits = g_new(tailor_item_fit, responses->items);
         status =
             tailor_fit_items(responses, self->calibration, self->spec->family, self->fits, err);
@@ -231,7 +217,27 @@ tailor_status ui_analysis_run(ui_analysis *self, tailor_error *err)
         status = tailor_fit_dif(responses, self->calibration, groups, self->dif_populations,
                                 self->dif, err);
     }
+    if (status == TAILOR_ERR_DATA)
+        tailor_error_locate(err, "%s", self->path);
     return status;
+}
+
+/* Other files are read before the calibration, which may be long. */
+tailor_status ui_analysis_run(ui_analysis *self, tailor_error *err)
+{
+    static const char *const CHECKS[] = {"fit", "drift", "dif"};
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; status == TAILOR_OK && i < G_N_ELEMENTS(CHECKS); i++)
+        status = ui_option_needs(self->arguments, CHECKS[i], self->spec->dimensions <= 1,
+                                 "a calibration in one dimension", err);
+    if (status == TAILOR_OK && ui_given(self->arguments, "drift"))
+        status = test_drift(self, err);
+    g_autofree double *theta = NULL;
+    if (status == TAILOR_OK && self->method == UI_METHOD_CONDITIONAL) {
+        theta = g_new(double, self->people->responses.people);
+        status = read_abilities(self, theta, err);
+    }
+    return status == TAILOR_OK ? analyse(self, theta, err) : status;
 }
 
 void ui_analysis_report(const ui_analysis *self, ui_report *report)

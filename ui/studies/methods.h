@@ -33,6 +33,7 @@ typedef struct {
     /* The caller fills these in, and zeroes the rest. */
     const ui_arguments *arguments;
     ui_method method;
+    const char *path; /* of the answers */
     const tailor_people *people;
     const tailor_calibration_spec *spec; /* with ids */
     double scale;                        /* slopes are shown divided by this */

@@ -51,10 +51,11 @@ void ui_write_draws(const ui_analysis *analysis, FILE *stream)
 static void add_marginals(const ui_analysis *analysis, ui_report *report)
 {
     static const ui_heading HEADINGS[] = {
-        {"id", "Item"},     {"parameter", "Parameter"}, {"mean", "Mean"},
-        {"sd", "SD"},       {"lower", "2.5%"},          {"upper", "97.5%"},
-        {"r_hat", "R-hat"}, {"ess", "ESS"},             {"tail_ess", "Tail ESS"},
-        {NULL, NULL},
+        {"id", "Item"},           {"parameter", "Parameter"},
+        {"mean", "Mean"},         {"sd", "SD"},
+        {"lower", "2.5%"},        {"upper", "97.5%"},
+        {"r_hat", "R-hat"},       {"ess", "ESS"},
+        {"tail_ess", "Tail ESS"}, {NULL, NULL},
     };
     ui_table *table = ui_report_table_of(report, "posterior", NULL, HEADINGS);
     ui_table_limit(table, TEXT_ROWS);

@@ -53,8 +53,8 @@ static void add_row(const ui_recovery_grid *grid, size_t index, tailor_quantity 
 static void add_table(const ui_recovery_grid *grid, ui_report *report)
 {
     static const ui_heading HEADINGS[] = {
-        {"parameter", "Of"}, {"priors", "Priors"},     {"items", "Items"},  {"people", "People"},
-        {"rmse", "RMSE"},    {"claimed", "Claimed"},   {"bias", "Bias"},    {"coverage", "Coverage"},
+        {"parameter", "Of"}, {"priors", "Priors"},    {"items", "Items"}, {"people", "People"},
+        {"rmse", "RMSE"},    {"claimed", "Claimed"},  {"bias", "Bias"},   {"coverage", "Coverage"},
         {"estimates", NULL}, {"not_converged", NULL}, {NULL, NULL},
     };
     ui_report_note(report, "Claimed is the error that the method expects of itself: the root mean "

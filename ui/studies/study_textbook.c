@@ -42,18 +42,24 @@ static ui_report *begin_report(const char *title, const tailor_experiment *exper
 }
 
 static const ui_heading SUMMARY[] = {
-    {"sittings", "Sittings"}, {"mean", "Mean estimate"},
-    {"sd", "SD"},             {"theoretical_se", "Theoretical SE"},
-    {"rmse", "RMSE"},         {"coverage", "95% coverage"},
+    {"sittings", "Sittings"},
+    {"mean", "Mean estimate"},
+    {"sd", "SD"},
+    {"theoretical_se", "Theoretical SE"},
+    {"rmse", "RMSE"},
+    {"coverage", "95% coverage"},
     {"extreme", "Extreme"},
 };
 
 static void summarise(const tailor_sittings *of, ui_value values[G_N_ELEMENTS(SUMMARY)])
 {
     const ui_value all[] = {
-        ui_count(of->count),    ui_with_error(ui_number(of->mean, 3), of->mean_error),
-        ui_number(of->sd, 4),   ui_number(of->theoretical_se, 4),
-        ui_number(of->rmse, 4), ui_percent(of->coverage, 1),
+        ui_count(of->count),
+        ui_with_error(ui_number(of->mean, 3), of->mean_error),
+        ui_number(of->sd, 4),
+        ui_number(of->theoretical_se, 4),
+        ui_number(of->rmse, 4),
+        ui_percent(of->coverage, 1),
         ui_percent((double)of->extreme / (double)of->count, 1),
     };
     memcpy(values, all, sizeof all);

@@ -54,7 +54,8 @@ tailor_status tailor_fit_drift(const tailor_responses *responses, const tailor_i
 typedef enum { TAILOR_GROUP_REFERENCE, TAILOR_GROUP_FOCAL, TAILOR_GROUP_NEITHER } tailor_group;
 
 /* Differential item functioning: the focal group's shift from the reference group, at equal
- * ability. groups has an entry per person; populations gets the reference's and then the focal's. */
+ * ability. groups has an entry per person; populations gets the reference's and then the focal's.
+ */
 tailor_status tailor_fit_dif(const tailor_responses *responses,
                              const tailor_calibration *calibration, const tailor_group *groups,
                              tailor_population populations[2], tailor_item_shift *out,
