@@ -53,7 +53,7 @@ static char *bare_key(const char *key)
     static const char *const PREFIXES[] = {"items", "item", "irt", "parameter", "param"};
     static const char *const SUFFIXES[] = {"parameter", "param", "par", "value", "estimate"};
     for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++) {
-        if (g_str_has_prefix(key, PREFIXES[i]) && !g_str_has_prefix(key, "itemslope"))
+        if (g_str_has_prefix(key, PREFIXES[i]))
             key += strlen(PREFIXES[i]);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(SUFFIXES); i++)

@@ -144,6 +144,23 @@ static tailor_status complete(const tailor_bank_reader *reader, tailor_question 
     return tailor_question_validate(question, tailor_questions_dimensions(reader->questions), err);
 }
 
+/* "Algebra" and "algebra" are one area, spelt as it first was. */
+static void unify_areas(tailor_questions *questions)
+{
+    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < tailor_questions_count(questions); i++) {
+        tailor_labels *labels = &tailor_questions_edit(questions, i)->labels;
+        if (!labels->area)
+            continue;
+        g_autofree char *key = g_ascii_strdown(labels->area, -1);
+        const char *first = g_hash_table_lookup(spellings, key);
+        if (first)
+            labels->area = first;
+        else
+            g_hash_table_insert(spellings, g_steal_pointer(&key), (void *)labels->area);
+    }
+}
+
 static void note_join(const tailor_bank_reader *reader)
 {
     size_t count = tailor_questions_count(reader->questions);
@@ -179,6 +196,7 @@ static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
             return status;
         }
     }
+    unify_areas(reader->questions);
     tailor_questions_seal(reader->questions);
     if (reader->names->len > 1)
         note_join(reader);

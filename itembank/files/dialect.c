@@ -96,7 +96,8 @@ static bool has_better_header(const sample *rows, int index, int width)
     const shape *row = &rows->rows[index];
     for (const shape *later = row + 1; later < rows->rows + rows->count; later++) {
         if (later->values == 0 && later->width == width && later->filled > 1 &&
-            (later->extent > row->extent || row->width != width))
+            (later->extent > row->extent || row->width != width ||
+             (later->has_id && !row->has_id && later->filled > row->filled)))
             return true;
         if (is_data(later))
             break;
@@ -108,11 +109,14 @@ static int count_titles(const sample *rows)
 {
     /* Titles are at the top, so a row near the end of the sample has the table's own width. */
     int width = rows->rows[rows->count - 1 - rows->count / 4].width;
+    int extent = 0;
+    for (int i = 0; i < rows->count; i++)
+        extent = MAX(extent, rows->rows[i].extent);
     int index = 0;
     for (; index + 1 < rows->count; index++) {
         const shape *row = &rows->rows[index];
-        bool alone =
-            row->extent == 1 && width > 1 && !(row->opens_quoted && row->width + 1 == width);
+        bool above_row_names = row->opens_quoted && row->width + 1 == width;
+        bool alone = row->extent == 1 && width > 1 && extent > 1 && !above_row_names;
         if (is_data(row) || (!alone && !has_better_header(rows, index, width)))
             break;
     }

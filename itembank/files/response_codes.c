@@ -17,12 +17,10 @@ typedef struct {
 
 #define REFUSE(cell, ...) tailor_table_fail((cell)->table, (cell)->column, (cell)->err, __VA_ARGS__)
 
-static bool is_missing(const entry *cell)
+/* Missing codes that could be answers elsewhere, but are never the code of a category. */
+static bool is_missing_number(const char *text)
 {
-    if (tailor_table_is_missing_code(cell->table, cell->text))
-        return true;
-    return cell->text[1] &&
-           tailor_word_in(cell->text, strlen(cell->text), "NaN|None|-9|-99|-999|-9.0|-99.0|-999.0");
+    return tailor_word_in(text, strlen(text), "NaN|-9|-99|-999|-9.0|-99.0|-999.0");
 }
 
 /* The number that the cell stands for, or NAN. */
@@ -32,9 +30,8 @@ static double number_in(const entry *cell)
     double number;
     if (tailor_parse_number(text, strlen(text), &number))
         return number;
-    if (cell->item->key >= 0)
-        return g_ascii_isalpha(text[0]) && !text[1] ? (double)(g_ascii_tolower(text[0]) - 'a' + 1)
-                                                    : NAN;
+    if (cell->items->raw && g_ascii_isalpha(text[0]) && !text[1])
+        return g_ascii_tolower(text[0]) - 'a' + 1;
     return NAN;
 }
 
@@ -143,40 +140,47 @@ static tailor_status check_code(const entry *cell, int code)
     return TAILOR_OK;
 }
 
-/* Lets later cells with the same character pass without coming here. */
-static void remember(const entry *cell, tailor_item_id item, int code)
+static bool is_typed(const entry *cell)
 {
-    g_array_index(cell->items->passed, uint32_t, item) |= UINT32_C(1) << code;
+    const tailor_question *question = cell->item->question;
+    return cell->items->raw && question && question->accepted && cell->item->key < 0;
+}
+
+static tailor_status read_code(const entry *cell, int *out)
+{
+    const tailor_question *question = cell->item->question;
+    *out = TAILOR_CODE_MISSING;
+    if (tailor_table_is_missing_code(cell->table, cell->text))
+        return TAILOR_OK;
+    if (is_typed(cell)) {
+        *out = TAILOR_CODE_SCORED + tailor_question_score(question, 0, cell->text);
+        return TAILOR_OK;
+    }
+    if (is_missing_number(cell->text))
+        return TAILOR_OK;
+    double number = number_in(cell);
+    if (number >= 0 && number <= TAILOR_MAX_OPTIONS && number == floor(number)) {
+        *out = (int)number;
+        return check_code(cell, *out);
+    }
+    int category = isnan(number) ? category_of_words(cell) : -1;
+    *out = TAILOR_CODE_SCORED + category;
+    return category < 0 ? refuse_text(cell) : TAILOR_OK;
 }
 
 tailor_status tailor_response_code(tailor_response_items *items, tailor_table *table,
                                    tailor_cell *place, tailor_item_id item, int *out,
                                    tailor_error *err)
 {
+    uint64_t spelling = tailor_spelling_of(table->text, place);
     entry cell = {items,         tailor_response_item_at(items, item), table,
                   place->column, tailor_table_cell_text(table, place), err};
-    const tailor_question *question = cell.item->question;
-    *out = TAILOR_CODE_MISSING;
-    if (tailor_table_is_missing_code(table, cell.text))
-        return TAILOR_OK;
-    if (items->raw && question && question->accepted && cell.item->key < 0) {
-        *out = TAILOR_CODE_SCORED + tailor_question_score(question, 0, cell.text);
-        items->needs_recoding = true;
-        return TAILOR_OK;
+    tailor_status status = read_code(&cell, out);
+    items->needs_recoding |= *out >= TAILOR_CODE_SCORED;
+    if (status == TAILOR_OK && *out < TAILOR_CODE_SCORED && !is_typed(&cell)) {
+        items->spellings[tailor_spelling_slot(spelling)] = (tailor_spelling){spelling, *out};
+        g_array_index(items->passed, uint32_t, item) |= UINT32_C(1) << *out;
     }
-    double number = number_in(&cell);
-    if (!(number >= 0 && number <= TAILOR_MAX_OPTIONS && number == floor(number))) {
-        int category = isnan(number) ? category_of_words(&cell) : -1;
-        if (category < 0)
-            return is_missing(&cell) ? TAILOR_OK : refuse_text(&cell);
-        *out = TAILOR_CODE_SCORED + category;
-        items->needs_recoding = true;
-        return TAILOR_OK;
-    }
-    *out = (int)number;
-    tailor_status status = check_code(&cell, *out);
-    if (status == TAILOR_OK)
-        remember(&cell, item, *out);
     return status;
 }
 
@@ -187,7 +191,7 @@ bool tailor_response_codes_settled(const tailor_response_items *items)
 
 static uint32_t codes_of(const tailor_response_items *items, tailor_item_id item)
 {
-    return g_array_index(items->passed, uint32_t, item);
+    return g_array_index(items->passed, uint32_t, item) & ~(UINT32_C(1) << TAILOR_CODE_MISSING);
 }
 
 static int highest_code(uint32_t codes)

@@ -7,6 +7,10 @@
 #define PERSON                                                                                     \
     "id|personid|examineeid|studentid|subjectid|respondentid|participantid|candidateid|userid|"    \
     "person|examinee|student|subject|respondent|participant|candidate|name"
+/* Columns that are left out unless the bank has such an item. Any other might be a misspelt id. */
+#define ABOUT_PERSON                                                                               \
+    "group|firstname|lastname|surname|email|age|sex|gender|class|school|date|timestamp|session|"   \
+    "attempt|status|remarks|remark|comments|comment|notes|note"
 
 /* How R, pandas and readr head a column of row names. */
 static bool holds_row_names(const tailor_table *table, int column)
@@ -174,7 +178,7 @@ static void skip_others(const tailor_table *table, tailor_response_items *items,
         bool used = column == out->id || column == out->group;
         bool other =
             !table->headerless && (holds_row_names(table, column) ||
-                                   (tailor_word_in(key, strlen(key), "group|" PERSON) &&
+                                   (tailor_word_in(key, strlen(key), PERSON "|" ABOUT_PERSON) &&
                                     !tailor_response_items_know(items, table->headings[column])));
         if (other && !used && *key)
             tailor_mention(items->left_out, table->headings[column]);
@@ -205,7 +209,6 @@ static tailor_status find_wide(tailor_table *table, tailor_response_items *items
                    TAILOR_NO_ITEM) {
         out->id = TAILOR_NO_COLUMN;
     }
-    /* Without ids, dropping a person who answered nothing would renumber everyone after. */
     table->keeps_empty_rows = out->id == TAILOR_NO_COLUMN;
     out->items = g_new(tailor_item_id, (size_t)table->columns);
     skip_others(table, items, out);

@@ -4,6 +4,10 @@
 #include "itembank/files/response_columns.h"
 #include "itembank/files/words.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { LARGE_FILE = 1 << 15 }; /* bytes */
 enum { CHUNK_PEOPLE = 4096, CHUNK_ANSWERS = 1 << 20, MOST_PEOPLE = 100000000, CODE_BITS = 8 };
 
 struct tailor_response_file {
@@ -11,6 +15,7 @@ struct tailor_response_file {
     tailor_response_items items;
     tailor_response_columns columns;
     bool ended;
+    size_t empty_rows; /* just read: they are people only if somebody follows them */
 
     /* The people at hand. */
     size_t first, people;
@@ -24,14 +29,26 @@ struct tailor_response_file {
     bool *reversed;
 };
 
+/* Faulting in small pages would take half the time of reading a large file whole. */
+static void ask_for_large_pages(void *block, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    size_t into_page = (uintptr_t)block % (uintptr_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((char *)block - into_page, size + into_page, MADV_HUGEPAGE);
+#endif
+}
+
 static tailor_status reserve(tailor_response_file *file, size_t more, tailor_error *err)
 {
     if (file->count + more <= file->capacity)
         return TAILOR_OK;
-    size_t capacity = MAX(2 * (file->count + more), 1 << 16);
+    bool is_large = file->table->source->total >= LARGE_FILE;
+    size_t capacity = MAX(2 * (file->count + more), is_large ? 2 * CHUNK_ANSWERS : 1 << 10);
     tailor_answer *answers = g_try_renew(tailor_answer, file->answers, capacity);
     if (!answers)
         return tailor_out_of_memory(err);
+    if (is_large)
+        ask_for_large_pages(answers, capacity * sizeof *answers);
     file->answers = answers;
     file->capacity = capacity;
     return TAILOR_OK;
@@ -40,15 +57,6 @@ static tailor_status reserve(tailor_response_file *file, size_t more, tailor_err
 static bool counts_omissions(const tailor_response_file *file)
 {
     return tailor_read_option_is(file->items.options->omissions, "wrong");
-}
-
-/* The code in a cell of one character that this item has had before, or else -1. */
-static inline int known_code(const tailor_response_items *items, const char *text,
-                             const tailor_cell *cell, tailor_item_id item)
-{
-    int code = items->code_of[(uint8_t)text[cell->offset]];
-    return cell->length == 1 && g_array_index(items->passed, uint32_t, item) >> code & 1 ? code
-                                                                                         : -1;
 }
 
 static tailor_status add_person(tailor_response_file *file, tailor_error *err)
@@ -117,17 +125,16 @@ static tailor_status read_wide_row(tailor_response_file *file, tailor_error *err
             return tailor_table_fail(table, cell->column, err,
                                      "this column has a value but no heading; name its item");
         }
-        int code = known_code(&file->items, text, cell, item);
-        if (code < 0) {
+        int code = tailor_response_known_code(&file->items, text, cell, item);
+        if (code == TAILOR_CODE_UNKNOWN) {
             int checked;
             status = tailor_response_code(&file->items, table, cell, item, &checked, err);
             if (status != TAILOR_OK)
                 return status;
-            if (checked == TAILOR_CODE_MISSING)
-                continue;
             code = checked;
         }
-        *answer++ = (tailor_answer){item, code};
+        *answer = (tailor_answer){item, code};
+        answer += code != TAILOR_CODE_MISSING;
     }
     file->count = (size_t)(answer - file->answers);
     if (counts_omissions(file))
@@ -136,11 +143,30 @@ static tailor_status read_wide_row(tailor_response_file *file, tailor_error *err
     return add_person(file, err);
 }
 
+/* Without ids, dropping a person who answered nothing would renumber everyone after. */
+static tailor_status add_empty_rows(tailor_response_file *file, tailor_error *err)
+{
+    tailor_row row = file->table->row;
+    file->table->row.count = 0;
+    tailor_status status = TAILOR_OK;
+    for (; file->empty_rows > 0 && status == TAILOR_OK; file->empty_rows--)
+        status = read_wide_row(file, err);
+    file->table->row = row;
+    return status;
+}
+
 static tailor_status read_wide(tailor_response_file *file, bool whole, tailor_error *err)
 {
     tailor_status status = TAILOR_OK;
     while (status == TAILOR_OK && (status = tailor_table_next(file->table, err)) == TAILOR_OK) {
-        status = read_wide_row(file, err);
+        if (file->table->row.count == 0) {
+            file->empty_rows++;
+            continue;
+        }
+        if (file->empty_rows > 0)
+            status = add_empty_rows(file, err);
+        if (status == TAILOR_OK)
+            status = read_wide_row(file, err);
         if (!whole && (file->people >= CHUNK_PEOPLE || file->count >= CHUNK_ANSWERS) &&
             tailor_response_codes_settled(&file->items))
             break;
@@ -177,8 +203,9 @@ static tailor_status read_long_code(tailor_response_file *file, tailor_item_id i
 {
     tailor_table *table = file->table;
     tailor_cell *cell = tailor_table_cell(table, file->columns.answer);
-    *out = cell ? known_code(&file->items, table->text, cell, item) : TAILOR_CODE_MISSING;
-    tailor_status status = cell && *out < 0
+    *out = cell ? tailor_response_known_code(&file->items, table->text, cell, item)
+                : TAILOR_CODE_MISSING;
+    tailor_status status = cell && *out == TAILOR_CODE_UNKNOWN
                                ? tailor_response_code(&file->items, table, cell, item, out, err)
                                : TAILOR_OK;
     if (*out == TAILOR_CODE_MISSING && counts_omissions(file))
@@ -312,6 +339,9 @@ static tailor_status read_people(tailor_response_file *file, bool whole, tailor_
     file->ended = status != TAILOR_OK;
     if (status != TAILOR_OK && status != TAILOR_DONE)
         return status;
+    if (file->empty_rows > 0)
+        tailor_read_note(file->items.options, "%s: left out the empty rows at the end: %zu", name,
+                         file->empty_rows);
     if (file->people == 0)
         return file->first > 0 ? TAILOR_DONE
                                : tailor_fail(err, TAILOR_ERR_DATA,

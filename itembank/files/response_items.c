@@ -42,9 +42,6 @@ tailor_status tailor_response_items_init(tailor_response_items *items,
         .raw = options->key || tailor_read_option_is(options->answers, "raw"),
         .coding = options->coding ? options->coding[0] - '0' : -1,
     };
-    memset(items->code_of, TAILOR_CODE_OTHER, sizeof items->code_of);
-    for (uint8_t digit = 0; digit < 10; digit++)
-        items->code_of['0' + digit] = digit;
     for (tailor_item_id item = 0; questions && item < tailor_questions_bank_size(questions); item++)
         add_item(items, tailor_questions_at(questions, tailor_questions_index_of(questions, item)));
     if (!questions && items->raw && !options->key)

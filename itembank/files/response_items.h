@@ -11,7 +11,15 @@
 
 /* A code is a number in a cell, whose category may depend on rows yet to come; or, from
  * TAILOR_CODE_SCORED up, a category that is already certain. */
-enum { TAILOR_CODE_MISSING = -1, TAILOR_CODE_OTHER = 31, TAILOR_CODE_SCORED = 32 };
+enum { TAILOR_CODE_MISSING = 31, TAILOR_CODE_SCORED = 32, TAILOR_CODE_UNKNOWN = -1 };
+
+/* A short text that a cell has had, as the bytes of a number, and the code that it stood for. */
+typedef struct {
+    uint64_t text;
+    int code;
+} tailor_spelling;
+
+enum { TAILOR_SPELLING_BITS = 8 };
 
 typedef struct {
     const tailor_question *question; /* NULL without a bank */
@@ -25,7 +33,7 @@ typedef struct {
     const tailor_read_options *options;
     GArray *items;  /* tailor_response_item */
     GArray *passed; /* per item, a uint32_t: a bit for each code that has passed every check */
-    uint8_t code_of[256]; /* of a cell of one character, or TAILOR_CODE_OTHER */
+    tailor_spelling spellings[1 << TAILOR_SPELLING_BITS];
 
     GPtrArray *ids;      /* without a bank */
     GHashTable *by_name; /* names met so far, to the item + 1 */
@@ -76,6 +84,36 @@ static inline tailor_response_item *tailor_response_item_at(const tailor_respons
                                                             tailor_item_id item)
 {
     return &g_array_index(items->items, tailor_response_item, item);
+}
+
+/* 0 for a cell too long to remember. */
+static inline uint64_t tailor_spelling_of(const char *row, const tailor_cell *cell)
+{
+    uint64_t bytes;
+    memcpy(&bytes, row + cell->offset, sizeof bytes);
+    return cell->length > sizeof bytes ? 0 : GUINT64_FROM_LE(bytes) << (64 - 8 * cell->length);
+}
+
+static inline size_t tailor_spelling_slot(uint64_t text)
+{
+    return (size_t)((text ^ text >> 29) * UINT64_C(0x9E3779B97F4A7C15) >>
+                    (64 - TAILOR_SPELLING_BITS));
+}
+
+/* What tailor_response_code would give, if the cell's text is familiar and this item has had its
+ * code before, as nearly always; otherwise TAILOR_CODE_UNKNOWN. */
+static inline int tailor_response_known_code(const tailor_response_items *items, const char *row,
+                                             const tailor_cell *cell, tailor_item_id item)
+{
+    int code = row[cell->offset] - '0';
+    if (cell->length != 1 || code < 0 || code > 9) {
+        uint64_t text = tailor_spelling_of(row, cell);
+        const tailor_spelling *known = &items->spellings[tailor_spelling_slot(text)];
+        if (text == 0 || known->text != text)
+            return TAILOR_CODE_UNKNOWN;
+        code = known->code;
+    }
+    return g_array_index(items->passed, uint32_t, item) >> code & 1 ? code : TAILOR_CODE_UNKNOWN;
 }
 
 const char *tailor_response_item_id(const tailor_response_items *items, tailor_item_id item);
