@@ -211,10 +211,10 @@ ANSWERS = {
     "R18": next(d for d in count(1) if 3 * d - 2 * (d - 1) >= 10),
     "R19": 20 / (20 * F(4, 4 * 4)),
     "R20": 1 + max(map(sum, product(range(3), repeat=3))),
-    "R21": only(f"The alarm {'rings' if a else 'is silent'} and the door is {''
-                if d else 'un'}locked" for a, d, on in truths(3) if a <= d <= on and not on),
-    "R22": only(g + b for g, b in product(range(1, 20), repeat=2) if b == g - 1
-                and g == 2 * (b - 1)),
+
+    "R21": only(f"The alarm {('is silent', 'rings')[a]} and the door is {'un' * (not d)}locked" for a, d, on in truths(3) if a <= d <= on and not on),
+    "R22": only(g + b for g, b in product(range(1, 20), repeat=2)
+                if b == g - 1 and g == 2 * (b - 1)),
     "R23": sum((5 - side) ** 2 for side in range(1, 5)),
     "R24": " and ".join(c for c in "EK47" if c in "AEIOU" or (c.isdigit() and int(c) % 2)),
     "R25": only(w for w in ("Ada", "Bo", "Cy", "Di")
