@@ -100,11 +100,11 @@ static void add_slowest_trace(const ui_analysis *analysis, ui_report *report)
     }
 }
 
-static void add_prior(ui_report *report, const char *parameter, tailor_parameter_prior prior)
+static void add_prior(ui_report *report, const char *parameter, const char *suffix, tailor_parameter_prior prior)
 {
     static const char *const KINDS[] = {"none", "normal", "lognormal", "beta"};
     g_autofree char *key = g_strconcat("prior_", parameter, NULL);
-    g_autofree char *label = g_strconcat("Prior on ", parameter, NULL);
+    g_autofree char *label = g_strconcat("Prior on ", parameter, suffix, NULL);
     g_autofree char *text =
         g_strdup_printf("%s:%g,%g", KINDS[prior.kind], prior.first, prior.second);
     ui_report_field(report, key, label, ui_text(text));
@@ -117,12 +117,12 @@ void ui_report_posterior(const ui_analysis *analysis, ui_report *report)
     ui_report_section(report, "Posterior");
     ui_report_field(report, "sampler", "Sampler",
                     ui_text(ui_get_text(analysis->arguments, "sampler")));
-    add_prior(report, "a", priors.slope);
-    add_prior(report, "b", priors.difficulty);
+    add_prior(report, "a", analysis->scale == 1 ? "" : " times D", priors.slope);
+    add_prior(report, "b", "", priors.difficulty);
     if (analysis->spec->family >= TAILOR_FAMILY_3PL)
-        add_prior(report, "c", priors.lower);
+        add_prior(report, "c", "", priors.lower);
     if (analysis->spec->family == TAILOR_FAMILY_4PL)
-        add_prior(report, "d", priors.upper);
+        add_prior(report, "d", "", priors.upper);
     ui_report_field(report, "chains", "Chains", ui_count(posterior->chains));
     ui_report_field(report, "draws", "Draws per chain", ui_count(posterior->draws));
     ui_report_field(report, "thinning", "Sweeps per draw", ui_count(posterior->thinning));
