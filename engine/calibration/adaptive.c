@@ -141,10 +141,12 @@ static void visit(const adaptive *self, worker *own, size_t pattern, double weig
     if (!(kind & MOVE_POINTS) && !(kind & GRADIENT && marginal->population->size > 0))
         return;
     double first[TAILOR_MAX_DIMENSIONS], second[TAILOR_MAX_MATRIX];
-    self->kernels->moments(&person, first, second);
+    double effective = self->kernels->moments(&person, first, second);
+    /* Moments from few random points are too narrow, and narrow points then confirm them. */
+    double share = self->lattice ? effective / (effective + 15 * (double)marginal->dimensions) : 1;
     add_moments(marginal->dimensions, weight, placement, first, second, &own->moments);
     if (kind & MOVE_POINTS &&
-        !tailor_place_at_moments(marginal->dimensions, first, second, placement))
+        !tailor_place_at_moments(marginal->dimensions, first, second, share, placement))
         tailor_place_at_mode(&person, placement);
 }
 
@@ -264,9 +266,13 @@ static void conclude(tailor_integrator *integrator)
 {
     adaptive *self = (adaptive *)integrator;
     tailor_calibration *fit = self->marginal->fit;
-    double wanted = (self->lattice ? 0.1 : 0.03) * fmax(1, sqrt((double)fit->people / 2500));
+    double wanted =
+        (self->lattice ? 0.02 * fit->dimensions : 0.03) * fmax(1, sqrt((double)fit->people / 2500));
     fit->points = (int)self->rule.points;
     fit->log_likelihood = tailor_marginal_value(self->marginal, false);
+    /* The last climb may have left some people's points behind. */
+    if (self->lattice)
+        pass(self, MOVE_POINTS);
     do {
         double coarse = fit->log_likelihood, fine = log_likelihood_at(self, self->level + 1);
         if (self->marginal->arena.failed)

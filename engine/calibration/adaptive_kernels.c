@@ -257,7 +257,7 @@ static double sum_of_products(const lines *at, const floats *left, const floats 
     return floats_sum(sum);
 }
 
-static void moments(const tailor_person *person, double *first, double *second)
+static double moments(const tailor_person *person, double *first, double *second)
 {
     lines at = lines_of(person);
     for (size_t i = 0; i < at.dimensions; i++) {
@@ -271,6 +271,7 @@ static void moments(const tailor_person *person, double *first, double *second)
                 sum_of_products(&at, at.probability, at.theta + j * at.vectors) -
                 first[i] * person->placement[j];
     }
+    return 1 / sum_of_products(&at, at.weights, at.weights);
 }
 
 static void add_gradient(const tailor_person *person, double weight, double *gradient)
@@ -306,7 +307,7 @@ static void add_gradient(const tailor_person *person, double weight, double *gra
  * heavier tails, so that the integrand vanishes on the cube's faces as a lattice rule needs. */
 static void map_lattice(const float *cube, const float *shift, const tailor_rule *out)
 {
-    const float tail = 0.47F, core = 0.45F, edge = 1e-7F;
+    const float tail = 0.52F, core = 0.45F, edge = 1e-7F;
     size_t vectors = out->points / FLOATS;
     for (size_t v = 0; v < vectors; v++) {
         floats stretch = floats_of(1 / (float)out->points);

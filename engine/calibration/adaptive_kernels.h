@@ -52,8 +52,9 @@ typedef struct {
     /* Returns the person's log marginal likelihood. If keep is set the scratch then holds what the
      * next two functions need. */
     double (*integrate)(const tailor_person *person, bool keep);
-    /* The posterior mean of theta - centre, and the lower triangle of its mean square. */
-    void (*moments)(const tailor_person *person, double *first, double *second);
+    /* The posterior mean of theta - centre, and the lower triangle of its mean square. Returns the
+     * effective number of points. */
+    double (*moments)(const tailor_person *person, double *first, double *second);
     void (*add_gradient)(const tailor_person *person, double weight, double *gradient);
     /* Makes a rule from points of the unit cube, moved by shift with wrapping. */
     void (*map_lattice)(const float *cube, const float *shift, const tailor_rule *out);

@@ -73,14 +73,22 @@ void tailor_place_at_mode(const tailor_person *person, float *placement)
 }
 
 bool tailor_place_at_moments(size_t dimensions, const double *first, const double *second,
-                             float *placement)
+                             double share, float *placement)
 {
     size_t n = dimensions;
     double centre[TAILOR_MAX_DIMENSIONS], spread[TAILOR_MAX_MATRIX];
     for (size_t i = 0; i < n; i++) {
-        centre[i] = placement[i] + first[i];
-        for (size_t j = 0; j <= i; j++)
-            spread[i * n + j] = second[i * n + j] - first[i] * first[j];
+        const float *row = placement + n + i * (i + 1) / 2;
+        centre[i] = placement[i] + share * first[i];
+        for (size_t j = 0; j <= i; j++) {
+            const float *other = placement + n + j * (j + 1) / 2;
+            double before = 0;
+            for (size_t k = 0; k <= j; k++)
+                before += row[k] * other[k];
+            /* The covariance of the mixture of the old and the new. */
+            spread[i * n + j] =
+                (1 - share) * before + share * (second[i * n + j] - share * first[i] * first[j]);
+        }
     }
     if (!tailor_matrix_factor(spread, n))
         return false;

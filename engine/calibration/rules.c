@@ -17,7 +17,8 @@ int tailor_rule_levels(size_t dimensions)
     return dimensions == 2 ? orders : orders - 1;
 }
 
-/* The product's far corners are dropped. Returns the points kept, which out may be too new for. */
+/* The product's far corners are dropped. Returns how many points are kept, and stores them if out
+ * has room yet. */
 static size_t fill_product(const gsl_integration_fixed_workspace *axis, const tailor_rule *out)
 {
     size_t order = gsl_integration_fixed_n(axis), corners = 1, kept = 0;
@@ -71,7 +72,7 @@ static bool build_product(size_t order, tailor_arena *arena, tailor_rule *out)
 static void fill_lattice(const tailor_rule *out)
 {
     enum { MOST_CANDIDATES = 256 };
-    const float importance = 2;
+    const float importance = 0.7F; /* of each further dimension */
     size_t n = out->points, stride = n / 4 > MOST_CANDIDATES ? n / 4 / MOST_CANDIDATES + 1 : 1;
     float *product = out->log_weights;
     for (size_t q = 0; q < n; q++)
