@@ -182,6 +182,17 @@ const char *db_column_text(sqlite3_stmt *row, int column)
     return (const char *)sqlite3_column_text(row, column);
 }
 
+int db_column_word(tailor_exam *exam, sqlite3_stmt *row, int column, const char *const *words,
+                   int count)
+{
+    const char *word = db_column_text(row, column);
+    for (int i = 0; i < count; i++)
+        if (g_strcmp0(word, words[i]) == 0)
+            return i;
+    db_damaged(exam, "a model, code or status is unknown");
+    return 0;
+}
+
 const char *db_column_kept(tailor_exam *exam, sqlite3_stmt *row, int column)
 {
     const char *text = db_column_text(row, column);

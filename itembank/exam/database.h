@@ -17,6 +17,7 @@ struct tailor_exam {
     tailor_status status;
     tailor_error failure;
 
+    bool in_memory;
     bool created;         /* by this process, which removes it again if it stays empty */
     int64_t design, bank; /* current when the file was opened or last stored to; 0 if empty */
     int locks;            /* a descriptor for examinees' locks, or -1 */
@@ -92,6 +93,9 @@ void db_damaged(tailor_exam *exam, const char *what);
 int db_column_int_or(sqlite3_stmt *row, int column, int absent);
 double db_column_real(sqlite3_stmt *row, int column);
 const char *db_column_text(sqlite3_stmt *row, int column);
+/* The position of the text among the words; any other text is damage. */
+int db_column_word(tailor_exam *exam, sqlite3_stmt *row, int column, const char *const *words,
+                   int count);
 /* A copy that lasts until the file is closed; equal texts share one. */
 const char *db_column_kept(tailor_exam *exam, sqlite3_stmt *row, int column);
 

@@ -12,6 +12,7 @@ typedef enum {
     TAILOR_EXAM_READ,
     TAILOR_EXAM_WRITE,
     TAILOR_EXAM_CREATE, /* write, and make the file if need be; it stays only if it is filled */
+    TAILOR_EXAM_MEMORY, /* an empty exam that is never saved; the path only names it */
 } tailor_exam_mode;
 
 /* Whether the path is a regular file in SQLite's format. A pipe is never read. */
@@ -21,7 +22,7 @@ tailor_status tailor_exam_open(const char *path, tailor_exam_mode mode, tailor_e
                                tailor_error *err);
 void tailor_exam_close(tailor_exam *exam);
 
-/* Whether nothing has been stored yet, which only TAILOR_EXAM_CREATE allows. */
+/* Whether nothing has been stored yet, which only the last two modes allow. */
 bool tailor_exam_is_empty(const tailor_exam *exam);
 
 /* These two give what was current when the file was opened. The questions include the pilots, and

@@ -140,6 +140,11 @@ static tailor_status attach(tailor_exam *exam, tailor_exam_mode mode, tailor_err
     return status;
 }
 
+static tailor_status attach_memory(tailor_exam *exam, tailor_error *err)
+{
+    return sqlite3_open(":memory:", &exam->db) == SQLITE_OK ? TAILOR_OK : tailor_out_of_memory(err);
+}
+
 static void finalize(gpointer statement)
 {
     sqlite3_finalize(statement);
@@ -161,7 +166,8 @@ tailor_status tailor_exam_open(const char *path, tailor_exam_mode mode, tailor_e
     exam->designs = g_hash_table_new_full(NULL, NULL, NULL, free_settings);
     exam->texts = g_string_chunk_new(1 << 16);
     exam->blocks = g_ptr_array_new_with_free_func(g_free);
-    tailor_status status = attach(exam, mode, err);
+    exam->in_memory = mode == TAILOR_EXAM_MEMORY;
+    tailor_status status = exam->in_memory ? attach_memory(exam, err) : attach(exam, mode, err);
     if (status != TAILOR_OK)
         g_clear_pointer(&exam, tailor_exam_close);
     *out = exam;

@@ -11,15 +11,6 @@ const char *tailor_answer_code_name(tailor_answer_code code)
     return CODES[code];
 }
 
-static tailor_answer_code code_named(tailor_exam *exam, const char *name)
-{
-    for (size_t code = 0; code < G_N_ELEMENTS(CODES); code++)
-        if (g_strcmp0(name, CODES[code]) == 0)
-            return (tailor_answer_code)code;
-    db_damaged(exam, "an answer has an unknown code");
-    return TAILOR_UNREACHED;
-}
-
 static int mark_answer(const tailor_question *question, int choice, const char *typed)
 {
     /* An item that is only parameters is put by a host program, which reports its category. */
@@ -42,14 +33,18 @@ int exam_mark(const tailor_question *question, const tailor_reply *reply,
 
 sqlite3_stmt *exam_answers_query(tailor_exam *exam, int64_t session)
 {
-    return db_query(exam, "SELECT " EXAM_ANSWER " FROM answers WHERE session = ? ORDER BY position",
-                    db_int(session));
+    return db_query(
+        exam,
+        "SELECT version, code, choice, typed, category, shown_at, answered_at, theta, se"
+        " FROM answers WHERE session = ? ORDER BY position",
+        db_int(session));
 }
 
 void exam_answer_read(tailor_exam *exam, sqlite3_stmt *row, exam_answer *out)
 {
     *out = (exam_answer){.version = exam_version_get(exam, sqlite3_column_int64(row, 0)),
-                         .reply = {.code = code_named(exam, db_column_text(row, 1)),
+                         .reply = {.code = (tailor_answer_code)db_column_word(exam, row, 1, CODES,
+                                                                              G_N_ELEMENTS(CODES)),
                                    .choice = sqlite3_column_int(row, 2),
                                    .typed = db_column_text(row, 3)},
                          .category = db_column_int_or(row, 4, TAILOR_UNSCORED),
@@ -88,9 +83,10 @@ static bool same_key(const tailor_question *one, const tailor_question *other)
 static const tailor_question *newest_key(exam_remarker *remarker, const exam_version *shown)
 {
     const tailor_question *old = &shown->question;
-    sqlite3_stmt *row = db_query(
-        remarker->exam, "SELECT id FROM versions WHERE item = ? AND number > ? ORDER BY number DESC",
-        db_int(shown->item), db_int(shown->number));
+    sqlite3_stmt *row =
+        db_query(remarker->exam,
+                 "SELECT id FROM versions WHERE item = ? AND number > ? ORDER BY number DESC",
+                 db_int(shown->item), db_int(shown->number));
     while (db_row(remarker->exam, row)) {
         const tailor_question *later =
             &exam_version_get(remarker->exam, sqlite3_column_int64(row, 0))->question;

@@ -9,8 +9,7 @@
 int exam_mark(const tailor_question *question, const tailor_reply *reply,
               const tailor_settings *settings);
 
-/* The columns that exam_answer_read reads, and every session's answers in order. */
-#define EXAM_ANSWER "version, code, choice, typed, category, shown_at, answered_at, theta, se"
+/* A session's answers in order, for exam_answer_read. */
 sqlite3_stmt *exam_answers_query(tailor_exam *exam, int64_t session);
 
 typedef struct {

@@ -33,7 +33,9 @@ static tailor_question updated(const tailor_question *stored, const tailor_quest
 static tailor_status add(tailor_questions *merged, const tailor_question *stored,
                          const tailor_question *incoming, tailor_error *err)
 {
-    tailor_question question = !stored ? *incoming : !incoming ? *stored : updated(stored, incoming);
+    tailor_question question = !stored     ? *incoming
+                               : !incoming ? *stored
+                                           : updated(stored, incoming);
     tailor_status status = tailor_questions_add(merged, &question, err);
     if (status != TAILOR_OK)
         tailor_error_locate(err, "item '%s', joined with its stored version", question.labels.id);

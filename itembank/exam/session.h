@@ -22,6 +22,7 @@ typedef struct {
 } tailor_reply;
 
 enum { TAILOR_NO_DECISION = -1 };
+#define TAILOR_NO_DEADLINE INT64_MAX
 
 typedef struct {
     double theta, se; /* with several traits: the first, and the largest SE */
@@ -32,6 +33,12 @@ typedef struct {
     int dimensions;
     double traits[TAILOR_MAX_DIMENSIONS], trait_errors[TAILOR_MAX_DIMENSIONS];
 } tailor_outcome;
+
+/* Whether only max-items, the bank or the clock can end a test. */
+bool tailor_length_is_fixed(const tailor_settings *settings);
+
+/* A stop reason as stored, such as "max_items" or "closed", as a phrase for people. */
+const char *tailor_ending_description(const char *stop_reason);
 
 /* A score on the design's reporting scale, with its 95% interval. */
 typedef struct {

@@ -29,15 +29,6 @@ int exam_question_categories(const tailor_question *question)
     return question->option_count > 0 ? question->option_count : question->item.categories;
 }
 
-static int word_position(tailor_exam *exam, const char *word, const char *const *words, int count)
-{
-    for (int i = 0; i < count; i++)
-        if (g_strcmp0(word, words[i]) == 0)
-            return i;
-    db_damaged(exam, "an item has an unknown model");
-    return 0;
-}
-
 /* Ids are all different, so looking for an equal text to share would only cost time. */
 static const char *keep_id(tailor_exam *exam, const char *id)
 {
@@ -52,10 +43,8 @@ void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels
                               .passage = db_column_kept(exam, row, 2),
                               .enemies = db_column_kept(exam, row, 3)};
     *item = (tailor_item){
-        .model =
-            (tailor_model)word_position(exam, db_column_text(row, 4), MODELS, G_N_ELEMENTS(MODELS)),
-        .link =
-            (tailor_link)word_position(exam, db_column_text(row, 5), LINKS, G_N_ELEMENTS(LINKS)),
+        .model = (tailor_model)db_column_word(exam, row, 4, MODELS, G_N_ELEMENTS(MODELS)),
+        .link = (tailor_link)db_column_word(exam, row, 5, LINKS, G_N_ELEMENTS(LINKS)),
         .lower = db_column_real(row, 6),
         .upper = db_column_real(row, 7)};
     db_column_numbers(row, 8, item->slopes, TAILOR_MAX_DIMENSIONS);
@@ -114,7 +103,8 @@ static int64_t add_parameters(tailor_exam *exam, const tailor_question *question
     int64_t id = db_integer(exam, "SELECT id FROM items WHERE name = ?", db_text(labels->id));
     if (!id)
         id = db_insert(exam, "INSERT INTO items (name) VALUES (?)", db_text(labels->id));
-    int64_t earlier = db_integer(exam, "SELECT max(number) FROM versions WHERE item = ?", db_int(id));
+    int64_t earlier =
+        db_integer(exam, "SELECT max(number) FROM versions WHERE item = ?", db_int(id));
     g_autofree char *slopes = db_numbers_text(item->slopes, dimensions);
     g_autofree char *intercepts = db_numbers_text(item->intercepts, item->categories - 1);
     return db_insert(exam,
@@ -153,7 +143,8 @@ GPtrArray *exam_bank_versions(tailor_exam *exam, int64_t bank)
 
 int exam_bank_dimensions(tailor_exam *exam, int64_t bank)
 {
-    int64_t dimensions = db_integer(exam, "SELECT dimensions FROM banks WHERE id = ?", db_int(bank));
+    int64_t dimensions =
+        db_integer(exam, "SELECT dimensions FROM banks WHERE id = ?", db_int(bank));
     if (dimensions >= 1 && dimensions <= TAILOR_MAX_DIMENSIONS)
         return (int)dimensions;
     db_damaged(exam, "a bank is missing");

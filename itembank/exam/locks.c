@@ -1,0 +1,61 @@
+/* An examinee's lock is one byte of the exam file, far beyond any data and SQLite's own locks.
+ * It belongs to an open file description, so SQLite's unlocking leaves it alone, and the kernel
+ * frees it however the process ends. The descriptor is closed only after the connection. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#include "itembank/exam/sessions.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+/* A process that has just been killed needs a moment to let go. */
+enum { TRIES = 25, PAUSE_MICROSECONDS = 20000, HASH_DIGITS = 15 };
+
+static struct flock byte_for(const char *name, short type)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+    hash[HASH_DIGITS] = '\0';
+    off_t offset = ((off_t)1 << 4 * HASH_DIGITS) + (off_t)g_ascii_strtoll(hash, NULL, 16);
+    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+}
+
+static int descriptor(tailor_exam *exam)
+{
+    if (exam->locks < 0)
+        exam->locks = open(exam->path,
+                           O_CLOEXEC | (sqlite3_db_readonly(exam->db, "main") ? O_RDONLY : O_RDWR));
+    return exam->locks;
+}
+
+tailor_status exam_examinee_lock(tailor_exam *exam, const char *name, tailor_error *err)
+{
+    if (exam->in_memory)
+        return TAILOR_OK;
+    struct flock lock = byte_for(name, F_WRLCK);
+    for (int i = 0; i < TRIES; i++) {
+        if (descriptor(exam) >= 0 && fcntl(exam->locks, F_OFD_SETLK, &lock) == 0)
+            return TAILOR_OK;
+        if (errno != EAGAIN)
+            return tailor_fail(err, TAILOR_ERR_IO,
+                               "%s: cannot lock the file (%s); keep it on a local disk", exam->path,
+                               g_strerror(errno));
+        g_usleep(PAUSE_MICROSECONDS);
+    }
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "'%s' already has a session open in another terminal; go on there, or close "
+                       "it and run this command again",
+                       name);
+}
+
+void exam_examinee_unlock(tailor_exam *exam, const char *name)
+{
+    struct flock lock = byte_for(name, F_UNLCK);
+    if (exam->locks >= 0)
+        fcntl(exam->locks, F_OFD_SETLK, &lock);
+}
+
+bool exam_examinee_is_locked(tailor_exam *exam, const char *name)
+{
+    struct flock lock = byte_for(name, F_RDLCK);
+    return descriptor(exam) >= 0 && fcntl(exam->locks, F_OFD_GETLK, &lock) == 0 &&
+           lock.l_type != F_UNLCK;
+}

@@ -1,0 +1,154 @@
+/* What an administrator reads from an exam file, and does to its sessions. Texts and settings last
+ * until the file is closed. Times are milliseconds since 1970. */
+#ifndef TAILOR_EXAM_RECORDS_H
+#define TAILOR_EXAM_RECORDS_H
+
+#include "itembank/exam/exam.h"
+#include "itembank/exam/session.h"
+#include "tailor/test.h"
+
+#include <glib.h>
+
+typedef enum { TAILOR_OPEN, TAILOR_FINISHED, TAILOR_ABANDONED } tailor_session_status;
+
+const char *tailor_session_status_name(tailor_session_status status);
+
+typedef struct {
+    int64_t id;
+    const char *examinee;
+    int attempt;
+    int64_t design, gates; /* rows of those tables; no gates is 0 */
+    const tailor_settings *settings;
+    uint64_t seed;
+    uint32_t stream;
+    double prior_mean, prior_sd;
+    double extra_time; /* percent */
+    double added_minutes;
+    tailor_session_status status;
+    int64_t started_at, ended_at;
+    const char *stop_reason; /* NULL unless finished */
+    bool result_due;         /* finished, but the examinee has not been told */
+} tailor_session;
+
+typedef struct {
+    tailor_session session;
+    tailor_outcome outcome; /* the score that stands; unless finished, only a length */
+    int rescorings;
+    double original_theta;
+    size_t rapid; /* answers */
+    bool misfits, rushed;
+} tailor_record;
+
+/* Visits the sessions of one examinee, or with NULL of all, oldest first, until visit returns
+ * false. */
+tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee,
+                                  bool (*visit)(void *context, const tailor_record *record),
+                                  void *context, tailor_error *err);
+/* The most traits that any of its banks has measured. */
+tailor_status tailor_exam_dimensions(tailor_exam *exam, int *out, tailor_error *err);
+
+typedef struct {
+    const tailor_question *question;
+    int version;
+    tailor_reply reply; /* the choice is in the bank's order */
+    int category;
+    int64_t shown_at;
+    double seconds;
+    bool rapid;
+    double theta, se; /* after this answer */
+} tailor_step;
+
+typedef struct {
+    int64_t scored_at;
+    const char *reason; /* NULL for the original */
+    tailor_outcome outcome;
+} tailor_scoring;
+
+/* Appends a session's questions to an array of tailor_step, and its scores, the original first,
+ * to one of tailor_scoring. */
+tailor_status tailor_exam_steps(tailor_exam *exam, const tailor_session *session, GArray *steps,
+                                GArray *scorings, tailor_error *err);
+
+typedef struct {
+    const char *id;
+    int version;
+    int64_t shown;
+} tailor_item_use;
+
+typedef struct {
+    tailor_session session;
+    bool connected;
+    int question;     /* the number of the last one shown */
+    int64_t shown_at; /* of that question */
+    int64_t deadline;
+    double theta, se; /* so far, or final */
+} tailor_seat;
+
+typedef struct {
+    int64_t now;
+    int64_t sessions[TAILOR_ABANDONED + 1]; /* by status */
+    GArray *seats;                          /* tailor_seat: the open, then the latest finished */
+    GArray *items;                          /* tailor_item_use, most shown first; no versions */
+} tailor_room;
+
+/* Fills the two arrays that the caller has put in room, with at most this many finished sessions
+ * and items. */
+tailor_status tailor_exam_room(tailor_exam *exam, int most, tailor_room *room, tailor_error *err);
+/* Appends a tailor_item_use for each current question, in order, and counts the sessions. */
+tailor_status tailor_exam_item_use(tailor_exam *exam, GArray *items, int64_t *sessions,
+                                   tailor_error *err);
+
+typedef struct {
+    double extra_time; /* percent, on both time limits */
+    double extra_attempts;
+    double prior_mean, prior_sd; /* an SD of 0 means the design's prior */
+} tailor_allowances;
+
+/* Sets the allowances that are not NAN, and fills in the others. Extra time also reaches an open
+ * session, which gains added_minutes too; there must then be one. */
+tailor_status tailor_exam_allow(tailor_exam *exam, const char *examinee,
+                                tailor_allowances *allowances, double added_minutes,
+                                tailor_error *err);
+/* Ends the open session of this examinee or, with NULL, every one, and counts them. A session is
+ * scored as it stands, unless abandoned: then it has no score and uses no attempt. */
+tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, bool abandon,
+                                       size_t *ended, tailor_error *err);
+
+typedef struct {
+    tailor_session session;
+    const char *description;
+} tailor_difference;
+
+/* Checks the file's structure, then replays the sessions of one examinee, or with NULL of all.
+ * Appends a tailor_difference for each that differs from its record. */
+tailor_status tailor_exam_verify(tailor_exam *exam, const char *examinee,
+                                 const tailor_progress *progress, GArray *differences,
+                                 size_t *sessions, tailor_error *err);
+
+typedef struct {
+    const char *const *drop, *const *keep; /* item ids up to a NULL; both are remembered */
+    bool parameters;                       /* the current ones instead of the session's */
+    bool reworded;                         /* keys even of versions that read differently */
+    bool dry_run;
+} tailor_rescoring;
+
+typedef struct {
+    tailor_session session;
+    tailor_outcome before, after;
+    const char *reason;
+    int number; /* of the new score */
+} tailor_score_change;
+
+typedef struct {
+    size_t sessions;
+    GArray *changes;     /* of tailor_score_change; the caller makes all three arrays */
+    GPtrArray *dropped;  /* ids of all the items that count for nobody */
+    GPtrArray *reworded; /* ids of items whose new key was not applied to some old answer */
+} tailor_rescored;
+
+/* Scores every finished session again from its original answers, under the newest keys. */
+tailor_status tailor_exam_rescore(tailor_exam *exam, const tailor_rescoring *rescoring,
+                                  const tailor_progress *progress, tailor_rescored *out,
+                                  tailor_error *err);
+
+#endif

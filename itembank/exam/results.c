@@ -1,0 +1,125 @@
+/* Reads scores, and sessions step by step. */
+#include "itembank/exam/marking.h"
+#include "itembank/exam/outcome.h"
+#include "itembank/exam/sessions.h"
+#include "tailor/person.h"
+
+#include <math.h>
+
+/* From a version to the milliseconds below which an answer to its item is a rapid guess. */
+static GHashTable *rapid_thresholds(tailor_exam *exam)
+{
+    GHashTable *thresholds = g_hash_table_new(NULL, NULL);
+    sqlite3_stmt *row = db_query(exam, "SELECT versions.id, answer_time / 1000.0 / answered"
+                                       " FROM items JOIN versions ON item = items.id"
+                                       " WHERE answered > 0");
+    while (db_row(exam, row))
+        g_hash_table_insert(
+            thresholds, GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)),
+            GINT_TO_POINTER(lround(1000 * tailor_rapid_threshold(db_column_real(row, 1)))));
+    return thresholds;
+}
+
+static bool is_rapid(GHashTable *thresholds, int64_t version, int64_t milliseconds)
+{
+    return milliseconds <
+           GPOINTER_TO_INT(g_hash_table_lookup(thresholds, GSIZE_TO_POINTER(version)));
+}
+
+static void judge_effort(tailor_exam *exam, GHashTable *thresholds, tailor_record *record)
+{
+    sqlite3_stmt *row = db_query(exam,
+                                 "SELECT version, answered_at - shown_at FROM answers WHERE "
+                                 "session = ? AND code = 'answered'",
+                                 db_int(record->session.id));
+    size_t answered = 0;
+    for (; db_row(exam, row); answered++)
+        record->rapid +=
+            is_rapid(thresholds, sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1));
+    record->rushed = tailor_person_rushed(record->rapid, answered);
+}
+
+static void read_score(tailor_exam *exam, tailor_record *record)
+{
+    int64_t session = record->session.id;
+    if (!exam_outcome_get(exam, session, 0, &record->outcome))
+        record->outcome.length = (int)db_integer(
+            exam,
+            "SELECT count(*) FROM answers JOIN versions ON versions.id = version"
+            " WHERE session = ? AND NOT pilot AND code NOT IN ('pending', 'unreached')",
+            db_int(session));
+    record->original_theta = record->outcome.theta;
+    record->rescorings = exam_outcome_latest(exam, session);
+    if (record->rescorings > 0)
+        exam_outcome_get(exam, session, record->rescorings, &record->outcome);
+    record->misfits = tailor_person_misfits(record->outcome.fit);
+}
+
+tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee,
+                                  bool (*visit)(void *context, const tailor_record *record),
+                                  void *context, tailor_error *err)
+{
+    db_read(exam);
+    g_autoptr(GHashTable) thresholds = rapid_thresholds(exam);
+    sqlite3_stmt *row = NULL;
+    tailor_status status = exam_sessions_query(exam, examinee, false, &row, err);
+    while (status == TAILOR_OK && db_row(exam, row)) {
+        tailor_record record = {0};
+        exam_session_read(exam, row, &record.session);
+        read_score(exam, &record);
+        judge_effort(exam, thresholds, &record);
+        if (exam->status != TAILOR_OK || !visit(context, &record))
+            break;
+    }
+    return db_end(exam, status, err);
+}
+
+tailor_status tailor_exam_dimensions(tailor_exam *exam, int *out, tailor_error *err)
+{
+    db_read(exam);
+    *out = exam_bank_dimensions(exam,
+                                db_integer(exam, "SELECT id FROM banks ORDER BY dimensions DESC"));
+    return db_end(exam, TAILOR_OK, err);
+}
+
+static tailor_step step_of(tailor_exam *exam, GHashTable *thresholds, const exam_answer *answer)
+{
+    int64_t taken = answer->answered_at - answer->shown_at;
+    tailor_step step = {.question = &answer->version->question,
+                        .version = answer->version->number,
+                        .reply = answer->reply,
+                        .category = answer->category,
+                        .shown_at = answer->shown_at,
+                        .seconds = answer->answered_at ? (double)taken / 1000 : NAN,
+                        .rapid = answer->reply.code == TAILOR_ANSWERED &&
+                                 is_rapid(thresholds, answer->version->id, taken),
+                        .theta = answer->theta,
+                        .se = answer->se};
+    if (step.reply.typed)
+        step.reply.typed = g_string_chunk_insert(exam->texts, step.reply.typed);
+    return step;
+}
+
+tailor_status tailor_exam_steps(tailor_exam *exam, const tailor_session *session, GArray *steps,
+                                GArray *scorings, tailor_error *err)
+{
+    db_read(exam);
+    g_autoptr(GHashTable) thresholds = rapid_thresholds(exam);
+    sqlite3_stmt *row = exam_answers_query(exam, session->id);
+    while (db_row(exam, row)) {
+        exam_answer answer;
+        exam_answer_read(exam, row, &answer);
+        tailor_step step = step_of(exam, thresholds, &answer);
+        g_array_append_val(steps, step);
+    }
+    row = db_query(exam,
+                   "SELECT number, scored_at, reason FROM scores WHERE session = ? ORDER BY number",
+                   db_int(session->id));
+    while (db_row(exam, row)) {
+        tailor_scoring scoring = {.scored_at = sqlite3_column_int64(row, 1),
+                                  .reason = db_column_kept(exam, row, 2)};
+        exam_outcome_get(exam, session->id, sqlite3_column_int(row, 0), &scoring.outcome);
+        g_array_append_val(scorings, scoring);
+    }
+    return db_end(exam, TAILOR_OK, err);
+}
