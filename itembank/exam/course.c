@@ -78,10 +78,7 @@ static void plan_pilots(exam_course *course, const tailor_session *session, GHas
     g_array_sort(course->pilots, by_preference);
     g_array_set_size(course->pilots, wanted);
 
-    const tailor_settings *settings = tailor_design_settings(course->form.design);
-    double span = option(course, "max-items");
-    if (!tailor_length_is_fixed(settings))
-        span = MIN(span, option(course, "min-items"));
+    double span = (double)tailor_design_shortest(course->form.design);
     for (guint i = 0; i < wanted; i++)
         g_array_index(course->pilots, pilot, i).order =
             (uint64_t)(span * tailor_random_uniform(stream, pool->len + i));
@@ -236,7 +233,7 @@ const char *exam_course_end(exam_course *course, const char *forced_reason, tail
     tailor_test_profile(test, &profile);
     *out = exam_outcome_make(course->form.bank, tailor_test_answers(test), tailor_test_length(test),
                              tailor_test_estimate(test), &profile, tailor_test_decision(test));
-    if (forced && out->length < MAX(1, option(course, "min-items")))
+    if (forced && out->length < MAX(1, MIN(option(course, "min-items"), option(course, "max-items"))))
         exam_outcome_mark_too_short(out);
     return forced ? forced_reason : tailor_stop_name(tailor_test_stop_reason(test));
 }

@@ -1,5 +1,6 @@
 itembank_sources += files(
   'administer.c',
+  'backup.c',
   'contents.c',
   'course.c',
   'database.c',

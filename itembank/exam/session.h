@@ -34,9 +34,6 @@ typedef struct {
     double traits[TAILOR_MAX_DIMENSIONS], trait_errors[TAILOR_MAX_DIMENSIONS];
 } tailor_outcome;
 
-/* Whether only max-items, the bank or the clock can end a test. */
-bool tailor_length_is_fixed(const tailor_settings *settings);
-
 /* A stop reason as stored, such as "max_items" or "closed", as a phrase for people. */
 const char *tailor_ending_description(const char *stop_reason);
 

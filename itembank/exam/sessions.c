@@ -135,16 +135,3 @@ void exam_session_end(tailor_exam *exam, const tailor_session *session,
            db_text(STATUSES[status]), db_int(MIN(exam_now(), exam_session_deadline(session))),
            db_text(stop_reason), db_int(status == TAILOR_FINISHED), db_int(session->id));
 }
-
-bool tailor_length_is_fixed(const tailor_settings *settings)
-{
-    static const char *const RULES[] = {"se",       "theta-change",    "se-change",
-                                        "min-gain", "min-information", "classify"};
-    if (tailor_settings_number(settings, "min-items") >=
-        tailor_settings_number(settings, "max-items"))
-        return true;
-    for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
-        if (tailor_settings_number(settings, RULES[i]) > 0)
-            return false;
-    return !tailor_settings_is_set(settings, "se-bands");
-}

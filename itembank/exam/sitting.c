@@ -34,10 +34,9 @@ static void describe_test(tailor_sitting *sitting)
     view->examinee = session->examinee;
     view->settings = session->settings;
     view->resumed = session->id != 0;
-    view->fixed_length = tailor_length_is_fixed(session->settings);
-    view->most_questions =
-        (int)(MIN(form->scored->len, tailor_settings_number(session->settings, "max-items")) +
-              MIN(form->pilots->len, tailor_settings_number(session->settings, "pilot-items")));
+    size_t longest = tailor_design_longest(form->design);
+    view->fixed_length = tailor_design_shortest(form->design) == longest;
+    view->most_questions = (int)longest + (int)MIN(form->pilots->len, tailor_settings_number(session->settings, "pilot-items"));
     view->test_seconds = seconds_until(exam_session_deadline(session), session->started_at);
     view->question_seconds = seconds_until(exam_question_deadline(session, 0), 0);
 }
