@@ -233,7 +233,8 @@ const char *exam_course_end(exam_course *course, const char *forced_reason, tail
     tailor_test_profile(test, &profile);
     *out = exam_outcome_make(course->form.bank, tailor_test_answers(test), tailor_test_length(test),
                              tailor_test_estimate(test), &profile, tailor_test_decision(test));
-    if (forced && out->length < MAX(1, MIN(option(course, "min-items"), option(course, "max-items"))))
+    if (forced &&
+        out->length < MAX(1, MIN(option(course, "min-items"), option(course, "max-items"))))
         exam_outcome_mark_too_short(out);
     return forced ? forced_reason : tailor_stop_name(tailor_test_stop_reason(test));
 }

@@ -46,6 +46,9 @@ tailor_status tailor_exam_store(tailor_exam *exam, const tailor_questions *quest
 /* Writes a complete, private copy, even while sessions run. The path must not exist yet. */
 tailor_status tailor_exam_back_up(tailor_exam *exam, const char *path, tailor_error *err);
 
+/* Whether an examinee could answer it from the screen alone. */
+bool tailor_question_is_worded(const tailor_question *question);
+
 /* The stored questions updated by the incoming ones. Where an incoming question lacks wording,
  * parameters or a label it keeps the stored one, so that either can be imported alone. With
  * only_incoming, the other stored questions are left out. */

@@ -39,13 +39,9 @@ typedef struct {
     bool misfits, rushed;
 } tailor_record;
 
-/* Visits the sessions of one examinee, or with NULL of all, oldest first, until visit returns
- * false. */
-tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee,
-                                  bool (*visit)(void *context, const tailor_record *record),
-                                  void *context, tailor_error *err);
-/* The most traits that any of its banks has measured. */
-tailor_status tailor_exam_dimensions(tailor_exam *exam, int *out, tailor_error *err);
+/* Appends a tailor_record for each session of one examinee, or with NULL of all, oldest first. */
+tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArray *records,
+                                  tailor_error *err);
 
 typedef struct {
     const tailor_question *question;
@@ -97,6 +93,10 @@ tailor_status tailor_exam_room(tailor_exam *exam, int most, tailor_room *room, t
 /* Appends a tailor_item_use for each current question, in order, and counts the sessions. */
 tailor_status tailor_exam_item_use(tailor_exam *exam, GArray *items, int64_t *sessions,
                                    tailor_error *err);
+
+/* Appends each version of the item, the first first, as a const tailor_question *. */
+tailor_status tailor_exam_item_versions(tailor_exam *exam, const char *id, GPtrArray *versions,
+                                        tailor_error *err);
 
 typedef struct {
     double extra_time; /* percent, on both time limits */

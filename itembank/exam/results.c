@@ -55,9 +55,8 @@ static void read_score(tailor_exam *exam, tailor_record *record)
     record->misfits = tailor_person_misfits(record->outcome.fit);
 }
 
-tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee,
-                                  bool (*visit)(void *context, const tailor_record *record),
-                                  void *context, tailor_error *err)
+tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArray *records,
+                                  tailor_error *err)
 {
     db_read(exam);
     g_autoptr(GHashTable) thresholds = rapid_thresholds(exam);
@@ -68,18 +67,9 @@ tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee,
         exam_session_read(exam, row, &record.session);
         read_score(exam, &record);
         judge_effort(exam, thresholds, &record);
-        if (exam->status != TAILOR_OK || !visit(context, &record))
-            break;
+        g_array_append_val(records, record);
     }
     return db_end(exam, status, err);
-}
-
-tailor_status tailor_exam_dimensions(tailor_exam *exam, int *out, tailor_error *err)
-{
-    db_read(exam);
-    *out = exam_bank_dimensions(exam,
-                                db_integer(exam, "SELECT id FROM banks ORDER BY dimensions DESC"));
-    return db_end(exam, TAILOR_OK, err);
 }
 
 static tailor_step step_of(tailor_exam *exam, GHashTable *thresholds, const exam_answer *answer)

@@ -75,3 +75,17 @@ tailor_status tailor_exam_item_use(tailor_exam *exam, GArray *items, int64_t *se
               items);
     return db_end(exam, TAILOR_OK, err);
 }
+
+tailor_status tailor_exam_item_versions(tailor_exam *exam, const char *id, GPtrArray *versions,
+                                        tailor_error *err)
+{
+    db_read(exam);
+    sqlite3_stmt *row = db_query(exam,
+                                 "SELECT versions.id FROM versions JOIN items ON items.id = item"
+                                 " WHERE name = ? ORDER BY number",
+                                 db_text(id));
+    while (db_row(exam, row))
+        g_ptr_array_add(versions,
+                        (gpointer)&exam_version_get(exam, sqlite3_column_int64(row, 0))->question);
+    return db_end(exam, TAILOR_OK, err);
+}

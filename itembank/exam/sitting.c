@@ -36,7 +36,9 @@ static void describe_test(tailor_sitting *sitting)
     view->resumed = session->id != 0;
     size_t longest = tailor_design_longest(form->design);
     view->fixed_length = tailor_design_shortest(form->design) == longest;
-    view->most_questions = (int)longest + (int)MIN(form->pilots->len, tailor_settings_number(session->settings, "pilot-items"));
+    view->most_questions =
+        (int)longest +
+        (int)MIN(form->pilots->len, tailor_settings_number(session->settings, "pilot-items"));
     view->test_seconds = seconds_until(exam_session_deadline(session), session->started_at);
     view->question_seconds = seconds_until(exam_question_deadline(session, 0), 0);
 }

@@ -12,7 +12,7 @@ int64_t exam_now(void)
     return g_get_real_time() / 1000;
 }
 
-bool exam_question_is_worded(const tailor_question *question)
+bool tailor_question_is_worded(const tailor_question *question)
 {
     return question->text && (question->option_count > 0 || question->accepted);
 }
@@ -112,7 +112,7 @@ static int64_t add_parameters(tailor_exam *exam, const tailor_question *question
                      " model, link, lower, upper, slopes, intercepts)"
                      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                      db_int(id), db_int(earlier + 1), db_int(question->pilot),
-                     db_int(exam_question_is_worded(question)), db_text(labels->area),
+                     db_int(tailor_question_is_worded(question)), db_text(labels->area),
                      db_text(labels->passage), db_text(labels->enemies),
                      db_text(MODELS[item->model]), db_text(LINKS[item->link]), db_real(item->lower),
                      db_real(item->upper), db_text(slopes), db_text(intercepts));

@@ -28,8 +28,6 @@ int exam_bank_dimensions(tailor_exam *exam, int64_t bank);
 void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels *labels,
                              tailor_item *item);
 
-/* Whether an examinee could answer it from the screen alone. */
-bool exam_question_is_worded(const tailor_question *question);
 bool exam_question_is_keyed(const tailor_question *question);
 /* How many categories its answers fall into, whether or not it has parameters. */
 int exam_question_categories(const tailor_question *question);

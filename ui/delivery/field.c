@@ -13,7 +13,8 @@ static size_t before_cursor(const ui_field *field)
 static size_t after_cursor(const ui_field *field)
 {
     const char *text = field->text->str;
-    return text[field->cursor] ? (size_t)(g_utf8_next_char(text + field->cursor) - text) : field->cursor;
+    return text[field->cursor] ? (size_t)(g_utf8_next_char(text + field->cursor) - text)
+                               : field->cursor;
 }
 
 static void remove_between(ui_field *field, size_t start, size_t end)

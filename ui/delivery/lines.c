@@ -46,8 +46,8 @@ static tailor_status next_line(GString *pending, int64_t wait_ms, char **out, ta
     case END_OF_INPUT:
         return tailor_fail(err, TAILOR_ERR_IO, "the input ended before the test did. " UI_SAVED);
     case OVERLONG:
-        return tailor_fail(err, TAILOR_ERR_DATA, "a line of input is longer than %d bytes. " UI_SAVED,
-                           LONGEST_LINE);
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "a line of input is longer than %d bytes. " UI_SAVED, LONGEST_LINE);
     default:
         return TAILOR_OK;
     }
@@ -60,7 +60,8 @@ static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *si
     int number = view->prompt.number;
     tailor_status status = TAILOR_OK;
     while (status == TAILOR_OK && !view->finished && view->prompt.number == number) {
-        int64_t left = MIN(tailor_sitting_test_time(sitting), tailor_sitting_question_time(sitting));
+        int64_t left =
+            MIN(tailor_sitting_test_time(sitting), tailor_sitting_question_time(sitting));
         g_autofree char *line = NULL;
         status = left > 0 ? next_line(pending, left, &line, err)
                           : tailor_sitting_reply(sitting, NULL, err);

@@ -86,7 +86,8 @@ void ui_pane_clear(ui_pane *pane)
     g_clear_pointer(&pane->lines, g_array_unref);
 }
 
-void ui_pane_add(ui_pane *pane, ui_role label_role, const char *label, ui_role role, const char *text)
+void ui_pane_add(ui_pane *pane, ui_role label_role, const char *label, ui_role role,
+                 const char *text)
 {
     int indent = label ? ui_text_width(label) : 0;
     g_auto(GStrv) wrapped = ui_text_wrap(text, MAX(2, pane->width - indent));

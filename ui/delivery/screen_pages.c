@@ -106,8 +106,10 @@ void ui_draw_help(ui_desk *desk, ui_margins margins)
 static void add_gauge(ui_pane *pane, const tailor_view *view, int trait)
 {
     const tailor_settings *settings = view->settings;
-    double start = tailor_scaled_score(settings, tailor_settings_number(settings, "theta-min"), 0).score;
-    double end = tailor_scaled_score(settings, tailor_settings_number(settings, "theta-max"), 0).score;
+    double start =
+        tailor_scaled_score(settings, tailor_settings_number(settings, "theta-min"), 0).score;
+    double end =
+        tailor_scaled_score(settings, tailor_settings_number(settings, "theta-max"), 0).score;
     tailor_scaled score = tailor_scaled_score(settings, view->outcome.traits[trait],
                                               view->outcome.trait_errors[trait]);
     g_autofree char *first = g_strdup_printf("%g ", start);
@@ -133,8 +135,9 @@ static void add_score(ui_pane *pane, const tailor_view *view)
     g_autofree char *decision = tailor_decision_text(view->settings, view->outcome.decision);
     if (decision) {
         g_autofree char *capitals = g_ascii_strup(decision, -1);
-        ui_pane_add(pane, UI_ROLE_PLAIN, "Result: ",
-                    view->outcome.decision > 0 ? UI_ROLE_GOOD : UI_ROLE_WARNING, capitals);
+        ui_pane_add(pane, UI_ROLE_PLAIN,
+                    "Result: ", view->outcome.decision > 0 ? UI_ROLE_GOOD : UI_ROLE_WARNING,
+                    capitals);
         ui_pane_text(pane, UI_ROLE_PLAIN, "");
     }
     for (int trait = 0; trait < view->outcome.dimensions; trait++) {

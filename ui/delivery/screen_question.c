@@ -38,8 +38,8 @@ static int draw_clock(int row, int end, const char *label, int64_t left, int64_t
 int ui_draw_clocks(const tailor_sitting *sitting, int row, int end)
 {
     bool roomy = COLS >= 76;
-    int width = draw_clock(row, end, roomy ? "  Time left " : " ", tailor_sitting_test_time(sitting),
-                           LAST_MINUTE_MS);
+    int width = draw_clock(row, end, roomy ? "  Time left " : " ",
+                           tailor_sitting_test_time(sitting), LAST_MINUTE_MS);
     return width + draw_clock(row, end - width, roomy ? "  This question " : " ",
                               tailor_sitting_question_time(sitting), LAST_SECONDS_MS);
 }
@@ -48,11 +48,12 @@ static void draw_status(const ui_desk *desk, ui_margins margins)
 {
     const tailor_view *view = desk->view;
     g_autofree char *title = ui_question_title(view);
-    int room = margins.width - ui_draw_clocks(desk->sitting, STATUS_ROW, margins.left + margins.width);
+    int room =
+        margins.width - ui_draw_clocks(desk->sitting, STATUS_ROW, margins.left + margins.width);
     int used = ui_screen_put(STATUS_ROW, margins.left, room, UI_ROLE_HEADING, title) + 2;
     if (room - used >= SHORTEST_METER)
-        ui_put_meter(STATUS_ROW, margins.left + used, MIN(room - used, LONGEST_METER), UI_ROLE_ACCENT,
-                     (double)(view->prompt.number - 1) / view->most_questions);
+        ui_put_meter(STATUS_ROW, margins.left + used, MIN(room - used, LONGEST_METER),
+                     UI_ROLE_ACCENT, (double)(view->prompt.number - 1) / view->most_questions);
 }
 
 void ui_draw_trail(const tailor_view *view, ui_margins margins, int row, int height)
@@ -74,7 +75,9 @@ void ui_draw_trail(const tailor_view *view, ui_margins margins, int row, int hei
         high[i] = fmin(range.high, highest);
     }
     ui_chart *chart = ui_chart_new(NULL, NULL, NULL);
-    ui_chart_add(chart, &(ui_series){.mark = UI_POINTS, .count = count, .y = theta, .low = low, .high = high});
+    ui_chart_add(
+        chart,
+        &(ui_series){.mark = UI_POINTS, .count = count, .y = theta, .low = low, .high = high});
     ui_chart_range(chart, UI_Y, lowest, highest);
     ui_chart_range(chart, UI_X, 0, fmax(10, (double)count + 1));
     ui_screen_chart(chart, row + 1, margins.left, margins.width, height - 1);
@@ -88,8 +91,9 @@ static void lay_out_options(ui_desk *desk, int width, int *first, int *end)
     ui_pane_reset(&desk->options, width);
     for (int choice = 1; choice <= prompt->option_count; choice++) {
         bool chosen = choice == desk->choice;
-        g_autofree char *label = g_strdup_printf(
-            " %s %c  ", chosen ? ui_glyph("●", "(*)") : ui_glyph("○", "( )"), ui_option_key(prompt, choice));
+        g_autofree char *label =
+            g_strdup_printf(" %s %c  ", chosen ? ui_glyph("●", "(*)") : ui_glyph("○", "( )"),
+                            ui_option_key(prompt, choice));
         if (chosen)
             *first = ui_pane_length(&desk->options);
         ui_pane_add(&desk->options, chosen ? UI_ROLE_SELECTED : UI_ROLE_ACCENT, label,
@@ -114,7 +118,9 @@ static void draw_foot(const ui_desk *desk, ui_margins margins)
 {
     const tailor_prompt *prompt = &desk->view->prompt;
     const char *notice = notice_for(desk);
-    g_autofree char *confirm = desk->choice ? g_strdup_printf("Press Enter to confirm %c.", ui_option_key(prompt, desk->choice)) : NULL;
+    g_autofree char *confirm = desk->choice ? g_strdup_printf("Press Enter to confirm %c.",
+                                                              ui_option_key(prompt, desk->choice))
+                                            : NULL;
     bool overflows = ui_pane_overflows(&desk->question) || ui_pane_overflows(&desk->options);
     if (notice)
         ui_screen_put(LINES - 2, margins.left, margins.width, UI_ROLE_WARNING, notice);
@@ -140,7 +146,8 @@ static void draw_field(const ui_desk *desk, ui_margins margins, int row)
 {
     const char *label = desk->view->prompt.kind == TAILOR_NUMBER ? "Number: " : "Answer: ";
     int used = ui_screen_put(row, margins.left, margins.width, UI_ROLE_ACCENT, label);
-    move(row, ui_field_draw(&desk->field, row, margins.left + used, MIN(margins.width - used, WIDEST_FIELD)));
+    move(row, ui_field_draw(&desk->field, row, margins.left + used,
+                            MIN(margins.width - used, WIDEST_FIELD)));
 }
 
 void ui_draw_question(ui_desk *desk, ui_margins margins)

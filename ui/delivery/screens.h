@@ -15,7 +15,7 @@ typedef struct {
     bool show_estimate;
 
     ui_page page;
-    ui_pane reading;  /* the welcome, the help or the result */
+    ui_pane reading; /* the welcome, the help or the result */
     ui_pane question, options;
     int choice;         /* from 1; 0 until one is chosen */
     bool reveal_choice; /* scroll it into view at the next frame */

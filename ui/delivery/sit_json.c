@@ -64,9 +64,10 @@ static void ask(const tailor_sitting *sitting, bool show_estimate)
     json_t *options = json_array();
     for (int i = 0; i < prompt->option_count; i++)
         json_array_append_new(options, json_string(prompt->options[i]));
-    json_t *event = json_pack("{s:s, s:s, s:s, s:o, s:s, s:i, s:i}", "event", "item", "id",
-                              prompt->id, "text", prompt->text, "options", options, "kind",
-                              KINDS[prompt->kind], "number", prompt->number, "most", view->most_questions);
+    json_t *event =
+        json_pack("{s:s, s:s, s:s, s:o, s:s, s:i, s:i}", "event", "item", "id", prompt->id, "text",
+                  prompt->text, "options", options, "kind", KINDS[prompt->kind], "number",
+                  prompt->number, "most", view->most_questions);
     set_time(event, "seconds_left", tailor_sitting_test_time(sitting));
     set_time(event, "item_seconds_left", tailor_sitting_question_time(sitting));
     if (view->timed_out)
@@ -97,8 +98,10 @@ static tailor_status act_on(tailor_sitting *sitting, json_t *message, tailor_err
     json_int_t choice = 0;
     int skip = 0;
     if (json_unpack(message, "{s?I, s?o, s?b, s?s}", "choice", &choice, "answer", &answer, "skip",
-                    &skip, "id", &id) != 0 || (choice != 0) + (answer != NULL) + skip != 1)
-        return complain("Send one of {\"choice\":N} (from 1), {\"answer\":\"text\"} and {\"skip\":true}.");
+                    &skip, "id", &id) != 0 ||
+        (choice != 0) + (answer != NULL) + skip != 1)
+        return complain(
+            "Send one of {\"choice\":N} (from 1), {\"answer\":\"text\"} and {\"skip\":true}.");
     if (id && strcmp(id, tailor_sitting_view(sitting)->prompt.id) != 0)
         return complain("That reply is for another item than the current one.");
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
@@ -125,7 +128,8 @@ static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err
 static void add_score(json_t *event, const tailor_view *view)
 {
     const tailor_outcome *outcome = &view->outcome;
-    tailor_scaled scaled = tailor_scaled_score(view->settings, outcome->theta, outcome->trait_errors[0]);
+    tailor_scaled scaled =
+        tailor_scaled_score(view->settings, outcome->theta, outcome->trait_errors[0]);
     g_autofree char *decision = tailor_decision_text(view->settings, outcome->decision);
     set_number(event, "theta", outcome->theta);
     set_number(event, "se", outcome->se);

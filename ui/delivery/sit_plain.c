@@ -3,7 +3,6 @@
 
 #include "ui/delivery/lines.h"
 #include "ui/delivery/wording.h"
-#include "ui/frame/text.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -11,11 +10,7 @@
 /* Line ends are kept, and long lines are left to the reader's own software. */
 static void print(const char *text)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *safe = ui_text_safe(*line);
-        puts(safe);
-    }
+    ui_write_lines(text, stdout);
 }
 
 static void print_and_free(char *text)
@@ -109,7 +104,8 @@ static int choice_in(const char *line)
 
 static void print_help(const tailor_view *view)
 {
-    puts("Type an option's number, or your own answer where there are no options, and press Enter.");
+    puts(
+        "Type an option's number, or your own answer where there are no options, and press Enter.");
     puts("/repeat reads the question and the time left again.");
     if (tailor_settings_number(view->settings, "allow-skip"))
         puts("/skip leaves this question unanswered.");
@@ -121,7 +117,8 @@ static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err
 {
     const tailor_view *view = tailor_sitting_view(sitting);
     const tailor_prompt *prompt = &view->prompt;
-    tailor_reply reply = {.code = is_command(prompt, line, "skip") ? TAILOR_OMITTED : TAILOR_ANSWERED,
+    tailor_reply reply = {.code =
+                              is_command(prompt, line, "skip") ? TAILOR_OMITTED : TAILOR_ANSWERED,
                           .choice = choice_in(line),
                           .typed = line};
     const char *objection = tailor_sitting_objection(sitting, &reply);

@@ -101,7 +101,8 @@ static tailor_status on_question(ui_desk *desk, ui_key key, tailor_error *err)
     if (key.code == KEY_F(1) || (key.character == '?' && desk->view->prompt.kind != TAILOR_TEXT)) {
         turn_to(desk, UI_HELP);
     } else if (key.character == '\t') {
-        desk->notice = tailor_sitting_objection(desk->sitting, &(tailor_reply){.code = TAILOR_OMITTED});
+        desk->notice =
+            tailor_sitting_objection(desk->sitting, &(tailor_reply){.code = TAILOR_OMITTED});
         desk->intent = desk->notice ? UI_TO_ANSWER : UI_TO_SKIP;
     } else if (edits_answer(desk, key)) {
         return TAILOR_OK;
@@ -133,7 +134,8 @@ static int64_t time_left(const ui_desk *desk)
 {
     if (desk->page != UI_QUESTION && desk->page != UI_HELP)
         return TAILOR_NO_DEADLINE;
-    return MIN(tailor_sitting_test_time(desk->sitting), tailor_sitting_question_time(desk->sitting));
+    return MIN(tailor_sitting_test_time(desk->sitting),
+               tailor_sitting_question_time(desk->sitting));
 }
 
 static tailor_status run(ui_desk *desk, tailor_error *err)
@@ -156,7 +158,8 @@ static tailor_status run(ui_desk *desk, tailor_error *err)
             told = true;
         }
         ui_key key;
-        status = ui_read_key(left == TAILOR_NO_DEADLINE ? IDLE_MS : (int)MIN(left, TICK_MS), &key, err);
+        status =
+            ui_read_key(left == TAILOR_NO_DEADLINE ? IDLE_MS : (int)MIN(left, TICK_MS), &key, err);
         bool pressed = key.character || (key.code && key.code != KEY_RESIZE);
         if (status == TAILOR_OK && pressed && ui_desk_fits())
             status = on_key(desk, key, err);

@@ -10,7 +10,8 @@ typedef enum { SCREEN, PLAIN, JSON } interface;
 static const ui_option OPTIONS[] = {
     {"examinee", UI_TEXT, "ID", "who is taking the test", .required = true},
     {"ui", UI_CHOICE, "screen|plain|json",
-     "full screen, plain lines or JSON lines; screen on a terminal, otherwise plain", .fallback = NULL},
+     "full screen, plain lines or JSON lines; screen on a terminal, otherwise plain",
+     .fallback = NULL},
     {"show-estimate", UI_SWITCH, .help = "show the estimate and its interval after each answer"},
     {"seed", UI_INTEGER, "S", "make the random choices of `simulate --seed S`, not secret ones",
      .highest = 0x1p53},
@@ -36,10 +37,11 @@ static tailor_status choose_settings(const ui_arguments *arguments, tailor_exam 
     if (status == TAILOR_OK)
         status = ui_settings_apply(arguments, 0, settings, err);
     if (status == TAILOR_OK && tailor_settings_number(settings, "scale") != scale)
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "%s holds parameters under --scale %g; leave the option out, or change it "
-                           "with `tailor exam design`",
-                           ui_operand(arguments, 0), scale);
+        return tailor_fail(
+            err, TAILOR_ERR_DESIGN,
+            "%s holds parameters under --scale %g; leave the option out, or change it "
+            "with `tailor exam design`",
+            ui_operand(arguments, 0), scale);
     return status;
 }
 
@@ -73,8 +75,9 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--row needs --seed");
     tailor_settings *settings = tailor_settings_new();
     tailor_exam *exam = NULL;
-    tailor_status status = settings ? tailor_exam_open(ui_operand(arguments, 0), TAILOR_EXAM_WRITE, &exam, err)
-                                    : tailor_out_of_memory(err);
+    tailor_status status =
+        settings ? tailor_exam_open(ui_operand(arguments, 0), TAILOR_EXAM_WRITE, &exam, err)
+                 : tailor_out_of_memory(err);
     if (status == TAILOR_OK)
         status = choose_settings(arguments, exam, settings, err);
     if (status == TAILOR_OK)
@@ -89,14 +92,17 @@ const ui_command command_take = {
     .topic = UI_TOPIC_DELIVERY,
     .operands = "EXAM",
     .summary = "take an adaptive test",
-    .description = "Gives one examinee a test under the exam file's stored design, or under the design "
-                   "options given here. Each answer is on disk before the next question appears.\n"
-                   "After an interruption the same command goes on at the same question, with the items "
-                   "and the design that the session began with. The clock runs on in between.",
-    .examples = (const ui_example[]){{"tailor take exam.db --examinee ada", "take the test"},
-                                     {"tailor take exam.db --examinee ada --ui plain", "with a screen reader"},
-                                     {"tailor take exam.db --examinee ada --show-estimate", "watch the estimate settle"},
-                                     {0}},
+    .description =
+        "Gives one examinee a test under the exam file's stored design, or under the design "
+        "options given here. Each answer is on disk before the next question appears.\n"
+        "After an interruption the same command goes on at the same question, with the items "
+        "and the design that the session began with. The clock runs on in between.",
+    .examples =
+        (const ui_example[]){
+            {"tailor take exam.db --examinee ada", "take the test"},
+            {"tailor take exam.db --examinee ada --ui plain", "with a screen reader"},
+            {"tailor take exam.db --examinee ada --show-estimate", "watch the estimate settle"},
+            {0}},
     .options = OPTIONS,
     .shared = UI_DESIGN_ALL,
     .run = run,

@@ -1,6 +1,9 @@
 #include "ui/delivery/wording.h"
 
+#include "ui/frame/text.h"
+
 #include <math.h>
+#include <unistd.h>
 
 static bool is_on(const tailor_view *view, const char *option)
 {
@@ -35,7 +38,8 @@ GPtrArray *ui_briefing(const tailor_view *view)
     say(sentences, "Once you confirm an answer it is saved, and you cannot go back to it.");
     if (view->test_seconds > 0) {
         g_autofree char *limit = ui_duration_text(llround(1000 * view->test_seconds));
-        say(sentences, "You have %s from the first question. The clock runs on if you leave.", limit);
+        say(sentences, "You have %s from the first question. The clock runs on if you leave.",
+            limit);
     }
     if (view->question_seconds > 0) {
         g_autofree char *limit = ui_duration_text(llround(1000 * view->question_seconds));
@@ -44,7 +48,8 @@ GPtrArray *ui_briefing(const tailor_view *view)
     if (is_on(view, "allow-skip")) {
         bool wrong = strcmp(tailor_settings_text(view->settings, "omitted"), "wrong") == 0;
         say(sentences, "You may skip a question. %s",
-            wrong ? "If it has a right answer, skipping counts as wrong." : "It is then not scored.");
+            wrong ? "If it has a right answer, skipping counts as wrong."
+                  : "It is then not scored.");
     }
     return sentences;
 }
@@ -63,8 +68,8 @@ char *ui_running_estimate(const tailor_view *view)
     tailor_scaled range = tailor_scaled_score(NULL, last.theta, last.se);
     if (!isfinite(last.se))
         return g_strdup("No estimate yet");
-    return g_strdup_printf("Estimate %.2f, SE %.2f, 95%% interval %.2f to %.2f", last.theta, last.se,
-                           range.low, range.high);
+    return g_strdup_printf("Estimate %.2f, SE %.2f, 95%% interval %.2f to %.2f", last.theta,
+                           last.se, range.low, range.high);
 }
 
 static bool has_answers(const tailor_view *view)
@@ -93,7 +98,8 @@ static tailor_scaled scaled(const tailor_view *view, int trait)
 
 char *ui_score_text(const tailor_view *view, int trait)
 {
-    return g_strdup_printf("%.*f", tailor_scale_decimals(view->settings), scaled(view, trait).score);
+    return g_strdup_printf("%.*f", tailor_scale_decimals(view->settings),
+                           scaled(view, trait).score);
 }
 
 char *ui_interval_text(const tailor_view *view, int trait)
@@ -118,11 +124,29 @@ GPtrArray *ui_closing_remarks(const tailor_view *view)
     if (!has_answers(view))
         say(sentences, "There is no score, because no answer counted.");
     else if (g_strcmp0(view->outcome.flag, "too_short") == 0)
-        say(sentences, "That is fewer than the test requires, so the score is only a rough guide%s.",
+        say(sentences,
+            "That is fewer than the test requires, so the score is only a rough guide%s.",
             view->outcome.decision == TAILOR_NO_DECISION ? "" : " and cannot pass");
     else if (g_str_has_suffix(view->outcome.flag, "_bound"))
         say(sentences, "The score is at the end of the range that this test can measure.");
     return sentences;
+}
+
+void ui_write_lines(const char *text, FILE *stream)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line && (**line || line[1]); line++) {
+        g_autofree char *safe = ui_text_safe(*line);
+        fprintf(stream, "%s\n", safe);
+    }
+}
+
+void ui_write_file_text(const char *text, FILE *stream)
+{
+    if (isatty(fileno(stream)))
+        ui_write_lines(text, stream);
+    else
+        fputs(text, stream);
 }
 
 char *ui_clock_text(int64_t milliseconds)
@@ -148,7 +172,8 @@ char *ui_moment_text(int64_t milliseconds)
     time_t seconds = (time_t)(milliseconds / 1000);
     struct tm parts;
     char text[sizeof "2000-01-01T00:00:00Z"];
-    bool known = milliseconds && gmtime_r(&seconds, &parts) && strftime(text, sizeof text, "%FT%TZ", &parts);
+    bool known =
+        milliseconds && gmtime_r(&seconds, &parts) && strftime(text, sizeof text, "%FT%TZ", &parts);
     return known ? g_strdup(text) : NULL;
 }
 

@@ -6,6 +6,7 @@
 #include "itembank/exam/sitting.h"
 
 #include <glib.h>
+#include <stdio.h>
 
 #define UI_SAVED "Your answers so far are saved. Run the same command again to go on."
 #define UI_TIMED_OUT "Time ran out on the last question."
@@ -30,6 +31,11 @@ char *ui_score_text(const tailor_view *view, int trait);
 char *ui_interval_text(const tailor_view *view, int trait);
 /* How the test ended, and anything that qualifies the score. */
 GPtrArray *ui_closing_remarks(const tailor_view *view);
+
+/* Writes the text of a file as it is, except that a terminal gets no control characters. */
+void ui_write_file_text(const char *text, FILE *stream);
+/* Writes safe lines, each with its line end. */
+void ui_write_lines(const char *text, FILE *stream);
 
 /* "12:05" or "1:02:05". */
 char *ui_clock_text(int64_t milliseconds);

@@ -1,0 +1,65 @@
+#include "itembank/files/bank_file.h"
+#include "ui/delivery/wording.h"
+#include "ui/frame/output.h"
+#include "ui/frame/setup.h"
+#include "ui/frame/text.h"
+
+static const ui_option OPTIONS[] = {
+    {"as", UI_CHOICE, TAILOR_BANK_FORMS,
+     "Tailor's own form, or the parameters as catR or mirt loads them", .fallback = "tailor"},
+    {"out", UI_OUTPUT, "FILE", .help = "write here, not to standard output"},
+    {0},
+};
+
+static tailor_status write_bank(const ui_arguments *arguments, const ui_setup *setup,
+                                tailor_error *err)
+{
+    tailor_bank_form form = (tailor_bank_form)ui_get_choice(arguments, "as");
+    double scale = tailor_bank_scale(setup->designs[0].bank);
+    /* What is exported to be edited and imported again must not get the constant twice. */
+    bool as_stored = setup->from_exam && form == TAILOR_FORM_TAILOR;
+    g_autoptr(GString) text = g_string_new(NULL);
+    FILE *stream;
+    tailor_status status =
+        tailor_questions_write(setup->questions, form, as_stored ? 1 : scale, text, err);
+    if (status == TAILOR_OK)
+        status = ui_output_open(arguments, ui_get_text(arguments, "out"), &stream, err);
+    if (status != TAILOR_OK)
+        return status;
+
+    ui_write_file_text(text->str, stream);
+    if (scale != 1 && as_stored)
+        ui_note("The parameters are as stored, under D = %g: elsewhere, read them with --scale %g.",
+                scale, scale);
+    else if (scale != 1)
+        ui_note("D = %g is multiplied into the parameters: read them with D = 1.", scale);
+    return TAILOR_OK;
+}
+
+static tailor_status run(const ui_arguments *arguments, tailor_error *err)
+{
+    ui_setup setup;
+    tailor_status status = ui_setup_load(arguments, ui_operand(arguments, 0), &setup, err);
+    if (status == TAILOR_OK)
+        status = write_bank(arguments, &setup, err);
+    ui_setup_close(&setup);
+    return status;
+}
+
+const ui_command command_bank_export = {
+    .name = "bank export",
+    .topic = UI_TOPIC_BANKS,
+    .operands = "BANK",
+    .summary = "write a bank as CSV for Tailor, catR or mirt",
+    .description =
+        "Tailor's own form holds everything, keys included, and can be edited and imported "
+        "again. The other two hold the parameters of the scored items.",
+    .examples =
+        (const ui_example[]){
+            {"tailor bank export exam.db --out bank.csv", "to edit in a spreadsheet"},
+            {"tailor bank export exam.db --as mirt --out pars.csv", "for R's mirt"},
+            {0}},
+    .options = OPTIONS,
+    .shared = UI_READS_BANK | UI_SCALE,
+    .run = run,
+};
