@@ -61,8 +61,9 @@ static tailor_status score_on(const tailor_design *design, const GArray *answers
     if (status == TAILOR_OK) {
         tailor_profile profile;
         tailor_scorer_profile(scorer, &profile);
-        *out = exam_outcome_make(tailor_design_bank(design), list, answers->len, estimate, &profile,
-                                 tailor_design_classify(design, estimate.theta));
+        int decision = tailor_design_classify(design, estimate.theta);
+        /* As in a live test, nobody passes on the strength of the prior. */
+        *out = exam_outcome_make(tailor_design_bank(design), list, answers->len, estimate, &profile, answers->len ? decision : MIN(decision, 0));
     }
     tailor_scorer_free(scorer);
     return status;

@@ -1,7 +1,7 @@
 #include "ui/delivery/storing.h"
 
 #include "sims/gates.h"
-#include "tailor/exposure.h"
+#include "tailor/design.h"
 #include "ui/delivery/wording.h"
 #include "ui/frame/progress.h"
 #include "ui/frame/report.h"
@@ -33,17 +33,16 @@ static tailor_status load(ui_draft *draft, tailor_exam_mode mode, tailor_error *
     return status == TAILOR_OK ? tailor_exam_settings(draft->exam, draft->settings, err) : status;
 }
 
-static tailor_status check_and_derive(const ui_arguments *arguments, ui_draft *draft,
-                                      tailor_error *err)
+static tailor_status check_and_derive(ui_draft *draft, tailor_error *err)
 {
     tailor_bank *bank = NULL;
     tailor_design *design = NULL;
     tailor_status status = tailor_questions_to_bank(
         draft->questions, tailor_settings_number(draft->settings, "scale"), &bank, err);
     if (status == TAILOR_OK)
+        status = sim_derive_gates(bank, draft->settings, ui_progress(), err);
+    if (status == TAILOR_OK)
         status = tailor_design_new(bank, draft->settings, &design, err);
-    if (status == TAILOR_OK && tailor_design_needs_gates(design))
-        status = DERIVE;
     tailor_design_free(design);
     tailor_bank_free(bank);
     return status;
@@ -101,7 +100,7 @@ static void report_changes(const ui_arguments *arguments, const ui_draft *draft,
 static tailor_status store(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
 {
     tailor_exam_changes changes;
-    tailor_status status = check_and_derive(arguments, draft, err);
+    tailor_status status = check_and_derive(draft, err);
     if (status == TAILOR_OK && !draft->exam) {
         status = tailor_exam_open(draft->path, TAILOR_EXAM_CREATE, &draft->exam, err);
         if (status == TAILOR_OK && !tailor_exam_is_empty(draft->exam))

@@ -1,0 +1,91 @@
+"""Live delivery from an exam file of 10,000 items and 100,000 sessions."""
+import os
+import sqlite3
+import statistics
+import time
+from contextlib import closing
+from pathlib import Path
+
+from bench.harness import Bench
+from delivery.exams import Host, answering, questions, sit, write_rows
+
+ORIGINALS = 100
+DESIGNS: dict[str, list[object]] = {
+    "maximum information": [],
+    "eligibility": ["--exposure", "eligibility", "--max-exposure", 0.1],
+}
+
+
+def multiply_sessions(exam: Path, total: int) -> None:
+    """Copies the real sessions, with their answers and scores, for new examinees."""
+    with closing(sqlite3.connect(exam)) as database, database:
+        for table, numbered in [("examinees", {"id"}), ("sessions", {"id", "examinee"}),
+                                ("answers", {"session"}), ("scores", {"session"})]:
+            names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+            values = [f"{name} + ?1" if name in numbered else
+                      "name || '/' || ?1" if name == "name" else name for name in names]
+            database.executemany(
+                f"INSERT INTO {table} SELECT {', '.join(values)} FROM {table}"
+                f" WHERE {names[0]} <= {ORIGINALS}",
+                [(offset,) for offset in range(ORIGINALS, total, ORIGINALS)])
+
+
+def durable_write(folder: Path) -> float:
+    """The median milliseconds to append a few pages to a file and sync it."""
+    times = []
+    with open(folder / "probe", "wb", buffering=0) as file:
+        for _ in range(200):
+            start = time.perf_counter()
+            file.write(bytes(3 * 4096))
+            os.fdatasync(file.fileno())
+            times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def time_sessions(exam: Path, bank: list[dict[str, object]], label: str
+                  ) -> tuple[list[float], list[float]]:
+    """Milliseconds from starting the process to the first question, and to each next one."""
+    firsts, nexts = [], []
+    for number in range(30):
+        answer = answering(f"{label} {number}", bank)
+        start = time.perf_counter()
+        with Host(f"{label} {number}", exam=exam) as host:
+            event = host.read()
+            firsts.append(1000 * (time.perf_counter() - start))
+            while event["event"] == "item":
+                reply = answer(event)
+                start = time.perf_counter()
+                event = host.reply(reply)
+                nexts.append(1000 * (time.perf_counter() - start))
+            host.end()
+    return firsts, nexts
+
+
+def run(bench: Bench) -> None:
+    sessions = 2_000 if bench.quick else 100_000
+    exam, bank = bench.folder / "exam.db", questions(10_000)
+    write_rows(bench.folder / "bank.csv", bank)
+    imported = bench.tailor("bank", "import", exam, "bank.csv", "--se", 0.22, repeats=1)
+    for number in range(ORIGINALS):
+        sit(f"p{number}", answering(f"p{number}", bank), exam=exam)
+    multiply_sessions(exam, sessions)
+    os.sync()
+    write = durable_write(bench.folder)
+    bench.note(f"10,000 items and {sessions:,} sessions (copies of {ORIGINALS} real ones) in "
+               f"{exam.stat().st_size / 2 ** 20:.0f} MB. Questions are timed on the wall clock, "
+               "through `take --ui json`.")
+    bench.figure("One durable write", write, "ms")
+    for name, options in DESIGNS.items():
+        bench.tailor("exam", "design", exam, *options, repeats=1)
+        firsts, nexts = time_sessions(exam, bank, name)
+        bench.figure(f"First question, {name}, median", statistics.median(firsts), "ms")
+        bench.figure(f"First question, {name}, slowest of 30", max(firsts), "ms", at_most=100)
+        bench.figure(f"Next question, {name}, median", statistics.median(nexts), "ms")
+        bench.figure(f"Next question, {name}, 99th percentile",
+                     statistics.quantiles(nexts, n=100)[-1], "ms", at_most=5 + write)
+    bench.figure("`bank import`, CPU", imported.cpu, "s")
+    for command in (["bank", "export"], ["watch"], ["results", "--format", "csv"],
+                    ["results", "--examinee", "p1"], ["results", "--answers", "--long"], ["verify"],
+                    ["rescore", "--dry-run", "--parameters"]):
+        timing = bench.tailor(*command, exam, repeats=1)
+        bench.figure(f"`{' '.join(command)}`, CPU", timing.cpu, "s")
