@@ -63,7 +63,8 @@ static tailor_status score_on(const tailor_design *design, const GArray *answers
         tailor_scorer_profile(scorer, &profile);
         int decision = tailor_design_classify(design, estimate.theta);
         /* As in a live test, nobody passes on the strength of the prior. */
-        *out = exam_outcome_make(tailor_design_bank(design), list, answers->len, estimate, &profile, answers->len ? decision : MIN(decision, 0));
+        *out = exam_outcome_make(tailor_design_bank(design), list, answers->len, estimate, &profile,
+                                 answers->len ? decision : MIN(decision, 0));
     }
     tailor_scorer_free(scorer);
     return status;
@@ -76,10 +77,11 @@ static tailor_status score(rescorer *work, const tailor_session *session, const 
     tailor_bank_spec spec = {
         .count = items->len, .items = (void *)items->data, .dimensions = dimensions};
     tailor_settings *settings = tailor_settings_new();
+    if (!settings)
+        return tailor_out_of_memory(err);
     tailor_bank *bank = NULL;
     tailor_design *design = NULL;
-    tailor_status status =
-        settings ? scoring_settings(session, settings, err) : tailor_out_of_memory(err);
+    tailor_status status = scoring_settings(session, settings, err);
     if (status == TAILOR_OK)
         status = tailor_bank_new(&spec, &bank, err);
     if (status == TAILOR_OK)

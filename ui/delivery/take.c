@@ -74,10 +74,11 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
     if (ui_given(arguments, "row") && !ui_given(arguments, "seed"))
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--row needs --seed");
     tailor_settings *settings = tailor_settings_new();
-    tailor_exam *exam = NULL;
+    if (!settings)
+        return tailor_out_of_memory(err);
+    tailor_exam *exam;
     tailor_status status =
-        settings ? tailor_exam_open(ui_operand(arguments, 0), TAILOR_EXAM_WRITE, &exam, err)
-                 : tailor_out_of_memory(err);
+        tailor_exam_open(ui_operand(arguments, 0), TAILOR_EXAM_WRITE, &exam, err);
     if (status == TAILOR_OK)
         status = choose_settings(arguments, exam, settings, err);
     if (status == TAILOR_OK)
