@@ -42,7 +42,7 @@ foreach name : python_tests + slow_python_tests
     name,
     find_program('support/pytest'),
     args: ['--tap', meson.current_source_dir() / name + '.py'],
-    depends: program,
+    depends: [program, manual],
     env: test_environment,
     protocol: 'tap',
     suite: slow ? 'slow' : name.split('/')[0],

@@ -31,3 +31,5 @@ ui = declare_dependency(
   ),
   dependencies: ui_libraries,
 )
+
+subdir('manual')

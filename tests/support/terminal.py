@@ -61,6 +61,8 @@ class Terminal:
         deadline = time.monotonic() + timeout
         while not (found := probe()):
             assert time.monotonic() < deadline, f"never saw {what}:\n{self.screen()}"
+            if (self.folder / "status").exists():
+                deadline = min(deadline, time.monotonic() + 5)
             time.sleep(0.02)
         return found
 

@@ -103,7 +103,7 @@ static void draw_plot(ui_canvas *canvas, const ui_chart *chart, int height)
     int left = widest_tick(&scales[UI_Y]) + 1 + chart->square, columns = canvas->width - left;
     if (rows < 1 || columns < 1)
         return;
-    scales[UI_X] = ui_chart_scale(chart, UI_X, CLAMP(columns / 8, 2, 10));
+    scales[UI_X] = ui_chart_scale(chart, UI_X, CLAMP(columns / 8, 4, 10));
     /* Just inside, so that the extreme values fall in the last cells. */
     scales[UI_X].start = scales[UI_Y].end = 1e-6;
     scales[UI_X].end = columns - 1e-6;

@@ -191,7 +191,8 @@ static void draw_series(const pen *with, const ui_chart *chart)
 {
     const ui_series *series = with->series;
     if (ui_series_is_line(series)) {
-        if (series->low) {
+        /* At this resolution, the bands of several series would hide them all. */
+        if (series->low && chart->series->len == 1) {
             draw_line(with, series->low, 4, '.');
             draw_line(with, series->high, 4, '.');
         }

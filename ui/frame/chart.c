@@ -80,6 +80,10 @@ void ui_chart_add(ui_chart *chart, const ui_series *series)
 
 void ui_chart_grid(ui_chart *chart, const ui_grid *grid)
 {
+    bool is_matrix = grid->row_labels || grid->column_labels;
+    double reach = fabs(grid->x_min) + fabs(grid->x_max) + fabs(grid->y_min) + fabs(grid->y_max);
+    if (!is_matrix && !(reach < UI_LARGEST))
+        return;
     chart->grid = *grid;
     chart->grid.values = keep_numbers(chart, grid->values, grid->columns * grid->rows);
     chart->grid.column_labels = keep_texts(chart, grid->column_labels, grid->columns);

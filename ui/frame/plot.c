@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-/* Larger values are left out, so that differences stay finite. */
-#define LARGEST 1e150
 /* In steps: how far rounding may put a tick outside its axis. */
 #define SLACK 1e-6
 
@@ -14,7 +12,7 @@ typedef struct {
 
 static void include(extent *range, double value)
 {
-    if (!(fabs(value) < LARGEST))
+    if (!(fabs(value) < UI_LARGEST))
         return;
     range->low = fmin(range->low, value);
     range->high = fmax(range->high, value);
@@ -174,7 +172,7 @@ void ui_scales_equalise(ui_scale *x, ui_scale *y, double aspect)
 
 double ui_scale_place(const ui_scale *scale, double value)
 {
-    if (!(fabs(value) < LARGEST))
+    if (!(fabs(value) < UI_LARGEST))
         return NAN;
     /* Far outside is as good as farther, and keeps coordinates small. */
     double share = CLAMP((value - scale->low) / (scale->high - scale->low), -20, 20);

@@ -6,6 +6,9 @@
 
 #include <glib.h>
 
+/* Larger values are left out, so that differences stay finite. */
+#define UI_LARGEST 1e150
+
 /* Points are drawn as a density beyond this many. */
 enum { UI_MOST_POINTS = 2500 };
 

@@ -54,7 +54,7 @@ static void summarise(const ui_arguments *arguments, const ui_setup *setup, bool
 {
     const tailor_settings *settings = setup->designs->settings;
     g_autofree char *estimator = g_ascii_strup(tailor_settings_text(settings, "estimator"), -1);
-    if (on_stdout && ui_get_format(arguments) != UI_FORMAT_TEXT) {
+    if (on_stdout && score_format(arguments) != UI_FORMAT_TEXT) {
         ui_note("Scored %zu %s by %s, with scale D = %s.", totals->people,
                 totals->people == 1 ? "person" : "people", estimator,
                 tailor_settings_text(settings, "scale"));
