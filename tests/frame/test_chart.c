@@ -1,6 +1,6 @@
 /* Charts put data where it belongs, stay in their box, and survive any numbers and any text. */
+#include "ui/frame/render/svg.h"
 #include "ui/frame/report.h"
-#include "ui/frame/svg.h"
 #include "ui/frame/text.h"
 
 #include <locale.h>

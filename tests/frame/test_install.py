@@ -4,9 +4,11 @@ import platform
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from bench.data import write_answers
 from frame.inputs import B3, many_answers, write
 from support.program import ROOT, environment
 
@@ -76,10 +78,9 @@ def test_run_keeps_relative_paths_and_a_clean_output(tailor, clone):
 def test_a_processor_without_avx2(tailor):
     if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
         pytest.skip("qemu-x86_64 is not installed, or this is another kind of processor")
-    tailor("demo", "--save", "bank.csv")
-    for line in ("bank generate --items 8 --model 2pl --out small.csv --examinees 300 "
-                 "--responses answers.csv",
-                 "simulate bank.csv --examinees 300", "score small.csv answers.csv",
+    tailor("bank", "generate", "--items", 8, "--model", "2pl", "--out", "bank.csv")
+    write_answers(Path("bank.csv"), 300, Path("answers.csv"))
+    for line in ("simulate @demo --examinees 300", "score bank.csv answers.csv",
                  "calibrate answers.csv --model 2pl"):
         words = line.split()
         emulated = run("qemu-x86_64", "-cpu", "Nehalem", *tailor.command(*words))

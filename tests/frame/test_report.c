@@ -1,5 +1,5 @@
 /* Text, numbers, and a report's fields and tables in every format. */
-#include "ui/frame/format.h"
+#include "ui/frame/render/format.h"
 #include "ui/frame/report.h"
 #include "ui/frame/text.h"
 

@@ -1,4 +1,4 @@
-#include "ui/frame/plot.h"
+#include "ui/frame/render/plot.h"
 
 #include <math.h>
 
@@ -99,14 +99,14 @@ void ui_chart_categories(ui_chart *chart, const char *const *names, size_t count
 void ui_chart_reference(ui_chart *chart, ui_axis axis, double value, const char *label)
 {
     ui_reference reference = {axis, value, keep_text(chart, label)};
-    if (isfinite(value))
+    if (fabs(value) < UI_LARGEST)
         g_array_append_val(chart->references, reference);
 }
 
 void ui_chart_range(ui_chart *chart, ui_axis axis, double low, double high)
 {
-    chart->low[axis] = low;
-    chart->high[axis] = high;
+    chart->low[axis] = fabs(low) < UI_LARGEST ? low : NAN;
+    chart->high[axis] = fabs(high) < UI_LARGEST ? high : NAN;
 }
 
 void ui_chart_percent(ui_chart *chart, ui_axis axis)

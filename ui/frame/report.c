@@ -1,7 +1,7 @@
-#include "ui/frame/format.h"
 #include "ui/frame/output.h"
 #include "ui/frame/progress.h"
-#include "ui/frame/render.h"
+#include "ui/frame/render/format.h"
+#include "ui/frame/render/render.h"
 #include "ui/frame/text.h"
 
 #include <assert.h>

@@ -1,8 +1,8 @@
 #include "ui/frame/rows.h"
 
-#include "ui/frame/format.h"
 #include "ui/frame/output.h"
-#include "ui/frame/render.h"
+#include "ui/frame/render/format.h"
+#include "ui/frame/render/render.h"
 #include "ui/frame/text.h"
 
 enum { BUFFER_SIZE = 1 << 16, GAP = 2 };

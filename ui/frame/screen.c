@@ -1,7 +1,7 @@
 #include "ui/frame/screen.h"
 
-#include "ui/frame/canvas.h"
 #include "ui/frame/progress.h"
+#include "ui/frame/render/canvas.h"
 #include "ui/frame/signals.h"
 #include "ui/frame/text.h"
 

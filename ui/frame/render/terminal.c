@@ -1,7 +1,7 @@
 /* Reports for a terminal. */
-#include "ui/frame/canvas.h"
-#include "ui/frame/format.h"
-#include "ui/frame/render.h"
+#include "ui/frame/render/canvas.h"
+#include "ui/frame/render/format.h"
+#include "ui/frame/render/render.h"
 #include "ui/frame/text.h"
 
 enum { INDENT = 2, GAP = 2, CHART_GAP = 3, LONGEST_PROSE = 100 };

@@ -1,7 +1,7 @@
 /* A chart's frame: its size, axes and reference lines. */
-#include "ui/frame/svg.h"
+#include "ui/frame/render/svg.h"
 
-#include "ui/frame/format.h"
+#include "ui/frame/render/format.h"
 #include "ui/frame/text.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "ui/frame/canvas.h"
+#include "ui/frame/render/canvas.h"
 
 #include "ui/frame/text.h"
 

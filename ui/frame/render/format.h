@@ -1,6 +1,6 @@
 /* Values and text in each output format. */
-#ifndef UI_FRAME_FORMAT_H
-#define UI_FRAME_FORMAT_H
+#ifndef UI_FRAME_RENDER_FORMAT_H
+#define UI_FRAME_RENDER_FORMAT_H
 
 #include "ui/frame/command.h"
 #include "ui/frame/value.h"

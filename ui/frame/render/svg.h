@@ -1,8 +1,8 @@
 /* Charts as inline SVG, styled by the report's page. */
-#ifndef UI_FRAME_SVG_H
-#define UI_FRAME_SVG_H
+#ifndef UI_FRAME_RENDER_SVG_H
+#define UI_FRAME_RENDER_SVG_H
 
-#include "ui/frame/plot.h"
+#include "ui/frame/render/plot.h"
 
 /* The chart without its title and legend; small is for a panel. */
 void ui_svg_chart(GString *out, const ui_chart *chart, bool small);

@@ -1,6 +1,6 @@
 /* The inside of a report, and its renderers. */
-#ifndef UI_FRAME_RENDER_H
-#define UI_FRAME_RENDER_H
+#ifndef UI_FRAME_RENDER_RENDER_H
+#define UI_FRAME_RENDER_RENDER_H
 
 #include "ui/frame/report.h"
 

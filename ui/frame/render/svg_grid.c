@@ -1,5 +1,5 @@
 /* Heat maps in SVG: a labelled matrix, or a surface as filled contours. */
-#include "ui/frame/svg.h"
+#include "ui/frame/render/svg.h"
 
 #include <math.h>
 

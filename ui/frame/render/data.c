@@ -1,6 +1,6 @@
 /* Reports for programs: CSV and JSON. */
-#include "ui/frame/format.h"
-#include "ui/frame/render.h"
+#include "ui/frame/render/format.h"
+#include "ui/frame/render/render.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* A series in SVG. However long it is, the picture holds no more detail than can be seen. */
-#include "ui/frame/svg.h"
+#include "ui/frame/render/svg.h"
 
 #include "ui/frame/text.h"
 

@@ -1,8 +1,8 @@
 /* A table for a terminal. One that is too wide first wraps its headings, then its text, and at last
  * continues below, repeating its first column. Nothing is cut. */
-#include "ui/frame/canvas.h"
-#include "ui/frame/format.h"
-#include "ui/frame/render.h"
+#include "ui/frame/render/canvas.h"
+#include "ui/frame/render/format.h"
+#include "ui/frame/render/render.h"
 #include "ui/frame/text.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Lines, points, bars, arrows and surfaces in character cells. */
-#include "ui/frame/canvas.h"
+#include "ui/frame/render/canvas.h"
 
 #include "ui/frame/text.h"
 

@@ -1,7 +1,7 @@
 /* A report as one self-contained page, without scripts. */
-#include "ui/frame/format.h"
-#include "ui/frame/render.h"
-#include "ui/frame/svg.h"
+#include "ui/frame/render/format.h"
+#include "ui/frame/render/render.h"
+#include "ui/frame/render/svg.h"
 
 enum { LONG_TABLE = 30, FEWEST_SECTIONS_LISTED = 4 };
 

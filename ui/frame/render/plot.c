@@ -1,4 +1,4 @@
-#include "ui/frame/plot.h"
+#include "ui/frame/render/plot.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The inside of a chart, and the geometry that its renderers share. */
-#ifndef UI_FRAME_PLOT_H
-#define UI_FRAME_PLOT_H
+#ifndef UI_FRAME_RENDER_PLOT_H
+#define UI_FRAME_RENDER_PLOT_H
 
 #include "ui/frame/chart.h"
 

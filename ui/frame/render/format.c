@@ -1,4 +1,4 @@
-#include "ui/frame/format.h"
+#include "ui/frame/render/format.h"
 
 #include "itembank/files/csv.h"
 #include "ui/frame/text.h"

@@ -1,5 +1,5 @@
 /* Lays a chart out in character cells: axes and legend, or rows of bars, or a matrix. */
-#include "ui/frame/canvas.h"
+#include "ui/frame/render/canvas.h"
 
 #include "ui/frame/text.h"
 
@@ -74,7 +74,8 @@ static void draw_x_axis(ui_canvas *canvas, const ui_scale *scale, int left, int 
         ui_canvas_put(canvas, x, y, UI_COLOUR_MUTED, "─", '-');
     for (int i = 0, free_from = 0; i < ui_scale_tick_count(scale); i++) {
         ui_label label = ui_scale_label(scale, ui_scale_tick(scale, i));
-        int x = left + (int)ui_scale_place(scale, ui_scale_tick(scale, i));
+        /* A tick on the border of two cells goes in the right one, whatever the rounding. */
+        int x = left + (int)fmin(ui_scale_place(scale, ui_scale_tick(scale, i)) + 1e-3, scale->end);
         int length = (int)strlen(label.text), start = MIN(x - length / 2, canvas->width - length);
         if (start < free_from)
             continue;

@@ -1,9 +1,9 @@
 /* A grid of character cells on which charts are drawn. Lines use Braille dots, two across and four
  * down in a cell, or one ASCII mark per cell outside a UTF-8 locale. */
-#ifndef UI_FRAME_CANVAS_H
-#define UI_FRAME_CANVAS_H
+#ifndef UI_FRAME_RENDER_CANVAS_H
+#define UI_FRAME_RENDER_CANVAS_H
 
-#include "ui/frame/plot.h"
+#include "ui/frame/render/plot.h"
 
 #define UI_ANSI_PLAIN "\033[0m"
 #define UI_ANSI_BOLD "\033[1m"
