@@ -42,7 +42,9 @@ static tailor_status save(const ui_arguments *arguments, const tailor_questions 
 static tailor_status take_test(const tailor_questions *questions, tailor_error *err)
 {
     tailor_settings *settings = tailor_settings_new();
-    tailor_status status = settings ? TAILOR_OK : tailor_out_of_memory(err);
+    if (!settings)
+        return tailor_out_of_memory(err);
+    tailor_status status = TAILOR_OK;
     for (size_t i = 0; i < G_N_ELEMENTS(PRACTICE) && status == TAILOR_OK; i++)
         status = tailor_settings_set(settings, PRACTICE[i][0], PRACTICE[i][1], err);
     if (status == TAILOR_OK)

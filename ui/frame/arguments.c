@@ -53,8 +53,9 @@ tailor_status ui_option_read_number(const ui_option *option, const char *text, d
 static tailor_status check_design_value(const char *name, const char *value, tailor_error *err)
 {
     tailor_settings *scratch = tailor_settings_new();
-    tailor_status status =
-        scratch ? tailor_settings_set(scratch, name, value, err) : tailor_out_of_memory(err);
+    if (!scratch)
+        return tailor_out_of_memory(err);
+    tailor_status status = tailor_settings_set(scratch, name, value, err);
     tailor_settings_free(scratch);
     if (status == TAILOR_ERR_DESIGN && g_str_has_prefix(err->message, name))
         tailor_error_set(err, "--%s", err->message);

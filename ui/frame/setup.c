@@ -129,8 +129,9 @@ tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_
     out->designs = g_new0(ui_design, out->design_count);
 
     tailor_settings *stored = tailor_settings_new();
-    tailor_status status =
-        stored ? read_bank(arguments, out, stored, err) : tailor_out_of_memory(err);
+    if (!stored)
+        return tailor_out_of_memory(err);
+    tailor_status status = read_bank(arguments, out, stored, err);
     for (size_t i = 0; i < out->design_count && status == TAILOR_OK; i++)
         status = load_design(arguments, out, i, stored, err);
     tailor_settings_free(stored);

@@ -26,7 +26,7 @@ static double spacing_of(const ui_series *series)
     for (size_t i = 1; i < series->count; i++)
         if (series->x[i] != series->x[i - 1])
             least = fmin(least, fabs(series->x[i] - series->x[i - 1]));
-    return isfinite(least) ? least : 1;
+    return least < UI_LARGEST ? least : 1;
 }
 
 ui_slot ui_chart_slot(const ui_chart *chart, const ui_series *series)

@@ -155,7 +155,7 @@ static ui_point lay_out(ui_svg *svg)
     svg->scales[across(svg)].end = svg->right;
     svg->scales[down(svg)].start = chart->categories ? svg->top : svg->bottom;
     svg->scales[down(svg)].end = chart->categories ? svg->bottom : svg->top;
-    if (chart->square)
+    if (chart->square && !chart->categories)
         ui_scales_equalise(&svg->scales[UI_X], &svg->scales[UI_Y], 1);
     return size;
 }
