@@ -6,7 +6,7 @@
 #include "estimation/matrix.h"
 #include "kernels/kernels.h"
 #include "model/bank.h"
-#include "tailor/design.h"
+#include "tailor/inspect.h"
 
 enum { TAILOR_MAX_BANDS = 16 };
 
@@ -25,13 +25,6 @@ typedef enum {
     TAILOR_SELECT_D_OPTIMAL,
     TAILOR_SELECT_A_OPTIMAL,
 } tailor_criterion;
-
-typedef enum {
-    TAILOR_CLASSIFY_NONE,
-    TAILOR_CLASSIFY_INTERVAL,
-    TAILOR_CLASSIFY_SPRT,
-    TAILOR_CLASSIFY_GLR,
-} tailor_classifier;
 
 typedef enum {
     TAILOR_EXPOSURE_NONE,

@@ -210,6 +210,11 @@ tailor_status tailor_design_read_exposure(tailor_design *design, tailor_error *e
 {
     const tailor_settings *settings = design->settings;
     tailor_exposure_rules *rules = &design->exposure;
+    /* A cap that was asked for must not go unenforced for want of a method. */
+    if (tailor_settings_is_set(settings, "max-exposure") &&
+        !tailor_settings_is_set(settings, "exposure") &&
+        tailor_settings_set(design->settings, "exposure", "sympson-hetter", err) != TAILOR_OK)
+        return TAILOR_ERR_MEMORY;
     rules->method = (tailor_exposure_method)tailor_settings_number(settings, "exposure");
     rules->cap = tailor_settings_number(settings, "max-exposure");
     rules->choices = (size_t)tailor_settings_number(settings, "randomesque");
@@ -218,14 +223,8 @@ tailor_status tailor_design_read_exposure(tailor_design *design, tailor_error *e
     tailor_status status = tailor_list_read(settings, "exposure-bands", read_bands, design, err);
     if (status != TAILOR_OK)
         return status;
-    if (!tailor_design_has_cap(design)) {
-        if (tailor_design_changes(design, "max-exposure") &&
-            !tailor_settings_is_set(settings, "exposure"))
-            return tailor_fail(err, TAILOR_ERR_DESIGN,
-                               "max-exposure needs a method to enforce it: set exposure to "
-                               "sympson-hetter, eligibility or progressive");
+    if (!tailor_design_has_cap(design))
         return rules->method == TAILOR_EXPOSURE_STRATIFIED ? stratify(design, err) : TAILOR_OK;
-    }
     tailor_criterion criterion = design->selection.criterion;
     if (rules->method == TAILOR_EXPOSURE_PROGRESSIVE &&
         (criterion == TAILOR_SELECT_NEAREST || criterion == TAILOR_SELECT_RANDOM))

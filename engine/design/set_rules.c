@@ -60,7 +60,8 @@ static tailor_status join_by_name(gathering *all, tailor_name *names, size_t cou
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; status == TAILOR_OK && i < count; i++) {
         status = join(all, all->sets, names[i].item, err);
-        all->sets += i + 1 == count || strcmp(names[i].name, names[i + 1].name) != 0;
+        if (i + 1 == count || strcmp(names[i].name, names[i + 1].name) != 0)
+            all->sets++;
     }
     return status;
 }

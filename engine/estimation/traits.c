@@ -206,3 +206,25 @@ tailor_estimate tailor_traits_estimate(tailor_evidence *evidence)
         estimate.flag = TAILOR_FLAG_NO_ANSWERS;
     return estimate;
 }
+
+void tailor_design_expected_se(const tailor_design *design, const tailor_item_id *items,
+                               size_t count, const double *theta, double *se)
+{
+    const tailor_scoring_rules *scoring = &design->scoring;
+    int size = design->bank->dimensions;
+    double scale =
+        (tailor_uses_prior(scoring) ? 1 : FAINT_PRIOR) / (scoring->prior_sd * scoring->prior_sd);
+    tailor_matrix information, covariance;
+    for (int i = 0; i < size * size; i++)
+        information.at[i] = scale * scoring->inverse_correlation.at[i];
+    for (size_t i = 0; i < count; i++) {
+        const tailor_item *item = &design->bank->items[items[i]];
+        tailor_curves curves;
+        tailor_item_curves(item, tailor_item_predictor(item, size, theta), &curves);
+        tailor_matrix_add_outer(size, tailor_curves_information(&curves, item->categories),
+                                item->slopes, information.at);
+    }
+    invert_information(size, information.at, covariance.at);
+    for (int m = 0; m < size; m++)
+        se[m] = sqrt(covariance.at[m * size + m]);
+}

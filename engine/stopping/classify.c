@@ -45,22 +45,22 @@ static void raise_to_peaks(const tailor_evidence *evidence, double low, double h
 }
 
 /* The log-likelihood ratio of passing this cut to failing it. */
-static double log_ratio(const tailor_test *test, double cut)
+static double log_ratio(const tailor_test *test, tailor_classifier classifier, double low,
+                        double high)
 {
-    const tailor_stopping_rules *rules = &test->design->stopping;
-    double low = cut - rules->indifference, high = cut + rules->indifference;
     double below = log_likelihood_at(&test->evidence, low);
     double above = log_likelihood_at(&test->evidence, high);
-    if (rules->classifier == TAILOR_CLASSIFY_GLR)
+    if (classifier == TAILOR_CLASSIFY_GLR)
         raise_to_peaks(&test->evidence, low, high, &below, &above);
     return above - below;
 }
 
-tailor_verdict tailor_classify(const tailor_test *test)
+tailor_verdict tailor_test_verdict(const tailor_test *test, tailor_classifier classifier,
+                                   double indifference)
 {
     const tailor_stopping_rules *rules = &test->design->stopping;
     tailor_estimate estimate = tailor_test_now(test)->estimate;
-    if (rules->classifier == TAILOR_CLASSIFY_INTERVAL) {
+    if (classifier == TAILOR_CLASSIFY_INTERVAL) {
         double distance = fabs(estimate.theta - tailor_nearest_cut(rules, estimate.theta));
         return (tailor_verdict){distance / estimate.se,
                                 tailor_design_classify(test->design, estimate.theta)};
@@ -68,7 +68,10 @@ tailor_verdict tailor_classify(const tailor_test *test)
     tailor_verdict best = {-INFINITY, 0};
     double passes_lower = INFINITY;
     for (size_t level = 0; level <= rules->cut_count; level++) {
-        double ratio = level < rules->cut_count ? log_ratio(test, rules->cuts[level]) : -INFINITY;
+        double ratio = -INFINITY;
+        if (level < rules->cut_count)
+            ratio = log_ratio(test, classifier, rules->cuts[level] - indifference,
+                              rules->cuts[level] + indifference);
         double certainty = tailor_min(passes_lower, -ratio * rules->fail_scale);
         if (certainty >= best.certainty)
             best = (tailor_verdict){certainty, (int)level};

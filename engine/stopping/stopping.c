@@ -93,21 +93,15 @@ tailor_stop tailor_stop_on_next_item(tailor_test *test)
     return TAILOR_STOP_NONE;
 }
 
-tailor_gauges tailor_test_gauges(tailor_test *test)
+tailor_gauges tailor_test_gauges(tailor_test *test, bool look_ahead)
 {
     const tailor_step *step = tailor_test_now(test);
-    bool has_next = step->chosen && test->design->bank->dimensions == 1;
-    tailor_verdict verdict = {-INFINITY,
-                              tailor_design_classify(test->design, step->estimate.theta)};
-    if (test->design->stopping.classifier != TAILOR_CLASSIFY_NONE)
-        verdict = tailor_classify(test);
+    bool has_next = look_ahead && step->chosen && test->design->bank->dimensions == 1;
     return (tailor_gauges){
         .may_stop = content_allows_stopping(test),
         .theta_change = step->theta_change,
         .se_change = step->se_change,
         .information = has_next ? next_information(test) : INFINITY,
         .gain = has_next ? next_gain(test) : INFINITY,
-        .certainty = verdict.certainty,
-        .likeliest_class = verdict.likeliest_class,
     };
 }

@@ -9,13 +9,12 @@ tailor_stop tailor_stop_on_answers(tailor_test *test);
 /* The rules that look at the item just chosen. */
 tailor_stop tailor_stop_on_next_item(tailor_test *test);
 
-typedef struct {
-    double certainty;
-    int likeliest_class;
-} tailor_verdict;
+static inline tailor_verdict tailor_classify(const tailor_test *test)
+{
+    const tailor_stopping_rules *rules = &test->design->stopping;
+    return tailor_test_verdict(test, rules->classifier, rules->indifference);
+}
 
-/* By the design's classifier, which must not be none. */
-tailor_verdict tailor_classify(const tailor_test *test);
 double tailor_nearest_cut(const tailor_stopping_rules *rules, double theta);
 
 #endif

@@ -42,9 +42,9 @@ size_t tailor_design_area_of(const tailor_design *design, tailor_item_id item);
 tailor_area_rule tailor_design_area(const tailor_design *design, size_t area);
 bool tailor_design_has_area_rules(const tailor_design *design);
 
-/* The certainty (see tailor_gauges) that the interval rule, and that SPRT and GLR, stop at. */
-double tailor_interval_certainty(double confidence);
-double tailor_ratio_certainty(double alpha, double beta);
+/* Each trait's SE from answers to these items at theta: the prior counts under MAP and EAP. */
+void tailor_design_expected_se(const tailor_design *design, const tailor_item_id *items,
+                               size_t count, const double *theta, double *se);
 
 /* The pass marks in rising order; returns how many. */
 size_t tailor_design_cuts(const tailor_design *design, const double **cuts);

@@ -26,7 +26,7 @@ __attribute__((format(printf, 2, 3))) void tailor_error_locate(tailor_error *err
                                                                const char *format, ...);
 
 /* Sets the message and evaluates to status. A macro, so that analyzers see the value. */
-#define tailor_fail(err, status, ...) (tailor_error_set(err, __VA_ARGS__), (status))
+#define tailor_fail(err, status, ...) (tailor_error_set(err, __VA_ARGS__), (tailor_status)(status))
 #define tailor_out_of_memory(err) tailor_fail(err, TAILOR_ERR_MEMORY, "out of memory")
 
 /* Long jobs call report from one thread at a time, with a fraction from 0 to 1.

@@ -5,18 +5,37 @@
 #include "tailor/test.h"
 
 /* The quantities that the stopping rules compare with their thresholds. One that does not apply
- * yet, or at all, is infinite; certainty is then minus infinity. */
+ * yet, or at all, is infinite. */
 typedef struct {
     bool may_stop; /* area minimums are met and no passage is open; min-items is apart */
     double theta_change, se_change; /* from the last answer */
     double information, gain;       /* of the next item */
-    /* By the design's classifier: SEs from the nearest cut, or the least log-likelihood ratio
-     * against a neighbouring class. */
-    double certainty;
-    int likeliest_class;
 } tailor_gauges;
 
-tailor_gauges tailor_test_gauges(tailor_test *test);
+/* The next item's two cost far more than the rest, and are infinite unless look_ahead is set. */
+tailor_gauges tailor_test_gauges(tailor_test *test, bool look_ahead);
+
+/* In the order of the option classify. */
+typedef enum {
+    TAILOR_CLASSIFY_NONE,
+    TAILOR_CLASSIFY_INTERVAL,
+    TAILOR_CLASSIFY_SPRT,
+    TAILOR_CLASSIFY_GLR,
+} tailor_classifier;
+
+typedef struct {
+    /* SEs from the nearest cut, or the least log-likelihood ratio against a neighbouring class. */
+    double certainty;
+    int likeliest_class;
+} tailor_verdict;
+
+/* By any classifier but none, on a design with cuts. */
+tailor_verdict tailor_test_verdict(const tailor_test *test, tailor_classifier classifier,
+                                   double indifference);
+
+/* The certainty that the interval rule, and that SPRT and GLR, stop at. */
+double tailor_interval_certainty(double confidence);
+double tailor_ratio_certainty(double alpha, double beta);
 
 /* The ability at which the next item is aimed; the first trait's, if there are several. */
 double tailor_test_aim(const tailor_test *test);

@@ -1,0 +1,49 @@
+/* Figures on how a run used its items. */
+#include "sims/simulation/run.h"
+
+#include <glib.h>
+
+size_t sim_length_quantile(const uint64_t *lengths, size_t longest, double share)
+{
+    uint64_t total = 0, so_far = 0;
+    for (size_t length = 0; length <= longest; length++)
+        total += lengths[length];
+    for (size_t length = 0; length < longest; length++) {
+        so_far += lengths[length];
+        if (so_far > 0 && (double)so_far >= share * (double)total)
+            return length;
+    }
+    return longest;
+}
+
+sim_exposure sim_exposure_of(const uint64_t *given, size_t items, size_t examinees)
+{
+    sim_exposure exposure = {0};
+    double people = (double)examinees, total = 0, pairs = 0;
+    for (tailor_item_id item = 0; item < items; item++) {
+        double count = (double)given[item];
+        total += count;
+        pairs += count * (count - 1);
+        exposure.unused += given[item] == 0;
+        if (given[item] > given[exposure.most_exposed])
+            exposure.most_exposed = item;
+    }
+    exposure.highest = sim_share((double)given[exposure.most_exposed], people);
+    double overlap = pairs / ((people - 1) * total), variance = 0;
+    /* The delta method, taking the items' counts as independent. */
+    for (size_t item = 0; item < items; item++) {
+        double rate = (double)given[item] / people, slope = (2 * rate - overlap) * people / total;
+        variance += slope * slope * rate * (1 - rate) / people;
+    }
+    exposure.overlap = (sim_measure){overlap, sqrt(variance)};
+    return exposure;
+}
+
+double *sim_area_means(const tailor_design *design, const sim_result *result)
+{
+    double *means = g_new0(double, tailor_design_area_count(design));
+    for (tailor_item_id item = 0; item < result->items; item++)
+        means[tailor_design_area_of(design, item)] +=
+            (double)result->given[item] / (double)result->examinees;
+    return means;
+}

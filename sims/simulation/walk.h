@@ -1,0 +1,54 @@
+/* Takes a population through the test loop, on all threads.
+ *
+ * Under a design without chance, examinees who have answered alike so far are at the same point of
+ * the same test. They then travel as a group, which splits at each item by their answers, so that
+ * each estimate and each choice of item is computed once. Otherwise they go one at a time. */
+#ifndef SIMS_WALK_H
+#define SIMS_WALK_H
+
+#include "sims/simulation/population.h"
+
+typedef struct {
+    double theta;   /* the first trait */
+    uint32_t place; /* in the batch */
+    int32_t category;
+} sim_member;
+
+typedef struct {
+    size_t first, count;
+    const double *abilities; /* per place, a value per trait; NULL with one trait */
+} sim_batch;
+
+/* Each call may be NULL. The two that take a thread's number come from all threads at once. */
+typedef struct {
+    void *context;
+    /* After each tailor_test_next. */
+    void (*stepped)(void *context, int thread, tailor_test *test);
+    void (*finished)(void *context, int thread, tailor_test *test, const sim_batch *batch,
+                     const sim_member *members, size_t count);
+    /* Batches end in order. Returning false ends the walk early, without an error. */
+    bool (*batch_done)(void *context, const sim_batch *batch);
+    size_t batch_size; /* the most examinees in one */
+
+    /* Gates to hold fixed. If NULL they are the design's, and move if its method moves them. */
+    const float *gates;
+    /* Counts every test, and if gates is NULL its gates are used. May be NULL. */
+    tailor_exposure *exposure;
+    const tailor_progress *progress;
+    const char *stage;
+} sim_visitor;
+
+/* Keeps the tables that its threads have built from one walk to the next. */
+typedef struct sim_walker sim_walker;
+
+tailor_status sim_walker_new(const tailor_design *design, sim_walker **out, tailor_error *err);
+void sim_walker_free(sim_walker *walker);
+int sim_walker_threads(const sim_walker *walker);
+
+tailor_status sim_walk(sim_walker *walker, const sim_population *population,
+                       const sim_visitor *visitor, tailor_error *err);
+/* One examinee, on thread 0, under visitor->gates; batch_done is not called. */
+tailor_status sim_walk_one(sim_walker *walker, const sim_population *population, size_t index,
+                           const sim_visitor *visitor, tailor_error *err);
+
+#endif

@@ -1,0 +1,333 @@
+#include "sims/tuning/sweep.h"
+
+#include "sims/simulation/walk.h"
+
+#include <glib.h>
+#include <string.h>
+
+enum { BATCH_BYTES = 32 << 20, SLOTS_AT_A_TIME = 64 };
+
+/* A test after one step. */
+typedef struct {
+    struct {
+        uint8_t se, own; /* how many levels of each axis have not stopped it */
+        int8_t decision; /* if the own threshold stops it here */
+    } in[SIM_MOST_FAMILIES];
+    int8_t decision; /* otherwise */
+    struct {
+        double theta, se;
+    } traits[];
+} point;
+
+typedef struct {
+    double truth[TAILOR_MAX_DIMENSIONS];
+    size_t points, band; /* no points marks an unused slot */
+    int true_class;
+} person;
+
+typedef struct {
+    char *path; /* the points of the thread's test, by length */
+    size_t next_slot, end_slot;
+    char padding[64]; /* keeps threads off each other's cache lines */
+} lane;
+
+typedef struct {
+    const tailor_design *design;
+    sim_sweep *sweep;
+    bool needs_gauges;
+    size_t min_items, point_size, slots, slots_taken;
+    int threads;
+    lane *lanes;
+    person *people;
+    char *points; /* lengths by slots */
+} sweeper;
+
+static point *point_at(const sweeper *job, char *points, size_t index)
+{
+    return (point *)(void *)(points + index * job->point_size);
+}
+
+static uint8_t still_running(const sim_axis *axis, uint8_t before, double gauge)
+{
+    while (before > 0 && gauge <= axis->threshold[before - 1])
+        before--;
+    return before;
+}
+
+static void stepped(void *context, int thread, tailor_test *test)
+{
+    const sweeper *job = context;
+    const sim_sweep *sweep = job->sweep;
+    size_t length = tailor_test_length(test);
+    point *now = point_at(job, job->lanes[thread].path, length);
+    tailor_estimate estimate = tailor_test_estimate(test);
+    now->traits[0].theta = estimate.theta;
+    now->traits[0].se = estimate.se;
+    if (sweep->traits > 1) {
+        tailor_profile profile;
+        tailor_test_profile(test, &profile);
+        for (size_t m = 0; m < sweep->traits; m++) {
+            now->traits[m].theta = profile.theta[m];
+            now->traits[m].se = sqrt(profile.covariance[m * sweep->traits + m]);
+        }
+    }
+    now->decision = (int8_t)(length ? tailor_design_classify(job->design, estimate.theta)
+                                    : tailor_test_decision(test));
+    tailor_gauges gauges = {0};
+    if (length >= job->min_items)
+        gauges = tailor_test_gauges(test, job->needs_gauges);
+    const point *before = length ? point_at(job, job->lanes[thread].path, length - 1) : NULL;
+    for (size_t f = 0; f < sweep->table_count; f++) {
+        const sim_family *family = &sweep->tables[f].family;
+        uint8_t se = before ? before->in[f].se : (uint8_t)family->se.count;
+        uint8_t own = before ? before->in[f].own : (uint8_t)family->own.count;
+        int decision = (int)now->decision;
+        if (gauges.may_stop) {
+            if (!sim_rule_in_tail(&family->base, estimate.theta))
+                se = still_running(&family->se, se, estimate.se);
+            own = still_running(&family->own, own,
+                                sim_rule_gauge(&family->base, test, &gauges, &decision));
+        }
+        now->in[f].se = se;
+        now->in[f].own = own;
+        now->in[f].decision = (int8_t)decision;
+    }
+}
+
+/* The sums are whole numbers, so people may take the slots in any order. */
+static size_t take_slot(sweeper *job, lane *own)
+{
+    if (own->next_slot == own->end_slot) {
+        own->end_slot = __atomic_add_fetch(&job->slots_taken, SLOTS_AT_A_TIME, __ATOMIC_RELAXED);
+        own->next_slot = own->end_slot - SLOTS_AT_A_TIME;
+    }
+    return own->next_slot++;
+}
+
+static void finished(void *context, int thread, tailor_test *test, const sim_batch *batch,
+                     const sim_member *members, size_t count)
+{
+    sweeper *job = context;
+    lane *own = &job->lanes[thread];
+    size_t traits = job->sweep->traits;
+    for (const sim_member *member = members; member < members + count; member++) {
+        if (isnan(member->theta))
+            continue;
+        size_t slot = take_slot(job, own);
+        person *who = &job->people[slot];
+        memcpy(who->truth, traits > 1 ? batch->abilities + member->place * traits : &member->theta,
+               traits * sizeof *who->truth);
+        who->points = tailor_test_length(test) + 1;
+        who->band = sim_band_of(&job->sweep->bands, member->theta);
+        who->true_class = tailor_design_classify(job->design, member->theta);
+        for (size_t length = 0; length < who->points; length++)
+            memcpy(point_at(job, job->points, length * job->slots + slot),
+                   point_at(job, own->path, length), job->point_size);
+    }
+}
+
+static inline sim_terms terms_at(const sweeper *job, const person *who, const point *at,
+                                 size_t length)
+{
+    sim_terms total = {0};
+    for (size_t m = 0; m < job->sweep->traits; m++) {
+        sim_terms terms = sim_terms_for(who->truth[m], at->traits[m].theta, at->traits[m].se,
+                                        length, at->decision - who->true_class);
+        sim_terms_add(&total, &terms);
+    }
+    return total;
+}
+
+/* Where a classifier stops the test here with another decision than the estimate's. */
+static void correct_decisions(sim_table *table, size_t cell, size_t stopped_levels, int decided,
+                              int estimated)
+{
+    int64_t passes = (decided > 0) - (estimated > 0), fails = (decided < 0) - (estimated < 0);
+    size_t own = cell % table->family.own.count;
+    table->terms[cell].of[SIM_FALSE_PASS] += passes;
+    table->terms[cell].of[SIM_FALSE_FAIL] += fails;
+    if (stopped_levels > own)
+        return;
+    table->terms[cell - stopped_levels].of[SIM_FALSE_PASS] -= passes;
+    table->terms[cell - stopped_levels].of[SIM_FALSE_FAIL] -= fails;
+}
+
+static void add_step(const sweeper *job, size_t slot, size_t length)
+{
+    const person *who = &job->people[slot];
+    const point *now = point_at(job, job->points, length * job->slots + slot);
+    const point *before =
+        length ? point_at(job, job->points, (length - 1) * job->slots + slot) : now;
+    sim_terms change = terms_at(job, who, now, length);
+    if (length > 0) {
+        sim_terms earlier = terms_at(job, who, before, length - 1);
+        for (size_t i = 0; i < SIM_SUM_COUNT; i++)
+            change.of[i] -= earlier.of[i];
+    }
+    for (size_t f = 0; f < job->sweep->table_count; f++) {
+        sim_table *table = &job->sweep->tables[f];
+        if (before->in[f].se == 0 || before->in[f].own == 0)
+            continue;
+        size_t cell = sim_table_cell(table, length, before->in[f].se - 1U, before->in[f].own - 1U);
+        sim_terms_add(&table->terms[cell], &change);
+        if (table->band_squares)
+            table->band_squares[cell * job->sweep->bands.count + who->band] +=
+                change.of[SIM_ERROR_SQUARED];
+        if (now->in[f].decision != now->decision)
+            correct_decisions(table, cell, (size_t)(before->in[f].own - now->in[f].own),
+                              now->in[f].decision - who->true_class,
+                              now->decision - who->true_class);
+    }
+}
+
+static bool batch_done(void *context, const sim_batch *batch)
+{
+    (void)batch;
+    sweeper *job = context;
+#pragma omp parallel for schedule(dynamic)
+    for (size_t length = 0; length <= job->sweep->longest; length++)
+        for (size_t slot = 0; slot < job->slots_taken; slot++)
+            if (length < job->people[slot].points)
+                add_step(job, slot, length);
+    for (person *who = job->people; who < job->people + job->slots_taken; who++) {
+        job->sweep->band_terms[who->band] += who->points ? (int64_t)job->sweep->traits : 0;
+        who->points = 0;
+    }
+    job->slots_taken = 0;
+    for (int thread = 0; thread < job->threads; thread++)
+        job->lanes[thread].next_slot = job->lanes[thread].end_slot = 0;
+    return true;
+}
+
+static void add_cells(int64_t *restrict to, const int64_t *restrict from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] += from[i];
+}
+
+/* Each cell holds width numbers. */
+static void accumulate(const sim_table *table, size_t longest, size_t width, int64_t *cells)
+{
+    size_t row = table->family.own.count * width, plane = table->family.se.count * row;
+    for (size_t length = 0; length <= longest; length++) {
+        int64_t *start = cells + length * plane;
+        for (size_t at = 0; at < plane; at += row)
+            for (size_t own = row - width; own > 0; own -= width)
+                add_cells(start + at + own - width, start + at + own, width);
+        for (size_t at = plane - row; at > 0; at -= row)
+            add_cells(start + at - row, start + at, row);
+        if (length > 0)
+            add_cells(start, start - plane, plane);
+    }
+}
+
+/* Tests need only run until the most patient rule stops them. */
+static tailor_status long_design(const tailor_design *design, const sim_family *families,
+                                 size_t count, tailor_design **out, tailor_error *err)
+{
+    sim_rule patient = families[0].base;
+    patient.se = families[0].se.value[0];
+    patient.own = count == 1 ? families[0].own.value[0] : 0;
+    patient.max_items = (size_t)tailor_settings_number(tailor_design_settings(design), "max-items");
+    tailor_settings *settings = tailor_settings_copy(tailor_design_settings(design));
+    *out = NULL;
+    tailor_status status =
+        settings ? sim_rule_apply(&patient, settings, err) : tailor_out_of_memory(err);
+    /* The gates stand for the cap, which tests of this length might not be able to hold. */
+    if (status == TAILOR_OK && tailor_design_has_cap(design))
+        status = tailor_settings_set(settings, "max-exposure", "1", err);
+    if (status == TAILOR_OK && !tailor_settings_is_set(settings, "gates"))
+        status = tailor_settings_set(settings, "gates", "for=0", err);
+    if (status == TAILOR_OK)
+        status = tailor_design_new(tailor_design_bank(design), settings, out, err);
+    tailor_settings_free(settings);
+    return status;
+}
+
+static sim_sweep *sweep_new(const tailor_design *design, const sim_population *population,
+                            const sim_family *families, size_t count, bool by_band)
+{
+    sim_sweep *sweep = g_new0(sim_sweep, 1);
+    sweep->longest = tailor_design_longest(design);
+    size_t required = 0;
+    for (size_t area = 0; area < tailor_design_area_count(design); area++)
+        required += tailor_design_area(design, area).fewest;
+    size_t min_items = (size_t)tailor_settings_number(tailor_design_settings(design), "min-items");
+    sweep->shortest = MIN(MAX(MAX(min_items, required), 1), sweep->longest);
+    sweep->traits = (size_t)tailor_bank_dimensions(tailor_design_bank(design));
+    sweep->bands = sim_bands_for(population, design);
+    sweep->table_count = count;
+    for (size_t f = 0; f < count; f++) {
+        sim_table *table = &sweep->tables[f];
+        table->family = families[f];
+        size_t cells = sim_table_cell(table, sweep->longest + 1, 0, 0);
+        table->terms = g_new0(sim_terms, cells);
+        table->band_squares = by_band ? g_new0(int64_t, cells * sweep->bands.count) : NULL;
+    }
+    return sweep;
+}
+
+static tailor_status walk(sweeper *job, const sim_population *population,
+                          const tailor_progress *progress, tailor_error *err)
+{
+    sim_walker *walker;
+    tailor_exposure *fixed = NULL;
+    tailor_status status = sim_walker_new(job->design, &walker, err);
+    if (status == TAILOR_OK)
+        status = tailor_exposure_new(job->design, &fixed, err);
+    if (status == TAILOR_OK) {
+        size_t path_size = (job->sweep->longest + 1) * job->point_size;
+        sim_visitor visitor = {
+            job,          stepped, finished, batch_done,     BATCH_BYTES / path_size,
+            fixed->gates, NULL,    progress, "Pricing rules"};
+        job->threads = sim_walker_threads(walker);
+        job->slots =
+            MIN(visitor.batch_size, population->count) + (size_t)job->threads * SLOTS_AT_A_TIME + 1;
+        g_autofree char *paths = g_malloc0_n((size_t)job->threads, path_size);
+        g_autofree char *points = job->points = g_malloc_n(job->slots, path_size);
+        g_autofree person *people = job->people = g_new0(person, job->slots);
+        g_autofree lane *lanes = job->lanes = g_new0(lane, (size_t)job->threads);
+        for (int thread = 0; thread < job->threads; thread++)
+            lanes[thread].path = paths + (size_t)thread * path_size;
+        status = sim_walk(walker, population, &visitor, err);
+    }
+    tailor_exposure_free(fixed);
+    sim_walker_free(walker);
+    return status;
+}
+
+tailor_status sim_sweep_run(const tailor_design *design, const sim_population *population,
+                            const sim_family *families, size_t count, bool by_band,
+                            const tailor_progress *progress, sim_sweep **out, tailor_error *err)
+{
+    *out = NULL;
+    tailor_design *patient;
+    tailor_status status = long_design(design, families, count, &patient, err);
+    if (status != TAILOR_OK)
+        return status;
+    sim_sweep *sweep = sweep_new(design, population, families, count, by_band);
+    sweeper job = {
+        .design = patient,
+        .sweep = sweep,
+        .min_items = (size_t)tailor_settings_number(tailor_design_settings(design), "min-items"),
+        .point_size = sizeof(point) + sweep->traits * 2 * sizeof(double),
+    };
+    for (size_t f = 0; f < count; f++)
+        job.needs_gauges |=
+            families[f].base.kind == SIM_GAIN || families[f].base.kind == SIM_INFORMATION;
+    status = walk(&job, population, progress, err);
+    tailor_design_free(patient);
+    if (status != TAILOR_OK) {
+        sim_sweep_free(sweep);
+        return status;
+    }
+#pragma omp parallel for schedule(dynamic)
+    for (size_t f = 0; f < count; f++) {
+        sim_table *table = &sweep->tables[f];
+        accumulate(table, sweep->longest, SIM_SUM_COUNT, (int64_t *)(void *)table->terms);
+        if (by_band)
+            accumulate(table, sweep->longest, sweep->bands.count, table->band_squares);
+    }
+    *out = sweep;
+    return TAILOR_OK;
+}

@@ -1,0 +1,45 @@
+/* The tuner: a wide search, a fine one around its winner on new examinees, and then the real
+ * simulation of the finalists on yet others. */
+#ifndef SIMS_TUNE_H
+#define SIMS_TUNE_H
+
+#include "sims/tuning/search.h"
+
+typedef struct {
+    sim_rule rule;
+    tailor_settings *settings; /* the whole design, with any gates */
+    sim_result *result;        /* NULL if no rule could hold the exposure cap */
+    sim_standing standing;
+    bool met;
+} sim_finalist;
+
+typedef struct {
+    sim_search search;
+    bool goal_is_own; /* no goal was given, so it is the precision of the design as it stands */
+    sim_sweep *wide;
+    sim_pick best[SIM_MOST_FAMILIES]; /* of each family in the wide search */
+    size_t winner;                    /* the best of those */
+    sim_frontier frontier, plain_frontier;
+
+    /* After sim_tune_confirm. */
+    sim_population confirmers; /* the same people again, when their answers are real */
+    sim_finalist recommended, plain;
+    size_t rules;         /* priced in all */
+    tailor_error refusal; /* why a finalist has no result */
+} sim_tuning;
+
+/* by_band keeps what sim_sweep_band_rmse needs. Free *out even on failure. */
+tailor_status sim_tune_search(const tailor_design *design, const sim_population *population,
+                              const sim_goals *goals, bool by_band, const tailor_progress *progress,
+                              sim_tuning **out, tailor_error *err);
+tailor_status sim_tune_confirm(sim_tuning *tuning, const tailor_design *design,
+                               const sim_population *population, const tailor_progress *progress,
+                               tailor_error *err);
+void sim_tuning_free(sim_tuning *tuning);
+
+/* The design's settings under this rule, with gates derived for it. Free *out even on failure. */
+tailor_status sim_rule_settings(const tailor_design *design, const sim_rule *rule,
+                                const tailor_progress *progress, tailor_settings **out,
+                                tailor_error *err);
+
+#endif
