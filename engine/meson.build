@@ -67,16 +67,30 @@ foreach isa, flags : instruction_sets
   )
 endforeach
 
+exports = custom_target(
+  'exports',
+  output: 'exports.map',
+  command: [find_program('exports.sh'), meson.current_source_dir() / 'include/tailor'],
+  depend_files: engine_sources,
+  capture: true,
+)
 libtailor = both_libraries(
   'tailor',
   engine_sources,
   link_whole: vector_libraries,
   include_directories: engine_includes,
   dependencies: engine_libraries,
+  link_args: '-Wl,--version-script=' + exports.full_path(),
+  link_depends: exports,
   version: meson.project_version(),
   install: true,
 )
 install_subdir('include/tailor', install_dir: get_option('includedir'))
+import('pkgconfig').generate(
+  libtailor,
+  description: 'Computerized adaptive testing',
+  libraries: maths,
+)
 
 engine = declare_dependency(
   link_with: libtailor.get_static_lib(),

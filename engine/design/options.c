@@ -24,8 +24,6 @@ static const tailor_option OPTIONS[] = {
      "correlations between traits: one for all pairs, or the lower triangle by rows"},
     {"extreme", "Scoring", CHOICE, "bound", "bound|log2n", 0, 0,
      "ML for all-right and all-wrong patterns: the bound, or +/-ln(2J) for J answers"},
-    {"omitted", "Scoring", CHOICE, "wrong", "wrong|ignore", 0, 0,
-     "how a live test scores a keyed question that was shown but skipped or timed out"},
 
     {"select", "Selection", CHOICE, "information",
      "information|nearest|likelihood-information|posterior-information|kl|posterior-kl|variance|"
@@ -96,6 +94,8 @@ static const tailor_option OPTIONS[] = {
     {"shuffle-options", "Delivery", SWITCH, "no", "yes|no", 0, 0,
      "shuffle the options of keyed questions; rating scales keep their order"},
     {"allow-skip", "Delivery", SWITCH, "no", "yes|no", 0, 0, "let examinees omit a question"},
+    {"omitted", "Delivery", CHOICE, "wrong", "wrong|ignore", 0, 0,
+     "how to score a keyed question that was shown but skipped or timed out"},
     {"pilot-items", "Delivery", INTEGER, "0", "N", 0, 1000,
      "how many questions without parameters to seed into each test, unscored"},
     {"attempts", "Delivery", INTEGER, "1", "N", 0, 100000, "tests per examinee; 0 is unlimited"},

@@ -19,8 +19,7 @@ double ui_design_cap(const tailor_design *design)
 
 static bool bears_on_test(const tailor_option *option)
 {
-    return strcmp(option->group, "Delivery") != 0 && strcmp(option->name, "gates") != 0 &&
-           strcmp(option->name, "omitted") != 0;
+    return strcmp(option->group, "Delivery") != 0 && strcmp(option->name, "gates") != 0;
 }
 
 char *ui_design_flags(const tailor_settings *settings)
