@@ -25,6 +25,17 @@ tailor_item_priors tailor_item_priors_default(void)
                                 .upper = {TAILOR_PRIOR_BETA, 20, 2}};
 }
 
+tailor_item_priors tailor_item_priors_scaled(tailor_item_priors priors, double scale)
+{
+    if (priors.slope.kind == TAILOR_PRIOR_LOGNORMAL)
+        priors.slope.first += log(scale);
+    if (priors.slope.kind == TAILOR_PRIOR_NORMAL) {
+        priors.slope.first *= scale;
+        priors.slope.second *= scale;
+    }
+    return priors;
+}
+
 bool tailor_calibrated_item_usable(const tailor_calibrated_item *item)
 {
     return item->status == TAILOR_ITEM_ESTIMATED || item->status == TAILOR_ITEM_ANCHORED;

@@ -1,0 +1,6 @@
+unit_tests += ['calibration/test_engine']
+python_tests += [
+  'calibration/test_factors',
+  'calibration/test_one_dimension',
+  'calibration/test_reference',
+]

@@ -1,7 +1,7 @@
 """Simulated answers, and the marginal likelihood by brute force, independent of the program."""
 import csv
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Optional, Sequence, Union
 
@@ -20,7 +20,7 @@ class Item:
     upper: float = 1.0
     partial_credit: bool = False
     probit: bool = False
-    name: str = field(default="", compare=False)
+    name: str = ""
 
     def probabilities(self, theta: Array) -> Array:
         """A row per row of theta, and a column per category."""
@@ -114,15 +114,16 @@ def correlations(fit: dict[str, Any]) -> Array:
 
 
 def log_likelihood(items: Sequence[Item], answers: Array, covariance: Optional[Array] = None,
-                   mean: float = 0.0, points: int = 121) -> float:
+                   points: int = 121, weights: Optional[Array] = None) -> float:
     """On an even grid that everyone shares."""
     dimensions = len(items[0].slopes)
     z = np.array(list(itertools.product(np.linspace(-6, 6, points), repeat=dimensions)))
     z = z[(z * z).sum(axis=1) <= 36.1]
     log_prior = -(z * z).sum(axis=1) / 2
-    theta = mean + (z if covariance is None else z @ np.linalg.cholesky(covariance).T)
+    theta = z if covariance is None else z @ np.linalg.cholesky(covariance).T
     table = np.vstack([np.log(np.maximum(item.probabilities(theta), 1e-300)).T for item in items])
-    patterns, counts = np.unique(answers, axis=0, return_counts=True)
+    patterns, counts = (np.unique(answers, axis=0, return_counts=True) if weights is None
+                        else (answers, weights))
     chosen = np.hstack([patterns[:, [j]] == np.arange(len(item.intercepts) + 1)
                         for j, item in enumerate(items)])
     return float(counts @ logsumexp(chosen @ table + log_prior - logsumexp(log_prior), axis=1))

@@ -1,4 +1,6 @@
 /* The options --prior and --prior-a to --prior-d. */
+#include "ui/calibration/priors.h"
+
 #include "ui/calibration/job.h"
 
 #include <math.h>
@@ -10,13 +12,11 @@ static bool read_number(const char *text, double *out)
     return end != text && *end == '\0' && isfinite(*out);
 }
 
-static tailor_status read_prior(const ui_arguments *arguments, const char *option,
-                                tailor_parameter_prior *prior, tailor_error *err)
+tailor_status ui_prior_parse(const char *option, const char *text, tailor_parameter_prior *prior,
+                             tailor_error *err)
 {
     static const char *const KINDS[] = {"none", "normal", "lognormal", "beta"};
-    const char *text = ui_get_text(arguments, option);
-    if (!text)
-        return TAILOR_OK;
+
     g_auto(GStrv) parts = g_strsplit_set(text, ":,", -1);
     size_t count = g_strv_length(parts), kind = 0;
     while (count > 0 && kind < G_N_ELEMENTS(KINDS) &&
@@ -34,17 +34,6 @@ static tailor_status read_prior(const ui_arguments *arguments, const char *optio
                        "--%s is '%s', but must be none, normal:MEAN,SD, lognormal:MEAN,SD or "
                        "beta:ALPHA,BETA, with SD, ALPHA and BETA above 0",
                        option, text);
-}
-
-/* Users state the slope's prior under their constant D; the engine works under D = 1. */
-static void apply_scale(tailor_parameter_prior *slope, double scale)
-{
-    if (slope->kind == TAILOR_PRIOR_LOGNORMAL)
-        slope->first += log(scale);
-    if (slope->kind == TAILOR_PRIOR_NORMAL) {
-        slope->first *= scale;
-        slope->second *= scale;
-    }
 }
 
 tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *err)
@@ -70,15 +59,17 @@ tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *
     if (!gibbs && !none)
         *priors = tailor_item_priors_default();
     for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++) {
-        if (!parameters[i].estimated && ui_given(job->arguments, parameters[i].option))
+        const char *text = ui_get_text(job->arguments, parameters[i].option);
+        if (!text)
+            continue;
+        if (!parameters[i].estimated)
             return tailor_fail(err, TAILOR_ERR_DESIGN,
                                "--%s is for a parameter that the model %s does not give each item",
                                parameters[i].option, tailor_family_name(family));
-        tailor_status status =
-            read_prior(job->arguments, parameters[i].option, parameters[i].prior, err);
+        tailor_status status = ui_prior_parse(parameters[i].option, text, parameters[i].prior, err);
         if (status != TAILOR_OK)
             return status;
     }
-    apply_scale(&priors->slope, job->scale);
+    *priors = tailor_item_priors_scaled(*priors, job->scale);
     return TAILOR_OK;
 }

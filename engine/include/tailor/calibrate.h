@@ -37,6 +37,8 @@ typedef struct {
 
 /* Weak priors on the asymptotes, and none on anything else. */
 tailor_item_priors tailor_item_priors_default(void);
+/* Priors stated under the scale constant D, on the metric D = 1. */
+tailor_item_priors tailor_item_priors_scaled(tailor_item_priors priors, double scale);
 
 typedef enum { TAILOR_VARIMAX, TAILOR_OBLIMIN, TAILOR_UNROTATED } tailor_rotation;
 

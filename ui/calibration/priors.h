@@ -1,0 +1,11 @@
+/* Priors on item parameters, as users write them. */
+#ifndef UI_CALIBRATION_PRIORS_H
+#define UI_CALIBRATION_PRIORS_H
+
+#include "tailor/calibrate.h"
+
+/* Reads none, normal:MEAN,SD, lognormal:MEAN,SD or beta:ALPHA,BETA. option is for the message. */
+tailor_status ui_prior_parse(const char *option, const char *text, tailor_parameter_prior *prior,
+                             tailor_error *err);
+
+#endif
