@@ -15,15 +15,19 @@
 #include <omp.h>
 #include <string.h>
 
-enum { SAMPLE_NODES = 128 };
+enum { SAMPLE_NODES = 128, SLICES = 64 };
 
 typedef struct {
     float *scratch;
     uint32_t *cells;
-    double *gradient; /* of every parameter of every item */
-    tailor_moments moments;
     tailor_rule shifted;
 } worker;
+
+/* Sums over people. */
+typedef struct {
+    double *gradient; /* of every parameter of every item */
+    tailor_moments moments;
+} totals;
 
 typedef struct {
     tailor_integrator integrator;
@@ -36,9 +40,9 @@ typedef struct {
     tailor_normal population;
     float *placements; /* per pattern */
     tailor_cell *cells;
-    size_t *offsets; /* per item, and one more */
-    double *gradient;
-    double *earlier; /* per pattern: log marginals from other points */
+    size_t *offsets;       /* per item, and one more */
+    totals slices[SLICES]; /* the first takes in the others */
+    double *earlier;       /* per pattern: log marginals from other points */
     double sample[SAMPLE_NODES * TAILOR_MAX_DIMENSIONS]; /* standard normal */
     worker *workers;
 } adaptive;
@@ -128,7 +132,8 @@ static void add_moments(size_t n, double weight, const float *centre, const doub
     }
 }
 
-static void visit(const adaptive *self, worker *own, size_t pattern, double weight, pass_kind kind)
+static void visit(const adaptive *self, worker *own, size_t pattern, double weight, pass_kind kind,
+                  totals *sums)
 {
     const tailor_marginal *marginal = self->marginal;
     tailor_person person = prepare_person(self, own, pattern);
@@ -137,50 +142,52 @@ static void visit(const adaptive *self, worker *own, size_t pattern, double weig
         tailor_place_at_mode(&person, placement);
     marginal->log_marginals[pattern] = self->kernels->integrate(&person, kind & GRADIENT);
     if (kind & GRADIENT)
-        self->kernels->add_gradient(&person, weight, own->gradient);
+        self->kernels->add_gradient(&person, weight, sums->gradient);
     if (!(kind & MOVE_POINTS) && !(kind & GRADIENT && marginal->population->size > 0))
         return;
     double first[TAILOR_MAX_DIMENSIONS], second[TAILOR_MAX_MATRIX];
     double effective = self->kernels->moments(&person, first, second);
     /* Moments from few random points are too narrow, and narrow points then confirm them. */
     double share = self->lattice ? effective / (effective + 15 * (double)marginal->dimensions) : 1;
-    add_moments(marginal->dimensions, weight, placement, first, second, &own->moments);
+    add_moments(marginal->dimensions, weight, placement, first, second, &sums->moments);
     if (kind & MOVE_POINTS &&
         !tailor_place_at_moments(marginal->dimensions, first, second, share, placement))
         tailor_place_at_mode(&person, placement);
 }
 
-static void merge(adaptive *self, worker *own)
+static void merge(const adaptive *self, const totals *part, totals *sum)
 {
-    tailor_moments *moments = &self->marginal->moments;
-    for (size_t p = 0; p < self->offsets[self->marginal->fit->count]; p++) {
-        self->gradient[p] += own->gradient[p];
-        own->gradient[p] = 0;
-    }
-    moments->count += own->moments.count;
+    for (size_t p = 0; p < self->offsets[self->marginal->fit->count]; p++)
+        sum->gradient[p] += part->gradient[p];
+    sum->moments.count += part->moments.count;
     for (size_t i = 0; i < TAILOR_MAX_DIMENSIONS; i++)
-        moments->first[i] += own->moments.first[i];
+        sum->moments.first[i] += part->moments.first[i];
     for (size_t i = 0; i < TAILOR_MAX_MATRIX; i++)
-        moments->second[i] += own->moments.second[i];
-    own->moments = (tailor_moments){0};
+        sum->moments.second[i] += part->moments.second[i];
 }
 
-/* Batches are fixed and are summed in order, so the number of threads changes nothing. */
+static void clear(const adaptive *self, totals *sums)
+{
+    sums->moments = (tailor_moments){0};
+    memset(sums->gradient, 0, self->offsets[self->marginal->fit->count] * sizeof *sums->gradient);
+}
+
+/* Slices are fixed and are summed in order, so the number of threads changes nothing. */
 static void pass(adaptive *self, pass_kind kind)
 {
     tailor_marginal *marginal = self->marginal;
-    size_t count = marginal->patterns.count, batch = 64 + marginal->fit->count / 8;
+    size_t count = marginal->patterns.count;
     describe_cells(self);
-    marginal->moments = (tailor_moments){0};
-    memset(self->gradient, 0, self->offsets[marginal->fit->count] * sizeof *self->gradient);
-#pragma omp parallel for ordered schedule(static, 1) num_threads(marginal->threads)
-    for (size_t first = 0; first < count; first += batch) {
+#pragma omp parallel for schedule(dynamic) num_threads(marginal->threads)
+    for (size_t slice = 0; slice < SLICES; slice++) {
         worker *own = &self->workers[omp_get_thread_num()];
-        for (size_t pattern = first; pattern < first + batch && pattern < count; pattern++)
-            visit(self, own, pattern, marginal->patterns.weights[pattern], kind);
-#pragma omp ordered
-        merge(self, own);
+        clear(self, &self->slices[slice]);
+        for (size_t i = slice * count / SLICES; i < (slice + 1) * count / SLICES; i++)
+            visit(self, own, i, marginal->patterns.weights[i], kind, &self->slices[slice]);
     }
+    for (size_t slice = 1; slice < SLICES; slice++)
+        merge(self, &self->slices[slice], self->slices);
+    marginal->moments = self->slices->moments;
     self->placed = true;
 }
 
@@ -204,8 +211,8 @@ static void store_items(const adaptive *self)
         tailor_item_differentiate(&marginal->fit->items[i].item,
                                   &(tailor_node_counts){(int)n, SAMPLE_NODES, theta, counts},
                                   &derivatives);
-        memcpy(derivatives.gradient, self->gradient + self->offsets[i],
-               (size_t)derivatives.size * sizeof *self->gradient);
+        memcpy(derivatives.gradient, self->slices->gradient + self->offsets[i],
+               (size_t)derivatives.size * sizeof *derivatives.gradient);
         tailor_marginal_store_item(marginal, i, &derivatives);
     }
 }
@@ -283,26 +290,27 @@ static void conclude(tailor_integrator *integrator)
              self->level + 1 < tailor_rule_levels(self->marginal->dimensions));
 }
 
-/* The person's gradient over the free parameters. */
-static void person_scores(const adaptive *self, size_t pattern, tailor_sparse_vectors *out)
+/* The person's gradient over the free parameters. sums is zero before and after. */
+static void person_scores(const adaptive *self, size_t pattern, totals *sums,
+                          tailor_sparse_vectors *out)
 {
     const tailor_marginal *marginal = self->marginal;
     worker *own = self->workers;
-    own->moments = (tailor_moments){0};
-    visit(self, own, pattern, 1, GRADIENT);
+    visit(self, own, pattern, 1, GRADIENT, sums);
     size_t answers = tailor_pattern_cells(&marginal->patterns, pattern, own->cells);
     float *values = out->values;
     for (size_t i = 0; i < answers; i++) {
         size_t item = marginal->patterns.cell_item[own->cells[i]];
         const tailor_block *block = &marginal->blocks[item];
-        double *gradient = own->gradient + self->offsets[item];
+        double *gradient = sums->gradient + self->offsets[item];
         out->runs[i] = tailor_run_of(block, block);
         for (size_t p = block->first; p < block->first + block->size; p++)
             *values++ = (float)gradient[marginal->parameters[p].index];
         memset(gradient, 0, (self->offsets[item + 1] - self->offsets[item]) * sizeof *gradient);
     }
     double scores[TAILOR_MAX_BLOCK];
-    tailor_population_scores(marginal, &self->population, &own->moments, scores);
+    tailor_population_scores(marginal, &self->population, &sums->moments, scores);
+    sums->moments = (tailor_moments){0};
     for (size_t p = 0; p < marginal->population->size; p++)
         *values++ = (float)scores[p];
     out->runs[answers] = tailor_run_of(marginal->population, marginal->population);
@@ -317,8 +325,9 @@ static tailor_status errors(tailor_integrator *integrator, tailor_error *err)
     tailor_information information;
     if (!tailor_information_start(&information, marginal, 1))
         return tailor_out_of_memory(err);
+    clear(self, self->slices);
     for (size_t pattern = 0; pattern < marginal->patterns.count; pattern++) {
-        person_scores(self, pattern, &information.person);
+        person_scores(self, pattern, self->slices, &information.person);
         tailor_information_add(&information, marginal->patterns.weights[pattern]);
     }
     for (size_t i = 0; i < marginal->fit->count; i++) {
@@ -351,10 +360,9 @@ tailor_integrator *tailor_adaptive_new(tailor_marginal *marginal)
     TAILOR_TAKE(arena, self->placements, marginal->patterns.count * tailor_placement_size(n));
     TAILOR_TAKE(arena, self->earlier, marginal->patterns.count);
     TAILOR_TAKE(arena, self->cells, marginal->patterns.cell_count);
-    TAILOR_TAKE(arena, self->gradient, self->offsets[items]);
-    for (worker *own = self->workers; own < self->workers + marginal->threads; own++) {
+    for (size_t slice = 0; slice < SLICES; slice++)
+        TAILOR_TAKE(arena, self->slices[slice].gradient, self->offsets[items]);
+    for (worker *own = self->workers; own < self->workers + marginal->threads; own++)
         TAILOR_TAKE(arena, own->cells, marginal->patterns.longest);
-        TAILOR_TAKE(arena, own->gradient, self->offsets[items]);
-    }
     return set_level(self, n > 6 ? 1 : 0, true) ? &self->integrator : NULL;
 }

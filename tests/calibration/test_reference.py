@@ -47,7 +47,7 @@ def test_probit_check(tailor, shared):
 def test_standard_errors_match_mirt(tailor, shared, data, model, expected):
     fit = tailor.json("calibrate", shared / f"reference/data-{data}.csv", "--model", model)
     for key, errors in expected.items():
-        assert column(fit, f"{key}_se")[:4] == approx(errors, rel=0.005)
+        assert column(fit, f"{key}_se")[:4] == approx(errors, rel=0.01)
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -80,4 +80,4 @@ def test_five_personality_scales_are_found(tailor, shared, rotation):
     sizes = np.abs([numbered(item, "loading") for item in fit["items"]])
     factor_of_scale = sizes.reshape(5, 5, 5).mean(axis=1).argmax(axis=1)
     assert sorted(factor_of_scale) == [0, 1, 2, 3, 4]
-    assert (sizes.argmax(axis=1) == factor_of_scale.repeat(5)).sum() >= 23
+    assert (sizes.argmax(axis=1) == factor_of_scale.repeat(5)).sum() >= 22

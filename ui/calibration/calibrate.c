@@ -183,7 +183,7 @@ static const ui_option OPTIONS[] = {
     {"prior-d", UI_TEXT, "PRIOR", .help = "on upper asymptotes: beta:ALPHA,BETA"},
     {"dimensions", UI_TEXT, "N",
      .help = "the number of factors, or a range such as 1-4 to compare"},
-    {"rotation", UI_CHOICE, "varimax|oblimin|none", "of an exploratory fit", .fallback = "varimax"},
+    {"rotation", UI_CHOICE, "oblimin|varimax|none", "of an exploratory fit", .fallback = "oblimin"},
     {"pattern", UI_INPUT, "FILE", .help = "a confirmatory fit: a table of each item's factors"},
     {"uncorrelated", UI_SWITCH,
      .help = "keep the pattern's factors independent, as in a bifactor model"},

@@ -40,7 +40,7 @@ tailor_item_priors tailor_item_priors_default(void);
 /* Priors stated under the scale constant D, on the metric D = 1. */
 tailor_item_priors tailor_item_priors_scaled(tailor_item_priors priors, double scale);
 
-typedef enum { TAILOR_VARIMAX, TAILOR_OBLIMIN, TAILOR_UNROTATED } tailor_rotation;
+typedef enum { TAILOR_OBLIMIN, TAILOR_VARIMAX, TAILOR_UNROTATED } tailor_rotation;
 
 /* Zero is a valid default for every field. Each array is NULL or has an entry per item. */
 typedef struct {

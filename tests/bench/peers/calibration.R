@@ -1,8 +1,7 @@
 # Fits one response file with one peer, at that peer's default accuracy, and prints CSV rows of
 # name and value: the CPU seconds of the fit alone, its log-likelihood and whether it converged.
-# Graded fits also write their slopes and intercepts to BANK.
 #
-#   Rscript calibration.R mirt|mhrm|tam|openmx 2pl|3pl|grm DIMENSIONS RESPONSES BANK
+#   Rscript calibration.R mirt|mhrm|tam|openmx 2pl|3pl|grm DIMENSIONS RESPONSES
 
 timed <- function(fit) {
   spent <- system.time(result <- fit)
@@ -16,8 +15,7 @@ fit_mirt <- function(answers, model, dimensions, method = "EM") {
   list(
     seconds = run$seconds,
     log_likelihood = mirt::extract.mirt(run$fit, "logLik"),
-    converged = mirt::extract.mirt(run$fit, "converged"),
-    items = mirt::coef(run$fit, simplify = TRUE, rotate = "none")$items
+    converged = mirt::extract.mirt(run$fit, "converged")
   )
 }
 
@@ -67,8 +65,7 @@ fit_openmx <- function(answers, model, dimensions) {
   list(
     seconds = run$seconds,
     log_likelihood = -run$fit$output$fit / 2,
-    converged = run$fit$output$status$code %in% c(0, 1),
-    items = t(run$fit$item$values)
+    converged = run$fit$output$status$code %in% c(0, 1)
   )
 }
 
@@ -82,9 +79,6 @@ peers <- list(
 answers <- read.csv(arguments[4])
 answers <- answers[!names(answers) %in% c("id", "X")]
 result <- peers[[arguments[1]]](answers, arguments[2], as.integer(arguments[3]))
-if (arguments[2] == "grm") {
-  write.csv(data.frame(id = names(answers), result$items), arguments[5], row.names = FALSE)
-}
 cat(sprintf(
   "seconds,%.3f\nlog_likelihood,%.3f\nconverged,%d\n",
   result$seconds, result$log_likelihood, result$converged
