@@ -15,8 +15,8 @@ def compare_with_mirt(bench: Bench, rscript: str, estimator: str) -> tuple[float
     seconds = float(bench.time(rscript, PEERS / "fscores.R", "bank.csv", answers,
                                estimator.upper(), "mirt.csv").output)
     bench.tailor("score", "bank.csv", answers, "--estimator", estimator, "--out", "ours.csv")
-    theirs = np.genfromtxt(bench.folder / "mirt.csv", delimiter=",", skip_header=1, usecols=0)
-    ours = np.genfromtxt(bench.folder / "ours.csv", delimiter=",", skip_header=1, usecols=1)
+    theirs, ours = (np.genfromtxt(bench.folder / name, float, delimiter=",", skip_header=1)[:, at]
+                    for name, at in (("mirt.csv", 0), ("ours.csv", 1)))
     return people / seconds, float(np.nanmedian(abs(theirs - ours)))
 
 

@@ -40,7 +40,7 @@ def unpack_archive(clone):
 def check_exports(prefix):
     exported = set(run("nm", "-DjU", prefix / "lib" / "libtailor.so").split())
     headers = "".join(path.read_text() for path in (prefix / "include" / "tailor").glob("*.h"))
-    code = re.sub(r"/\*.*?\*/|^#.*?$|^static inline.*?^}", "", headers, flags=re.DOTALL | re.MULTILINE)
+    code = re.sub(r"(?ms)/\*.*?\*/|^#.*?$|^static inline.*?^}", "", headers)
     assert exported == set(re.findall(r"\b(tailor_\w+)\(", code))
 
 

@@ -76,8 +76,9 @@ def test_a_full_or_closed_standard_output_is_reported(tailor, score, short):
 def test_a_write_that_fails_midway_leaves_the_earlier_file(tailor, score):
     write("scores.csv", "earlier")
     before = names()
+    limit = resource.RLIMIT_FSIZE, (9999, 9999)
     message = tailor.error(*score, "--out", "scores.csv",
-                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999)))
+                           preexec_fn=lambda: resource.setrlimit(*limit))
     assert "cannot write scores.csv: File too large" in message
     assert names() == before and Path("scores.csv").read_text() == "earlier"
 

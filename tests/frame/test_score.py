@@ -166,7 +166,8 @@ def test_several_traits_match_integration(tailor):
 def test_scaled_scores_and_decisions(tailor):
     low, high = tailor.json("score", *files(B3, "1,0,0", "1,1,0"), "--estimator", "eap",
                             "--cut", "-2,0", "--score-mean", "500", "--score-sd", "100")
-    assert (low["decision"], high["decision"], high["score"]) == (1, 2, pytest.approx(521.43, abs=.1))
+    assert (low["decision"], high["decision"]) == (1, 2)
+    assert high["score"] == pytest.approx(521.43, abs=0.1)
 
 
 def test_a_whole_design_lends_its_scoring(tailor):
@@ -192,8 +193,8 @@ def test_every_summary_shows_the_scale(tailor, format):
 
 
 def test_order_is_kept_on_any_number_of_threads(tailor):
-    inputs = write("bank.csv", B3), many_answers(30000)
-    one, three = (tailor("score", *inputs, "--threads", n, "--format", "json").stdout for n in (1, 3))
+    command = "score", write("bank.csv", B3), many_answers(30000), "--format", "json"
+    one, three = (tailor(*command, "--threads", n).stdout for n in (1, 3))
     assert one == three
     assert [row["id"] for row in json.loads(one)] == [f"p{n}" for n in range(30000)]
 
