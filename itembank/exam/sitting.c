@@ -105,13 +105,11 @@ static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
     tailor_allowances allowances;
     exam_allowances_get(exam, sitting->request.examinee, &allowances);
     tailor_status status = check_attempts(sitting, allowances.extra_attempts, err);
-    if (status == TAILOR_OK)
-        status =
-            exam_course_init(&sitting->course, exam, exam->bank, sitting->request.settings, err);
     if (status != TAILOR_OK)
         return status;
+    status = exam_course_init(&sitting->course, exam, exam->bank, sitting->request.settings, err);
     const tailor_design *design = sitting->course.form.design;
-    if (tailor_design_needs_gates(design))
+    if (design && tailor_design_needs_gates(design))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "this design's exposure parameters must be derived first: store it with "
                            "`tailor exam design %s OPTIONS`, then take the test without them",
@@ -119,7 +117,7 @@ static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
     sitting->session = (tailor_session){.examinee = sitting->request.examinee,
                                         .settings = sitting->request.settings,
                                         .extra_time = allowances.extra_time};
-    return TAILOR_OK;
+    return status;
 }
 
 static tailor_status prepare(tailor_sitting *sitting, tailor_error *err)

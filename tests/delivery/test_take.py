@@ -85,7 +85,7 @@ def test_shuffled_options_keep_their_key_and_their_order_on_resuming(tailor):
 
 
 def test_ratings_keep_their_order_and_count_from_the_first(tailor):
-    store(tailor, [RATING], *fixed(1), "--shuffle-options", "yes")
+    store(tailor, [RATING], *fixed(1), "--shuffle-options", "yes", "--theta-max", 8)
     asked, result = sit("ada", lambda event: {"choice": 5})
     assert asked[0]["options"] == [f"level {n}" for n in range(1, 6)]
     assert (result["theta"], result["se"]) == pytest.approx((0.9698, 0.8479), abs=1e-3)
@@ -155,7 +155,7 @@ def test_clocks_run_out_while_the_examinee_waits(tailor):
         ("timed_out", 0)] * 2
     with Host("bo", "--item-time-limit", 0, "--time-limit", 0.001) as host:
         assert host.read()["event"] == "item"
-        assert host.read()["stop_reason"] == "time"
+        assert host.read()["stop_reason"] == "time_limit"
     assert [(step["code"], step["category"]) for step in steps(tailor, "bo")] == [
         ("unreached", None)]
     tailor("verify", EXAM)
@@ -175,7 +175,7 @@ def test_the_clock_is_kept_and_extra_time_extends_it(tailor):
         again = host.read()
     assert again["id"] == first["id"] and again["seconds_left"] == pytest.approx(1000, abs=200)
     turn_back_clock(1000)
-    assert sit("ada", always(True))[1]["stop_reason"] == "time"
+    assert sit("ada", always(True))[1]["stop_reason"] == "time_limit"
 
 
 @pytest.mark.parametrize("answers, decision", [(1, "fail"), (3, "pass")])

@@ -1,5 +1,6 @@
 #include "ui/delivery/wording.h"
 
+#include "tailor/test.h"
 #include "ui/frame/text.h"
 
 #include <math.h>
@@ -26,7 +27,8 @@ const char *ui_test_title(const tailor_view *view)
 
 const char *ui_ending_title(const tailor_view *view)
 {
-    return g_strcmp0(view->stop_reason, "time") == 0 ? "Time is up" : "Test complete";
+    return g_strcmp0(view->stop_reason, tailor_stop_name(TAILOR_STOP_TIME)) == 0 ? "Time is up"
+                                                                                 : "Test complete";
 }
 
 GPtrArray *ui_briefing(const tailor_view *view)
