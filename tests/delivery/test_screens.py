@@ -185,7 +185,7 @@ def test_the_estimate_is_drawn_for_teaching(tailor, terminal):
     store(tailor, three_questions(), *fixed(3), "--start-items", "q1")
     session = begin(terminal, "--show-estimate")
     session.press("a", "Enter")
-    session.wait_for("Estimate 0.27, SE 0.91, 95% interval -1.52 to 2.05")
+    session.wait_for("Estimate 0.27, SE 0.91, 95% interval -1.51 to 2.05")
 
 
 def test_a_profile_on_the_result_screen(tailor, terminal):
