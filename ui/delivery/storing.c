@@ -1,5 +1,6 @@
 #include "ui/delivery/storing.h"
 
+#include "sims/gates.h"
 #include "tailor/design.h"
 #include "ui/delivery/wording.h"
 #include "ui/frame/progress.h"
@@ -38,6 +39,8 @@ static tailor_status check_and_derive(ui_draft *draft, tailor_error *err)
     tailor_design *design = NULL;
     tailor_status status = tailor_questions_to_bank(
         draft->questions, tailor_settings_number(draft->settings, "scale"), &bank, err);
+    if (status == TAILOR_OK)
+        status = sim_derive_gates(bank, draft->settings, ui_progress(), err);
     if (status == TAILOR_OK)
         status = tailor_design_new(bank, draft->settings, &design, err);
     tailor_design_free(design);
