@@ -33,6 +33,7 @@ static void describe_test(tailor_sitting *sitting)
     tailor_view *view = &sitting->view;
     view->examinee = session->examinee;
     view->settings = session->settings;
+    view->saved = !sitting->exam->in_memory;
     view->resumed = session->id != 0;
     size_t longest = tailor_design_longest(form->design);
     view->fixed_length = tailor_design_shortest(form->design) == longest;

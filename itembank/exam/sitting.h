@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     const char *examinee;
     const tailor_settings *settings;
+    bool saved; /* in a file, so that it can be resumed */
     bool resumed;
     int most_questions;
     bool fixed_length;

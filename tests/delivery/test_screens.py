@@ -46,7 +46,7 @@ def test_a_whole_test(tailor, terminal):
     session.press("1", "Enter", "Down", "Down", "Enter")
     result = session.wait_for("Enter close")
     assert "T-score 52.1   95% interval 37.3 to 67.0" in result and "PASS" in result
-    assert "after 3 scored questions" in result
+    assert "Questions that counted: 3" in result
     session.press("Enter")
     assert session.wait() == 0 and session.restored()
 
@@ -185,7 +185,10 @@ def test_the_estimate_is_drawn_for_teaching(tailor, terminal):
     store(tailor, three_questions(), *fixed(3), "--start-items", "q1")
     session = begin(terminal, "--show-estimate")
     session.press("a", "Enter")
-    session.wait_for("Estimate 0.27, SE 0.91, 95% interval -1.51 to 2.05")
+    screen = session.wait_for(lambda text: "Estimate 0.27, SE 0.91, 95% interval -1.51 to 2.05" in text
+                              and "· 4" in text)
+    # Eight cells to a unit, from -4.
+    assert f"1  -4 {'·' * 20}{'━' * 14}●{'━' * 14}{'·' * 16} 4" in screen
 
 
 def test_a_profile_on_the_result_screen(tailor, terminal):

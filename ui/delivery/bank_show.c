@@ -12,6 +12,20 @@ static const ui_option OPTIONS[] = {
     {0},
 };
 
+/* Which columns have anything to say. */
+typedef struct {
+    bool area, lower, upper, text;
+} filled_columns;
+
+static void note_filled(filled_columns *filled, const tailor_question *question)
+{
+    bool known = tailor_question_has_parameters(question);
+    filled->area |= question->labels.area != NULL;
+    filled->lower |= known && question->item.lower > 0;
+    filled->upper |= known && question->item.upper < 1;
+    filled->text |= question->text != NULL;
+}
+
 static const char *model_of(const tailor_question *question)
 {
     return tailor_question_has_parameters(question) ? tailor_item_model_name(&question->item)
@@ -29,14 +43,14 @@ static ui_value locations(const tailor_question *question, int dimensions, doubl
     return ui_numbers(numbers, (size_t)item->categories - 1, 2);
 }
 
-static void add_parameter_columns(ui_table *table, int dimensions)
+static void add_parameter_columns(ui_table *table, int dimensions, filled_columns filled)
 {
     ui_table_column(table, "model", "Model");
     ui_table_column(table, "slopes", "a");
     ui_table_column(table, dimensions > 1 ? "intercepts" : "difficulties",
                     dimensions > 1 ? "d" : "b");
-    ui_table_column(table, "lower", "c");
-    ui_table_column(table, "upper", NULL);
+    ui_table_column(table, "lower", filled.lower ? "c" : NULL);
+    ui_table_column(table, "upper", filled.upper ? "Upper" : NULL);
     ui_table_column(table, "pilot", NULL);
 }
 
@@ -48,8 +62,8 @@ static void add_parameters(ui_table *table, const tailor_question *question, int
     ui_table_add(table, ui_text(question->pilot ? "pilot" : model_of(question)));
     ui_table_add(table, known ? ui_numbers(item->slopes, (size_t)dimensions, 2) : ui_missing());
     ui_table_add(table, locations(question, dimensions, numbers));
-    ui_table_add(table, known && item->lower > 0 ? ui_number(item->lower, 2) : ui_missing());
-    ui_table_add(table, known && item->upper < 1 ? ui_number(item->upper, 2) : ui_missing());
+    ui_table_add(table, known ? ui_number(item->lower, 2) : ui_missing());
+    ui_table_add(table, known ? ui_number(item->upper, 2) : ui_missing());
     ui_table_add(table, ui_boolean(question->pilot));
 }
 
@@ -58,18 +72,21 @@ static void list_items(ui_report *report, const tailor_questions *questions, con
                        int64_t sessions)
 {
     int dimensions = tailor_questions_dimensions(questions);
+    filled_columns filled = {0};
+    for (size_t i = 0; i < tailor_questions_count(questions); i++)
+        note_filled(&filled, tailor_questions_at(questions, i));
     ui_table *table = ui_report_table(report, "items", NULL);
     ui_table_set_main(table);
     ui_table_column(table, "id", "Item");
-    ui_table_column(table, "area", "Area");
-    add_parameter_columns(table, dimensions);
+    ui_table_column(table, "area", filled.area ? "Area" : NULL);
+    add_parameter_columns(table, dimensions, filled);
     if (uses) {
         ui_table_column(table, "version", "Version");
         ui_table_column(table, "shown", NULL);
         ui_table_column(table, "exposure", sessions ? "Exposure" : NULL);
     }
     ui_table_column(table, "text", NULL);
-    ui_table_column(table, NULL, "Text");
+    ui_table_column(table, NULL, filled.text ? "Text" : NULL);
     for (size_t i = 0; i < tailor_questions_count(questions); i++) {
         const tailor_question *question = tailor_questions_at(questions, i);
         ui_table_add(table, ui_text(question->labels.id));
@@ -125,7 +142,9 @@ static void describe_version(ui_report *report, const tailor_question *question,
     ui_report_field(report, "version", NULL, ui_integer(number));
     describe_wording(report, question);
     ui_table *table = ui_report_table(report, "parameters", NULL);
-    add_parameter_columns(table, dimensions);
+    filled_columns filled = {0};
+    note_filled(&filled, question);
+    add_parameter_columns(table, dimensions, filled);
     add_parameters(table, question, dimensions);
 }
 

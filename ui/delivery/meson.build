@@ -30,6 +30,7 @@ ui_sources += files(
   'results.c',
   'results_answers.c',
   'results_session.c',
+  'screen_gauges.c',
   'screen_pages.c',
   'screen_question.c',
   'sit_json.c',

@@ -4,15 +4,12 @@
 #include "ui/delivery/wording.h"
 #include "ui/frame/text.h"
 
-#include <math.h>
-
 enum {
     FIRST_ROW = 2,
     FEWEST_COLUMNS = 30,
     FEWEST_ROWS = 12,
     WIDEST_TEXT = 92,
-    WIDEST_GAUGE = 61,
-    TRAIL_ROWS = 8
+
 };
 
 bool ui_desk_fits(void)
@@ -75,7 +72,7 @@ static void add_keys(ui_pane *pane, const tailor_view *view)
         add_key(pane, "Tab", "skip the question");
     add_key(pane, "PgUp, PgDn", "scroll a long question");
     add_key(pane, "F1 or ?", "show this help");
-    add_key(pane, "Esc", "leave, to go on later");
+    add_key(pane, "Esc", view->saved ? "leave, to go on later" : "leave");
 }
 
 void ui_draw_welcome(ui_desk *desk, ui_margins margins)
@@ -102,34 +99,6 @@ void ui_draw_help(ui_desk *desk, ui_margins margins)
         ui_draw_clocks(desk->sitting, FIRST_ROW, margins.left + margins.width);
 }
 
-/* The whole scale as a line, with the interval drawn heavy and the score as a dot. */
-static void add_gauge(ui_pane *pane, const tailor_view *view, int trait)
-{
-    const tailor_settings *settings = view->settings;
-    double start =
-        tailor_scaled_score(settings, tailor_settings_number(settings, "theta-min"), 0).score;
-    double end =
-        tailor_scaled_score(settings, tailor_settings_number(settings, "theta-max"), 0).score;
-    tailor_scaled score = tailor_scaled_score(settings, view->outcome.traits[trait],
-                                              view->outcome.trait_errors[trait]);
-    g_autofree char *first = g_strdup_printf("%g ", start);
-    g_autofree char *last = g_strdup_printf(" %g", end);
-    int cells = MIN(WIDEST_GAUGE, pane->width - (int)strlen(first) - (int)strlen(last));
-    double step = (end - start) / MAX(1, cells - 1);
-    g_autoptr(GString) gauge = g_string_new(first);
-    for (int i = 0; i < cells; i++) {
-        double value = start + i * step;
-        if (i == lround((score.score - start) / step))
-            g_string_append(gauge, ui_glyph("●", "O"));
-        else if (value >= score.low && value <= score.high)
-            g_string_append(gauge, ui_glyph("━", "="));
-        else
-            g_string_append(gauge, ui_glyph("·", "."));
-    }
-    g_string_append(gauge, last);
-    ui_pane_text(pane, UI_ROLE_ACCENT, gauge->str);
-}
-
 static void add_score(ui_pane *pane, const tailor_view *view)
 {
     g_autofree char *decision = tailor_decision_text(view->settings, view->outcome.decision);
@@ -151,7 +120,9 @@ static void add_score(ui_pane *pane, const tailor_view *view)
             ui_pane_text(pane, UI_ROLE_HEADING, headline);
             ui_pane_text(pane, UI_ROLE_PLAIN, interval);
         }
-        add_gauge(pane, view, trait);
+        g_autofree char *gauge = ui_gauge_text(view, view->settings, view->outcome.traits[trait],
+                                               view->outcome.trait_errors[trait], pane->width);
+        ui_pane_text(pane, UI_ROLE_ACCENT, gauge);
         ui_pane_text(pane, UI_ROLE_PLAIN, "");
     }
 }
@@ -167,6 +138,6 @@ void ui_draw_result(ui_desk *desk, ui_margins margins)
         ui_pane_text(pane, UI_ROLE_PLAIN, remarks->pdata[i]);
     end_page(pane, margins, "Enter close");
     int row = FIRST_ROW + ui_pane_length(pane) + 1, spare = LINES - 2 - row;
-    if (desk->show_estimate && desk->view->trail_length > 0 && spare >= TRAIL_ROWS)
-        ui_draw_trail(desk->view, margins, row, MIN(spare, 2 * TRAIL_ROWS));
+    if (desk->show_estimate && desk->view->trail_length > 0 && spare > 0)
+        ui_draw_trail(desk->view, margins, row, spare);
 }

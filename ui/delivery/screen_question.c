@@ -4,8 +4,6 @@
 #include "ui/delivery/wording.h"
 #include "ui/frame/text.h"
 
-#include <math.h>
-
 enum {
     STATUS_ROW = 2,
     FIRST_ROW = 4,
@@ -13,8 +11,7 @@ enum {
     SHORTEST_METER = 6,
     LONGEST_METER = 24,
     WIDEST_FIELD = 48,
-    SHORTEST_CHART = 7,
-    TALLEST_CHART = 14,
+    TALLEST_TRAIL = 16,
     LAST_MINUTE_MS = 60000,
     LAST_SECONDS_MS = 10000,
 };
@@ -56,34 +53,6 @@ static void draw_status(const ui_desk *desk, ui_margins margins)
                      UI_ROLE_ACCENT, (double)(view->prompt.number - 1) / view->most_questions);
 }
 
-void ui_draw_trail(const tailor_view *view, ui_margins margins, int row, int height)
-{
-    g_autofree char *caption = ui_running_estimate(view);
-    ui_screen_put(row, margins.left, margins.width, UI_ROLE_ACCENT,
-                  caption ? caption : "The estimate appears here after each answer.");
-    if (!caption || height < SHORTEST_CHART)
-        return;
-    size_t count = view->trail_length;
-    g_autofree double *theta = g_new(double, 3 * count);
-    double *low = theta + count, *high = low + count;
-    double lowest = tailor_settings_number(view->settings, "theta-min");
-    double highest = tailor_settings_number(view->settings, "theta-max");
-    for (size_t i = 0; i < count; i++) {
-        tailor_scaled range = tailor_scaled_score(NULL, view->trail[i].theta, view->trail[i].se);
-        theta[i] = range.score;
-        low[i] = fmax(range.low, lowest);
-        high[i] = fmin(range.high, highest);
-    }
-    ui_chart *chart = ui_chart_new(NULL, NULL, NULL);
-    ui_chart_add(
-        chart,
-        &(ui_series){.mark = UI_POINTS, .count = count, .y = theta, .low = low, .high = high});
-    ui_chart_range(chart, UI_Y, lowest, highest);
-    ui_chart_range(chart, UI_X, 0, fmax(10, (double)count + 1));
-    ui_screen_chart(chart, row + 1, margins.left, margins.width, height - 1);
-    ui_chart_free(chart);
-}
-
 /* Sets the first line of the chosen option, and the one after its last. */
 static void lay_out_options(ui_desk *desk, int width, int *first, int *end)
 {
@@ -107,6 +76,8 @@ static const char *notice_for(const ui_desk *desk)
 {
     if (desk->intent == UI_TO_SKIP)
         return "Skip this question? Enter skips it; any other key goes back.";
+    if (desk->intent == UI_TO_LEAVE && !desk->view->saved)
+        return "Leave the test? Enter leaves; any other key goes back.";
     if (desk->intent == UI_TO_LEAVE)
         return desk->view->test_seconds > 0 || desk->view->question_seconds > 0
                    ? "Leave for now? The clock runs on. Enter leaves; any other key goes back."
@@ -163,11 +134,10 @@ void ui_draw_question(ui_desk *desk, ui_margins margins)
 
     int room = LINES - FIRST_ROW - FOOT_ROWS - 1;
     if (desk->show_estimate) {
-        /* The chart takes only what the question leaves. */
-        int spare = room - text_lines - answer_lines;
-        int height = spare < SHORTEST_CHART ? 1 : MIN(spare, TALLEST_CHART);
-        ui_draw_trail(desk->view, margins, LINES - 2 - height, height);
-        room -= height;
+        /* The trail takes only what the question leaves. */
+        int height = CLAMP(room - text_lines - answer_lines - 1, 1, TALLEST_TRAIL);
+        ui_draw_trail(desk->view, margins, LINES - FOOT_ROWS - height, height);
+        room -= height + 1;
     }
     int answer_height = MIN(answer_lines, MAX(room / 2, room - text_lines));
     int text_height = MIN(text_lines, room - answer_height);

@@ -39,7 +39,11 @@ void ui_draw_welcome(ui_desk *desk, ui_margins margins);
 void ui_draw_help(ui_desk *desk, ui_margins margins);
 void ui_draw_result(ui_desk *desk, ui_margins margins);
 
-/* The estimate and its interval after each answer so far. */
+/* The design's range as a line, with the interval drawn heavy and the estimate as a dot. Its ends
+ * are labelled as by tailor_scaled_score with this scale. Free with g_free. */
+char *ui_gauge_text(const tailor_view *view, const tailor_settings *scale, double theta, double se,
+                    int width);
+/* The estimate and its interval after each of the latest answers. */
 void ui_draw_trail(const tailor_view *view, ui_margins margins, int row, int height);
 /* Draws the clocks that are running, ending before this column, and returns their width. */
 int ui_draw_clocks(const tailor_sitting *sitting, int row, int end);

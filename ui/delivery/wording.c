@@ -35,13 +35,12 @@ GPtrArray *ui_briefing(const tailor_view *view)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *questions = ui_counted((size_t)view->most_questions, "question");
-    say(sentences, "This test has %s%s. Which one comes next depends on your answers.",
+    say(sentences, "You will get %s%s, chosen to suit your answers.",
         view->fixed_length ? "" : "at most ", questions);
-    say(sentences, "Once you confirm an answer it is saved, and you cannot go back to it.");
+    say(sentences, "Once you confirm an answer, you cannot go back to it.");
     if (view->test_seconds > 0) {
         g_autofree char *limit = ui_duration_text(llround(1000 * view->test_seconds));
-        say(sentences, "You have %s from the first question. The clock runs on if you leave.",
-            limit);
+        say(sentences, "You have %s in all. The clock runs on if you leave.", limit);
     }
     if (view->question_seconds > 0) {
         g_autofree char *limit = ui_duration_text(llround(1000 * view->question_seconds));
@@ -50,8 +49,7 @@ GPtrArray *ui_briefing(const tailor_view *view)
     if (is_on(view, "allow-skip")) {
         bool wrong = strcmp(tailor_settings_text(view->settings, "omitted"), "wrong") == 0;
         say(sentences, "You may skip a question. %s",
-            wrong ? "If it has a right answer, skipping counts as wrong."
-                  : "It is then not scored.");
+            wrong ? "If it has a right answer, that counts as wrong." : "It is then not scored.");
     }
     return sentences;
 }
@@ -120,14 +118,12 @@ GPtrArray *ui_closing_remarks(const tailor_view *view)
         say(sentences, "Your answers are recorded. Thank you.");
         return sentences;
     }
-    g_autofree char *questions = ui_counted((size_t)view->outcome.length, "scored question");
-    say(sentences, "The test ended after %s: %s.", questions,
-        tailor_ending_description(view->stop_reason));
+    say(sentences, "Questions that counted: %d", view->outcome.length);
+    say(sentences, "Why it ended: %s", tailor_ending_description(view->stop_reason));
     if (!has_answers(view))
         say(sentences, "There is no score, because no answer counted.");
     else if (g_strcmp0(view->outcome.flag, "too_short") == 0)
-        say(sentences,
-            "That is fewer than the test requires, so the score is only a rough guide%s.",
+        say(sentences, "There were too few answers, so the score is only a rough guide%s.",
             view->outcome.decision == TAILOR_NO_DECISION ? "" : " and cannot pass");
     else if (g_str_has_suffix(view->outcome.flag, "_bound"))
         say(sentences, "The score is at the end of the range that this test can measure.");
