@@ -5,12 +5,15 @@
 
 #include <math.h>
 
+/* An estimate this near a cut is on it, so that rounding cannot decide a tie. */
+static const double TIE = 1e-7;
+
 int tailor_design_classify(const tailor_design *design, double theta)
 {
     const tailor_stopping_rules *rules = &design->stopping;
     int passed = 0;
     for (size_t cut = 0; cut < rules->cut_count; cut++)
-        passed += theta >= rules->cuts[cut];
+        passed += theta >= rules->cuts[cut] - TIE;
     return rules->cut_count ? passed : -1;
 }
 
