@@ -4,10 +4,6 @@
 #include "itembank/files/response_columns.h"
 #include "itembank/files/words.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
-enum { LARGE_FILE = 1 << 15 }; /* bytes */
 enum { CHUNK_PEOPLE = 4096, CHUNK_ANSWERS = 1 << 20, MOST_PEOPLE = 100000000, CODE_BITS = 8 };
 
 struct tailor_response_file {
@@ -29,26 +25,14 @@ struct tailor_response_file {
     bool *reversed;
 };
 
-/* Faulting in small pages would take half the time of reading a large file whole. */
-static void ask_for_large_pages(void *block, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    size_t into_page = (uintptr_t)block % (uintptr_t)sysconf(_SC_PAGESIZE);
-    (void)madvise((char *)block - into_page, size + into_page, MADV_HUGEPAGE);
-#endif
-}
-
 static tailor_status reserve(tailor_response_file *file, size_t more, tailor_error *err)
 {
     if (file->count + more <= file->capacity)
         return TAILOR_OK;
-    bool is_large = file->table->source->total >= LARGE_FILE;
-    size_t capacity = MAX(2 * (file->count + more), is_large ? 2 * CHUNK_ANSWERS : 1 << 10);
+    size_t capacity = MAX(2 * (file->count + more), 1 << 15);
     tailor_answer *answers = g_try_renew(tailor_answer, file->answers, capacity);
     if (!answers)
         return tailor_out_of_memory(err);
-    if (is_large)
-        ask_for_large_pages(answers, capacity * sizeof *answers);
     file->answers = answers;
     file->capacity = capacity;
     return TAILOR_OK;

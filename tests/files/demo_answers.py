@@ -4,9 +4,9 @@ import statistics
 from fractions import Fraction as F
 from itertools import combinations, count, permutations, product
 
-from files.solvers import (DIE, QUARTERS, area, bridge_time, chance, clock, domino_coverings, extend,
-                           first_player_wins, in_order, is_prime, last_in_circle, only, same_as,
-                           solve, truths, weekday)
+from files.solvers import (DIE, QUARTERS, area, bridge_time, chance, clock, domino_coverings,
+                           extend, first_player_wins, in_order, is_prime, last_in_circle, only,
+                           same_as, solve, truths, weekday)
 
 ANSWERS = {
     "N01": 6 + 3,
@@ -211,8 +211,8 @@ ANSWERS = {
     "R18": next(d for d in count(1) if 3 * d - 2 * (d - 1) >= 10),
     "R19": 20 / (20 * F(4, 4 * 4)),
     "R20": 1 + max(map(sum, product(range(3), repeat=3))),
-
-    "R21": only(f"The alarm {('is silent', 'rings')[a]} and the door is {'un' * (not d)}locked" for a, d, on in truths(3) if a <= d <= on and not on),
+    "R21": only(f"The alarm {('is silent', 'rings')[a]} and the door is {'un' * (not d)}locked"
+                for a, d, on in truths(3) if a <= d <= on and not on),
     "R22": only(g + b for g, b in product(range(1, 20), repeat=2)
                 if b == g - 1 and g == 2 * (b - 1)),
     "R23": sum((5 - side) ** 2 for side in range(1, 5)),
