@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     char separator;
+    bool too_wide;
     int count;
     shape rows[SAMPLE_ROWS];
 } sample;
@@ -56,7 +57,9 @@ static void take_sample(const char *text, const char *end, const char *lone_head
     tailor_row row = {0};
     size_t lines = 0;
     for (const char *at = text; at < end && out->count < SAMPLE_ROWS; at += row.length) {
-        if (tailor_row_split(&row, at, end, out->separator) != TAILOR_ROW_OK)
+        tailor_row_status status = tailor_row_split(&row, at, end, out->separator);
+        out->too_wide = status == TAILOR_ROW_TOO_WIDE;
+        if (status != TAILOR_ROW_OK)
             break;
         if (row.count > 0) {
             shape *next = &out->rows[out->count++];
@@ -83,6 +86,14 @@ static int longest_run(const sample *rows)
         longest = MAX(longest, run);
     }
     return longest;
+}
+
+/* A first row that divides into an id and other headings settles the separator, whatever the
+ * others do to the texts below it. */
+static bool opens_with_header(const sample *rows)
+{
+    return rows->count > 1 && rows->separator != ' ' && rows->rows[0].has_id &&
+           rows->rows[0].filled > 1 && rows->rows[1].width == rows->rows[0].width;
 }
 
 static bool is_data(const shape *row)
@@ -152,19 +163,19 @@ tailor_dialect tailor_dialect_find(const char *text, const char *end, const char
 {
     sample best = {.separator = ','};
     int best_run = -1;
-    for (const char *separator = "\t;,| "; *separator && best_run < SAMPLE_ROWS; separator++) {
+    for (const char *separator = "\t;,| "; *separator && best_run <= SAMPLE_ROWS; separator++) {
         sample rows = {.separator = *separator};
         take_sample(text, end, lone_headings, &rows);
         for (int i = 0; i < rows.count && !is_data(&rows.rows[i]); i++)
             if (rows.rows[i].is_lone_heading && *separator == '\t')
                 return starting_at(&rows, i);
-        int run = longest_run(&rows);
+        int run = rows.too_wide || opens_with_header(&rows) ? SAMPLE_ROWS + 1 : longest_run(&rows);
         if (run > best_run) {
             best = rows;
             best_run = run;
         }
     }
     if (best.count == 0)
-        return (tailor_dialect){.separator = ','};
+        return (tailor_dialect){.separator = best.separator};
     return starting_at(&best, count_titles(&best));
 }

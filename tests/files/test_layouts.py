@@ -137,6 +137,6 @@ def test_raw_answers_are_marked_by_the_banks_keys(tailor):
 
 
 def test_a_resaved_design_file(tailor):
-    design = "\ufeff; Spring\r\n[Design]\r\n  Estimator : EAP  # short\r\n\r\nprior_sd\t=\t\"1\"\r\n"
+    design = "\ufeff; A\r\n[Design]\r\n  Estimator : EAP  # short\r\n\r\nprior_sd\t=\t\"1\"\r\n"
     rows = tailor.csv(*score_arguments(B3, ANSWERS, "--design", saved("design.ini", design)))
     assert [float(row["theta"]) for row in rows] == EXPECTED

@@ -146,15 +146,16 @@ def test_raw_answers_and_their_key_give_mirts_marks(tailor, shared, samples):
 def test_ratings_from_one_agree_in_the_wide_and_long_layouts(tailor, samples):
     wide = samples / "resp_wide_bfi500.csv"
     people = list(csv.DictReader(wide.open()))
-    thresholds = (-2, -1, 0, 1, 2)
-    bank = "id,model,a,b1,b2,b3,b4,b5\n" + "".join(f"N{i},GRM,1.5,-2,-1,0,1,2\n" for i in range(1, 6))
-    curves = graded(1.5, *thresholds)
+    bank = "id,a,cb1,cb2,cb3,cb4,cb5\n" + "".join(f"N{i},1.5,-2,-1,0,1,2\n" for i in range(1, 6))
+    curves = graded(1.5, -2, -1, 0, 1, 2)
     expected = [brute_eap([curves[int(person[f"N{i}"]) - 1] for i in range(1, 6)
                            if person[f"N{i}"] != "NA"]) for person in people]
     others = ",".join(name for name in people[0] if name[:1] in tuple("ACEO"))
     assert eaps(tailor, bank, wide, "--ignore", others) == near(*expected)
-    long = eaps(tailor, bank, samples / "resp_long_irwlayout_bfi.csv")
-    assert len(long) > 50 and long == near(*expected[:len(long)])
+    long = samples / "resp_long_irwlayout_bfi.csv"
+    by_id = {person[""]: theta for person, theta in zip(people, expected)}
+    ids = dict.fromkeys(row["id"] for row in csv.DictReader(long.open()))
+    assert eaps(tailor, bank, long) == near(*(by_id[name] for name in ids))
 
 
 @pytest.mark.parametrize("bank, name", [("testdesign_itempool_fatigue_95.csv",
@@ -163,7 +164,7 @@ def test_ratings_from_one_agree_in_the_wide_and_long_layouts(tailor, samples):
 def test_headerless_answers_are_taken_in_the_banks_order(tailor, samples, bank, name):
     items = BANKS[bank]((samples / bank).read_text()).values()
     expected = [brute_eap([item[int(code)] for item, code in zip(items, re.findall(r"\d", line))])
-                for line in (samples / name).read_text().splitlines()]
+                for line in (samples / name).read_text().strip().splitlines()]
     assert eaps(tailor, samples / bank, samples / name) == near(*expected)
 
 
