@@ -1,0 +1,2 @@
+ui_sources += files('demo.c')
+ui_commands += ['demo']

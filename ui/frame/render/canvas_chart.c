@@ -93,6 +93,36 @@ static void draw_captions(ui_canvas *canvas, const ui_chart *chart, int left, in
     ui_canvas_text(canvas, start, bottom, room, UI_COLOUR_MUTED, x_label);
 }
 
+static bool has_bars(const ui_chart *chart)
+{
+    for (size_t i = 0; i < chart->series->len; i++)
+        if (ui_series_is_bars(ui_chart_series(chart, i)))
+            return true;
+    return false;
+}
+
+/* Ticks look even only when a whole number of rows apart. This takes the step that then wastes the
+ * fewest rows, and gives those to the top of the axis. */
+static ui_scale scale_for_rows(const ui_chart *chart, int rows)
+{
+    ui_scale best = ui_chart_scale(chart, UI_Y, CLAMP(rows / 2, 2, 6));
+    double least_span = 1.5 * (best.high - best.low);
+    /* Bars stand on the floor of their row; other marks are level with the middle of theirs. */
+    double below = has_bars(chart) ? 1e-3 : 0.5;
+    for (int ticks = 6; ticks >= 2 && !chart->square && !chart->grid.values; ticks--) {
+        ui_scale even = ui_chart_scale(chart, UI_Y, ticks);
+        double rows_per_step = floor((rows - 1) * even.step / (even.high - even.low) + 1e-6);
+        double row = even.step / fmax(rows_per_step, 1);
+        if (rows_per_step < 2 || row * rows >= least_span)
+            continue;
+        least_span = row * rows;
+        best = even;
+        best.low -= below * row;
+        best.high = best.low + least_span;
+    }
+    return best;
+}
+
 static void draw_plot(ui_canvas *canvas, const ui_chart *chart, int height)
 {
     /* In a low box the axes' names give way to the data. */
@@ -100,7 +130,7 @@ static void draw_plot(ui_canvas *canvas, const ui_chart *chart, int height)
     int top = captions && chart->labels[UI_Y];
     int rows = height - top - 2 - (captions && chart->labels[UI_X]);
     ui_scale scales[2];
-    scales[UI_Y] = ui_chart_scale(chart, UI_Y, CLAMP(rows / 2, 2, 6));
+    scales[UI_Y] = scale_for_rows(chart, rows);
     int left = widest_tick(&scales[UI_Y]) + 1 + chart->square, columns = canvas->width - left;
     if (rows < 1 || columns < 1)
         return;

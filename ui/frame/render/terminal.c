@@ -5,7 +5,7 @@
 #include "ui/frame/text.h"
 
 enum { INDENT = 2, GAP = 2, CHART_GAP = 3, LONGEST_PROSE = 100 };
-enum { CHART_WIDTH = 46, CHART_HEIGHT = 12, WIDEST_CHART = 76, PANEL_WIDTH = 30, PANEL_HEIGHT = 8 };
+enum { CHART_WIDTH = 46, CHART_HEIGHT = 15, WIDEST_CHART = 76, PANEL_WIDTH = 30, PANEL_HEIGHT = 7 };
 
 typedef struct {
     GString *out;
