@@ -105,7 +105,7 @@ static bool has_bars(const ui_chart *chart)
  * fewest rows, and gives those to the top of the axis. */
 static ui_scale scale_for_rows(const ui_chart *chart, int rows)
 {
-    ui_scale best = ui_chart_scale(chart, UI_Y, CLAMP(rows / 2, 2, 6));
+    ui_scale best = ui_chart_scale(chart, UI_Y, CLAMP(rows / 2, 3, 6));
     double least_span = 1.5 * (best.high - best.low);
     /* Bars stand on the floor of their row; other marks are level with the middle of theirs. */
     double below = has_bars(chart) ? 1e-3 : 0.5;
