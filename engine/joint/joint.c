@@ -1,5 +1,7 @@
 /* Conditional estimation repeats the item step. Joint estimation alternates it with the ability
- * step, and fixes the scale in between (Birnbaum's scheme). */
+ * step, and fixes the scale in between (Birnbaum's scheme). That alternation passes news only
+ * from neighbour to neighbour, which is slow where forms are chained together, so it is given
+ * momentum (Nesterov's, restarted whenever a cycle runs against it or the moves grow). */
 #include "tailor/joint.h"
 
 #include "calibration/screen.h"
@@ -7,20 +9,24 @@
 #include "joint/steps.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define TOLERANCE 1e-6 /* on the largest change of a parameter in a cycle */
+#define TOLERATED_GROWTH 2.0
 #define START_LOWER 0.15
 /* In SDs from the mean. Unless slopes are equal, even a mixed pattern can have no finite ability.
  */
 #define THETA_LIMIT 4.0
-enum { DEFAULT_CYCLES = 2000 };
+enum { DEFAULT_CYCLES = 2000, UNAIDED_CYCLES = 2, LAST_CYCLES = 20 };
 
 typedef struct {
     tailor_joint joint;
     const double *known; /* abilities; NULL if they are estimated */
     bool anchored;
-    tailor_logistic *previous;
+    /* The items' parameters and then the abilities: where this cycle began, and where the one
+     * before it ended. */
+    double *began, *ended;
+    int run;                  /* cycles since the momentum was restarted */
+    double shortest;          /* the least squared move in any of them */
     double slope_information; /* of the 1PL's common slope */
 } estimation;
 
@@ -55,6 +61,19 @@ static void start(const estimation *self)
     }
 }
 
+static size_t state_size(const tailor_joint *joint)
+{
+    return joint->result->count * TAILOR_PARAMETERS + joint->layout.groups.people;
+}
+
+static double *state_at(const tailor_joint *joint, size_t index)
+{
+    size_t parameters = joint->result->count * TAILOR_PARAMETERS;
+    return index < parameters
+               ? &joint->items[index / TAILOR_PARAMETERS].at[index % TAILOR_PARAMETERS]
+               : &joint->theta[index - parameters];
+}
+
 static bool prepare(estimation *self, const tailor_responses *responses)
 {
     tailor_joint *joint = &self->joint;
@@ -70,8 +89,11 @@ static bool prepare(estimation *self, const tailor_responses *responses)
     joint->models = calloc(responses->items, sizeof *joint->models);
     joint->scratch = calloc(tailor_joint_scratch(&joint->layout) * (size_t)joint->threads,
                             sizeof *joint->scratch);
-    self->previous = calloc(responses->items, sizeof *self->previous);
-    return joint->theta && joint->models && joint->scratch && self->previous;
+    joint->settled = calloc(responses->items, sizeof *joint->settled);
+    self->began = calloc(state_size(joint), sizeof *self->began);
+    self->ended = calloc(state_size(joint), sizeof *self->ended);
+    return joint->theta && joint->models && joint->scratch && joint->settled && self->began &&
+           self->ended;
 }
 
 static tailor_moments ability_moments(const tailor_joint *joint)
@@ -98,12 +120,37 @@ static void fix_scale(const tailor_joint *joint)
             joint->items[item] = tailor_logistic_standardised(joint->items[item], mean, sd);
 }
 
+static void carry_on(estimation *self)
+{
+    const tailor_joint *joint = &self->joint;
+    double agreement = 0;
+    double length = 0;
+    for (size_t i = 0; i < state_size(joint); i++) {
+        double move = *state_at(joint, i) - self->began[i];
+        agreement += move * (*state_at(joint, i) - self->ended[i]);
+        length += move * move;
+    }
+    self->run = agreement > 0 && length < TOLERATED_GROWTH * self->shortest ? self->run + 1 : 0;
+    self->shortest = self->run > 0 ? fmin(self->shortest, length) : length;
+    double momentum = fmax(self->run - UNAIDED_CYCLES, 0) / (self->run + 1.0);
+    for (size_t i = 0; i < state_size(joint); i++) {
+        double now = *state_at(joint, i);
+        double next = now + momentum * (now - self->ended[i]);
+        self->ended[i] = now;
+        /* Asymptotes lie close to their bounds, and follow the rest soon enough. */
+        if (i >= joint->result->count * TAILOR_PARAMETERS || i % TAILOR_PARAMETERS < TAILOR_LOWER)
+            *state_at(joint, i) = next;
+    }
+}
+
 /* Returns the largest change of a parameter. */
 static double cycle(estimation *self, bool first)
 {
     const tailor_joint *joint = &self->joint;
-    size_t count = joint->result->count;
-    memcpy(self->previous, joint->items, count * sizeof *joint->items);
+    if (!self->known && !first)
+        carry_on(self);
+    for (size_t i = 0; i < state_size(joint); i++)
+        self->began[i] = *state_at(joint, i);
     if (!self->known)
         tailor_joint_step_abilities(joint);
     if (!self->known && !self->anchored)
@@ -111,11 +158,17 @@ static double cycle(estimation *self, bool first)
     else if (joint->spec->family == TAILOR_FAMILY_1PL && !first)
         self->slope_information = tailor_joint_step_common_slope(joint);
     tailor_joint_step_items(joint);
-    double change = first ? INFINITY : 0;
-    for (size_t item = 0; item < count; item++)
-        for (int i = 0; i < TAILOR_PARAMETERS; i++)
-            change = fmax(change, fabs(joint->items[item].at[i] - self->previous[item].at[i]));
-    return change;
+    double largest = first ? INFINITY : 0;
+    for (size_t item = 0; item < joint->result->count; item++) {
+        double change = 0;
+        for (size_t i = 0; i < TAILOR_PARAMETERS; i++)
+            change = fmax(
+                change, fabs(joint->items[item].at[i] - self->began[item * TAILOR_PARAMETERS + i]));
+        largest = fmax(largest, change);
+        joint->settled[item] =
+            self->known && joint->spec->family != TAILOR_FAMILY_1PL && change < TOLERANCE;
+    }
+    return largest;
 }
 
 /* From the information given the abilities. */
@@ -149,6 +202,12 @@ static void set_errors(const estimation *self, size_t index, tailor_item_errors 
         errors->lower = sqrt(covariance[TAILOR_LOWER * size + TAILOR_LOWER]);
 }
 
+static bool is_running_away(const tailor_joint *joint, size_t item)
+{
+    return joint->result->items[item].status == TAILOR_ITEM_ESTIMATED &&
+           fabs(joint->items[item].at[TAILOR_SLOPE]) >= TAILOR_JOINT_STEEPEST;
+}
+
 static bool has_run_away(const tailor_calibrated_item *item)
 {
     return item->heywood;
@@ -165,7 +224,7 @@ static void finish(const estimation *self)
             continue;
         entry->item = tailor_logistic_item(&joint->items[index]);
         set_errors(self, index, &entry->errors);
-        entry->heywood = fabs(entry->item.slopes[0]) >= TAILOR_JOINT_STEEPEST;
+        entry->heywood = is_running_away(joint, index);
         result->converged &= !entry->heywood;
         result->parameters += (size_t)joint->free;
     }
@@ -190,6 +249,10 @@ static tailor_status iterate(estimation *self, tailor_error *err)
     while (!result->converged && result->iterations < limit) {
         double change = cycle(self, result->iterations++ == 0);
         result->converged = change < TOLERANCE;
+        /* Abilities follow a slope that has run away, so it will not come back. */
+        for (size_t item = 0; item < result->count && !self->known; item++)
+            if (is_running_away(&self->joint, item))
+                limit = (int)fmin(limit, result->iterations + LAST_CYCLES);
         if (!tailor_progress_report(spec->progress, "Estimating",
                                     fmin(fmax(log(change) / log(TOLERANCE), 0), 1)))
             return tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
@@ -231,7 +294,9 @@ static tailor_status estimate(const tailor_responses *responses, const double *k
     free(self.joint.theta);
     free(self.joint.models);
     free(self.joint.scratch);
-    free(self.previous);
+    free(self.joint.settled);
+    free(self.began);
+    free(self.ended);
     tailor_screened_release(&screened);
     if (status != TAILOR_OK) {
         tailor_calibration_free(*out);

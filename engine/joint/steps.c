@@ -155,7 +155,8 @@ void tailor_joint_step_items(const tailor_joint *joint)
 {
 #pragma omp parallel for schedule(dynamic) num_threads(joint->threads) if (is_large(joint))
     for (size_t item = 0; item < joint->result->count; item++)
-        step_item(joint, item);
+        if (!joint->settled[item])
+            step_item(joint, item);
 }
 
 double tailor_joint_log_likelihood(const tailor_joint *joint)
@@ -228,7 +229,12 @@ static void step_ability(const tailor_joint *joint, size_t group)
         double proposal = clamp(theta + ldexp(step, -halving), -limit, limit);
         joint->kernels->ability(proposal, &counts, &next);
         if (has_risen(&next, &now)) {
-            joint->theta[group] = proposal;
+            /* Under guessing, scoring can overshoot again and again: stop where the score is 0. */
+            double before = now.gradient[0];
+            double after = next.gradient[0];
+            joint->theta[group] = before * after < 0
+                                      ? theta + (proposal - theta) * before / (before - after)
+                                      : proposal;
             return;
         }
     }

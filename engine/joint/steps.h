@@ -20,6 +20,7 @@ typedef struct {
     double theta_limit;
     tailor_logistic *items;
     tailor_quadratic *models; /* per item: its log posterior after the last item step */
+    bool *settled;            /* per item: the item step passes over it */
     double *scratch;          /* tailor_joint_scratch values per thread */
 } tailor_joint;
 

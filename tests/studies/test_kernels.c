@@ -129,8 +129,8 @@ static void check_chart(const tailor_logistic *item, tailor_coordinates point)
             assert_near((next.item.at[row] - chart.item.at[row]) / 1e-8, chart.jacobian[row][i],
                         1e-4);
     }
-    double curve = chart.jacobian[0][0] * chart.jacobian[1][1] -
-                   chart.jacobian[0][1] * chart.jacobian[1][0];
+    double curve =
+        chart.jacobian[0][0] * chart.jacobian[1][1] - chart.jacobian[0][1] * chart.jacobian[1][0];
     assert_near(chart.log_determinant,
                 log(fabs(curve * chart.jacobian[2][2] * chart.jacobian[3][3])), 1e-10);
 }

@@ -100,7 +100,8 @@ static void add_slowest_trace(const ui_analysis *analysis, ui_report *report)
     }
 }
 
-static void add_prior(ui_report *report, const char *parameter, const char *suffix, tailor_parameter_prior prior)
+static void add_prior(ui_report *report, const char *parameter, const char *suffix,
+                      tailor_parameter_prior prior)
 {
     static const char *const KINDS[] = {"none", "normal", "lognormal", "beta"};
     g_autofree char *key = g_strconcat("prior_", parameter, NULL);
