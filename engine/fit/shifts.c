@@ -3,7 +3,8 @@
  * group's answers call for. Drift is that shift; DIF is its difference between two groups.
  *
  * An item that has really moved would bias the group's mean, and so cast suspicion on the others.
- * The worst are therefore freed, to take their own shift, and the rest are judged again. */
+ * The worst are therefore freed, to take their own shift and slope, and the rest are judged again.
+ */
 #include "fit/moments.h"
 #include "fit/posteriors.h"
 #include "fit/significance.h"
@@ -14,7 +15,8 @@
 
 /* One unit of the ETS delta scale, where its class of moderate DIF begins. */
 #define NOTABLE_LOGITS (1 / 2.35)
-#define FREE_SHARE_OF_WORST 0.7 /* of its z: smaller shifts may be the worst one's doing */
+#define FREE_SHARE_OF_WORST 0.5 /* of its chi-square: smaller shifts may be the worst one's doing  \
+                                 */
 #define TOLERANCE 1e-3
 #define LONGEST_STEP 0.5
 enum { MOST_PASSES = 60, MOST_ROUNDS = 10 };
@@ -25,13 +27,18 @@ typedef struct {
     double sums[2], products[3];
 } item_scores;
 
+/* Of an item's logits: level + slope * theta is added to them. */
+typedef struct {
+    double level, slope;
+} change;
+
 typedef struct {
     tailor_posteriors posteriors;
     const tailor_group *membership; /* NULL if everyone belongs */
     tailor_group group;
     tailor_population population;
     item_scores *scores;
-    double *applied; /* the shift that each item has taken */
+    change *applied; /* what each item has taken */
 } cohort;
 
 typedef struct {
@@ -85,27 +92,44 @@ static tailor_moments survey(cohort *self)
     return moments;
 }
 
-static double remaining_shift(const item_scores *scores)
+/* A scoring step, in terms that are uncorrelated: the shift at the centre of the item's
+ * information, and the change of slope about that centre. */
+typedef struct {
+    double centre, shift, slope;
+    double spread; /* of the information about its centre, as a variance */
+} step;
+
+static step step_of(const item_scores *of)
 {
-    return scores->sums[0] / scores->products[0];
+    double centre = of->products[1] / of->products[0];
+    double slope_information = of->products[2] - centre * of->products[1];
+    return (step){centre, of->sums[0] / of->products[0],
+                  (of->sums[1] - centre * of->sums[0]) / slope_information,
+                  slope_information / of->products[0]};
 }
 
-/* Returns the largest change. */
-static double shift_freed_items(cohort *self, const bool *freed)
+/* Returns the longest step. */
+static double move_freed_items(cohort *self, const bool *freed)
 {
-    double largest = 0;
+    double longest = 0;
     for (size_t index = 0; index < self->posteriors.responses->items; index++) {
         if (!freed[index])
             continue;
-        double step =
-            fmin(fmax(remaining_shift(&self->scores[index]), -LONGEST_STEP), LONGEST_STEP);
+        step next = step_of(&self->scores[index]);
+        double length = hypot(next.shift, next.slope);
+        if (!isfinite(length))
+            continue;
+        double share = LONGEST_STEP / fmax(length, LONGEST_STEP);
+        change by = {share * (next.shift - next.slope * next.centre), share * next.slope};
         tailor_item *item = &self->posteriors.items[index];
+        item->slopes[0] += by.slope;
         for (int k = 0; k + 1 < item->categories; k++)
-            item->intercepts[k] += step;
-        self->applied[index] += step;
-        largest = fmax(largest, fabs(step));
+            item->intercepts[k] += by.level;
+        self->applied[index].level += by.level;
+        self->applied[index].slope += by.slope;
+        longest = fmax(longest, length);
     }
-    return largest;
+    return longest;
 }
 
 /* False if the cohort gave no answers. */
@@ -114,52 +138,71 @@ static bool settle(cohort *self, const bool *freed)
     tailor_moments moments = survey(self);
     if (moments.count == 0)
         return false;
-    double change = INFINITY;
-    for (int pass = 0; pass < MOST_PASSES && change > TOLERANCE; pass++) {
+    double moved = INFINITY;
+    for (int pass = 0; pass < MOST_PASSES && moved > TOLERANCE; pass++) {
         tailor_population next = {tailor_moments_mean(moments), tailor_moments_sd(moments)};
-        change = fmax(fabs(next.mean - self->population.mean), fabs(next.sd - self->population.sd));
-        change = fmax(change, shift_freed_items(self, freed));
+        moved = fmax(fabs(next.mean - self->population.mean), fabs(next.sd - self->population.sd));
+        moved = fmax(moved, move_freed_items(self, freed));
         self->population = next;
         moments = survey(self);
     }
     return true;
 }
 
+static tailor_shift_verdict verdict_of(const tailor_item_shift *shift, double tilt)
+{
+    if (fabs(tilt) > fabs(shift->logits))
+        return shift->slope_z > 0 ? TAILOR_STEEPER : TAILOR_FLATTER;
+    return shift->shift > 0 ? TAILOR_HARDER : TAILOR_EASIER;
+}
+
 static tailor_item_shift measure(const comparison *self, size_t item)
 {
-    tailor_item_shift out = {0, NAN, NAN, NAN, NAN, NAN, NAN, false};
-    double shift = 0;
-    double variance = 0;
-    /* The change of slope and intercept together, and its covariance. */
-    double change[2] = {0};
+    tailor_item_shift out = {0, NAN, NAN, NAN, NAN, NAN, NAN, TAILOR_STEADY};
+    /* The cohorts are compared at one ability, the centre of their joint information. */
+    double information = 0;
+    double centre = 0;
+    bool enough = true;
+    for (const cohort *each = self->cohorts; each < self->cohorts + self->size; each++) {
+        out.answers += each->scores[item].answers;
+        enough &= each->scores[item].answers >= TAILOR_FIT_LEAST_ANSWERS;
+        information += each->scores[item].products[0];
+        centre += each->scores[item].products[1];
+    }
+    centre /= information;
+    double gaps[2] = {0}; /* in slope, and in level at the centre */
     double covariance[3] = {0};
+    double spread = 0;
     for (size_t i = 0; i < self->size; i++) {
         const item_scores *of = &self->cohorts[i].scores[item];
+        change applied = self->cohorts[i].applied[item];
+        step next = step_of(of);
         double sign = i + 1 == self->size ? 1 : -1;
-        double determinant = of->products[0] * of->products[2] - pow(of->products[1], 2);
-        double inverse[] = {of->products[0] / determinant, -of->products[1] / determinant,
-                            of->products[2] / determinant};
-        double applied = self->cohorts[i].applied[item];
-        out.answers += of->answers;
-        shift +=
-            of->answers < TAILOR_FIT_LEAST_ANSWERS ? NAN : sign * (applied + remaining_shift(of));
-        variance += 1 / of->products[0];
-        change[0] += sign * (inverse[0] * of->sums[1] + inverse[1] * of->sums[0]);
-        change[1] += sign * (inverse[1] * of->sums[1] + inverse[2] * of->sums[0] + applied);
-        for (size_t k = 0; k < 3; k++)
-            covariance[k] += inverse[k];
+        double away = centre - next.centre;
+        double slope_variance = 1 / (next.spread * of->products[0]);
+        gaps[0] += sign * (applied.slope + next.slope);
+        gaps[1] += sign * (applied.level + applied.slope * centre + next.shift + next.slope * away);
+        covariance[0] += slope_variance;
+        covariance[1] += slope_variance * away;
+        covariance[2] += slope_variance * away * away + 1 / of->products[0];
+        spread += next.spread * of->products[0] / information;
     }
-    tailor_whiten(change, covariance, 2);
-    if (!isfinite(shift + change[0] + change[1]))
+    double slope =
+        self->cohorts[0].posteriors.items[item].slopes[0] - self->cohorts[0].applied[item].slope;
+    double shift = -gaps[1] / slope;
+    double se = sqrt(covariance[2]) / fabs(slope);
+    double tilt = gaps[0] * sqrt(spread); /* in logits, over those who saw the item */
+    tailor_whiten(gaps, covariance, 2);
+    out.chi_square = enough ? gaps[0] * gaps[0] + gaps[1] * gaps[1] : NAN;
+    if (isnan(out.chi_square))
         return out;
-    double slope = self->cohorts[0].posteriors.items[item].slopes[0];
-    out.shift = -shift / slope;
-    out.se = sqrt(variance) / fabs(slope);
-    out.logits = out.shift * fabs(slope);
-    out.slope_z = slope < 0 ? -change[0] : change[0];
-    out.chi_square = change[0] * change[0] + change[1] * change[1];
+    out.shift = shift;
+    out.se = se;
+    out.logits = shift * fabs(slope);
+    out.slope_z = slope < 0 ? -gaps[0] : gaps[0];
     out.p = gsl_cdf_chisq_Q(out.chi_square, 2);
-    out.flagged = tailor_is_significant(out.p, self->items) && fabs(out.logits) >= NOTABLE_LOGITS;
+    if (tailor_is_significant(out.p, self->items) && hypot(out.logits, tilt) >= NOTABLE_LOGITS)
+        out.verdict = verdict_of(&out, tilt);
     return out;
 }
 
@@ -172,13 +215,13 @@ static bool free_worst(const comparison *self, const tailor_item_shift *shifts)
     for (size_t item = 0; item < self->items; item++) {
         measured += isnan(shifts[item].shift) ? 0 : 1;
         freed += self->freed[item];
-        if (shifts[item].flagged && !self->freed[item])
-            worst = fmax(worst, fabs(shifts[item].shift / shifts[item].se));
+        if (shifts[item].verdict != TAILOR_STEADY && !self->freed[item])
+            worst = fmax(worst, shifts[item].chi_square);
     }
     size_t before = freed;
     for (size_t item = 0; item < self->items && 2 * (freed + 1) <= measured; item++)
-        if (shifts[item].flagged && !self->freed[item] &&
-            fabs(shifts[item].shift / shifts[item].se) >= FREE_SHARE_OF_WORST * worst) {
+        if (shifts[item].verdict != TAILOR_STEADY && !self->freed[item] &&
+            shifts[item].chi_square >= FREE_SHARE_OF_WORST * worst) {
             self->freed[item] = true;
             freed++;
         }

@@ -83,6 +83,17 @@ def test_drift_is_measured_apart_from_a_change_of_population(tailor, is_adaptive
     assert (result["drift_mean"], result["drift_sd"]) == pytest.approx((0.5, 1.2), abs=0.06)
 
 
+def test_a_change_of_slope_alone_is_drift(tailor):
+    theta, a, b, _ = pilot(11, 4000, 15)
+    a[0], b[0] = 2.2, 0
+    write_bank("earlier.csv", a=a, b=b)
+    a[0] = 0.5
+    write_answers(answer(np.random.default_rng(0), curve(theta, a, b)))
+    result = check(tailor, "--drift", "earlier.csv")
+    assert flags(result["drift"]) == {"q1": "flatter"}
+    assert result["drift_sd"] == pytest.approx(1, abs=0.05)
+
+
 def test_dif_is_told_apart_from_a_difference_in_ability(tailor):
     theta, a, b, _ = pilot(9, 6000, 20)
     groups = np.array(["F", "M", "M", "X"] * 1500)

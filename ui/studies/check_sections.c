@@ -86,7 +86,7 @@ static void add_shift_chart(const tailor_item_shift *shifts, size_t count, const
         values[item] = shifts[item].shift;
         values[count + item] = shifts[item].shift - 2 * shifts[item].se;
         values[2 * count + item] = shifts[item].shift + 2 * shifts[item].se;
-        labels[item] = shifts[item].flagged ? ids[item] : "";
+        labels[item] = shifts[item].verdict != TAILOR_STEADY ? ids[item] : "";
     }
     ui_report_show(report, UI_IN_HTML);
     ui_chart *chart =
@@ -109,13 +109,13 @@ static void add_shifts(const ui_analysis *analysis, const tailor_item_shift *shi
         {"logits", "In logits"}, {"slope_z", "Slope z"}, {"chi_square", "Chi-square"}, {"p", "p"},
         {"flag", "Flag"},        {NULL, NULL},
     };
+    static const char *const VERDICTS[] = {"", "harder", "easier", "steeper", "flatter"};
     add_shift_chart(shifts, analysis->calibration->count, analysis->spec->ids, report);
     ui_table *table = ui_report_table_of(report, key, NULL, HEADINGS);
     ui_table_limit(table, TEXT_ROWS);
     suspects moved = {0};
     for (size_t item = 0; item < analysis->calibration->count; item++) {
         const tailor_item_shift *of = &shifts[item];
-        const char *direction = of->shift > 0 ? "harder" : "easier";
         if (of->answers == 0)
             continue;
         ui_value row[] = {
@@ -127,10 +127,10 @@ static void add_shifts(const ui_analysis *analysis, const tailor_item_shift *shi
             ui_number(of->slope_z, 1),
             ui_number(of->chi_square, 1),
             ui_number(of->p, 4),
-            ui_text(of->flagged ? direction : ""),
+            ui_text(VERDICTS[of->verdict]),
         };
         ui_table_add_row(table, row, G_N_ELEMENTS(row));
-        if (of->flagged)
+        if (of->verdict != TAILOR_STEADY)
             suspect(&moved, analysis->spec->ids[item]);
     }
     warn_of(&moved, warning, report);

@@ -77,7 +77,7 @@ static void report_sampling(const tailor_experiment *experiment, const tailor_si
                         .y = sittings->shares};
     ui_chart_add(chart, &series);
     series.mark = UI_LINE;
-    series.name = "Normal, with the theoretical SE";
+    series.name = "Normal theory";
     series.y = sittings->normal;
     ui_chart_add(chart, &series);
     ui_chart_percent(chart, UI_Y);

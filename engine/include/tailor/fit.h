@@ -35,6 +35,15 @@ typedef struct {
     double mean, sd;
 } tailor_population;
 
+/* The main change, if it is significant across all items and large enough to matter. */
+typedef enum {
+    TAILOR_STEADY,
+    TAILOR_HARDER,
+    TAILOR_EASIER,
+    TAILOR_STEEPER,
+    TAILOR_FLATTER
+} tailor_shift_verdict;
+
 /* How far an item has moved. The figures are NAN where answers are too few. */
 typedef struct {
     size_t answers;
@@ -42,7 +51,7 @@ typedef struct {
     double logits;        /* the shift times the size of the slope */
     double chi_square, p; /* for a change of difficulty or slope, on 2 degrees of freedom */
     double slope_z;       /* positive means steeper */
-    bool flagged;         /* significant across all items, and large enough to matter */
+    tailor_shift_verdict verdict;
 } tailor_item_shift;
 
 /* Drift from earlier parameters, which are taken as exact. items has an entry per item of the
