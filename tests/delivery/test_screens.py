@@ -84,7 +84,7 @@ def test_long_questions_and_options_scroll(tailor, terminal):
 
 
 def test_typing_editing_and_skipping(tailor, terminal):
-    store(tailor, [{"id": "sum", "a": 3, "b": 0, "text": "3 / 4?", "key": "0.75"},
+    store(tailor, [{"id": "ratio", "a": 3, "b": 0, "text": "3 / 4?", "key": "0.75"},
                    {"id": "city", "a": 2, "b": 0, "text": "Capital?", "key": "서울"},
                    question("last", 0.1, 0)], *fixed(3), "--allow-skip", "yes")
     session = begin(terminal)

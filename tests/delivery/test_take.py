@@ -18,7 +18,7 @@ DESIGNS = {
     "eligibility": ["--exposure", "eligibility", "--max-exposure", 0.3, *fixed(8)],
     "sprt": ["--cut", 0.3, "--classify", "sprt", "--max-items", 20],
 }
-TYPED = [{"id": "sum", "a": 2, "b": 0, "text": "3 / 4?", "key": "0.75"},
+TYPED = [{"id": "ratio", "a": 2, "b": 0, "text": "3 / 4?", "key": "0.75"},
          {"id": "word", "a": 1, "b": 0, "text": "Hue?", "key": "colour|color"}]
 RATING = {"id": "r", "model": "GRM", "a": 1.5, "b1": -1.5, "b2": -0.5, "b3": 0.5, "b4": 1.5,
           "text": "How often?", **{f"option{n}": f"level {n}" for n in range(1, 6)}}
@@ -100,7 +100,7 @@ def test_typed_answers(tailor):
         assert "number" in host.reply({"answer": "three quarters"})["message"]
         assert host.reply({"answer": "3/4"})["kind"] == "text"
         assert host.reply({"answer": " Color "})["event"] == "result"
-    sit("bo", lambda event: {"answer": 0.7 if event["id"] == "sum" else "shade"})
+    sit("bo", lambda event: {"answer": 0.7 if event["id"] == "ratio" else "shade"})
     assert [step["category"] for step in steps(tailor, "ada")] == [1, 1]
     assert [(step["answer"], step["category"]) for step in steps(tailor, "bo")] == [("0.7", 0),
                                                                                     ("shade", 0)]
