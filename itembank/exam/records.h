@@ -37,6 +37,7 @@ typedef struct {
     double original_theta;
     size_t rapid; /* answers */
     bool misfits, rushed;
+    bool overdue; /* open, with no time left */
 } tailor_record;
 
 /* Appends a tailor_record for each session of one examinee, or with NULL of all, oldest first. */

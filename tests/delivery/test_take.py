@@ -148,9 +148,11 @@ def test_a_skipped_rating_is_never_the_lowest_category(tailor):
 def test_clocks_run_out_while_the_examinee_waits(tailor):
     store(tailor, questions(), *fixed(2), "--item-time-limit", 0.05)
     with Host("ada") as host:
-        assert "timed_out" not in host.read()
-        assert host.read()["timed_out"]
-        assert host.read()["stop_reason"] == "max_items"
+        first = host.read()
+        assert host.read() == {"event": "timeout", "id": first["id"]}
+        second = host.reply(pick(first, True))
+        assert second["timed_out"] and host.read()["event"] == "timeout"
+        assert host.reply({})["stop_reason"] == "max_items"
     assert [(step["code"], step["category"]) for step in steps(tailor, "ada")] == [
         ("timed_out", 0)] * 2
     with Host("bo", "--item-time-limit", 0, "--time-limit", 0.001) as host:
@@ -170,6 +172,7 @@ def test_the_clock_is_kept_and_extra_time_extends_it(tailor):
                                                                                 abs=200)
     turn_back_clock(9500)
     assert tailor.json("watch", EXAM)["examinees"][0]["state"] == "overdue"
+    assert tailor.json("results", EXAM)[0]["flags"] == ["overdue"]
     tailor("exam", "allow", EXAM, "ada", "--add-minutes", 25)
     with Host("ada") as host:
         again = host.read()

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
-#include <termios.h>
 #include <unistd.h>
 
 enum { LONGEST_LINE = 1 << 16, LONGEST_WAIT_MS = 60000 };
@@ -53,6 +52,31 @@ static tailor_status next_line(GString *pending, int64_t wait_ms, char **out, ta
     }
 }
 
+/* Waits for a line, whatever it says, or until the time of a sitting, if one is given, is up. */
+static tailor_status await_any_line(const tailor_sitting *timed, GString *pending,
+                                    tailor_error *err)
+{
+    g_autofree char *line = NULL;
+    tailor_status status = TAILOR_OK;
+    int64_t left = TAILOR_NO_DEADLINE;
+    while (status == TAILOR_OK && !line && (!timed || (left = tailor_sitting_test_time(timed)) > 0))
+        status = next_line(pending, left, &line, err);
+    return status;
+}
+
+/* A question takes a line even when its time has run out: if the next one came unasked, a late
+ * answer would be taken for that one's. */
+static tailor_status let_lapse(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                               GString *pending, tailor_error *err)
+{
+    tailor_status status = TAILOR_OK;
+    if (tailor_sitting_test_time(sitting) > 0) {
+        dialogue->lapse(tailor_sitting_view(sitting));
+        status = await_any_line(sitting, pending, err);
+    }
+    return status == TAILOR_OK ? tailor_sitting_reply(sitting, NULL, err) : status;
+}
+
 static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *sitting,
                                  GString *pending, tailor_error *err)
 {
@@ -62,24 +86,13 @@ static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *si
     while (status == TAILOR_OK && !view->finished && view->prompt.number == number) {
         int64_t left =
             MIN(tailor_sitting_test_time(sitting), tailor_sitting_question_time(sitting));
+        if (left == 0)
+            return let_lapse(dialogue, sitting, pending, err);
         g_autofree char *line = NULL;
-        status = left > 0 ? next_line(pending, left, &line, err)
-                          : tailor_sitting_reply(sitting, NULL, err);
+        status = next_line(pending, left, &line, err);
         if (line)
             status = dialogue->hear(sitting, g_strstrip(line), err);
     }
-    /* What was half typed when time ran out is no answer to the next question. */
-    if (view->timed_out)
-        tcflush(STDIN_FILENO, TCIFLUSH);
-    return status;
-}
-
-static tailor_status await_start(GString *pending, tailor_error *err)
-{
-    g_autofree char *line = NULL;
-    tailor_status status = TAILOR_OK;
-    while (status == TAILOR_OK && !line)
-        status = next_line(pending, TAILOR_NO_DEADLINE, &line, err);
     return status;
 }
 
@@ -90,7 +103,7 @@ tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitti
     g_autoptr(GString) pending = g_string_new(NULL);
     tailor_status status = TAILOR_OK;
     if (dialogue->greet && dialogue->greet(view))
-        status = await_start(pending, err);
+        status = await_any_line(NULL, pending, err);
     if (status == TAILOR_OK)
         status = tailor_sitting_begin(sitting, err);
     while (status == TAILOR_OK && !view->finished) {

@@ -26,6 +26,8 @@ ui_value ui_record_flags(const tailor_record *record, const char *flags[UI_MOST_
     size_t count = 0;
     if (*record->outcome.flag)
         flags[count++] = record->outcome.flag;
+    if (record->overdue)
+        flags[count++] = "overdue";
     if (record->misfits)
         flags[count++] = "misfit";
     if (record->rushed)

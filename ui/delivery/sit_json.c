@@ -83,6 +83,13 @@ static void ask(const tailor_sitting *sitting, bool show_estimate)
     emit(event);
 }
 
+static void lapse(const tailor_view *view)
+{
+    json_t *event = event_new("timeout");
+    set_text(event, "id", view->prompt.id);
+    emit(event);
+}
+
 static tailor_status complain(const char *message)
 {
     json_t *event = event_new("error");
@@ -156,6 +163,6 @@ static void conclude(const tailor_view *view)
 
 tailor_status ui_sit_json(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
 {
-    static const ui_dialogue JSON = {NULL, ask, hear, conclude};
+    static const ui_dialogue JSON = {NULL, ask, lapse, hear, conclude};
     return ui_dialogue_run(&JSON, sitting, show_estimate, err);
 }

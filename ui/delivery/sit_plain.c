@@ -83,6 +83,11 @@ static void ask(const tailor_sitting *sitting, bool show_estimate)
     print_question(sitting);
 }
 
+static void lapse(const tailor_view *view)
+{
+    printf("The time for question %d has run out. Press Enter to go on.\n", view->prompt.number);
+}
+
 /* A slash marks a command, since any word could be a typed answer. */
 static bool is_command(const tailor_prompt *prompt, const char *line, const char *word)
 {
@@ -157,6 +162,6 @@ static void conclude(const tailor_view *view)
 
 tailor_status ui_sit_plain(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
 {
-    static const ui_dialogue PLAIN = {greet, ask, hear, conclude};
+    static const ui_dialogue PLAIN = {greet, ask, lapse, hear, conclude};
     return ui_dialogue_run(&PLAIN, sitting, show_estimate, err);
 }

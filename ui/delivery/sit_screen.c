@@ -4,7 +4,7 @@
 #include "ui/delivery/screens.h"
 #include "ui/delivery/wording.h"
 
-enum { TICK_MS = 250, IDLE_MS = 5000 };
+enum { TICK_MS = 250, IDLE_MS = 5000, LATE_KEYS_MS = 500 };
 
 static void turn_to(ui_desk *desk, ui_page page)
 {
@@ -138,6 +138,19 @@ static int64_t time_left(const ui_desk *desk)
                tailor_sitting_question_time(desk->sitting));
 }
 
+/* Keys that come just too late were meant for the question that has gone. */
+static tailor_status time_out(ui_desk *desk, tailor_error *err)
+{
+    tailor_status status = submit(desk, NULL, err);
+    if (status == TAILOR_OK) {
+        ui_desk_draw(desk);
+        refresh();
+        napms(LATE_KEYS_MS);
+        flushinp();
+    }
+    return status;
+}
+
 static tailor_status run(ui_desk *desk, tailor_error *err)
 {
     tailor_status status = desk->view->resumed ? begin(desk, err) : TAILOR_OK;
@@ -145,8 +158,7 @@ static tailor_status run(ui_desk *desk, tailor_error *err)
     while (status == TAILOR_OK) {
         int64_t left = time_left(desk);
         if (left == 0) {
-            flushinp();
-            status = submit(desk, NULL, err);
+            status = time_out(desk, err);
             continue;
         }
         ui_desk_draw(desk);
