@@ -20,8 +20,8 @@ static const char *const HEADINGS[TAILOR_COLUMN_COUNT] = {
     [TAILOR_COLUMN_SLOPE] = "a|discrimination|slope|alpha|alphaj|discrim|disc|dscrmn",
     [TAILOR_COLUMN_DIFFICULTY] = "b|difficulty|threshold|location|beta|bj|measure|diff|dffclt",
     [TAILOR_COLUMN_INTERCEPT] = "intercept|easiness",
-    [TAILOR_COLUMN_LOWER] = "c|g|guessing|guess|pseudoguessing|lower|lowerasymptote|asymptote|"
-                            "pseudochance|chance|gussng",
+    [TAILOR_COLUMN_LOWER] =
+        "c|g|guessing|guess|pseudoguessing|lower|lowerasymptote|pseudochance|gussng",
     [TAILOR_COLUMN_UPPER] = "u|upper|upperasymptote|inattention",
     [TAILOR_COLUMN_LOCATION] = "lambdaj",
 };

@@ -101,6 +101,17 @@ static bool starts_with(const tailor_source *source, const char *text)
     return strncmp(source->data + source->start, text, strlen(text)) == 0;
 }
 
+/* A code meant for answers, such as 0 or -1, is a good parameter. */
+static void forget_plausible_codes(GStrv missing)
+{
+    enum { SMALLEST_CODE = 9 };
+    for (char **code = missing; *code; code++) {
+        double value;
+        if (tailor_parse_number(*code, strlen(*code), &value) && ABS(value) < SMALLEST_CODE)
+            **code = '\0';
+    }
+}
+
 /* Takes over the source. */
 static tailor_status read_source(tailor_bank_reader *reader, tailor_source *owned,
                                  tailor_error *err)
@@ -122,6 +133,7 @@ static tailor_status read_source(tailor_bank_reader *reader, tailor_source *owne
         tailor_table_from_source(g_steal_pointer(&source), reader->options, "", &table, err);
     if (status != TAILOR_OK)
         return status;
+    forget_plausible_codes(table->missing);
     return tailor_is_flexmirt(table) ? tailor_read_flexmirt(reader, table, err)
                                      : tailor_read_bank_table(reader, table, err);
 }
@@ -177,20 +189,38 @@ static void note_join(const tailor_bank_reader *reader)
                      partly ? "; without text: " : "", partly ? wordless->str : "");
 }
 
+static tailor_status check_options_applied(const tailor_bank_reader *reader, tailor_error *err)
+{
+    if (reader->options->area_column && !reader->found_area_column)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "--area-column names '%s', but the bank has no such column",
+                           reader->options->area_column);
+    g_auto(GStrv) models = tailor_split_list(reader->options->model);
+    for (char **model = models; *model; model++) {
+        char *equals = strrchr(*model, '=');
+        if (!equals)
+            continue;
+        *equals = '\0';
+        if (tailor_questions_find(reader->questions, *model) == TAILOR_NO_ITEM)
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "--model names '%s', which is not an item",
+                               *model);
+    }
+    return TAILOR_OK;
+}
+
 static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
 {
     size_t count = tailor_questions_count(reader->questions);
     if (count == 0)
         return tailor_fail(err, TAILOR_ERR_DATA, "%s has no items",
                            reader->names->len ? (const char *)reader->names->pdata[0] : "the bank");
-    if (reader->options->area_column && !reader->found_area_column)
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "--area-column names '%s', but the bank has no such column",
-                           reader->options->area_column);
+    tailor_status status = check_options_applied(reader, err);
+    if (status != TAILOR_OK)
+        return status;
     tailor_questions_set_dimensions(reader->questions, MAX(reader->dimensions, 1));
     for (size_t i = 0; i < count; i++) {
         tailor_question *question = tailor_questions_edit(reader->questions, i);
-        tailor_status status = complete(reader, question, err);
+        status = complete(reader, question, err);
         if (status != TAILOR_OK) {
             locate(reader, g_array_index(reader->origins, origin, i), question->labels.id, err);
             return status;

@@ -132,7 +132,7 @@ static void undo_running_sums(reading *row, numbers *intercepts)
 
 static void read_places(reading *row)
 {
-    numbers found;
+    numbers found = {0};
     double difficulty = optional_role(row, TAILOR_COLUMN_DIFFICULTY);
     read_series(row, TAILOR_SERIES_OFFSETS, &found);
     for (int k = 0; k < found.count; k++)
@@ -160,7 +160,7 @@ static void read_places(reading *row)
 /* TestDesign: the slope unless the model has none, the difficulties, then any asymptotes. */
 static void read_positional(reading *row, const tailor_named_model *model)
 {
-    numbers found;
+    numbers found = {0};
     read_series(row, TAILOR_SERIES_POSITIONAL, &found);
     if (found.count == 0)
         return;

@@ -131,7 +131,7 @@ static tailor_status begin_option(design_reader *reader, const char *key, char *
 static bool continues_value(const design_reader *reader, size_t indent, const char *line,
                             const char *key)
 {
-    if (!reader->option || indent <= reader->indent)
+    if (indent <= reader->indent)
         return false;
     if (reader->option->kind == TAILOR_OPTION_LIST && g_str_has_suffix(reader->value->str, ","))
         return true;
@@ -151,7 +151,7 @@ static tailor_status read_line(design_reader *reader, char *whole, tailor_error 
     size_t breaks = reader->blank_lines + 1;
     reader->blank_lines = 0;
     g_autofree char *key = key_of(line);
-    if (continues_value(reader, indent, line, key)) {
+    if (reader->option && continues_value(reader, indent, line, key)) {
         if (reader->option->kind != TAILOR_OPTION_TEXT) {
             append_value(reader, line);
             return TAILOR_OK;

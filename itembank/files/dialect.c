@@ -96,6 +96,15 @@ static bool opens_with_header(const sample *rows)
            rows->rows[0].filled > 1 && rows->rows[1].width == rows->rows[0].width;
 }
 
+/* The lower the better: how many rows the separator leaves unexplained. */
+static int misfit(const sample *rows)
+{
+    if (rows->too_wide || opens_with_header(rows))
+        return -1;
+    int run = longest_run(rows);
+    return run > 0 ? rows->count - run : SAMPLE_ROWS;
+}
+
 static bool is_data(const shape *row)
 {
     return 2 * row->values > row->inspected || row->letters == row->inspected;
@@ -162,17 +171,16 @@ static tailor_dialect starting_at(const sample *rows, int index)
 tailor_dialect tailor_dialect_find(const char *text, const char *end, const char *lone_headings)
 {
     sample best = {.separator = ','};
-    int best_run = -1;
-    for (const char *separator = "\t;,| "; *separator && best_run <= SAMPLE_ROWS; separator++) {
+    int least = G_MAXINT;
+    for (const char *separator = "\t;,| "; *separator && least >= 0; separator++) {
         sample rows = {.separator = *separator};
         take_sample(text, end, lone_headings, &rows);
         for (int i = 0; i < rows.count && !is_data(&rows.rows[i]); i++)
             if (rows.rows[i].is_lone_heading && *separator == '\t')
                 return starting_at(&rows, i);
-        int run = rows.too_wide || opens_with_header(&rows) ? SAMPLE_ROWS + 1 : longest_run(&rows);
-        if (run > best_run) {
+        if (misfit(&rows) < least) {
             best = rows;
-            best_run = run;
+            least = misfit(&rows);
         }
     }
     if (best.count == 0)

@@ -22,6 +22,8 @@ itembank_sources += files(
   'response_file.c',
   'response_items.c',
   'response_keys.c',
+  'response_long.c',
+  'response_wide.c',
   'row.c',
   'source.c',
   'table.c',

@@ -72,7 +72,7 @@ tailor_status tailor_response_keys_read(tailor_response_items *items, tailor_err
 
 /* Reads and checks a cell of the current row. */
 tailor_status tailor_response_code(tailor_response_items *items, tailor_table *table,
-                                   tailor_cell *cell, tailor_item_id item, int *out,
+                                   tailor_cell *place, tailor_item_id item, int *out,
                                    tailor_error *err);
 /* Whether every code so far has a certain category. */
 bool tailor_response_codes_settled(const tailor_response_items *items);

@@ -93,6 +93,7 @@ def test_bad_designs(tailor, design, place, cause):
     (["--coding", 2], "0|1"),
     (["--encoding", "klingon"], "no encoding 'klingon'"),
     (["--model", "nominal"], "--model must be"),
+    (["--model", "grm,q9=gpcm"], "'q9', which is not an item"),
     (["--reverse", "q9"], "'q9', which is not an item"),
     (["--key", "bank.csv", "--answers", "scored"], "drop one"),
 ])

@@ -50,7 +50,7 @@ static void fuzz_bank(const char *text, size_t length)
 {
     const tailor_read_options variants[] = {
         {.note = check_note},
-        {.model = "grm,q2=gpcm", .missing = "99", .uncalibrated = "pilot", .unsupported = "skip"},
+        {.model = "gpcm", .missing = "99", .uncalibrated = "pilot", .unsupported = "skip"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
         g_autoptr(tailor_questions) questions = NULL;

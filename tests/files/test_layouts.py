@@ -100,6 +100,15 @@ def test_d_is_an_intercept_to_mirt_and_an_asymptote_to_catr(tailor):
         assert eaps(tailor, bank, "q1,q2\n1,0\n") == near(-0.4115)
 
 
+def test_a_missing_code_for_answers_spares_the_banks_parameters(tailor):
+    assert eaps(tailor, B3, "q1,q2,q3\n1,1,0\n1,-1,-1\n", "--missing", "-1") == EXPECTED
+
+
+def test_a_long_passage_does_not_outvote_the_separator(tailor):
+    passage = "Each line has five words\n" * 40
+    assert eaps(tailor, f'A title\na,b,text\n1.2,-1,"{passage}"\n', "X1\n1\n") == near(0.2691)
+
+
 def test_ratings_from_one(tailor):
     assert eaps(tailor, RATING, "q1\n3\n5\n") == near(0, 0.9698)
     assert eaps(tailor, RATING, "q1\n3\n", "--coding", 1) == near(0)
