@@ -1,6 +1,6 @@
-/* libcsv is not used because it copies every byte and calls back for every cell, empty ones too.
- * Answer files are mostly one-character cells or runs of separators, which the loop here passes
- * several times faster; and finding a file's dialect needs a split that leaves the text alone. */
+/* libcsv copies every byte and calls back for every cell, empty ones too. With callbacks that do
+ * nothing it takes as long as all of reading takes here on dense answers, and seven times as long
+ * on an adaptive test's. Finding a file's dialect also needs a split that leaves the text alone. */
 #include "itembank/files/row.h"
 
 #include <glib.h>
