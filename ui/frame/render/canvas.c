@@ -92,14 +92,14 @@ void ui_canvas_dot(ui_canvas *canvas, double x, double y, int colour, char ascii
 {
     static const unsigned char BITS[4][2] = {
         {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
-    const ui_cell *before = x >= 0 && y >= 0 ? ui_canvas_cell(canvas, (int)x, (int)y) : NULL;
-    if (!before)
+    ui_cell *cell = x >= 0 && y >= 0 ? ui_canvas_cell(canvas, (int)x, (int)y) : NULL;
+    if (!cell)
         return;
-    unsigned char dots = before->dots | BITS[(int)(4 * y) % 4][(int)(2 * x) % 2];
+    unsigned char dots = cell->dots | BITS[(int)(4 * y) % 4][(int)(2 * x) % 2];
     char glyph[8] = "";
     g_unichar_to_utf8(BRAILLE + dots, glyph);
     ui_canvas_put(canvas, (int)x, (int)y, colour, glyph, ascii);
-    ui_canvas_cell(canvas, (int)x, (int)y)->dots = dots;
+    cell->dots = dots;
 }
 
 void ui_canvas_shade(ui_canvas *canvas, int x, int y, int colour, double share)
