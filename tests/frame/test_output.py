@@ -30,6 +30,23 @@ def test_a_file_is_csv_and_keeps_its_mode_and_links(tailor, score):
     assert Path("real.csv").read_text() == tailor(*score, "--format", "csv").stdout
 
 
+def test_a_file_takes_the_format_of_its_name(tailor, score):
+    tailor(*score, "--out", "scores.json")
+    assert Path("scores.json").read_text() == tailor(*score, "--format", "json").stdout
+
+
+def test_messages_do_not_stray_into_a_file_when_standard_error_is_closed(tailor, score):
+    tailor(*score, "--out", "scores.csv", preexec_fn=lambda: (os.close(0), os.close(2)))
+    assert Path("scores.csv").read_text() == tailor(*score, "--format", "csv").stdout
+
+
+@pytest.mark.parametrize("locale, plain", [("C", True), ("C.UTF-8", False), ("xx_XX.UTF-8", False)])
+def test_charts_suit_the_locale_and_the_width(tailor, locale, plain):
+    text = tailor("simulate", "@demo", "--examinees", "200",
+                  env={"LC_ALL": locale, "COLUMNS": "60"}).stdout
+    assert text.isascii() == plain and max(map(len, text.splitlines())) <= 60
+
+
 @pytest.mark.parametrize("name", ["answers.csv", "./bank.csv", "soft", "hard", "design.ini"])
 def test_no_input_is_overwritten(tailor, score, name):
     os.symlink("bank.csv", "soft")

@@ -12,15 +12,12 @@
 /* The word's position among words that bars separate, or -1; spelling is the list's own. */
 static int find_word(const char *words, const char *word, const char **spelling)
 {
-    for (int position = 0; *words; position++) {
-        size_t length = strcspn(words, "|");
-        if (length == strlen(word) && g_ascii_strncasecmp(words, word, length) == 0) {
-            g_autofree char *listed = g_strndup(words, length);
-            *spelling = g_intern_string(listed);
+    g_auto(GStrv) listed = g_strsplit(words, "|", -1);
+    for (int position = 0; listed[position]; position++)
+        if (g_ascii_strcasecmp(listed[position], word) == 0) {
+            *spelling = g_intern_string(listed[position]);
             return position;
         }
-        words += length + (words[length] == '|');
-    }
     return -1;
 }
 

@@ -4,14 +4,30 @@
 #include "ui/frame/signals.h"
 #include "ui/frame/text.h"
 
+#include <fcntl.h>
 #include <locale.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
 
+/* Otherwise a file could be opened in the place of a closed one, and get its messages. */
+static void hold_standard_descriptors(void)
+{
+    int descriptor;
+    do
+        descriptor = open("/dev/null", O_RDONLY);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        (void)close(descriptor);
+}
+
 int main(int count, char **words)
 {
-    /* Only the character set follows the locale: numbers always have a decimal point. */
-    (void)setlocale(LC_CTYPE, "");
+    /* Only the character set follows the locale: numbers always have a decimal point. A locale
+     * that is not installed, as ssh often passes on, is nearly always one of UTF-8. */
+    if (!setlocale(LC_CTYPE, ""))
+        (void)setlocale(LC_CTYPE, "C.UTF-8");
+    hold_standard_descriptors();
     ui_signals_catch();
 
     tailor_error err = {""};

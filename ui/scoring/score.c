@@ -113,7 +113,8 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 
 static const ui_option OPTIONS[] = {
     {"out", UI_OUTPUT, "FILE",
-     .help = "write the scores to this file, as CSV unless --format is given"},
+     .help =
+         "write the scores to this file, as CSV unless --format or .json or .html says otherwise"},
     {"explain", UI_SWITCH, .help = "show each Newton-Raphson iteration"},
     {"start", UI_NUMBER, "X",
      "where --explain starts; otherwise at ln(x / (J - x)) for x points out of J", .lowest = -20,

@@ -31,8 +31,12 @@ typedef struct {
 
 ui_format score_format(const ui_arguments *arguments)
 {
-    bool to_file = ui_given(arguments, "out") && !ui_given(arguments, "format");
-    return to_file ? UI_FORMAT_CSV : ui_get_format(arguments);
+    const char *path = ui_get_text(arguments, "out");
+    if (!path || ui_given(arguments, "format"))
+        return ui_get_format(arguments);
+    if (g_str_has_suffix(path, ".json"))
+        return UI_FORMAT_JSON;
+    return g_str_has_suffix(path, ".html") ? UI_FORMAT_HTML : UI_FORMAT_CSV;
 }
 
 score_person score_person_at(const tailor_people *people, size_t index, score_id *room)

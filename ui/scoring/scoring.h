@@ -29,7 +29,7 @@ typedef struct {
     double theta_sum, se_sum;
 } score_totals;
 
-/* What --format chose; a file is CSV unless it says otherwise. */
+/* What --format chose; failing that, for a file, what its name suggests. */
 ui_format score_format(const ui_arguments *arguments);
 
 /* These write a row, or the iterations, for everybody in the file. */
