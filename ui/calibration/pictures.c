@@ -104,10 +104,14 @@ static void draw_vectors(const ui_calibration_result *result, const int plane[2]
     g_autofree double *ends = g_new(double, 4 * count);
     for (size_t i = 0; i < count; i++) {
         tailor_item_arrow arrow = tailor_item_vector(&fit->items[i].item, fit->dimensions);
-        bool usable = tailor_calibrated_item_usable(&fit->items[i]);
+        /* Items of other factors would only crowd the origin. */
+        const double *slopes = fit->items[i].item.slopes;
+        bool shown = tailor_calibrated_item_usable(&fit->items[i]);
+        for (int m = 0; m < fit->dimensions; m++)
+            shown &= fabs(slopes[m]) <= fmax(fabs(slopes[plane[0]]), fabs(slopes[plane[1]]));
         for (size_t axis = 0; axis < 2; axis++) {
-            ends[axis * count + i] = usable ? arrow.tail[plane[axis]] : NAN;
-            ends[(2 + axis) * count + i] = usable ? arrow.head[plane[axis]] : NAN;
+            ends[axis * count + i] = shown ? arrow.tail[plane[axis]] : NAN;
+            ends[(2 + axis) * count + i] = shown ? arrow.head[plane[axis]] : NAN;
         }
     }
     ui_chart *chart =
@@ -181,9 +185,10 @@ static void draw_factors(const ui_calibration_result *result, ui_report *report)
 {
     int n = result->fit->dimensions;
     ui_report_section(report, "Loadings and item vectors");
-    ui_report_note(report, "An item's arrow points where it discriminates best. It starts at the "
-                           "item's difficulty (the mean over its categories), and its length is "
-                           "that of its slopes.");
+    ui_report_note(report,
+                   "An item's arrow points where it discriminates best. It starts at the "
+                   "item's difficulty (the mean over its categories), and its length is "
+                   "that of its slopes. Each plane shows the items whose main factor lies in it.");
     draw_loadings(result, report);
     for (int first = 0; first < n; first += 2)
         draw_vectors(result, (int[]){first + 1 < n ? first : 0, MIN(first + 1, n - 1)}, report);
