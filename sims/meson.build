@@ -18,6 +18,7 @@ sims_sources = files(
 )
 
 subdir('generate')
+subdir('pilot')
 subdir('studies')
 
 sims = declare_dependency(

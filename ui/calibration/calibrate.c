@@ -72,7 +72,7 @@ static tailor_status fit_all(calibration_run *self, tailor_error *err)
             .path = job->path,
             .people = &job->people,
             .spec = &job->spec,
-            .scale = job->scale != 0 ? job->scale : 1,
+            .scale = job->scale,
             .wants_fit = wants_pictures(job->arguments),
         };
         tailor_status status = ui_analysis_run(analysis, err);
@@ -193,7 +193,7 @@ static const ui_option OPTIONS[] = {
     {"no-se", UI_SWITCH, .help = "skip the standard errors"},
     {"max-iterations", UI_INTEGER, "N", "give up after this many", .lowest = 1, .highest = 1e6},
     {"seed", UI_INTEGER, "S", "for sampling, and for the points beyond three factors", "1",
-     .highest = 9e15},
+     .highest = 0x1p53},
     UI_METHOD_OPTIONS,
     {0},
 };

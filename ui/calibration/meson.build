@@ -1,4 +1,4 @@
-ui_commands += ['calibrate']
+ui_commands += ['calibrate', 'pilot']
 ui_sources += files(
   'anchors.c',
   'bank.c',
@@ -7,6 +7,7 @@ ui_sources += files(
   'job.c',
   'pattern.c',
   'pictures.c',
+  'pilot.c',
   'priors.c',
   'summary.c',
 )

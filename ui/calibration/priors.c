@@ -1,39 +1,33 @@
 /* The options --prior and --prior-a to --prior-d. */
 #include "ui/calibration/priors.h"
 
+#include "sims/generate/generate.h"
 #include "ui/calibration/job.h"
-
-#include <math.h>
-
-static bool read_number(const char *text, double *out)
-{
-    char *end;
-    *out = g_ascii_strtod(text, &end);
-    return end != text && *end == '\0' && isfinite(*out);
-}
 
 tailor_status ui_prior_parse(const char *option, const char *text, tailor_parameter_prior *prior,
                              tailor_error *err)
 {
-    static const char *const KINDS[] = {"none", "normal", "lognormal", "beta"};
-
-    g_auto(GStrv) parts = g_strsplit_set(text, ":,", -1);
-    size_t count = g_strv_length(parts), kind = 0;
-    while (count > 0 && kind < G_N_ELEMENTS(KINDS) &&
-           g_ascii_strcasecmp(parts[0], KINDS[kind]) != 0)
-        kind++;
+    static const tailor_prior_kind KINDS[] = {[TAILOR_DRAW_NORMAL] = TAILOR_PRIOR_NORMAL,
+                                              [TAILOR_DRAW_LOGNORMAL] = TAILOR_PRIOR_LOGNORMAL,
+                                              [TAILOR_DRAW_BETA] = TAILOR_PRIOR_BETA};
     *prior = (tailor_parameter_prior){0};
-    if (count == 1 && kind == TAILOR_PRIOR_NONE)
+    if (g_ascii_strcasecmp(text, "none") == 0)
         return TAILOR_OK;
-    prior->kind = (tailor_prior_kind)kind;
-    if (count == 3 && kind > 0 && kind < G_N_ELEMENTS(KINDS) &&
-        read_number(parts[1], &prior->first) && read_number(parts[2], &prior->second) &&
-        prior->second > 0 && (kind != TAILOR_PRIOR_BETA || prior->first > 0))
-        return TAILOR_OK;
-    return tailor_fail(err, TAILOR_ERR_DESIGN,
-                       "--%s is '%s', but must be none, normal:MEAN,SD, lognormal:MEAN,SD or "
-                       "beta:ALPHA,BETA, with SD, ALPHA and BETA above 0",
-                       option, text);
+    tailor_draw draw;
+    if (tailor_draw_parse(text, &draw, NULL) != TAILOR_OK ||
+        KINDS[draw.family] == TAILOR_PRIOR_NONE || draw.second <= 0)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "--%s is '%s', but must be none, normal:MEAN,SD, lognormal:MEAN,SD or "
+                           "beta:ALPHA,BETA, with SD, ALPHA and BETA above 0",
+                           option, text);
+    *prior = (tailor_parameter_prior){KINDS[draw.family], draw.first, draw.second};
+    return TAILOR_OK;
+}
+
+char *ui_prior_text(tailor_parameter_prior prior)
+{
+    static const char *const NAMES[] = {"none", "normal", "lognormal", "beta"};
+    return g_strdup_printf("%s:%g,%g", NAMES[prior.kind], prior.first, prior.second);
 }
 
 tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *err)

@@ -7,5 +7,7 @@
 /* Reads none, normal:MEAN,SD, lognormal:MEAN,SD or beta:ALPHA,BETA. option is for the message. */
 tailor_status ui_prior_parse(const char *option, const char *text, tailor_parameter_prior *prior,
                              tailor_error *err);
+/* A prior other than none, in that form. Free with g_free. */
+char *ui_prior_text(tailor_parameter_prior prior);
 
 #endif
