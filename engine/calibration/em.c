@@ -221,6 +221,11 @@ static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
     self.integrator->conclude(self.integrator);
     if (marginal->arena.failed)
         return tailor_out_of_memory(err);
+    if (fit->log_likelihood_error > fmax(1, 1e-4 * (double)fit->people))
+        tailor_calibration_note(fit,
+                                "The log-likelihood is uncertain by %.1f even on the finest "
+                                "points: some slopes or correlations are extreme.",
+                                fit->log_likelihood_error);
     compare_with_table(marginal);
     return fix_metric(marginal, err);
 }

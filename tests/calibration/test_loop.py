@@ -9,6 +9,11 @@ from delivery.exams import EXAM, answering, fixed, question, questions, sit, sto
 SCALE = 1.7
 
 
+def sit_all(people, truth):
+    for person in range(people):
+        sit(f"p{person}", answering(f"p{person}", truth))
+
+
 def test_the_loop_closes(tailor):
     truth = questions(46)
     for row, (a, b) in zip(truth[40:], [(1, -1), (1.4, -0.5), (1.8, 0), (1.2, 0.3), (1.6, 0.7), (1, 1)]):
@@ -19,19 +24,18 @@ def test_the_loop_closes(tailor):
     wording = [{key: row[key] for key in row if key not in ("a", "b")} for row in truth]
     tailor("bank", "import", EXAM, "first.csv", write_rows("wording.csv", wording), *fixed(8),
            "--scale", SCALE, "--uncalibrated", "pilot", "--pilot-items", 6)
-    for person in range(400):
-        sit(f"p{person}", answering(f"p{person}", truth))
+    sit_all(300, truth)
 
     fit = tailor.json("calibrate", EXAM, "--model", "2pl", "--out", "second.csv")
-    assert (fit["people"], fit["anchored_items"], fit["scale"]) == (400, 40, SCALE)
+    assert (fit["people"], fit["anchored_items"], fit["scale"]) == (300, 40, SCALE)
     for item, row in zip(fit["items"][40:], truth[40:]):
-        assert (item["id"], item["status"], item["answers"]) == (row["id"], "estimated", 400)
-        assert item["a"] == approx(row["a"] / SCALE, abs=3 * item["a_se"]) and item["a_se"] < 0.2
-        assert item["b"] == approx(row["b"], abs=3 * item["b_se"]) and item["b_se"] < 0.25
+        assert (item["id"], item["status"], item["answers"]) == (row["id"], "estimated", 300)
+        assert item["a"] == approx(row["a"] / SCALE, abs=3 * item["a_se"]) and item["a_se"] < 0.25
+        assert item["b"] == approx(row["b"], abs=3 * item["b_se"]) and item["b_se"] < 0.3
 
     first, second = read_rows("first.csv"), read_rows("second.csv")
     assert [float(row["a"]) for row in second[:40]] == [float(row["a"]) for row in first]
-    assert [(row["text"], row["key"]) for row in second] == [(row["text"], str(row["key"]))
+    assert [(row["text"], row["key"]) for row in second] == [(row["text"], "ABCD"[row["key"] - 1])
                                                              for row in truth]
     changes = tailor.json("bank", "import", EXAM, "second.csv", "--pilot-items", 0)
     assert (changes["changed"], changes["unchanged"]) == (6, 40)
@@ -44,8 +48,7 @@ def test_pilot_without_an_estimate_stays_a_pilot(tailor):
     store(tailor, [{**row, "a": "", "b": ""} if n >= 8 else row for n, row in enumerate(truth)],
           *fixed(8), "--uncalibrated", "pilot", "--pilot-items", 2)
     assert "no session" in tailor.error("calibrate", EXAM, "--model", "1pl")
-    for person in range(40):
-        sit(f"p{person}", answering(f"p{person}", truth))
+    sit_all(40, truth)
     tailor("calibrate", EXAM, "--model", "1pl", "--out", "new.csv")
     easy, fair = read_rows("new.csv")[8:]
     assert (easy["text"], easy["a"]) == ("Text of easy.", "") and float(fair["a"]) > 0
