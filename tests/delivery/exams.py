@@ -75,6 +75,11 @@ def answering(examinee, rows):
     return lambda event: pick(event, knows(examinee, items[event["id"]]))
 
 
+def write_answers(people, rows):
+    return write_rows("answers.csv", [
+        {"id": name, **{row["id"]: int(knows(name, row)) for row in rows}} for name in people])
+
+
 class Host:
     """One `take --ui json` process. Leaving the block kills it."""
 

@@ -66,7 +66,8 @@ def test_no_command_overwrites_its_input(taken):
 
 
 def test_an_export_imports_unchanged_under_any_scale(tailor):
-    store(tailor, [*questions(), question("=1+1", 1, 0, text="-5, \"ü\"\nline two")], "--scale", 1.7)
+    awkward = question("=1+1", 1, 0, text="-5, \"ü\"\nline two")
+    store(tailor, [*questions(), awkward], "--scale", 1.7)
     assert "--scale 1.7" in tailor("bank", "export", EXAM, "--out", "out.csv").stderr
     report = tailor.json("bank", "import", EXAM, "out.csv")
     assert (report["unchanged"], report["scale"], report["design"]) == (61, 1.7, "unchanged")
@@ -214,12 +215,12 @@ def test_the_answer_matrix_scores_as_the_sessions_did(tailor, layout):
     bank = questions()
     store(tailor, bank, "--estimator", "eap")
     names = ["=HYPERLINK(1)", "Smith, \"J\"", "@me"]
-    results = [sit(name, answering(name, bank))[1] for name in names]
+    thetas = [sit(name, answering(name, bank))[1]["theta"] for name in names]
     text = tailor("results", EXAM, "--answers", *layout).stdout
     Path("answers.csv").write_text(text)
     scored = tailor.json("score", EXAM, "answers.csv")
     assert [row["id"] for row in scored] == names
-    assert [row["theta"] for row in scored] == pytest.approx([r["theta"] for r in results], abs=1e-4)
+    assert [row["theta"] for row in scored] == pytest.approx(thetas, abs=1e-4)
     for output in text, tailor("results", EXAM, "--format", "csv").stdout:
         assert not re.search(r'^"?[=@]', output, re.MULTILINE)
 

@@ -58,8 +58,9 @@ def test_wide_text_wraps_whole_at_every_size(tailor, terminal):
     session.press("c")
     for columns, rows in (80, 24), (41, 24), (132, 40), (80, 24):
         session.resize(columns, rows)
-        screen = session.wait_for(lambda text: "confirm C" in text and "? help" in text.splitlines()
-                                  [rows - 1] and width(text.splitlines()[0].rstrip()) == columns - 2)
+        screen = session.wait_for(lambda text: "? help" in text.splitlines()[rows - 1]
+                                  and width(text.splitlines()[0].rstrip()) == columns - 2)
+        assert "confirm C" in screen
         joined = re.sub(r"\s", "", screen)
         assert CHINESE + KOREAN.replace(" ", "") in joined and "déjàvu" in joined
         assert "김민준" in screen and all(width(line) <= columns for line in screen.splitlines())
@@ -185,8 +186,8 @@ def test_the_estimate_is_drawn_for_teaching(tailor, terminal):
     store(tailor, three_questions(), *fixed(3), "--start-items", "q1")
     session = begin(terminal, "--show-estimate")
     session.press("a", "Enter")
-    screen = session.wait_for(lambda text: "Estimate 0.27, SE 0.91, 95% interval -1.51 to 2.05" in text
-                              and "· 4" in text)
+    screen = session.wait_for("· 4")
+    assert "Estimate 0.27, SE 0.91, 95% interval -1.51 to 2.05" in screen
     # Eight cells to a unit, from -4.
     assert f"1  -4 {'·' * 20}{'━' * 14}●{'━' * 14}{'·' * 16} 4" in screen
 

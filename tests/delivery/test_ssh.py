@@ -88,7 +88,8 @@ def test_a_test_survives_a_dropped_connection(tailor, ssh):
     finally:
         session.close()
     assert "T-score" in run(ssh("ada", "-T"), "1\n1\n").stdout
-    assert [(row["examinee"], row["length"]) for row in tailor.json("results", EXAM)] == [("ada", 3)]
+    row, = tailor.json("results", EXAM)
+    assert (row["examinee"], row["length"]) == ("ada", 3)
 
 
 def test_a_key_gives_its_owners_test_and_nothing_else(tailor, ssh):

@@ -5,9 +5,8 @@ from collections import Counter
 
 import pytest
 
-from delivery.exams import (EXAM, Host, always, answering, fixed, ids, knows, pick, question,
-                            questions, sit, sql, steps, store, three_questions, turn_back_clock,
-                            write_rows)
+from delivery.exams import (EXAM, Host, always, answering, fixed, ids, pick, question, questions,
+                            sit, sql, steps, store, three_questions, turn_back_clock, write_answers)
 
 DESIGNS = {
     "default": [],
@@ -28,9 +27,8 @@ RATING = {"id": "r", "model": "GRM", "a": 1.5, "b1": -1.5, "b2": -0.5, "b3": 0.5
 def test_live_sessions_equal_simulated_ones(tailor, design):
     bank, people = questions(), [f"p{n}" for n in range(12)]
     store(tailor, bank, *DESIGNS[design])
-    write_rows("answers.csv", [{"id": name, **{q["id"]: int(knows(name, q)) for q in bank}}
-                               for name in people])
-    tailor("simulate", EXAM, "--responses", "answers.csv", "--seed", 7, "--out", "run")
+    tailor("simulate", EXAM, "--responses", write_answers(people, bank), "--seed", 7,
+           "--out", "run")
     with open("run/examinees.csv") as file:
         simulated = list(csv.DictReader(file))
     for name, expected in zip(people, simulated, strict=True):

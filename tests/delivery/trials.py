@@ -4,7 +4,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from delivery.exams import (EXAM, Host, answering, fixed, ids, question, questions, sit, sql, store)
+from delivery.exams import EXAM, Host, answering, fixed, ids, question, questions, sit, sql, store
 
 DESIGN = *fixed(15), "--exposure", "randomesque", "--shuffle-options", "yes", "--pilot-items", 2
 
