@@ -1,6 +1,7 @@
 /* Reads a table with a header and a row per item: parameters, attributes, wording, or all three. */
 #include "itembank/files/bank_columns.h"
 #include "itembank/files/bank_reader.h"
+#include "itembank/files/csv.h"
 #include "itembank/files/words.h"
 
 #include <math.h>
@@ -100,9 +101,7 @@ static tailor_status read_correlation(bank_table *bank, tailor_error *err)
             return tailor_table_fail(bank->table, column, err,
                                      "'%.60s' is not a correlation; separate them by spaces",
                                      *part);
-        char number[G_ASCII_DTOSTR_BUF_SIZE];
-        g_string_append_printf(list, "%s%s", count++ ? "," : "",
-                               g_ascii_formatd(number, sizeof number, "%.15g", value));
+        tailor_csv_number(g_string_append(list, count++ ? "," : ""), value);
     }
     int pairs = bank->columns.dimensions * (bank->columns.dimensions - 1) / 2;
     if (pairs == 0 || (count != 1 && count != pairs))

@@ -200,7 +200,7 @@ static tailor_status end_question(gift_reader *reader, const tailor_source *sour
 static tailor_status read_line(gift_reader *reader, const tailor_source *source, char *line,
                                tailor_error *err)
 {
-    g_strstrip(line);
+    g_strstrip(g_strdelimit(line, "\r", ' '));
     if (!*line)
         return end_question(reader, source, err);
     if (g_str_has_prefix(line, "//")) {

@@ -59,6 +59,8 @@ static size_t take_entity(tailor_moodle_question *question, const char *text, GS
     }
     g_autofree char *name = g_strndup(text + 1, length);
     gunichar character = character_of(name);
+    if (character == '\r')
+        return length + 2;
     if (character) {
         g_string_append_unichar(out, character);
     } else {

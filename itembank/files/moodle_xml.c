@@ -137,7 +137,10 @@ static void add_text(GMarkupParseContext *context, const char *text, gsize lengt
 {
     (void)context;
     (void)error;
-    g_string_append_len(((xml_reader *)data)->text, text, (gssize)length);
+    /* Moodle writes the first half of a Windows line ending as &#13;. */
+    for (gsize i = 0; i < length; i++)
+        if (text[i] != '\r')
+            g_string_append_c(((xml_reader *)data)->text, text[i]);
 }
 
 tailor_status tailor_moodle_parse_xml(tailor_source *source, GPtrArray *questions,

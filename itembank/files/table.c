@@ -49,8 +49,8 @@ static uint32_t decode(char *text, uint32_t length, bool quoted)
     if (quoted || from > 0) {
         uint32_t to = 0;
         for (; from < length; from++) {
-            if (text[from] == '\r' && text[from + 1] == '\n')
-                continue;
+            while (text[from] == '\n' && to > 0 && text[to - 1] == '\r')
+                to--;
             text[to++] = text[from];
             from += quoted && text[from] == '"';
         }

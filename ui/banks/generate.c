@@ -139,7 +139,8 @@ static tailor_status draw_items(const ui_arguments *arguments, const GArray *rec
         g_snprintf(id, sizeof id, "I%0*u", digits, position + 1);
         /* Traits change fastest, then areas, then models, so that every combination occurs. */
         guint turn = position / dimensions;
-        tailor_question question = {.labels = {id, area_count ? areas[turn % area_count] : NULL}};
+        tailor_question question = {.labels.id = id,
+                                    .labels.area = area_count ? areas[turn % area_count] : NULL};
         guint model = turn / MAX(area_count, 1) % recipes->len;
         tailor_status status = tailor_recipe_draw(&g_array_index(recipes, tailor_recipe, model),
                                                   position, &question.item, err);
