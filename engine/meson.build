@@ -33,14 +33,14 @@ engine_sources = files(
   'random.c',
   'selection/criteria.c',
   'selection/index.c',
-  'selection/index_search.c',
+  'selection/panel.c',
   'selection/pool.c',
   'selection/selector.c',
   'stopping/classify.c',
   'stopping/stopping.c',
 )
 # Compiled once per instruction set: see kernels/isa.h.
-vector_sources = files('kernels/kernels.c')
+vector_sources = files('kernels/kernels.c', 'kernels/search.c')
 
 subdir('calibration')
 subdir('fit')

@@ -191,6 +191,7 @@ tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *
         return tailor_out_of_memory(err);
     design->bank = bank;
     design->kernels = TAILOR_KERNELS(tailor_core_kernels, tailor_isa_best());
+    design->search = TAILOR_KERNELS(tailor_search, tailor_isa_best());
     design->settings = settings ? tailor_settings_copy(settings) : tailor_settings_new();
     tailor_status status = design->settings ? TAILOR_OK : tailor_out_of_memory(err);
     for (size_t i = 0; status == TAILOR_OK && i < sizeof STAGES / sizeof *STAGES; i++)

@@ -5,6 +5,7 @@
 #include "estimation/grid.h"
 #include "estimation/matrix.h"
 #include "kernels/kernels.h"
+#include "kernels/search.h"
 #include "model/bank.h"
 #include "tailor/inspect.h"
 
@@ -113,6 +114,7 @@ enum {
     TAILOR_BAR_PASSAGE = 16, /* its passage has been opened */
     TAILOR_BAR_SEEN = 32,
     TAILOR_BAR_GATE = 64,
+    TAILOR_BAR_STRATUM = 128,
 };
 
 typedef struct {
@@ -131,6 +133,7 @@ struct tailor_design {
     const tailor_bank *bank;
     tailor_settings *settings;
     const tailor_kernels *kernels;
+    const tailor_search_kernels *search;
     tailor_grid grid;
     uint32_t *first_category; /* per item, and one more: categories of the items before it */
     tailor_scoring_rules scoring;

@@ -23,7 +23,8 @@ bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design
         return evidence->answers != NULL;
     const tailor_grid *grid = &design->grid;
     size_t blocks = tailor_blocks_for(capacity);
-    evidence->sum_rows = design->scoring.estimator == TAILOR_WLE ? 3 : 1;
+    evidence->sum_rows =
+        1U + (design->scoring.estimator != TAILOR_EAP) + (design->scoring.estimator == TAILOR_WLE);
     evidence->stride = reversible ? evidence->sum_rows * grid->nodes : 0;
     evidence->sums_memory =
         tailor_grid_rows(grid, evidence->sum_rows * (reversible ? capacity + 1 : 1));

@@ -17,7 +17,8 @@ typedef struct {
     tailor_tables tables;
     tailor_logistic_block *logistic; /* the answers that the kernels can take */
     size_t logistic_count;
-    /* Over the grid: the log-likelihood, then for WLE the information and Warm's J. */
+    /* Over the grid: the log-likelihood, then but for EAP the information, then for WLE Warm's J.
+     */
     double *sums, *sums_memory;
     size_t sum_rows;
     size_t stride; /* from one answer's sums to the next; 0 where nothing is taken back */

@@ -79,22 +79,3 @@ tailor_stencil tailor_grid_stencil(const tailor_grid *grid, double theta)
     }
     return stencil;
 }
-
-/* The quartic through five nodes, maximised by one step from its parabola's vertex. */
-double tailor_grid_vertex(const tailor_grid *grid, const double *a, const double *b, size_t node)
-{
-    if (node < 2 || node + 2 >= grid->nodes)
-        return grid->abilities[node];
-    double y[5];
-    for (size_t i = 0; i < 5; i++)
-        y[i] = a[node - 2 + i] + b[node - 2 + i];
-    double third = (y[4] - y[0]) / 2 - (y[3] - y[1]);
-    double fourth = y[0] + y[4] - 4 * (y[1] + y[3]) + 6 * y[2];
-    double first = (y[3] - y[1]) / 2 - third * (1.0 / 6);
-    double second = y[1] + y[3] - 2 * y[2] - fourth * (1.0 / 12);
-    if (!(second < 0))
-        return grid->abilities[node];
-    double x = -first / second;
-    x -= x * x * (third / 2 + x * fourth * (1.0 / 6)) / (second + x * third);
-    return grid->abilities[node] + grid->step * tailor_clamp(x, -1, 1);
-}

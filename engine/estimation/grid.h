@@ -30,16 +30,17 @@ typedef struct {
 
 tailor_stencil tailor_grid_stencil(const tailor_grid *grid, double theta);
 
-static inline double tailor_stencil_apply(const tailor_stencil *stencil, const double *row)
+/* Added in pairs, which the processor can do side by side. */
+static inline double tailor_stencil_sum(const double *w, const double *y)
 {
-    double value = 0;
-    for (size_t i = 0; i < TAILOR_STENCIL; i++)
-        value += stencil->weights[i] * row[stencil->first + i];
-    return value;
+    return ((w[0] * y[0] + w[2] * y[2]) + (w[4] * y[4] + w[6] * y[6])) +
+           ((w[1] * y[1] + w[3] * y[3]) + (w[5] * y[5] + w[7] * y[7]));
 }
 
-/* Where a + b has the maximum that lies next to its local maximum at this node. */
-double tailor_grid_vertex(const tailor_grid *grid, const double *a, const double *b, size_t node);
+static inline double tailor_stencil_apply(const tailor_stencil *stencil, const double *row)
+{
+    return tailor_stencil_sum(stencil->weights, row + stencil->first);
+}
 
 /* Unlike fmin and fmax, these compile to one instruction each. */
 static inline double tailor_min(double a, double b)

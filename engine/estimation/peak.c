@@ -1,8 +1,10 @@
 /* Each estimator here maximises the log-likelihood plus a log weight: nothing for ML, the log prior
  * for MAP, and for WLE the integral of J / 2I, whose maxima solve Warm's (1989) equation.
  *
- * Guessing can give several peaks. The grid shows every one that could be the highest, and starts
- * Newton-Raphson so close to it that one step is usually enough. */
+ * Guessing can give several peaks. The grid shows every one that could be the highest.
+ * Newton-Raphson climbs each on the polynomial through the nearby nodes, and goes on with the
+ * items' own formulas, halving any step that does not rise, unless that polynomial's error is
+ * within the tolerance. */
 #include "estimation/peak.h"
 
 #include "model/model.h"
@@ -11,6 +13,8 @@
 
 /* Heights closer than this are equal to rounding, and then a bound is the better answer. */
 static const double LEVEL = 1e-12;
+/* How near the peak an estimate must be. Its SE may be off by five times this share. */
+static const double TOLERANCE = 2e-6;
 
 typedef struct {
     const tailor_evidence *evidence;
@@ -111,11 +115,19 @@ static const double *warm_log_weight(tailor_evidence *evidence)
 
 static tailor_estimate climb_from_node(climb *how, const double *log_weight, size_t node)
 {
-    const tailor_grid *grid = &how->evidence->design->grid;
+    const tailor_evidence *evidence = how->evidence;
+    const tailor_grid *grid = &evidence->design->grid;
+    tailor_crest crest = evidence->kernels->crest(evidence->sums, log_weight,
+                                                  evidence->sums + grid->nodes, grid->nodes, node);
+    double theta = tailor_clamp(grid->abilities[node] + crest.offset * grid->step, grid->lowest,
+                                grid->highest);
+    if (how->estimator != TAILOR_WLE && crest.error * grid->step < TOLERANCE &&
+        crest.value_error < 10 * TOLERANCE * crest.value)
+        return (tailor_estimate){theta, 1 / sqrt(crest.value + how->precision), TAILOR_FLAG_NONE};
     if (how->estimator == TAILOR_WLE && node > 0 && node + 1 < grid->nodes)
         how->weight_bend = (2 * log_weight[node] - log_weight[node - 1] - log_weight[node + 1]) /
                            (grid->step * grid->step);
-    return summit(how, tailor_grid_vertex(grid, how->evidence->sums, log_weight, node));
+    return summit(how, theta);
 }
 
 static double comparable_height(const climb *how, const double *log_weight,

@@ -9,11 +9,13 @@
 #include <string.h>
 
 /* A log density this far below the top adds nothing. */
-static const double NEGLIGIBLE = 20;
+static const double NEGLIGIBLE = 16;
 
 typedef struct {
     const tailor_grid *grid;
+    const tailor_kernels *kernels;
     const double *likelihood, *prior;
+    double *scratch;
 } log_posterior;
 
 static double height(const log_posterior *curve, size_t q)
@@ -41,36 +43,52 @@ static bool grid_is_enough(const log_posterior *curve, const double *weights, ta
 {
     const tailor_grid *grid = curve->grid;
     size_t last = grid->nodes - 1;
-    if (end_error(curve, weights, 0, 1) + end_error(curve, weights, last, last - 1) > 0.01)
+    if (end_error(curve, weights, 0, 1) + end_error(curve, weights, last, last - 1) > 0.03)
         return false;
     const double sharpest = 1.2;
-    if (bend_bound <= sharpest)
-        return true;
-    for (size_t q = 1; q < last; q++)
-        if (weights[q] > 1e-6 * found.mass && bend_near(curve, q) > sharpest)
-            return false;
-    return true;
+    return bend_bound <= sharpest ||
+           curve->kernels->sharpest_bend(curve->likelihood, curve->prior, weights,
+                                         1e-6 * found.mass, grid->nodes) <= sharpest;
 }
 
-static void integrate_cell(const log_posterior *curve, size_t q, double top, double *weights)
+enum { POINTS = 4 };
+
+/* A cell's Gauss-Legendre points. Away from the bounds every cell with one panel has the same
+ * stencils, so the last ones are kept. */
+typedef struct {
+    tailor_stencil stencils[POINTS];
+    bool reusable;
+} panel_rule;
+
+static void integrate_cell(const log_posterior *curve, size_t q, double top, panel_rule *rule,
+                           double *weights)
 {
-    static const double POINTS[] = {0.0694318442029737, 0.3300094782075719, 0.6699905217924281,
-                                    0.9305681557970263};
-    static const double SHARES[] = {0.1739274225687269, 0.3260725774312731, 0.3260725774312731,
-                                    0.1739274225687269};
+    static const double OFFSETS[POINTS] = {0.0694318442029737, 0.3300094782075719,
+                                           0.6699905217924281, 0.9305681557970263};
+    static const double SHARES[POINTS] = {0.1739274225687269, 0.3260725774312731,
+                                          0.3260725774312731, 0.1739274225687269};
     const tailor_grid *grid = curve->grid;
     double fall = fabs(height(curve, q) - height(curve, q + 1));
     int panels = 1 + (int)tailor_max(sqrt(bend_near(curve, q)) / 1.5, fall / 6);
-    for (int point = 0; point < 4 * panels; point++) {
-        int panel = point / 4;
-        double offset = (panel + POINTS[point % 4]) / panels;
-        tailor_stencil stencil =
-            tailor_grid_stencil(grid, grid->abilities[q] + offset * grid->step);
-        double density = exp(tailor_stencil_apply(&stencil, curve->likelihood) +
-                             tailor_stencil_apply(&stencil, curve->prior) - top);
+    bool ordinary = panels == 1 && q >= 3 && q + 5 <= grid->nodes;
+    for (int panel = 0; panel < panels; panel++) {
+        for (int point = 0; !(ordinary && rule->reusable) && point < POINTS; point++)
+            rule->stencils[point] = tailor_grid_stencil(
+                grid, grid->abilities[q] + (panel + OFFSETS[point]) / panels * grid->step);
+        size_t first = ordinary ? q - 3 : rule->stencils[0].first;
+        double heights[TAILOR_STENCIL], shares[TAILOR_STENCIL] = {0};
         for (size_t i = 0; i < TAILOR_STENCIL; i++)
-            weights[stencil.first + i] += stencil.weights[i] * density * SHARES[point % 4] / panels;
+            heights[i] = height(curve, first + i) - top;
+        for (int point = 0; point < POINTS; point++) {
+            const double *lagrange = rule->stencils[point].weights;
+            double density = exp(tailor_stencil_sum(lagrange, heights)) * SHARES[point] / panels;
+            for (size_t i = 0; i < TAILOR_STENCIL; i++)
+                shares[i] += lagrange[i] * density;
+        }
+        for (size_t i = 0; i < TAILOR_STENCIL; i++)
+            weights[first + i] += shares[i];
     }
+    rule->reusable = ordinary;
 }
 
 /* An upper bound on the log posterior between node q and the next. */
@@ -84,65 +102,55 @@ static double cell_ceiling(const log_posterior *curve, size_t q)
 static tailor_moments refine(const log_posterior *curve, double *weights)
 {
     const tailor_grid *grid = curve->grid;
-    double top = -INFINITY;
-    for (size_t q = 0; q + 1 < grid->nodes; q++)
-        top = tailor_max(top, cell_ceiling(curve, q));
+    double top = -INFINITY, *ceilings = curve->scratch;
+    for (size_t q = 0; q + 1 < grid->nodes; q++) {
+        ceilings[q] = cell_ceiling(curve, q);
+        top = tailor_max(top, ceilings[q]);
+    }
     memset(weights, 0, grid->nodes * sizeof *weights);
+    panel_rule rule = {.reusable = false};
     for (size_t q = 0; q + 1 < grid->nodes; q++)
-        if (cell_ceiling(curve, q) > top - NEGLIGIBLE)
-            integrate_cell(curve, q, top, weights);
-    tailor_moments moments = {0};
-    for (size_t q = 0; q < grid->nodes; q++) {
-        moments.mass += weights[q];
-        moments.mean += weights[q] * grid->abilities[q];
-    }
-    moments.mean /= moments.mass;
-    for (size_t q = 0; q < grid->nodes; q++) {
-        double distance = grid->abilities[q] - moments.mean;
-        moments.variance += weights[q] * distance * distance / moments.mass;
-    }
-    return moments;
+        if (ceilings[q] > top - NEGLIGIBLE)
+            integrate_cell(curve, q, top, &rule, weights);
+    return curve->kernels->moments(weights, grid->abilities, grid->nodes);
 }
 
 tailor_moments tailor_posterior_weigh(tailor_evidence *evidence, const double *log_prior)
 {
     const tailor_grid *grid = &evidence->design->grid;
-    log_posterior curve = {grid, evidence->sums, log_prior};
-    double top;
+    log_posterior curve = {grid, evidence->kernels, evidence->sums, log_prior, evidence->scratch};
+    evidence->kernels->weigh(evidence->sums, log_prior, grid->rule, grid->nodes, evidence->weights);
     tailor_moments moments =
-        evidence->kernels->weigh(evidence->sums, log_prior, grid->rule, grid->abilities,
-                                 grid->nodes, evidence->weights, &top);
+        evidence->kernels->moments(evidence->weights, grid->abilities, grid->nodes);
     double bend = evidence->bend[evidence->count] + 1 / (evidence->prior_sd * evidence->prior_sd);
     if (grid_is_enough(&curve, evidence->weights, moments, bend * grid->step * grid->step))
         return moments;
     return refine(&curve, evidence->weights);
 }
 
-tailor_moments tailor_posterior_prepare_gain(tailor_evidence *evidence)
+void tailor_posterior_prepare_gain(tailor_evidence *evidence)
 {
     const tailor_grid *grid = &evidence->design->grid;
     tailor_moments posterior = tailor_posterior_weigh(evidence, evidence->log_prior);
-    for (size_t q = 0; q < grid->nodes; q++)
-        evidence->scratch[q] = evidence->weights[q] * (grid->abilities[q] - posterior.mean);
-    return posterior;
+    double *restrict weights = evidence->weights, *restrict shifts = evidence->scratch;
+    double scale = 1 / posterior.mass;
+    for (size_t q = 0, nodes = grid->nodes; q < nodes; q++) {
+        weights[q] *= scale;
+        shifts[q] = weights[q] * (grid->abilities[q] - posterior.mean);
+    }
 }
 
-/* By the law of total variance, the drop is the variance of the posterior mean over answers. */
-double tailor_posterior_gain(tailor_evidence *evidence, double mass, tailor_item_id item)
+double tailor_posterior_gain(tailor_evidence *evidence, tailor_item_id item)
 {
-    const tailor_design *design = evidence->design;
-    size_t nodes = design->grid.nodes;
-    size_t categories = design->first_category[item + 1] - design->first_category[item];
+    size_t nodes = evidence->design->grid.nodes;
     const double *rows = tailor_tables_get(&evidence->tables, TAILOR_TABLE_PROBABILITY, item);
-    /* Category 0 is what the others leave. The floor covers rounding in an impossible answer. */
-    double floor = 1e-12 * mass, chance_left = mass, shift_left = 0, gain = 0;
-    for (size_t k = 1; k < categories; k++) {
+    tailor_posterior_prepare_gain(evidence);
+    double gain = 0;
+    for (size_t k = 0; k < (size_t)evidence->design->bank->items[item].categories; k++) {
         double sums[2];
         evidence->kernels->dot_pair(rows + k * nodes, evidence->weights, evidence->scratch, nodes,
                                     sums);
-        gain += sums[1] * sums[1] / tailor_max(sums[0], floor);
-        chance_left -= sums[0];
-        shift_left -= sums[1];
+        gain += tailor_gain_term(sums[0], sums[1]);
     }
-    return (gain + shift_left * shift_left / tailor_max(chance_left, floor)) / mass;
+    return gain;
 }

@@ -45,23 +45,23 @@ tailor_derivatives tailor_answer_derivatives(const tailor_item *item, int catego
     };
 }
 
-void tailor_tables_build(tailor_tables *tables, tailor_table table, tailor_item_id item)
+void tailor_tabulate(const tailor_grid *grid, const tailor_item *item, tailor_table table,
+                     double *rows)
 {
-    const tailor_grid *grid = &tables->design->grid;
-    const tailor_item *model = &tables->design->bank->items[item];
-    double *rows = tailor_tables_place(tables, table, item);
     for (size_t q = 0; q < grid->nodes; q++) {
-        if (table > TAILOR_TABLE_PROBABILITY) {
-            tailor_derivatives at = tailor_answer_derivatives(model, 0, grid->abilities[q]);
-            rows[q] = table == TAILOR_TABLE_SKEW ? at.skew : at.information;
+        if (table == TAILOR_TABLE_INFORMATION) {
+            rows[q] = tailor_item_information(item, grid->abilities[q]);
+            continue;
+        }
+        if (table == TAILOR_TABLE_SKEW) {
+            rows[q] = tailor_answer_derivatives(item, 0, grid->abilities[q]).skew;
             continue;
         }
         tailor_curves curves;
-        tailor_item_curves(model, model->slopes[0] * grid->abilities[q], &curves);
-        for (size_t k = 0; k < (size_t)model->categories; k++) {
+        tailor_item_curves(item, item->slopes[0] * grid->abilities[q], &curves);
+        for (size_t k = 0; k < (size_t)item->categories; k++) {
             double p = curves.probability[k];
             rows[k * grid->nodes + q] = table == TAILOR_TABLE_PROBABILITY ? p : log(p);
         }
     }
-    tables->built[item] |= (uint8_t)(1U << table);
 }

@@ -20,23 +20,22 @@ typedef struct {
 
 bool tailor_tables_init(tailor_tables *tables, const tailor_design *design);
 void tailor_tables_clear(tailor_tables *tables);
-void tailor_tables_build(tailor_tables *tables, tailor_table table, tailor_item_id item);
-
-static inline double *tailor_tables_place(const tailor_tables *tables, tailor_table table,
-                                          tailor_item_id item)
-{
-    const tailor_design *design = tables->design;
-    size_t row = table <= TAILOR_TABLE_PROBABILITY ? design->first_category[item] : item;
-    return tables->rows[table] + row * design->grid.nodes;
-}
+/* Computes an item's rows of a table. */
+void tailor_tabulate(const tailor_grid *grid, const tailor_item *item, tailor_table table,
+                     double *rows);
 
 /* The item's first row in this table. */
 static inline const double *tailor_tables_get(tailor_tables *tables, tailor_table table,
                                               tailor_item_id item)
 {
-    if (!(tables->built[item] & 1U << table))
-        tailor_tables_build(tables, table, item);
-    return tailor_tables_place(tables, table, item);
+    const tailor_design *design = tables->design;
+    size_t row = table <= TAILOR_TABLE_PROBABILITY ? design->first_category[item] : item;
+    double *rows = tables->rows[table] + row * design->grid.nodes;
+    if (!(tables->built[item] & 1U << table)) {
+        tailor_tabulate(&design->grid, &design->bank->items[item], table, rows);
+        tables->built[item] |= (uint8_t)(1U << table);
+    }
+    return rows;
 }
 
 /* What an answer to a one-dimensional item adds to each sum. */

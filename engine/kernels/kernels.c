@@ -11,16 +11,6 @@ static void add_row(const double *sum, const double *row, size_t nodes, double *
             vector_store(out + q, vector_load(sum + q) + vector_load(row + q));
 }
 
-static double dot(const double *row, const double *weights, size_t nodes)
-{
-    vector even = {0}, odd = {0};
-    for (size_t q = 0; q < nodes; q += LANES + LANES) {
-        even += vector_load(row + q) * vector_load(weights + q);
-        odd += vector_load(row + q + LANES) * vector_load(weights + q + LANES);
-    }
-    return vector_sum(even + odd);
-}
-
 static void dot_pair(const double *row, const double *first, const double *second, size_t nodes,
                      double out[2])
 {
@@ -70,17 +60,83 @@ static size_t peaks(const double *a, const double *b, size_t nodes, double margi
     return count;
 }
 
-static tailor_moments weigh(const double *a, const double *b, const double *rule,
-                            const double *abilities, size_t nodes, double *weights, double *highest)
+typedef double quad __attribute__((vector_size(4 * sizeof(double))));
+
+/* The coefficients of x, x^3, x^5, x^7 and of x^2, x^4, x^6, x^8. */
+typedef struct {
+    quad odd, even;
+} octic;
+
+/* The polynomial through y[-4] to y[4], less y[0]. */
+static inline void fit_octic(const double *y, octic *fit)
 {
-    const double negligible = -36;
-    double top = *highest = highest_sum(a, b, nodes);
+    static const quad ODD[] = {
+        {4.0 / 5, -61.0 / 180, 29.0 / 720, -1.0 / 720},
+        {-1.0 / 5, 169.0 / 720, -13.0 / 360, 1.0 / 720},
+        {4.0 / 105, -1.0 / 20, 1.0 / 80, -1.0 / 1680},
+        {-1.0 / 280, 7.0 / 1440, -1.0 / 720, 1.0 / 10080},
+    };
+    *fit = (octic){{0}, {0}};
+#pragma GCC unroll 4
+    for (int k = 1; k <= 4; k++) {
+        fit->odd += ODD[k - 1] * (y[k] - y[-k]);
+        fit->even += ODD[k - 1] / k * (y[k] + y[-k] - 2 * y[0]);
+    }
+}
+
+/* c[0] + c[1] s + c[2] s^2 + c[3] s^3. */
+#define CUBIC(c, s) (((c)[0] + (c)[1] * (s)) + ((c)[2] + (c)[3] * (s)) * ((s) * (s)))
+
+static tailor_crest crest(const double *a, const double *b, const double *row, size_t nodes,
+                          size_t node)
+{
+    size_t centre = node < 4 ? 4 : (node + 4 < nodes ? node : nodes - 5);
+    double heights[9];
+#pragma GCC unroll 9
+    for (size_t i = 0; i < 9; i++)
+        heights[i] = a[centre - 4 + i] + b[centre - 4 + i];
+    octic fit, other;
+    fit_octic(heights + 4, &fit);
+    fit_octic(row + centre, &other);
+    octic slope = {fit.odd * (quad){1, 3, 5, 7}, fit.even * (quad){2, 4, 6, 8}};
+    quad bend_odd = {6 * fit.odd[1], 20 * fit.odd[2], 42 * fit.odd[3], 0},
+         bend_even = fit.even * (quad){2, 12, 30, 56};
+    double origin = (double)(int64_t)(node - centre), step = 0, bend = 0;
+    double x = node == centre ? -slope.odd[0] / slope.even[0] : origin;
+    for (int iteration = 0; iteration < 2; iteration++) {
+        double square = x * x;
+        bend = CUBIC(bend_even, square) + x * CUBIC(bend_odd, square);
+        step = (CUBIC(slope.odd, square) + x * CUBIC(slope.even, square)) / bend;
+        x -= step;
+    }
+    double offset = x - origin, square = x * x;
+    if (!(bend < 0 && fabs(offset) <= 1) || (node == 0 && offset < 0) ||
+        (node + 1 == nodes && offset > 0))
+        return (tailor_crest){0, INFINITY, row[node], INFINITY};
+    /* The slope's error is about that of the first term left out, here judged by the last two kept.
+     * The constant covers rounding in the heights. */
+    double error = (8 * fabs(fit.odd[3]) + 64 * fabs(fit.even[3]) + 1e-13) / -bend + step * step;
+    return (tailor_crest){offset, node == centre ? error : INFINITY,
+                          row[centre] + x * CUBIC(other.odd, square) +
+                              square * CUBIC(other.even, square),
+                          3 * fabs(other.odd[3]) + 24 * fabs(other.even[3])};
+}
+
+static void weigh(const double *a, const double *b, const double *rule, size_t nodes,
+                  double *weights)
+{
+    const double negligible = -30;
+    double top = highest_sum(a, b, nodes);
     for (size_t q = 0; q < nodes; q += LANES) {
         vector height = sum_at(a, b, q) - top, weight = {0};
         if (vector_at_least(height, vector_of(negligible)))
             weight = vector_load(rule + q) * vector_exp(vector_max(height, vector_of(-600)));
         vector_store(weights + q, weight);
     }
+}
+
+static tailor_moments moments(const double *weights, const double *abilities, size_t nodes)
+{
     vector mass = {0}, first = {0}, second = {0};
     for (size_t q = 0; q < nodes; q += LANES) {
         vector weight = vector_load(weights + q), theta = vector_load(abilities + q);
@@ -90,6 +146,20 @@ static tailor_moments weigh(const double *a, const double *b, const double *rule
     }
     double total = vector_sum(mass), mean = vector_sum(first) / total;
     return (tailor_moments){total, mean, vector_sum(second) / total - mean * mean};
+}
+
+static double sharpest_bend(const double *a, const double *b, const double *weights, double least,
+                            size_t nodes)
+{
+    vector sharpest = {0};
+    for (size_t start = 0; start < nodes; start += LANES) {
+        /* The end nodes have only one neighbour, so the first and last vectors shift inwards. */
+        size_t q = start == 0 ? 1 : start - (start + LANES == nodes);
+        vector bend = 2 * sum_at(a, b, q) - sum_at(a, b, q - 1) - sum_at(a, b, q + 1);
+        sharpest = vector_max(sharpest,
+                              vector_choose(vector_load(weights + q) >= least, bend, (vector){0}));
+    }
+    return vector_highest(sharpest);
 }
 
 typedef struct {
@@ -236,31 +306,19 @@ static void draw_answers(const tailor_item *item, tailor_stream stream, uint32_t
     }
 }
 
-static void draw_at(tailor_stream stream, const uint32_t *restrict indices, size_t count,
-                    float *restrict out)
-{
-    for (size_t i = 0; i < count; i++)
-        out[i] = (float)(int32_t)(tailor_threefry(stream, indices[i]) >> 40) * 0x1p-24F;
-}
-
-static void close_gates(const float *restrict draws, const float *restrict gates, size_t count,
-                        uint8_t bit, uint8_t *restrict flags)
-{
-    for (size_t i = 0; i < count; i++)
-        flags[i] = (uint8_t)((flags[i] & ~bit) | (draws[i] < gates[i] ? 0 : bit));
-}
-
 const tailor_kernels TAILOR_KERNEL(tailor_core_kernels) = {
     .add_row = add_row,
-    .dot = dot,
+
     .dot_pair = dot_pair,
     .peaks = peaks,
+    .crest = crest,
     .weigh = weigh,
+    .moments = moments,
+    .sharpest_bend = sharpest_bend,
     .derivatives = derivatives,
     .log_likelihood = log_likelihood,
     .information = information,
     .multiply_probability = multiply_probability,
     .draw_answers = draw_answers,
-    .draw_at = draw_at,
-    .close_gates = close_gates,
+
 };

@@ -1,4 +1,4 @@
-/* The inner loops of scoring, selection and simulation. The closed forms for logistic items here
+/* The inner loops of scoring and simulation. The closed forms for logistic items here
  * restate model/binary.c and model/graded.c for speed; the tests hold them together. */
 #ifndef TAILOR_KERNELS_H
 #define TAILOR_KERNELS_H
@@ -31,18 +31,30 @@ typedef struct {
 } tailor_moments;
 
 typedef struct {
+    double offset;             /* from the node, in steps; within the grid */
+    double error;              /* a cautious estimate, in steps; infinite near the bounds */
+    double value, value_error; /* of the other row there */
+} tailor_crest;
+
+typedef struct {
     void (*add_row)(const double *sum, const double *row, size_t nodes, double *out);
-    double (*dot)(const double *row, const double *weights, size_t nodes);
+
     /* Two dot products that share a row. */
     void (*dot_pair)(const double *row, const double *first, const double *second, size_t nodes,
                      double out[2]);
     /* The nodes at which a + b has a local maximum within margin of its highest; returns how many.
      * There is at least one. A level stretch counts once, at its start. */
     size_t (*peaks)(const double *a, const double *b, size_t nodes, double margin, uint32_t *out);
-    /* weights = rule exp(a + b - their highest sum), which is stored in highest. */
-    tailor_moments (*weigh)(const double *a, const double *b, const double *rule,
-                            const double *abilities, size_t nodes, double *weights,
-                            double *highest);
+    /* Newton-Raphson on the polynomial through a + b at the nine nodes around this peak. */
+    tailor_crest (*crest)(const double *a, const double *b, const double *row, size_t nodes,
+                          size_t node);
+    /* weights = rule exp(a + b - their highest sum). */
+    void (*weigh)(const double *a, const double *b, const double *rule, size_t nodes,
+                  double *weights);
+    tailor_moments (*moments)(const double *weights, const double *abilities, size_t nodes);
+    /* The greatest fall in the slope of a + b from node to node, where the weight reaches least. */
+    double (*sharpest_bend)(const double *a, const double *b, const double *weights, double least,
+                            size_t nodes);
 
     /* Unused lanes of the last block must be neutral: floor 1, the rest 0. */
     tailor_derivatives (*derivatives)(const tailor_logistic_block *blocks, size_t count,
@@ -61,12 +73,6 @@ typedef struct {
     void (*draw_answers)(const tailor_item *item, tailor_stream stream, uint32_t index,
                          const uint32_t *examinees, const double *etas, size_t count,
                          int32_t *categories);
-
-    /* Coarse uniform numbers in [0, 1): one for each index. */
-    void (*draw_at)(tailor_stream stream, const uint32_t *indices, size_t count, float *out);
-    /* Sets bit in flags where the draw is not below the gate, and clears it elsewhere. */
-    void (*close_gates)(const float *draws, const float *gates, size_t count, uint8_t bit,
-                        uint8_t *flags);
 } tailor_kernels;
 
 TAILOR_DECLARE_KERNELS(tailor_kernels, tailor_core_kernels);

@@ -28,7 +28,7 @@ static const char *obstacle_to(const tailor_test *test, tailor_item_id item)
         return "its area is not due";
     if (pool->bars[item] & TAILOR_BAR_GATE)
         return "closed by exposure control";
-    return tailor_pool_allows(pool, item) ? NULL : "in another stratum";
+    return pool->bars[item] & pool->obeyed & TAILOR_BAR_STRATUM ? "in another stratum" : NULL;
 }
 
 size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate *out)
@@ -43,7 +43,8 @@ size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate 
         return 0;
     double aim;
     tailor_situation now = tailor_test_situation(test, &aim);
-    tailor_criterion_score(&now, selector->items, listed, selector->values);
+    selector->panel_is_current = false;
+    tailor_selector_score(selector, &now, listed);
     count = count < listed ? count : listed;
     tailor_rank_items(selector->items, selector->values, listed, count - 1);
     size_t found = 0;
@@ -62,19 +63,6 @@ const char *tailor_test_choice(const tailor_test *test)
         [TAILOR_CHOSEN_IN_PASSAGE] = "the best left in the passage",
         [TAILOR_CHOSEN_NEAREST_OPEN] = "every item was closed; this was nearest to open",
     };
-    static const char *const BY_CRITERION[] = {
-        [TAILOR_SELECT_INFORMATION] = "most information",
-        [TAILOR_SELECT_NEAREST] = "nearest difficulty",
-        [TAILOR_SELECT_LIKELIHOOD_INFORMATION] = "most likelihood-weighted information",
-        [TAILOR_SELECT_POSTERIOR_INFORMATION] = "most posterior-weighted information",
-        [TAILOR_SELECT_KL] = "greatest divergence",
-        [TAILOR_SELECT_POSTERIOR_KL] = "greatest posterior divergence",
-        [TAILOR_SELECT_VARIANCE] = "greatest expected drop in variance",
-        [TAILOR_SELECT_RANDOM] = "drawn at random",
-        [TAILOR_SELECT_CUT] = "most information at the cut",
-        [TAILOR_SELECT_D_OPTIMAL] = "greatest rise in the determinant",
-        [TAILOR_SELECT_A_OPTIMAL] = "greatest drop in total variance",
-    };
     tailor_chosen how = tailor_test_now(test)->choice.how;
     if (how != TAILOR_CHOSEN_BY_CRITERION)
         return BY_RULE[how];
@@ -82,5 +70,5 @@ const char *tailor_test_choice(const tailor_test *test)
         return "drawn from the best few";
     if (test->design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE)
         return "best blend of chance and the criterion";
-    return BY_CRITERION[test->design->selection.criterion];
+    return tailor_criterion_phrase(test->design);
 }

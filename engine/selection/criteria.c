@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-typedef void criterion_function(const tailor_situation *now, const tailor_item_id *items,
-                                size_t count, double *values);
-
 /* The mean of the thresholds stands for a rating item's difficulty. */
 static double difficulty(const tailor_item *item)
 {
@@ -25,128 +22,158 @@ double tailor_criterion_at(const tailor_design *design, tailor_item_id item, dou
     return tailor_item_information(model, theta);
 }
 
-static void score_pointwise(const tailor_situation *now, const tailor_item_id *items, size_t count,
-                            double *values)
-{
-    for (size_t i = 0; i < count; i++)
-        values[i] = tailor_criterion_at(now->evidence->design, items[i], *now->aim);
-}
-
-/* Weighs the grid by the posterior or by the likelihood, as the criterion asks; returns the mass.
+/* Fills evidence->weights from the posterior or the likelihood, as the criterion asks, to sum to 1.
  */
-static double weigh(tailor_evidence *evidence)
+static void weigh(tailor_evidence *evidence)
 {
-    tailor_criterion criterion = evidence->design->selection.criterion;
-    bool with_prior =
-        criterion == TAILOR_SELECT_POSTERIOR_INFORMATION || criterion == TAILOR_SELECT_POSTERIOR_KL;
-    const double *log_prior = with_prior ? evidence->log_prior : evidence->design->grid.zeros;
-    return tailor_posterior_weigh(evidence, log_prior).mass;
+    const tailor_design *design = evidence->design;
+    bool with_prior = design->selection.criterion == TAILOR_SELECT_POSTERIOR_INFORMATION ||
+                      design->selection.criterion == TAILOR_SELECT_POSTERIOR_KL;
+    double scale =
+        1 / tailor_posterior_weigh(evidence, with_prior ? evidence->log_prior : design->grid.zeros)
+                .mass;
+    for (size_t q = 0; q < design->grid.nodes; q++)
+        evidence->weights[q] *= scale;
 }
 
 /* Veerkamp and Berger (1997), van der Linden (1998): the weighted mean of the information. */
-static void score_mean_information(const tailor_situation *now, const tailor_item_id *items,
-                                   size_t count, double *values)
+static void score_mean_information(const tailor_situation *now, tailor_panel *panel)
 {
-    tailor_evidence *evidence = now->evidence;
-    double scale = 1 / weigh(evidence);
-    for (size_t i = 0; i < count; i++) {
-        const double *row =
-            tailor_tables_get(&evidence->tables, TAILOR_TABLE_INFORMATION, items[i]);
-        values[i] =
-            scale * evidence->kernels->dot(row, evidence->weights, evidence->design->grid.nodes);
-    }
+    weigh(now->evidence);
+    tailor_panel_weigh(panel, TAILOR_TABLE_INFORMATION, 0,
+                       tailor_weighting_of(&panel->design->grid, now->evidence->weights),
+                       panel->values);
 }
 
-/* Chang and Ying (1996): the weighted mean over theta of the sum of
+/* After Chang and Ying (1996): the weighted mean over theta of the sum over categories of
  * P(k | aim) log(P(k | aim) / P(k | theta)). */
-static void score_divergence(const tailor_situation *now, const tailor_item_id *items, size_t count,
-                             double *values)
+static void score_divergence(const tailor_situation *now, tailor_panel *panel)
 {
-    tailor_evidence *evidence = now->evidence;
-    const tailor_design *design = evidence->design;
-    size_t nodes = design->grid.nodes;
-    tailor_stencil at_aim = tailor_grid_stencil(&design->grid, *now->aim);
-    /* One dot product with these gives a row's value at the aim less its mean. */
-    double *contrast = evidence->scratch, scale = -1 / weigh(evidence);
-    for (size_t q = 0; q < nodes; q++)
-        contrast[q] = scale * evidence->weights[q];
-    for (size_t i = 0; i < TAILOR_STENCIL; i++)
-        contrast[at_aim.first + i] += at_aim.weights[i];
-
-    for (size_t i = 0; i < count; i++) {
-        tailor_tables *tables = &evidence->tables;
-        const double *logs = tailor_tables_get(tables, TAILOR_TABLE_LOG_PROBABILITY, items[i]);
-        const double *chances = tailor_tables_get(tables, TAILOR_TABLE_PROBABILITY, items[i]);
-        size_t categories = design->first_category[items[i] + 1] - design->first_category[items[i]];
-        double left = 1, total = 0;
-        for (size_t k = categories; k-- > 0;) {
-            double chance = k ? tailor_stencil_apply(&at_aim, chances + k * nodes) : left;
-            total += chance * evidence->kernels->dot(logs + k * nodes, contrast, nodes);
-            left -= chance;
-        }
-        values[i] = total;
+    const tailor_grid *grid = &panel->design->grid;
+    tailor_stencil stencil = tailor_grid_stencil(grid, *now->aim);
+    weigh(now->evidence);
+    /* The contrast gives a curve's mean less its value at the aim. */
+    double *contrast = now->evidence->weights, *pick = now->evidence->scratch;
+    for (size_t i = 0; i < TAILOR_STENCIL; i++) {
+        pick[stencil.first + i] = stencil.weights[i];
+        contrast[stencil.first + i] -= stencil.weights[i];
+    }
+    tailor_weighting at_aim = {pick, stencil.first, stencil.first + TAILOR_STENCIL};
+    tailor_weighting by = tailor_weighting_of(grid, contrast);
+    double *restrict lowest = panel->columns[0], *restrict logs = panel->columns[1];
+    double *restrict chances = panel->columns[2], *restrict values = panel->values;
+    /* Category 0 has the chance that the others leave. */
+    tailor_panel_weigh(panel, TAILOR_TABLE_LOG_PROBABILITY, 0, by, lowest);
+    for (size_t i = 0, count = panel->width[0]; i < count; i++)
+        values[i] = -lowest[i];
+    for (size_t k = 1; k < TAILOR_MAX_CATEGORIES && panel->width[k] > 0; k++) {
+        tailor_panel_weigh(panel, TAILOR_TABLE_LOG_PROBABILITY, k, by, logs);
+        tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, k, at_aim, chances);
+        for (size_t i = 0, count = panel->width[k]; i < count; i++)
+            values[i] += chances[i] * (lowest[i] - logs[i]);
     }
 }
 
 /* Owen (1975): the least expected posterior variance, which is the greatest expected drop. */
-static void score_gain(const tailor_situation *now, const tailor_item_id *items, size_t count,
-                       double *values)
+static void score_gain(const tailor_situation *now, tailor_panel *panel)
 {
-    double mass = tailor_posterior_prepare_gain(now->evidence).mass;
-    for (size_t i = 0; i < count; i++)
-        values[i] = tailor_posterior_gain(now->evidence, mass, items[i]);
+    const tailor_grid *grid = &panel->design->grid;
+    tailor_posterior_prepare_gain(now->evidence);
+    tailor_weighting by_chance = tailor_weighting_of(grid, now->evidence->weights);
+    tailor_weighting by_shift = {now->evidence->scratch, by_chance.first, by_chance.end};
+    double *restrict chances = panel->columns[0], *restrict shifts = panel->columns[1];
+    double *restrict all_chances = panel->columns[2], *restrict all_shifts = panel->columns[3];
+    double *restrict values = panel->values;
+    size_t items = panel->width[0];
+    tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, 1, by_chance, all_chances);
+    tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, 1, by_shift, all_shifts);
+    for (size_t i = 0; i < items; i++)
+        values[i] = tailor_gain_term(all_chances[i], all_shifts[i]);
+    for (size_t k = 2; k < TAILOR_MAX_CATEGORIES && panel->width[k] > 0; k++) {
+        tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, k, by_chance, chances);
+        tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, k, by_shift, shifts);
+        for (size_t i = 0, count = panel->width[k]; i < count; i++) {
+            values[i] += tailor_gain_term(chances[i], shifts[i]);
+            all_chances[i] += chances[i];
+            all_shifts[i] += shifts[i];
+        }
+    }
+    for (size_t i = 0; i < items; i++)
+        values[i] += tailor_gain_term(1 - all_chances[i], all_shifts[i]);
 }
 
-static void score_at_random(const tailor_situation *now, const tailor_item_id *items, size_t count,
-                            double *values)
+static void score_at_random(const tailor_situation *now, tailor_panel *panel)
 {
-    for (size_t i = 0; i < count; i++)
-        values[i] = tailor_random_uniform(now->stream, items[i]);
+    for (tailor_item_id item = 0; item < panel->width[0]; item++)
+        panel->values[panel->position[item]] = tailor_random_uniform(now->stream, item);
 }
 
 /* Segall (1996), van der Linden (1999). An item adds w a a' to the precision, whose inverse is S.
  * That multiplies its determinant by 1 + w a'Sa, and lowers S's trace by w |Sa|^2 / (1 + w a'Sa).
  */
-static void score_optimal(const tailor_situation *now, const tailor_item_id *items, size_t count,
-                          double *values)
+static void score_optimal(const tailor_situation *now, tailor_panel *panel)
 {
-    const tailor_design *design = now->evidence->design;
+    const tailor_design *design = panel->design;
     int size = design->bank->dimensions;
     tailor_matrix covariance;
     tailor_traits_uncertainty(now->evidence, now->aim, covariance.at);
-    for (size_t i = 0; i < count; i++) {
-        const tailor_item *item = &design->bank->items[items[i]];
+    for (size_t i = 0; i < design->bank->count; i++) {
+        const tailor_item *item = &design->bank->items[i];
         double along = 0, square = 0;
-        for (int m = 0; m < size; m++) {
-            double product =
-                tailor_item_predictor(item, size, &covariance.at[(size_t)m * (size_t)size]);
-            along += product * item->slopes[m];
+        for (int row = 0; row < size; row++) {
+            double product = 0;
+            for (int column = 0; column < size; column++)
+                product += covariance.at[row * size + column] * item->slopes[column];
+            along += product * item->slopes[row];
             square += product * product;
         }
         tailor_curves curves;
         tailor_item_curves(item, tailor_item_predictor(item, size, now->aim), &curves);
         double weight = tailor_curves_information(&curves, item->categories);
-        values[i] = design->selection.criterion == TAILOR_SELECT_D_OPTIMAL
-                        ? weight * along
-                        : weight * square / (1 + weight * along);
+        panel->values[panel->position[i]] = design->selection.criterion == TAILOR_SELECT_D_OPTIMAL
+                                                ? weight * along
+                                                : weight * square / (1 + weight * along);
     }
 }
 
-void tailor_criterion_score(const tailor_situation *now, const tailor_item_id *items, size_t count,
-                            double *values)
+enum {
+    LOGS = 1 << TAILOR_TABLE_LOG_PROBABILITY,
+    CHANCES = 1 << TAILOR_TABLE_PROBABILITY,
+    INFORMATION = 1 << TAILOR_TABLE_INFORMATION,
+};
+
+static const struct {
+    void (*score)(const tailor_situation *now, tailor_panel *panel);
+    unsigned tables;
+    const char *best;
+} CRITERIA[] = {
+    [TAILOR_SELECT_INFORMATION] = {NULL, 0, "most information"},
+    [TAILOR_SELECT_NEAREST] = {NULL, 0, "nearest difficulty"},
+    [TAILOR_SELECT_LIKELIHOOD_INFORMATION] = {score_mean_information, INFORMATION,
+                                              "most likelihood-weighted information"},
+    [TAILOR_SELECT_POSTERIOR_INFORMATION] = {score_mean_information, INFORMATION,
+                                             "most posterior-weighted information"},
+    [TAILOR_SELECT_KL] = {score_divergence, LOGS | CHANCES, "greatest divergence"},
+    [TAILOR_SELECT_POSTERIOR_KL] = {score_divergence, LOGS | CHANCES,
+                                    "greatest posterior divergence"},
+    [TAILOR_SELECT_VARIANCE] = {score_gain, CHANCES, "greatest drop in variance"},
+    [TAILOR_SELECT_RANDOM] = {score_at_random, 0, "drawn at random"},
+    [TAILOR_SELECT_CUT] = {NULL, 0, "most information at the cut"},
+    [TAILOR_SELECT_D_OPTIMAL] = {score_optimal, 0, "greatest determinant"},
+    [TAILOR_SELECT_A_OPTIMAL] = {score_optimal, 0, "least total variance"},
+};
+
+unsigned tailor_criterion_tables(const tailor_design *design)
 {
-    static criterion_function *const CRITERIA[] = {
-        [TAILOR_SELECT_INFORMATION] = score_pointwise,
-        [TAILOR_SELECT_NEAREST] = score_pointwise,
-        [TAILOR_SELECT_LIKELIHOOD_INFORMATION] = score_mean_information,
-        [TAILOR_SELECT_POSTERIOR_INFORMATION] = score_mean_information,
-        [TAILOR_SELECT_KL] = score_divergence,
-        [TAILOR_SELECT_POSTERIOR_KL] = score_divergence,
-        [TAILOR_SELECT_VARIANCE] = score_gain,
-        [TAILOR_SELECT_RANDOM] = score_at_random,
-        [TAILOR_SELECT_CUT] = score_pointwise,
-        [TAILOR_SELECT_D_OPTIMAL] = score_optimal,
-        [TAILOR_SELECT_A_OPTIMAL] = score_optimal,
-    };
-    CRITERIA[now->evidence->design->selection.criterion](now, items, count, values);
+    return CRITERIA[design->selection.criterion].tables;
+}
+
+const char *tailor_criterion_phrase(const tailor_design *design)
+{
+    return CRITERIA[design->selection.criterion].best;
+}
+
+void tailor_criterion_score(const tailor_situation *now, tailor_panel *panel)
+{
+    CRITERIA[panel->design->selection.criterion].score(now, panel);
 }

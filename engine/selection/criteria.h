@@ -3,15 +3,13 @@
 #define TAILOR_CRITERIA_H
 
 #include "estimation/evidence.h"
+#include "selection/panel.h"
 
 typedef struct {
     tailor_evidence *evidence;
     const double *aim; /* a value per trait */
     tailor_stream stream;
 } tailor_situation;
-
-void tailor_criterion_score(const tailor_situation *now, const tailor_item_id *items, size_t count,
-                            double *values);
 
 /* Whether the criterion depends on the aim alone, so that tailor_criterion_at gives it. */
 static inline bool tailor_criterion_is_pointwise(tailor_criterion criterion)
@@ -21,5 +19,12 @@ static inline bool tailor_criterion_is_pointwise(tailor_criterion criterion)
 }
 
 double tailor_criterion_at(const tailor_design *design, tailor_item_id item, double theta);
+
+/* The tables that the design's criterion needs in its panel. */
+unsigned tailor_criterion_tables(const tailor_design *design);
+/* What its best item has, such as "most information". */
+const char *tailor_criterion_phrase(const tailor_design *design);
+/* Fills panel->values for the whole bank, under a criterion that is not pointwise. */
+void tailor_criterion_score(const tailor_situation *now, tailor_panel *panel);
 
 #endif

@@ -1,12 +1,11 @@
-/* Builds the index's cells. */
 #include "selection/index.h"
 
 #include "model/model.h"
 #include "selection/criteria.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { CELLS_PER_NODE = 4, FIRST_LENGTH = 48 };
 
@@ -15,15 +14,15 @@ static bool by_distance(const tailor_index *index)
     return index->design->selection.criterion == TAILOR_SELECT_NEAREST;
 }
 
-/* A curve strays from its chord by at most width^2 / 8 times its second derivative. For the log
- * information that derivative is under 1.5 slope^2 for a binary logistic item. For the others the
+/* How far, as a share, an item's information can stray from the curve whose logarithm is straight
+ * across a cell. A curve strays from its chord by at most width^2 / 8 times its second derivative,
+ * which for the log information of a binary logistic item is under 1.5 slope^2. For the others the
  * information is a sum of terms that are each that smooth, and 4 covers their differing slopes. */
-static float slack_of(const tailor_index *index, const tailor_item *item)
+static double bulge_of(const tailor_index *index, const tailor_item *item)
 {
-    if (by_distance(index))
-        return (float)(index->width / 2);
     double reach = item->slopes[0] * tailor_item_sharpness(item) * index->width;
-    return (float)((tailor_item_is_logistic(item) ? 1.5 : 4) * reach * reach / 8);
+    double exponent = (tailor_item_is_logistic(item) ? 1.5 : 4) * reach * reach / 8;
+    return exponent * (1 + exponent);
 }
 
 bool tailor_index_init(tailor_index *index, const tailor_design *design)
@@ -31,12 +30,13 @@ bool tailor_index_init(tailor_index *index, const tailor_design *design)
     size_t items = design->bank->count, lanes = tailor_blocks_for(items) * TAILOR_BLOCK;
     *index = (tailor_index){.design = design, .cell_count = CELLS_PER_NODE * design->grid.nodes};
     index->width = (design->grid.highest - design->grid.lowest) / (double)index->cell_count;
+    index->cells_per_unit = 1 / index->width;
     index->cells = calloc(index->cell_count, sizeof *index->cells);
     index->logistic = calloc(lanes / TAILOR_BLOCK, sizeof *index->logistic);
     index->edges[0] = calloc(lanes, sizeof(double));
     index->edges[1] = calloc(lanes, sizeof(double));
-    index->slacks = calloc(items, sizeof *index->slacks);
-    if (!index->cells || !index->logistic || !index->edges[0] || !index->edges[1] || !index->slacks)
+    index->highs = calloc(items + TAILOR_STRIP, sizeof *index->highs);
+    if (!index->cells || !index->logistic || !index->edges[0] || !index->edges[1] || !index->highs)
         return false;
     index->all_logistic = true;
     for (size_t i = 0; i < items; i++) {
@@ -44,25 +44,20 @@ bool tailor_index_init(tailor_index *index, const tailor_design *design)
         bool logistic = tailor_item_is_logistic(item);
         tailor_logistic_set(index->logistic, i, logistic ? item : NULL, 1);
         index->all_logistic &= logistic;
-        index->slacks[i] = slack_of(index, item);
-        index->most_slack = fmaxf(index->most_slack, index->slacks[i]);
+        index->most_bulge = tailor_max(index->most_bulge, bulge_of(index, item));
     }
-    for (size_t cell = 0; cell < index->cell_count; cell++)
-        index->cells[cell] = (tailor_cell){.threshold = INFINITY, .beyond = INFINITY};
     return true;
 }
 
 void tailor_index_clear(tailor_index *index)
 {
-    for (size_t cell = 0; index->cells && cell < index->cell_count; cell++) {
-        free(index->cells[cell].items);
-        free(index->cells[cell].merits);
-    }
+    for (size_t cell = 0; index->cells && cell < index->cell_count; cell++)
+        free(index->cells[cell].list.strips);
     free(index->cells);
     free(index->logistic);
     free(index->edges[0]);
     free(index->edges[1]);
-    free(index->slacks);
+    free(index->highs);
 }
 
 static void evaluate_edge(const tailor_index *index, size_t edge, double *values)
@@ -77,118 +72,136 @@ static void evaluate_edge(const tailor_index *index, size_t edge, double *values
             values[i] = tailor_criterion_at(design, i, theta);
 }
 
-/* Below this the kernel's and the model's guards against underflow part ways. */
-static const double FAINTEST = 1e-100;
-
-static double merit_of(const tailor_index *index, double value)
+/* Covers rounding to single precision, and underflow. */
+static double rounding(double value)
 {
-    return by_distance(index) ? value : log(tailor_max(value, FAINTEST));
+    return 1e-6 * fabs(value) + 4 * FLT_MIN;
 }
 
-/* Covers rounding to single precision. */
-static double rounding(double merit)
+/* A ceiling across the cell for an item whose better edge has this value. */
+static double ceiling_for(const tailor_index *index, double top, double bulge)
 {
-    return 1e-6 * (1 + fabs(merit));
+    return top + rounding(top) + (by_distance(index) ? index->width / 2 : top * bulge);
 }
 
-static size_t count_between(const tailor_index *index, double lowest, double highest)
+static size_t count_reaching(const tailor_index *index, double threshold)
 {
     const double *left = index->edges[0], *right = index->edges[1];
-    size_t count = 0, items = index->design->bank->count;
-    for (size_t i = 0; i < items; i++) {
-        double value = tailor_max(left[i], right[i]);
-        count += (value >= lowest) & (value < highest);
-    }
+    size_t count = 0;
+    for (size_t i = 0, items = index->design->bank->count; i < items; i++)
+        count += tailor_max(left[i], right[i]) >= threshold;
     return count;
 }
 
 /* A threshold that at least doubles the list; minus infinity takes every item. */
-static double next_threshold(const tailor_index *index, const tailor_cell *cell, size_t *added)
+static double next_threshold(const tailor_index *index, const tailor_cell *cell, size_t *count)
 {
-    size_t items = index->design->bank->count, wanted = cell->count + FIRST_LENGTH;
-    double top = cell->threshold;
-    if (cell->count == 0) {
-        top = -INFINITY;
-        for (size_t i = 0; i < items; i++)
-            top = tailor_max(top, index->edges[0][i]);
-    }
-    double drop = 0.5;
-    for (int attempt = 0; cell->count + wanted < items && attempt < 8; attempt++, drop *= 1.6) {
+    size_t items = index->design->bank->count, wanted = 2 * cell->items + FIRST_LENGTH;
+    double top = cell->items ? cell->threshold : -INFINITY, drop = 0.5;
+    for (size_t i = 0; cell->items == 0 && i < items; i++)
+        top = tailor_max(top, index->edges[0][i]);
+    for (int attempt = 0; wanted < items && attempt < 10; attempt++) {
         double threshold = by_distance(index) ? top - drop / 4 : top * exp(-drop);
-        *added = count_between(index, threshold, cell->threshold);
-        if (*added >= wanted)
+        *count = count_reaching(index, threshold);
+        if (*count >= wanted)
             return threshold;
+        drop *= 1.4;
     }
-    *added = items - cell->count;
+    *count = items;
     return -INFINITY;
 }
 
 typedef struct {
-    tailor_merit merit;
+    float ceiling;
     tailor_item_id item;
 } entry;
 
 static int compare_ceilings(const void *left, const void *right)
 {
-    float first = ((const entry *)left)->merit.ceiling;
-    float second = ((const entry *)right)->merit.ceiling;
+    float first = ((const entry *)left)->ceiling, second = ((const entry *)right)->ceiling;
     return (first < second) - (first > second);
 }
 
-static entry entry_for(const tailor_index *index, tailor_item_id item)
+static double slack_of(const tailor_index *index, tailor_item_id item)
 {
-    double left = merit_of(index, index->edges[0][item]);
-    double right = merit_of(index, index->edges[1][item]), top = tailor_max(left, right);
-    double slack = index->slacks[item] + rounding(left);
-    /* A line that touches the floor says nothing, except that the item is no better than its top.
-     */
-    if (!by_distance(index) && tailor_min(left, right) <= log(FAINTEST))
-        return (entry){{(float)(top + slack), (float)(top + slack - 1e4), 0, 1e4F}, item};
-    return (entry){{(float)(top + slack), (float)left, (float)(right - left), (float)slack}, item};
+    double left = index->edges[0][item], right = index->edges[1][item];
+    double top = tailor_max(left, right), rise = fabs(right - left);
+    /* The distance is straight, except in the cell that holds the difficulty. */
+    if (by_distance(index))
+        return (index->width - rise) / 2 + rounding(fabs(left) + index->width);
+    /* The second term is how far a curve with a straight logarithm sags from its chord. */
+    double growth = rise / (tailor_min(left, right) + TAILOR_TINY);
+    return top * (bulge_of(index, &index->design->bank->items[item]) +
+                  tailor_min(growth * growth / 8, 1)) +
+           rounding(top);
 }
 
-static bool store(tailor_cell *cell, entry *entries, size_t count)
+static bool store(const tailor_index *index, tailor_cell *cell, const entry *entries, size_t count)
 {
-    tailor_item_id *items = calloc(count + TAILOR_STRIP, sizeof *items);
-    tailor_merit *merits = calloc(count, sizeof *merits);
-    if (!items || !merits) {
-        free(items);
-        free(merits);
+    size_t strips = (count + TAILOR_STRIP - 1) / TAILOR_STRIP;
+    /* The ceilings follow the strips, in room for whole strips so that the size is aligned. */
+    size_t room = strips + 1 + strips * sizeof(float) / sizeof(tailor_strip);
+    tailor_strips list = {
+        strips, aligned_alloc(sizeof list.strips->left, room * sizeof *list.strips), NULL};
+    if (!list.strips)
         return false;
+    list.ceilings = (float *)(void *)(list.strips + strips);
+    for (size_t i = 0; i < strips * TAILOR_STRIP; i++) {
+        tailor_strip *strip = &list.strips[i / TAILOR_STRIP];
+        size_t lane = i % TAILOR_STRIP;
+        tailor_item_id item = strip->items[lane] = i < count ? entries[i].item : 0;
+        strip->left[lane] = i < count ? (float)index->edges[0][item] : -INFINITY;
+        strip->rise[lane] = (float)(index->edges[1][item] - index->edges[0][item]);
+        strip->slack[lane] = (float)slack_of(index, item);
     }
-    qsort(entries, count, sizeof *entries, compare_ceilings);
-    for (size_t i = 0; i < count; i++) {
-        items[i] = entries[i].item;
-        merits[i] = entries[i].merit;
-    }
-    free(cell->items);
-    free(cell->merits);
-    *cell = (tailor_cell){.count = count, .items = items, .merits = merits};
+    bool complete = count == index->design->bank->count;
+    float beyond =
+        complete ? -INFINITY : (float)ceiling_for(index, cell->threshold, index->most_bulge);
+    for (size_t strip = 0; strip < strips; strip++)
+        list.ceilings[strip] = fmaxf(entries[strip * TAILOR_STRIP].ceiling, beyond);
+    list.ceilings[strips] = beyond;
+    free(cell->list.strips);
+    cell->list = list;
+    cell->items = count;
     return true;
 }
 
-bool tailor_index_lengthen(tailor_index *index, tailor_cell *cell)
+static bool lengthen(tailor_index *index, tailor_cell *cell)
 {
-    size_t items = index->design->bank->count, number = (size_t)(cell - index->cells), added;
-    if (cell->count == items)
-        return false;
+    const tailor_bank *bank = index->design->bank;
+    size_t number = (size_t)(cell - index->cells), room, count = 0;
     evaluate_edge(index, number, index->edges[0]);
     evaluate_edge(index, number + 1, index->edges[1]);
-    double threshold = next_threshold(index, cell, &added);
-    entry *entries = calloc(cell->count + added, sizeof *entries);
-    size_t count = 0;
-    for (tailor_item_id i = 0; entries && i < items; i++)
-        if (tailor_max(index->edges[0][i], index->edges[1][i]) >= threshold)
-            entries[count++] = entry_for(index, i);
-    bool stored = count > 0 && store(cell, entries, count);
-    free(entries);
-    if (!stored) {
-        index->out_of_memory = true;
+    cell->threshold = next_threshold(index, cell, &room);
+    entry *entries = calloc(room + 1, sizeof *entries);
+    if (!entries)
         return false;
+    for (tailor_item_id i = 0; i < bank->count; i++) {
+        double top = tailor_max(index->edges[0][i], index->edges[1][i]);
+        if (top >= cell->threshold)
+            entries[count++] =
+                (entry){(float)ceiling_for(index, top, bulge_of(index, &bank->items[i])), i};
     }
-    double merit = merit_of(index, threshold);
-    cell->threshold = threshold;
-    cell->beyond =
-        count == items ? -INFINITY : (float)(merit + index->most_slack + rounding(merit));
-    return true;
+    qsort(entries, count, sizeof *entries, compare_ceilings);
+    bool stored = store(index, cell, entries, count);
+    free(entries);
+    return stored;
+}
+
+size_t tailor_index_contenders(tailor_index *index, double theta, tailor_query *query,
+                               tailor_item_id *out)
+{
+    double position = (theta - index->design->grid.lowest) * index->cells_per_unit;
+    int number = (int)tailor_min(position, (double)(int)index->cell_count - 1);
+    tailor_cell *cell = &index->cells[number];
+    query->across = (float)(position - number);
+    while (!index->out_of_memory) {
+        size_t count = cell->items
+                           ? index->design->search->shortlist(&cell->list, query, index->highs, out)
+                           : SIZE_MAX;
+        if (count != SIZE_MAX)
+            return count;
+        index->out_of_memory = !lengthen(index, cell);
+    }
+    return 0;
 }

@@ -44,13 +44,14 @@ void tailor_pool_reset(tailor_pool *pool, const tailor_examinee *examinee)
     memset(pool->area_counts, 0, counters(&design->content) * sizeof *pool->area_counts);
     pool->given = 0;
     pool->any_seen = false;
-    pool->closed_band = SIZE_MAX;
+    pool->closed_band = pool->stratum = SIZE_MAX;
     pool->gates = NULL;
     if (!design->exposure.gates)
         return;
     pool->gates = examinee->gates ? examinee->gates : design->exposure.gates;
-    design->kernels->draw_at(tailor_stream_for(examinee->seed, examinee->index, TAILOR_RANDOM_GATE),
-                             design->exposure.gate_key, design->bank->count, pool->draws);
+    tailor_stream stream = tailor_stream_for(examinee->seed, examinee->index, TAILOR_RANDOM_GATE);
+    design->search->draw_at(tailor_random_bits(stream, 0), design->exposure.gate_key,
+                            design->bank->count, pool->draws);
 }
 
 void tailor_pool_apply_gates(tailor_pool *pool, double theta)
@@ -59,9 +60,21 @@ void tailor_pool_apply_gates(tailor_pool *pool, double theta)
     size_t band = tailor_exposure_band(&design->exposure, theta), items = design->bank->count;
     if (band == pool->closed_band)
         return;
-    design->kernels->close_gates(pool->draws, pool->gates + band * items, items, TAILOR_BAR_GATE,
-                                 pool->bars);
+    design->search->close_gates(pool->draws, pool->gates + band * items, items, TAILOR_BAR_GATE,
+                                pool->bars);
     pool->closed_band = band;
+}
+
+void tailor_pool_apply_stratum(tailor_pool *pool, size_t stratum)
+{
+    const uint8_t *restrict stratum_of = pool->design->exposure.stratum_of,
+                            wanted = (uint8_t)stratum;
+    uint8_t *restrict bars = pool->bars;
+    size_t items = stratum == pool->stratum ? 0 : pool->design->bank->count;
+    for (size_t i = 0; i < items; i++)
+        bars[i] = (uint8_t)((bars[i] & ~TAILOR_BAR_STRATUM) |
+                            (stratum_of[i] == wanted ? 0 : TAILOR_BAR_STRATUM));
+    pool->stratum = stratum;
 }
 
 static void set_bar(tailor_pool *pool, tailor_item_id item, uint8_t bar, bool barred)
@@ -167,7 +180,8 @@ size_t tailor_pool_passage_rest(const tailor_pool *pool, tailor_item_id last, ta
     uint32_t passage = content->passage_of[last];
     if (passage == TAILOR_NO_PASSAGE || pool->passage_counts[passage] >= content->passage_items)
         return 0;
-    const unsigned waived = TAILOR_BAR_PASSAGE | TAILOR_BAR_SEEN | TAILOR_BAR_GATE;
+    const unsigned waived =
+        TAILOR_BAR_PASSAGE | TAILOR_BAR_SEEN | TAILOR_BAR_GATE | TAILOR_BAR_STRATUM;
     size_t count = 0;
     for (uint32_t i = content->passages.starts[passage]; i < content->passages.starts[passage + 1];
          i++) {

@@ -17,10 +17,11 @@ typedef struct {
     float *draws;       /* per item: its gate is open while this is below it */
     size_t closed_band; /* the band whose gates the bars show; SIZE_MAX for none */
 
+    size_t stratum; /* the one whose items the bars let in; SIZE_MAX for none yet */
+
     /* The filter of the search in progress. */
     uint8_t obeyed;       /* the bars that count */
     uint8_t *area_barred; /* per area */
-    int stratum;          /* or -1 for any */
 } tailor_pool;
 
 /* Clear it even on failure. */
@@ -33,6 +34,8 @@ void tailor_pool_put_back(tailor_pool *pool, tailor_item_id item);
 /* Closes the items whose gates are shut to this examinee at this ability. */
 void tailor_pool_apply_gates(tailor_pool *pool, double theta);
 
+void tailor_pool_apply_stratum(tailor_pool *pool, size_t stratum);
+
 bool tailor_pool_minimums_met(const tailor_pool *pool);
 /* Lets in the areas that are furthest behind their share, among those less far behind than
  * *arrears, and lowers *arrears to theirs. Start it at infinity. False when no area is left. */
@@ -40,19 +43,20 @@ bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *
 /* The items that would continue the passage of the item just given; returns how many. */
 size_t tailor_pool_passage_rest(const tailor_pool *pool, tailor_item_id last, tailor_item_id *out);
 
-static inline bool tailor_pool_is_plain(const tailor_pool *pool)
-{
-    return !pool->design->content.has_area_rules && pool->stratum < 0;
-}
-
 static inline bool tailor_pool_allows(const tailor_pool *pool, tailor_item_id item)
 {
-    const tailor_design *design = pool->design;
-    unsigned barred = pool->bars[item] & pool->obeyed;
-    barred |= pool->area_barred[design->content.area_of[item]];
-    if (pool->stratum >= 0)
-        barred |= design->exposure.stratum_of[item] != pool->stratum;
-    return !barred;
+    return !((pool->bars[item] & pool->obeyed) |
+             pool->area_barred[pool->design->content.area_of[item]]);
+}
+
+/* The same filter, for the index. */
+static inline tailor_query tailor_pool_query(const tailor_pool *pool)
+{
+    const tailor_content_rules *content = &pool->design->content;
+    return (tailor_query){.bars = pool->bars,
+                          .obeyed = pool->obeyed,
+                          .area_of = content->has_area_rules ? content->area_of : NULL,
+                          .area_barred = pool->area_barred};
 }
 
 /* The items that the filter allows, in the bank's order; returns how many. */

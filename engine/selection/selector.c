@@ -1,12 +1,11 @@
 #include "selection/selector.h"
 
-#include "model/model.h"
-
 #include <math.h>
 #include <stdlib.h>
 
 /* Indices of the stream that no item uses. */
-enum { DRAW_RANK = TAILOR_MAX_ITEMS, DRAW_FALLBACK, DRAW_ATTEMPTS };
+enum { DRAW_RANK = TAILOR_MAX_ITEMS, DRAW_FALLBACK, DRAW_LUCK, DRAW_ATTEMPTS };
+enum { MOST_CHOICES = 100 };
 
 bool tailor_selector_init(tailor_selector *selector, const tailor_design *design)
 {
@@ -14,12 +13,13 @@ bool tailor_selector_init(tailor_selector *selector, const tailor_design *design
     *selector = (tailor_selector){
         .items = calloc(room, sizeof *selector->items),
         .values = calloc(room, sizeof *selector->values),
-        .draws = calloc(room, sizeof *selector->draws),
+
     };
     return tailor_pool_init(&selector->pool, design) &&
-           (!tailor_criterion_is_pointwise(design->selection.criterion) ||
-            tailor_index_init(&selector->index, design)) &&
-           selector->items && selector->values && selector->draws;
+           (tailor_criterion_is_pointwise(design->selection.criterion)
+                ? tailor_index_init(&selector->index, design)
+                : tailor_panel_init(&selector->panel, design, tailor_criterion_tables(design))) &&
+           selector->items && selector->values;
 }
 
 void tailor_selector_clear(tailor_selector *selector)
@@ -28,7 +28,7 @@ void tailor_selector_clear(tailor_selector *selector)
     tailor_index_clear(&selector->index);
     free(selector->items);
     free(selector->values);
-    free(selector->draws);
+    tailor_panel_clear(&selector->panel);
 }
 
 void tailor_rank_items(tailor_item_id *items, double *values, size_t count, size_t rank)
@@ -54,34 +54,79 @@ static size_t draw_below(const tailor_situation *now, uint32_t index, size_t lim
     return (size_t)(tailor_random_uniform(now->stream, index) * (double)limit);
 }
 
-/* Of the count items listed in the selector. */
-static tailor_item_id listed_at_rank(tailor_selector *selector, const tailor_situation *now,
-                                     size_t count, size_t rank)
+static const tailor_panel *scored_panel(tailor_selector *selector, const tailor_situation *now)
 {
-    if (count == 0)
-        return TAILOR_NO_ITEM;
-    /* With too few items for the rank drawn, drawing again keeps each one equally likely. */
-    if (rank >= count)
-        return selector->items[draw_below(now, DRAW_FALLBACK, count)];
-    if (count > 1) {
-        tailor_criterion_score(now, selector->items, count, selector->values);
-        tailor_rank_items(selector->items, selector->values, count, rank);
-    }
-    return selector->items[rank];
+    if (!selector->panel_is_current)
+        tailor_criterion_score(now, &selector->panel);
+    selector->panel_is_current = true;
+    return &selector->panel;
 }
 
-static tailor_item_id allowed_at_rank(tailor_selector *selector, const tailor_situation *now,
-                                      size_t rank)
+void tailor_selector_score(tailor_selector *selector, const tailor_situation *now, size_t count)
 {
-    const tailor_pool *pool = &selector->pool;
-    size_t count =
-        selector->index.design
-            ? tailor_index_contenders(&selector->index, pool, *now->aim, &rank, selector->items)
-            : tailor_pool_list(pool, selector->items);
-    /* The index's order depends on how far its lists have grown; the bank's does not. */
-    if (count > 1 && rank >= count)
-        tailor_pool_list(pool, selector->items);
-    return listed_at_rank(selector, now, count, rank);
+    const tailor_panel *panel = selector->index.design ? NULL : scored_panel(selector, now);
+    for (size_t i = 0; i < count; i++) {
+        tailor_item_id item = selector->items[i];
+        selector->values[i] = panel ? panel->values[panel->position[item]]
+                                    : tailor_criterion_at(selector->pool.design, item, *now->aim);
+    }
+}
+
+/* The best of the count items listed in the selector, after adding the query's luck. */
+static tailor_item_id best_listed(tailor_selector *selector, const tailor_situation *now,
+                                  size_t count, const tailor_query *query)
+{
+    if (count > 1) {
+        tailor_selector_score(selector, now, count);
+        for (size_t i = 0; query->luck > 0 && i < count; i++)
+            selector->values[i] +=
+                (double)query->luck * tailor_luck(query->key, selector->items[i]);
+        tailor_rank_items(selector->items, selector->values, count, 0);
+    }
+    return count ? selector->items[0] : TAILOR_NO_ITEM;
+}
+
+static tailor_item_id best_in_panel(const tailor_panel *panel, const tailor_pool *pool)
+{
+    tailor_item_id best = TAILOR_NO_ITEM;
+    double highest = -INFINITY;
+    for (tailor_item_id item = 0, count = (tailor_item_id)panel->width[0]; item < count; item++) {
+        double value = panel->values[panel->position[item]];
+        if (value > highest && tailor_pool_allows(pool, item)) {
+            highest = value;
+            best = item;
+        }
+    }
+    return best;
+}
+
+static tailor_item_id best_allowed(tailor_selector *selector, const tailor_situation *now,
+                                   tailor_query *query)
+{
+    if (!selector->index.design && query->luck == 0)
+        return best_in_panel(scored_panel(selector, now), &selector->pool);
+    size_t count = selector->index.design ? tailor_index_contenders(&selector->index, *now->aim,
+                                                                    query, selector->items)
+                                          : tailor_pool_list(&selector->pool, selector->items);
+    return best_listed(selector, now, count, query);
+}
+
+/* Kingsbury and Zara (1989): any of the best few, with equal chances. */
+static tailor_item_id randomesque(tailor_selector *selector, const tailor_situation *now,
+                                  tailor_query *query)
+{
+    uint8_t *bars = selector->pool.bars;
+    tailor_item_id better[MOST_CHOICES], item = best_allowed(selector, now, query);
+    size_t rank = draw_below(now, DRAW_RANK, selector->pool.design->exposure.choices), count = 0;
+    for (; count < rank && item != TAILOR_NO_ITEM; item = best_allowed(selector, now, query)) {
+        better[count++] = item;
+        bars[item] |= TAILOR_BAR_GIVEN;
+    }
+    for (size_t i = 0; i < count; i++)
+        bars[better[i]] &= (uint8_t)~TAILOR_BAR_GIVEN;
+    /* With too few items for the rank drawn, drawing again keeps each one equally likely. */
+    return item == TAILOR_NO_ITEM && count > 0 ? better[draw_below(now, DRAW_FALLBACK, count)]
+                                               : item;
 }
 
 static tailor_item_id any_allowed(tailor_selector *selector, const tailor_situation *now)
@@ -92,32 +137,24 @@ static tailor_item_id any_allowed(tailor_selector *selector, const tailor_situat
         if (tailor_pool_allows(pool, (tailor_item_id)item))
             return (tailor_item_id)item;
     }
-    return listed_at_rank(selector, now, tailor_pool_list(pool, selector->items), SIZE_MAX);
+    size_t count = tailor_pool_list(pool, selector->items);
+    return count ? selector->items[draw_below(now, DRAW_FALLBACK, count)] : TAILOR_NO_ITEM;
 }
 
-/* Revuelta and Ponsoda (1998): chance gives way to the criterion as the test goes on. */
+/* Revuelta and Ponsoda (1998): the highest (1 - share) R + share value, with R uniform between 0
+ * and the best value, so that chance gives way to the criterion as the test goes on. */
 static tailor_item_id progressive(tailor_selector *selector, const tailor_situation *now,
-                                  double share)
+                                  tailor_query *query, double share)
 {
-    const tailor_pool *pool = &selector->pool;
     if (share == 0)
         return any_allowed(selector, now);
-    tailor_item_id best = allowed_at_rank(selector, now, 0);
-    if (best == TAILOR_NO_ITEM)
-        return best;
-    if (selector->index.design) {
-        double most = tailor_criterion_at(pool->design, best, *now->aim) + TAILOR_TINY;
-        return tailor_index_blend(&selector->index, pool, *now->aim, share, most, now->stream);
-    }
-    size_t count = tailor_pool_list(pool, selector->items);
-    tailor_criterion_score(now, selector->items, count, selector->values);
-    tailor_rank_items(selector->items, selector->values, count, 0);
-    pool->design->kernels->draw_at(now->stream, selector->items, count, selector->draws);
-    double most = selector->values[0] + TAILOR_TINY;
-    for (size_t i = 0; i < count; i++)
-        selector->values[i] = (1 - share) * selector->draws[i] + share * selector->values[i] / most;
-    tailor_rank_items(selector->items, selector->values, count, 0);
-    return selector->items[0];
+    query->key = tailor_random_bits(now->stream, DRAW_LUCK);
+    selector->items[0] = best_allowed(selector, now, query);
+    if (selector->items[0] == TAILOR_NO_ITEM)
+        return TAILOR_NO_ITEM;
+    tailor_selector_score(selector, now, 1);
+    query->luck = (float)(selector->values[0] * (1 - share) / share);
+    return best_allowed(selector, now, query);
 }
 
 /* When every gate is shut, opening them all by the same factor keeps exposure even, where taking
@@ -135,27 +172,36 @@ static tailor_item_id nearest_open(tailor_selector *selector)
     return selector->items[0];
 }
 
+static tailor_item_id pick_unstratified(tailor_selector *selector, const tailor_situation *now,
+                                        double progress)
+{
+    const tailor_design *design = selector->pool.design;
+    tailor_query query = tailor_pool_query(&selector->pool);
+    if (design->selection.criterion == TAILOR_SELECT_RANDOM)
+        return any_allowed(selector, now);
+    if (design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE)
+        return progressive(selector, now, &query, progress);
+    if (design->exposure.method == TAILOR_EXPOSURE_RANDOMESQUE)
+        return randomesque(selector, now, &query);
+    return best_allowed(selector, now, &query);
+}
+
 /* Picks among the items that the pool's filter allows. */
 static tailor_item_id pick(tailor_selector *selector, const tailor_situation *now, double progress)
 {
     tailor_pool *pool = &selector->pool;
-    const tailor_exposure_rules *exposure = &pool->design->exposure;
     if (pool->gates && !(pool->obeyed & TAILOR_BAR_GATE))
         return nearest_open(selector);
-    if (exposure->method == TAILOR_EXPOSURE_PROGRESSIVE)
-        return progressive(selector, now, progress);
-    size_t rank = exposure->method == TAILOR_EXPOSURE_RANDOMESQUE
-                      ? draw_below(now, DRAW_RANK, exposure->choices)
-                      : 0;
-    double strata = (double)exposure->strata;
-    pool->stratum = exposure->stratum_of ? (int)tailor_min(progress * strata, strata - 1) : -1;
-    for (;; pool->stratum = -1) {
-        tailor_item_id item = pool->design->selection.criterion == TAILOR_SELECT_RANDOM
-                                  ? any_allowed(selector, now)
-                                  : allowed_at_rank(selector, now, rank);
-        if (item != TAILOR_NO_ITEM || pool->stratum < 0)
-            return item;
-    }
+    if (!pool->design->exposure.stratum_of)
+        return pick_unstratified(selector, now, progress);
+    double strata = (double)pool->design->exposure.strata;
+    tailor_pool_apply_stratum(pool, (size_t)tailor_min(progress * strata + 1e-9, strata - 1));
+    pool->obeyed |= TAILOR_BAR_STRATUM;
+    tailor_item_id item = pick_unstratified(selector, now, progress);
+    if (item != TAILOR_NO_ITEM)
+        return item;
+    pool->obeyed &= (uint8_t)~TAILOR_BAR_STRATUM;
+    return pick_unstratified(selector, now, progress);
 }
 
 /* Tries the areas in the order of their arrears, without the rules in relaxed. */
@@ -190,20 +236,20 @@ static tailor_item_id opener(const tailor_pool *pool)
     if (pool->given >= rules->opener_count)
         return TAILOR_NO_ITEM;
     tailor_item_id item = rules->openers[pool->given];
-    return pool->bars[item] & ~TAILOR_BAR_PASSAGE ? TAILOR_NO_ITEM : item;
+    return pool->bars[item] & ~(TAILOR_BAR_PASSAGE | TAILOR_BAR_STRATUM) ? TAILOR_NO_ITEM : item;
 }
 
 tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_situation *now,
                                      tailor_item_id last, double progress)
 {
     tailor_pool *pool = &selector->pool;
-    pool->stratum = -1;
+    selector->panel_is_current = false;
     tailor_choice choice = {opener(pool), TAILOR_CHOSEN_AS_OPENER, 0};
     if (choice.item == TAILOR_NO_ITEM && last != TAILOR_NO_ITEM &&
         pool->design->content.passage_of) {
         size_t count = tailor_pool_passage_rest(pool, last, selector->items);
-        choice =
-            (tailor_choice){listed_at_rank(selector, now, count, 0), TAILOR_CHOSEN_IN_PASSAGE, 0};
+        choice = (tailor_choice){best_listed(selector, now, count, &(tailor_query){0}),
+                                 TAILOR_CHOSEN_IN_PASSAGE, 0};
     }
     if (choice.item != TAILOR_NO_ITEM)
         return choice;

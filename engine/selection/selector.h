@@ -4,6 +4,7 @@
 
 #include "selection/criteria.h"
 #include "selection/index.h"
+#include "selection/pool.h"
 
 typedef enum {
     TAILOR_CHOSEN_BY_CRITERION,
@@ -20,10 +21,12 @@ typedef struct {
 
 typedef struct {
     tailor_pool pool;
-    tailor_index index;
+    tailor_index index; /* for pointwise criteria */
+    tailor_panel panel; /* for the others */
+    bool panel_is_current;
     tailor_item_id *items; /* scratch, with room for the bank */
     double *values;
-    float *draws;
+
 } tailor_selector;
 
 /* Clear it even on failure. */
@@ -33,6 +36,9 @@ void tailor_selector_clear(tailor_selector *selector);
 /* last is the item just given, if any; progress is how far the test has gone, from 0 to 1. */
 tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_situation *now,
                                      tailor_item_id last, double progress);
+
+/* Fills selector->values with the criterion of the first count of selector->items. */
+void tailor_selector_score(tailor_selector *selector, const tailor_situation *now, size_t count);
 
 /* Moves the item at this rank, from 0, into that place, with the better ones in order before it.
  * Ties go to the earlier item in the bank. */

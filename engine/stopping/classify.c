@@ -40,7 +40,12 @@ static void raise_to_peaks(const tailor_evidence *evidence, double low, double h
     size_t count = evidence->kernels->peaks(evidence->sums, grid->zeros, grid->nodes, INFINITY,
                                             evidence->peaks);
     for (size_t i = 0; i < count; i++) {
-        double theta = tailor_grid_vertex(grid, evidence->sums, grid->zeros, evidence->peaks[i]);
+        size_t node = evidence->peaks[i];
+        double theta =
+            grid->abilities[node] +
+            grid->step * evidence->kernels
+                             ->crest(evidence->sums, grid->zeros, grid->zeros, grid->nodes, node)
+                             .offset;
         double *side = theta < low ? below : above;
         if (theta < low || theta > high)
             *side = tailor_max(*side, log_likelihood_at(evidence, theta));

@@ -77,8 +77,7 @@ static double next_information(const tailor_test *test)
 
 static double next_gain(tailor_test *test)
 {
-    double mass = tailor_posterior_prepare_gain(&test->evidence).mass;
-    return tailor_posterior_gain(&test->evidence, mass, tailor_test_now(test)->choice.item);
+    return tailor_posterior_gain(&test->evidence, tailor_test_now(test)->choice.item);
 }
 
 tailor_stop tailor_stop_on_next_item(tailor_test *test)

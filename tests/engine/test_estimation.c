@@ -50,6 +50,18 @@ static void worked_example_gives_its_iterates(void **state)
     rig_free(&made);
 }
 
+static double newton_step(const rig *made, const tailor_answer *answers, size_t count, double theta,
+                          double precision)
+{
+    double heights[3];
+    for (int i = 0; i < 3; i++) {
+        double near = theta + (i - 1) * 1e-4;
+        heights[i] =
+            log_likelihood(made->bank, answers, count, &near) - precision * near * near / 2;
+    }
+    return 1e-4 * (heights[2] - heights[0]) / 2 / (2 * heights[1] - heights[0] - heights[2]);
+}
+
 static void check_highest_peak(kind model, double steepest, double precision, guint32 seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -65,9 +77,13 @@ static void check_highest_peak(kind model, double steepest, double precision, gu
             assert_true(height >= log_likelihood(made.bank, answers, count, &theta) -
                                       precision * theta * theta / 2 - 1e-8);
         }
+        if (fabs(found.theta) < 4 && found.se < 2)
+            assert_near(newton_step(&made, answers, count, found.theta, precision), 0, 2e-6);
         assert_int_equal(found.flag != TAILOR_FLAG_NONE, fabs(found.theta) == 4);
-        assert_near(1 / (found.se * found.se),
-                    test_information(&made, answers, count, found.theta) + precision, 1e-5);
+        if (found.se < 100)
+            assert_near(found.se *
+                            sqrt(test_information(&made, answers, count, found.theta) + precision),
+                        1, 2e-5);
     }
     rig_free(&made);
 }

@@ -94,6 +94,15 @@ static size_t plain_peaks(const double *row, double margin, uint32_t *out)
     return count;
 }
 
+static double plain_bend(const double *row, const double *weights)
+{
+    double sharpest = 0;
+    for (size_t q = 1; q + 1 < NODES; q++)
+        sharpest =
+            weights[q] >= 0.9 ? fmax(sharpest, 2 * row[q] - row[q - 1] - row[q + 1]) : sharpest;
+    return sharpest;
+}
+
 static void rows_match_plain_loops_and_the_portable_path(void **state)
 {
     (void)state;
@@ -101,14 +110,16 @@ static void rows_match_plain_loops_and_the_portable_path(void **state)
     for (int trial = 0; trial < 50; trial++) {
         double a[NODES + TAILOR_BLOCK] = {0}, b[NODES + TAILOR_BLOCK] = {0}, sum[NODES],
                          rule[NODES], weights[2][NODES];
-        double product = 0, top[2];
+        double product = 0, top = -INFINITY;
         for (size_t q = 0; q < NODES; q++) {
             a[q] = g_rand_int_range(random, -5, 0);
             b[q] = g_rand_int_range(random, -5, 0);
             rule[q] = g_rand_double(random);
             product += a[q] * rule[q];
+            top = fmax(top, a[q] + b[q]);
         }
-        tailor_moments portable = kernels_for(0)->weigh(a, b, rule, a, NODES, weights[0], &top[0]);
+        kernels_for(0)->weigh(a, b, rule, NODES, weights[0]);
+        tailor_moments portable = kernels_for(0)->moments(weights[0], a, NODES);
         for (tailor_isa isa = 0; isa <= tailor_isa_best(); isa++) {
             const tailor_kernels *kernels = kernels_for(isa);
             kernels->add_row(a, b, NODES, sum);
@@ -119,12 +130,13 @@ static void rows_match_plain_loops_and_the_portable_path(void **state)
             double pair[2];
             kernels->dot_pair(a, b, rule, NODES, pair);
             assert_near(pair[1], product, 1e-11);
-            assert_near(kernels->dot(a, rule, NODES), product, 1e-11);
-            tailor_moments fast = kernels->weigh(a, b, rule, a, NODES, weights[1], &top[1]);
+            assert_near(kernels->sharpest_bend(a, b, rule, 0.9, NODES), plain_bend(sum, rule), 0);
+            kernels->weigh(a, b, rule, NODES, weights[1]);
+            tailor_moments fast = kernels->moments(weights[1], a, NODES);
             assert_near(fast.mean, portable.mean, 1e-12);
             assert_near(fast.variance, portable.variance, 1e-12);
             for (size_t q = 0; q < NODES; q++)
-                assert_near(weights[1][q], rule[q] * exp(a[q] + b[q] - top[0]), 1e-14);
+                assert_near(weights[1][q], rule[q] * exp(a[q] + b[q] - top), 1e-14);
         }
     }
 }
@@ -139,20 +151,37 @@ static void gates_are_the_same_on_every_instruction_set(void **state)
         indices[i] = i;
         gates[i] = 0.3F;
     }
-    tailor_stream stream = tailor_stream_for(5, 6, TAILOR_RANDOM_GATE);
-    kernels_for(0)->draw_at(stream, indices, ITEMS, draws[0]);
+    uint64_t key = tailor_random_bits(tailor_stream_for(5, 6, TAILOR_RANDOM_GATE), 0);
+    TAILOR_KERNELS(tailor_search, 0)->draw_at(key, indices, ITEMS, draws[0]);
     for (tailor_isa isa = 0; isa <= tailor_isa_best(); isa++) {
         uint8_t flags[ITEMS];
         memset(flags, 5, ITEMS);
-        kernels_for(isa)->draw_at(stream, indices, ITEMS, draws[1]);
+        TAILOR_KERNELS(tailor_search, isa)->draw_at(key, indices, ITEMS, draws[1]);
         assert_memory_equal(draws[0], draws[1], sizeof draws[0]);
-        kernels_for(isa)->close_gates(draws[1], gates, ITEMS, 4, flags);
+        TAILOR_KERNELS(tailor_search, isa)->close_gates(draws[1], gates, ITEMS, 4, flags);
         double open = 0;
         for (size_t i = 0; i < ITEMS; i++) {
             assert_int_equal(flags[i], draws[0][i] < 0.3F ? 1 : 5);
             open += flags[i] == 1;
         }
         assert_near(open / ITEMS, 0.3, 0.025);
+    }
+}
+
+/* Neighbouring items, and items a power of two apart, are open together by chance alone. */
+static void luck_is_independent_between_items(void **state)
+{
+    (void)state;
+    enum { PEOPLE = 40000 };
+    for (uint32_t gap = 1; gap <= 512; gap *= 2) {
+        double cells[4][4] = {{0}}, chi_squared = 0;
+        for (uint32_t person = 0; person < PEOPLE; person++) {
+            uint64_t key = tailor_random_bits(tailor_stream_for(1, person, TAILOR_RANDOM_GATE), 0);
+            cells[(int)(4 * tailor_luck(key, 7))][(int)(4 * tailor_luck(key, 7 + gap))]++;
+        }
+        for (int cell = 0; cell < 16; cell++)
+            chi_squared += pow(cells[cell / 4][cell % 4] - PEOPLE / 16.0, 2) / (PEOPLE / 16.0);
+        assert_true(chi_squared < 45);
     }
 }
 
@@ -163,6 +192,7 @@ int main(void)
         cmocka_unit_test(answers_and_probabilities_match_the_model),
         cmocka_unit_test(rows_match_plain_loops_and_the_portable_path),
         cmocka_unit_test(gates_are_the_same_on_every_instruction_set),
+        cmocka_unit_test(luck_is_independent_between_items),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -230,14 +230,14 @@ static void chance_covers_the_first_item(void **state)
 static tailor_item_id best_blend(const rig *made, double share)
 {
     double aim = tailor_test_aim(made->test), most = 0, best = -1;
-    tailor_stream stream = tailor_test_situation(made->test, &aim).stream;
+    uint64_t key =
+        tailor_random_bits(tailor_test_situation(made->test, &aim).stream, TAILOR_MAX_ITEMS + 2);
     tailor_item_id winner = TAILOR_NO_ITEM, count = (tailor_item_id)tailor_bank_size(made->bank);
     for (tailor_item_id item = 0; item < count; item++)
         if (!was_given(made, item))
             most = fmax(most, tailor_item_information(tailor_bank_item(made->bank, item), aim));
     for (tailor_item_id item = 0; item < count; item++) {
-        float luck;
-        made->design->kernels->draw_at(stream, &item, 1, &luck);
+        double luck = tailor_luck(key, item);
         double value =
             (1 - share) * luck +
             share * tailor_item_information(tailor_bank_item(made->bank, item), aim) / most;

@@ -207,6 +207,7 @@ static void optimal_criteria_are_exact_and_every_trait_meets_the_se(void **state
                 tailor_test_profile(made.test, &now);
                 going = fmax(now.covariance[0], now.covariance[3]) > 0.16;
                 assert_int_equal(item, going ? optimal_item(&made, variant) : TAILOR_NO_ITEM);
+                going &= item != TAILOR_NO_ITEM;
                 if (going)
                     answer_as(&made, item, theta, random);
             }

@@ -1,0 +1,151 @@
+#include "kernels/search.h"
+
+#include "kernels/vector.h"
+
+#include <stdbool.h>
+
+enum { FLOAT_LANES = 2 * LANES };
+
+typedef float floats __attribute__((vector_size(sizeof(vector))));
+typedef int32_t integers __attribute__((vector_size(sizeof(vector))));
+typedef uint32_t words __attribute__((vector_size(sizeof(vector))));
+
+static inline floats load_floats(const float *from)
+{
+    floats value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+static inline floats choose_floats(integers condition, floats yes, floats no)
+{
+    return (floats)(((integers)yes & condition) | ((integers)no & ~condition));
+}
+
+/* A bit for each lane that is at least the level. */
+static inline unsigned lanes_reaching(floats value, float level)
+{
+#if defined(__AVX512F__)
+    return _mm512_cmp_ps_mask(value, _mm512_set1_ps(level), _CMP_GE_OQ);
+#elif defined(__AVX2__)
+    return (unsigned)_mm256_movemask_ps((floats)(value >= level));
+#else
+    unsigned bits = 0;
+    for (unsigned lane = 0; lane < FLOAT_LANES; lane++)
+        bits |= (unsigned)(value[lane] >= level) << lane;
+    return bits;
+#endif
+}
+
+static inline float highest_lane(floats value)
+{
+#if defined(__AVX512F__)
+    return _mm512_reduce_max_ps(value);
+#else
+    for (int width = FLOAT_LANES / 2; width > 0; width /= 2)
+        for (int lane = 0; lane < width; lane++)
+            value[lane] = value[lane] > value[lane + width] ? value[lane] : value[lane + width];
+    return value[0];
+#endif
+}
+
+static inline integers allowed_lanes(const tailor_query *query, const uint32_t *items)
+{
+    typedef uint8_t bytes __attribute__((vector_size(FLOAT_LANES)));
+    bytes barred;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < FLOAT_LANES; lane++)
+        barred[lane] = query->bars[items[lane]];
+    barred &= query->obeyed;
+    if (query->area_of) {
+        bytes areas;
+#pragma GCC unroll 16
+        for (int lane = 0; lane < FLOAT_LANES; lane++)
+            areas[lane] = query->area_barred[query->area_of[items[lane]]];
+        barred |= areas;
+    }
+#if defined(__AVX512F__)
+    return (integers)_mm512_cvtepu8_epi32((__m128i)barred) == 0;
+#else
+    return __builtin_convertvector(barred, integers) == 0;
+#endif
+}
+
+/* Stores each lane's upper bound, and returns its lower bound. */
+static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const tailor_query *query,
+                                 float *highs)
+{
+    floats value =
+        load_floats(strip->left + lane) + query->across * load_floats(strip->rise + lane);
+    floats slack = load_floats(strip->slack + lane);
+    if (query->luck > 0) {
+        words bits;
+        memcpy(&bits, strip->items + lane, sizeof bits);
+        TAILOR_MIX(bits, query->key);
+        value += query->luck * 0x1p-24F * __builtin_convertvector((integers)bits, floats);
+        slack += query->luck * 1e-6F;
+    }
+    value = choose_floats(allowed_lanes(query, strip->items + lane), value, (floats){0} - INFINITY);
+    floats high = value + slack;
+    memcpy(highs, &high, sizeof high);
+    return value - slack;
+}
+
+static size_t shortlist(const tailor_strips *list, const tailor_query *given, float *highs,
+                        uint32_t *out)
+{
+    const tailor_query query = *given;
+    floats lows = (floats){0} - INFINITY;
+    size_t seen = 0;
+    for (; seen < list->count && !lanes_reaching(lows, list->ceilings[seen] + query.luck); seen++)
+        for (size_t lane = 0; lane < TAILOR_STRIP; lane += FLOAT_LANES) {
+            floats low =
+                bound_lanes(&list->strips[seen], lane, &query, highs + seen * TAILOR_STRIP + lane);
+            lows = choose_floats(low > lows, low, lows);
+        }
+    float floor = highest_lane(lows);
+    if (floor < list->ceilings[seen] + query.luck)
+        return SIZE_MAX;
+    size_t count = 0, lanes = isinf(floor) ? 0 : seen * TAILOR_STRIP;
+    for (size_t start = 0; start < lanes; start += 64) {
+        uint64_t reaching = 0;
+        for (size_t lane = 0; lane < 64 && start + lane < lanes; lane += FLOAT_LANES)
+            reaching |= (uint64_t)lanes_reaching(load_floats(highs + start + lane), floor) << lane;
+        for (; reaching; reaching &= reaching - 1) {
+            size_t position = start + (size_t)__builtin_ctzll(reaching);
+            out[count++] = list->strips[position / TAILOR_STRIP].items[position % TAILOR_STRIP];
+        }
+    }
+    return count;
+}
+
+static void draw_at(uint64_t key, const uint32_t *restrict indices, size_t count,
+                    float *restrict out)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = tailor_luck(key, indices[i]);
+}
+
+static void close_gates(const float *restrict draws, const float *restrict gates, size_t count,
+                        uint8_t bit, uint8_t *restrict flags)
+{
+    for (size_t i = 0; i < count; i++)
+        flags[i] = (uint8_t)((flags[i] & ~bit) | (draws[i] < gates[i] ? 0 : bit));
+}
+
+static void combine(const double *matrix, size_t tiles, size_t nodes, const double *weights,
+                    size_t first, size_t end, double *out)
+{
+    for (size_t tile = 0; tile < tiles; tile++, matrix += nodes * TAILOR_TILE, out += TAILOR_TILE) {
+        vector sums[TAILOR_TILE / LANES] = {0};
+        for (size_t q = first; q < end; q++)
+#pragma GCC unroll 16
+            for (size_t part = 0; part < TAILOR_TILE / LANES; part++)
+                sums[part] += weights[q] * vector_load(matrix + q * TAILOR_TILE + part * LANES);
+        for (size_t part = 0; part < TAILOR_TILE / LANES; part++)
+            vector_store(out + part * LANES, sums[part]);
+    }
+}
+
+const tailor_search_kernels TAILOR_KERNEL(tailor_search) = {shortlist, draw_at, close_gates,
+                                                            combine};

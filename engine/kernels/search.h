@@ -1,0 +1,71 @@
+/* The inner loops of selection. */
+#ifndef TAILOR_SEARCH_KERNELS_H
+#define TAILOR_SEARCH_KERNELS_H
+
+#include "kernels/isa.h"
+#include "tailor/random.h"
+
+#include <stddef.h>
+
+enum { TAILOR_STRIP = 16, TAILOR_TILE = 32 };
+
+/* Part of a cell's list. At a fraction t across the cell, an item's criterion is within slack of
+ * left + t rise. Unused lanes have a left of minus infinity. */
+typedef struct {
+    uint32_t items[TAILOR_STRIP];
+    float left[TAILOR_STRIP], rise[TAILOR_STRIP], slack[TAILOR_STRIP];
+} tailor_strip;
+
+typedef struct {
+    size_t count;
+    tailor_strip *strips;
+    float *ceilings; /* on the criterion from each strip on; one more for the items not listed */
+} tailor_strips;
+
+typedef struct {
+    /* An item is allowed if its bars have none of these bits, and its area is not barred. */
+    const uint8_t *bars;
+    uint8_t obeyed;
+    const uint32_t *area_of; /* NULL if no area is barred */
+    const uint8_t *area_barred;
+
+    float across;
+    float luck; /* each item's value also gets this times its tailor_luck */
+    uint64_t key;
+} tailor_query;
+
+typedef struct {
+    /* Collects the allowed items that could have the highest value, and returns how many; SIZE_MAX
+     * if an unlisted item could. highs is scratch, with a float for each lane of each strip. */
+    size_t (*shortlist)(const tailor_strips *list, const tailor_query *query, float *highs,
+                        uint32_t *out);
+    /* tailor_luck for each index. */
+    void (*draw_at)(uint64_t key, const uint32_t *indices, size_t count, float *out);
+    /* Sets bit in flags where the draw is not below the gate, and clears it elsewhere. */
+    void (*close_gates)(const float *draws, const float *gates, size_t count, uint8_t bit,
+                        uint8_t *flags);
+    /* Each column's sum over the nodes from first to before end, times their weights. The matrix is
+     * a row of tiles, each nodes by TAILOR_TILE. */
+    void (*combine)(const double *matrix, size_t tiles, size_t nodes, const double *weights,
+                    size_t first, size_t end, double *out);
+} tailor_search_kernels;
+
+TAILOR_DECLARE_KERNELS(tailor_search_kernels, tailor_search);
+
+/* A coarse uniform number in [0, 1) for one of many items. The key comes from tailor/random.h, so
+ * a few rounds of multiplying and shifting are enough to spread it over them. It is a macro so that
+ * it serves scalars and vectors. */
+#define TAILOR_MIX(bits, key)                                                                      \
+    do {                                                                                           \
+        (bits) = (bits)*0x9E3779B9U + (uint32_t)(key);                                             \
+        (bits) = ((bits) ^ (bits) >> 16) * 0x85EBCA6BU + (uint32_t)((key) >> 32);                  \
+        (bits) = ((bits) ^ (bits) >> 13) * 0xC2B2AE35U >> 8;                                       \
+    } while (0)
+
+static inline float tailor_luck(uint64_t key, uint32_t index)
+{
+    TAILOR_MIX(index, key);
+    return (float)(int32_t)index * 0x1p-24F;
+}
+
+#endif
