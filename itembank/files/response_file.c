@@ -131,6 +131,13 @@ tailor_status tailor_response_file_all(tailor_response_file *file, tailor_people
     return read_people(file, true, out, err);
 }
 
+double tailor_response_file_fraction(const tailor_response_file *file)
+{
+    const tailor_source *source = file->table->source;
+    double used = (double)source->total - (double)(source->filled - source->start);
+    return source->size ? CLAMP(used / (double)source->size, 0, 1) : 0;
+}
+
 tailor_status tailor_response_file_open(const char *path, const tailor_questions *questions,
                                         const tailor_read_options *options,
                                         tailor_response_file **out, tailor_error *err)

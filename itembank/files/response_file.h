@@ -37,4 +37,7 @@ tailor_status tailor_response_file_next(tailor_response_file *file, tailor_peopl
 tailor_status tailor_response_file_all(tailor_response_file *file, tailor_people *out,
                                        tailor_error *err);
 
+/* The share of the file that has been handed out; 0 for a pipe. */
+double tailor_response_file_fraction(const tailor_response_file *file);
+
 #endif

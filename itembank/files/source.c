@@ -205,7 +205,8 @@ static tailor_status attach(tailor_source *source, int descriptor, tailor_error 
     source->channel = g_io_channel_unix_new(descriptor);
     g_io_channel_set_close_on_unref(source->channel, descriptor != STDIN_FILENO);
     struct stat facts;
-    if (fstat(descriptor, &facts) == 0 && (uint64_t)facts.st_size > TAILOR_MIB(source->limit))
+    source->size = fstat(descriptor, &facts) == 0 ? (uint64_t)facts.st_size : 0;
+    if (source->size > TAILOR_MIB(source->limit))
         return too_large(source, err);
     if (g_io_channel_set_encoding(source->channel, source->encoding, NULL) != G_IO_STATUS_NORMAL)
         return tailor_fail(err, TAILOR_ERR_DESIGN,

@@ -25,7 +25,7 @@ typedef struct {
     size_t line; /* the number of the line at start */
 
     size_t filled, capacity;
-    uint64_t total;
+    uint64_t total, size; /* bytes read, and in the file; size is 0 for a pipe */
     int limit;
     bool ended, carriage_returns;
     GIOChannel *channel;
