@@ -107,7 +107,16 @@ static tailor_status assign_numbered(const tailor_table *table, int column, cons
 static tailor_status refuse_misspelling(const tailor_table *table, int column, tailor_error *err)
 {
     static const char *const WORDS[] = {"discrimination", "difficulty", "guessing", "reversed"};
-    tailor_hint hint = {.given = table->keys[column]};
+    static const char *const STEMS[] = {"guess", "chance", "asymptote", "slip"};
+    const char *key = table->keys[column];
+    bool is_error =
+        g_str_has_prefix(key, "se") || g_str_has_suffix(key, "se") || strstr(key, "err");
+    for (size_t i = 0; i < G_N_ELEMENTS(STEMS) && !is_error; i++)
+        if (strstr(key, STEMS[i]))
+            return tailor_table_fail(table, column, err,
+                                     "if this is an asymptote, head it c for the lower or u for "
+                                     "the upper; if not, rename it");
+    tailor_hint hint = {.given = key};
     for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
         tailor_hint_consider(&hint, WORDS[i]);
     if (!hint.best || hint.distance > 1 || tailor_table_find(table, hint.best) != TAILOR_NO_COLUMN)

@@ -136,7 +136,9 @@ static int count_titles(const sample *rows)
     for (; index + 1 < rows->count; index++) {
         const shape *row = &rows->rows[index];
         bool above_row_names = row->opens_quoted && row->width + 1 == width;
-        bool alone = row->extent == 1 && width > 1 && extent > 1 && !above_row_names;
+        bool idle_person = row->width == width && is_data(row + 1) && row[1].values > 0;
+        bool alone =
+            row->extent == 1 && width > 1 && extent > 1 && !above_row_names && !idle_person;
         if (is_data(row) || (!alone && !has_better_header(rows, index, width)))
             break;
     }

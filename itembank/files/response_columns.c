@@ -10,7 +10,8 @@
 /* Columns that are left out unless the bank has such an item. Any other might be a misspelt id. */
 #define ABOUT_PERSON                                                                               \
     "group|firstname|lastname|surname|email|age|sex|gender|class|school|date|timestamp|session|"   \
-    "attempt|status|remarks|remark|comments|comment|notes|note"
+    "attempt|status|row|index|total|totalscore|rawscore|remarks|remark|comments|comment|notes|"    \
+    "note"
 
 /* How R, pandas and readr head a column of row names. */
 static bool holds_row_names(const tailor_table *table, int column)

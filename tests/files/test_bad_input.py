@@ -37,6 +37,7 @@ def assert_says(message, *parts):
     ("id,a,b\n,1,0\n", "row 2, column 'id'", "no id"),
     ("id,a,slope,b\nq1,1,2,0\n", "row 1, column 'slope'", "the same as column 2"),
     ("id,a,b,guesing\nq1,1,0,0.2\n", "column 'guesing'", "did you mean 'guessing'"),
+    ("id,a,b,c_guess\nq1,1,0,0.2\n", "column 'c_guess'", "head it c"),
     ("id,a,b\nq1,1,2,0,5\n", "row 2", "decimals with a point"),
     ("id,a,b\nq1,1,0\nTotal,1,0\n", "row 3", "totals"),
     ('id,a,b,text\nq1,1,0,"Why?\nq2,1,0,How?\n', "row 2", "never closed"),
