@@ -97,7 +97,8 @@ def simulate_jobs() -> list[Job]:
 
 def calibrate_jobs() -> list[Job]:
     def job(model: str, options: str, usual: int = 5000) -> Job:
-        return Job(f"calibrate @answers:{model}:N --model {model.partition('x')[0]} --force {options}",
+        name = model.partition("x")[0]
+        return Job(f"calibrate @answers:{model}:N --model {name} --force {options}",
                    usual, "people")
 
     return [*(job(model, "") for model in MODELS),

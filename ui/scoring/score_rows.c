@@ -1,6 +1,7 @@
 /* Scores a response file a chunk at a time. Threads score and format slices of a chunk, which are
  * written and totalled in order, so that their number changes nothing. */
 #include "tailor/test.h"
+#include "ui/frame/progress.h"
 #include "ui/frame/text.h"
 #include "ui/scoring/scoring.h"
 
@@ -211,6 +212,7 @@ tailor_status score_write_rows(const ui_arguments *arguments, const tailor_desig
     ui_rows_begin(&job.rows);
     while (status == TAILOR_OK) {
         status = score_chunk(&job, &people, totals, err);
+        tailor_progress_report(ui_progress(), "Scoring", tailor_response_file_fraction(file));
         if (status == TAILOR_OK)
             status = tailor_response_file_next(file, &people, err);
     }
