@@ -1,6 +1,5 @@
 #include "ui/frame/catalogue.h"
 
-#include <assert.h>
 #include <string.h>
 
 static const char *const TOPICS[] = {
@@ -90,8 +89,7 @@ static unsigned bit_of_group(const char *group)
     for (size_t i = 0; i < G_N_ELEMENTS(DESIGN_GROUPS); i++)
         if (strcmp(DESIGN_GROUPS[i].name, group) == 0)
             return DESIGN_GROUPS[i].bit;
-    assert(!"a group of design options has no bit");
-    return 0;
+    g_error("the group of design options '%s' has no bit", group);
 }
 
 static bool takes_design_option(const ui_command *command, const tailor_option *option)
