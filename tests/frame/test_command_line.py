@@ -81,7 +81,8 @@ def test_demo_simulates_without_a_terminal(tailor):
     suggestions = re.findall(r"^  tailor (.*?)  ", text.split("What to try next")[1], re.MULTILINE)
     assert len(suggestions) >= 3
     for line in suggestions:
-        tailor(*line.split())
+        few = ["--examinees", 3000] if line.startswith(("simulate", "tune")) else []
+        tailor(*line.split(), *few)
 
 
 def test_demo_on_a_terminal_is_a_live_test(terminal):

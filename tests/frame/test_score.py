@@ -30,8 +30,9 @@ def near(theta, se):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_reference_case(tailor, shared, case):
-    stem = f"{shared}/reference/score-{case}"
+def test_reference_case(tailor, case):
+    """Synthetic cases scored by catR 3.17 or, where there can be several peaks, a dense search."""
+    stem = Path(__file__).parent / "reference" / f"score-{case}"
     with open(f"{stem}-expected.csv") as file:
         expected = list(csv.DictReader(file))
     assert expected

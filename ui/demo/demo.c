@@ -11,7 +11,7 @@ static const char *const PRACTICE[][2] = {
     {"instructions",
      "This is an adaptive test: each question is chosen from your answers so far, so it gets "
      "harder when you are right and easier when you are wrong. It ends as soon as your score is "
-     "precise enough, after at most 15 questions. Nothing is recorded."},
+     "precise enough. Nothing is recorded."},
     {"estimator", "eap"},
     {"se", "0.4"},
     {"max-items", "15"},

@@ -179,14 +179,16 @@ ui_chart *ui_report_panel(ui_report *report, const char *title, const char *x_la
     return add_chart(report, UI_PART_PANEL, ui_chart_new(title, x_label, y_label));
 }
 
-ui_parts ui_parts_take(ui_parts *rest, bool headlines_apart)
+static bool go_together(const ui_part *one, const ui_part *other)
+{
+    return ui_part_is_field(one) ? ui_part_is_field(other) : one->chart && one->kind == other->kind;
+}
+
+ui_parts ui_parts_take(ui_parts *rest)
 {
     const ui_part *first = rest->parts;
-    bool groups = ui_part_is_field(first) || first->chart;
     size_t count = 1;
-    while (groups && count < rest->count &&
-           (first[count].kind == first->kind ||
-            (!headlines_apart && ui_part_is_field(first) && ui_part_is_field(&first[count]))))
+    while (count < rest->count && go_together(first, &first[count]))
         count++;
     *rest = (ui_parts){first + count, rest->count - count};
     return (ui_parts){first, count};

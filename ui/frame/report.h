@@ -42,7 +42,7 @@ __attribute__((format(printf, 2, 3))) void ui_report_warning(ui_report *report, 
                                                              ...);
 
 void ui_report_field(ui_report *report, const char *key, const char *label, ui_value value);
-/* A field that the HTML page shows large. */
+/* A field that the HTML page shows large, above its neighbours. */
 void ui_report_headline(ui_report *report, const char *key, const char *label, ui_value value);
 
 /* The report owns the table. Add every column, then the cells row by row. title may be NULL. */

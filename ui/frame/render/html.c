@@ -68,16 +68,19 @@ void ui_html_close(GString *out)
     g_string_append(out, "<footer>Made by Tailor " TAILOR_VERSION "</footer>\n</main>\n</html>\n");
 }
 
-static void put_fields(GString *out, ui_parts fields)
+static void put_fields(GString *out, ui_parts fields, ui_part_kind kind)
 {
-    bool large = fields.parts->kind == UI_PART_HEADLINE;
-    g_string_append_printf(out, "<dl class=%s>\n", large ? "headlines" : "fields");
+    g_autoptr(GString) list = g_string_new(NULL);
     for (size_t i = 0; i < fields.count; i++) {
-        put_element(out, "<div><dt>", fields.parts[i].text, "</dt><dd>");
-        ui_append_value(out, &fields.parts[i].value, UI_FORMAT_HTML);
-        g_string_append(out, "</dd></div>\n");
+        if (fields.parts[i].kind != kind)
+            continue;
+        put_element(list, "<div><dt>", fields.parts[i].text, "</dt><dd>");
+        ui_append_value(list, &fields.parts[i].value, UI_FORMAT_HTML);
+        g_string_append(list, "</dd></div>\n");
     }
-    g_string_append(out, "</dl>\n");
+    if (list->len > 0)
+        g_string_append_printf(out, "<dl class=%s>\n%s</dl>\n",
+                               kind == UI_PART_HEADLINE ? "headlines" : "fields", list->str);
 }
 
 static void put_row(GString *out, const ui_table *table, size_t row)
@@ -168,7 +171,7 @@ void ui_render_html(const ui_report *report, ui_parts parts, GString *out)
     put_contents(out, parts);
     for (int sections = 0; parts.count > 0;) {
         bool opens = opens_section(parts, 0);
-        ui_parts group = ui_parts_take(&parts, true);
+        ui_parts group = ui_parts_take(&parts);
         const ui_part *first = group.parts;
         if (opens) {
             g_string_append_printf(out, "<h2 id=s%d>", ++sections);
@@ -182,7 +185,8 @@ void ui_render_html(const ui_report *report, ui_parts parts, GString *out)
         } else if (first->chart) {
             put_charts(out, group);
         } else if (ui_part_is_field(first)) {
-            put_fields(out, group);
+            put_fields(out, group, UI_PART_HEADLINE);
+            put_fields(out, group, UI_PART_FIELD);
         }
     }
     ui_html_close(out);

@@ -75,7 +75,7 @@ typedef struct {
 } ui_parts;
 
 /* Takes from the front one part or, for fields and charts, all the neighbours of its kind. */
-ui_parts ui_parts_take(ui_parts *rest, bool headlines_apart);
+ui_parts ui_parts_take(ui_parts *rest);
 
 /* Each is given only the parts that appear in its format. */
 void ui_render_text(const ui_report *report, ui_parts parts, bool styled, GString *out);

@@ -122,7 +122,7 @@ static double left_margin(const ui_svg *svg, const char *const *names, size_t co
         widest = MAX(widest, MIN(ui_text_width(names[i]), LONGEST_NAME));
     for (int i = 0; !names && i < ui_scale_tick_count(&svg->scales[UI_Y]); i++)
         widest = MAX(widest, (int)strlen(tick_label(&svg->scales[UI_Y], i).text));
-    return CHARACTER * widest + 12 + (!names && svg->chart->labels[UI_Y] ? LINE : 0);
+    return CHARACTER * widest + 12 + (!names && svg->chart->labels[UI_Y] ? LINE + 5 : 0);
 }
 
 /* Sets the plot's box and scales, and returns the size of the whole picture. */

@@ -107,7 +107,7 @@ void ui_render_text(const ui_report *report, ui_parts parts, bool styled, GStrin
         put_wrapped(&on, report->title, 0, UI_ANSI_BOLD);
     bool after_heading = false;
     while (parts.count > 0) {
-        ui_parts group = ui_parts_take(&parts, false);
+        ui_parts group = ui_parts_take(&parts);
         bool is_heading = group.parts->kind == UI_PART_SECTION;
         if (is_heading && (parts.count == 0 || parts.parts->kind == UI_PART_SECTION))
             continue;
