@@ -28,7 +28,6 @@ engine_sources = files(
   'model/binary.c',
   'model/graded.c',
   'model/item.c',
-  'model/link.c',
   'model/partial_credit.c',
   'random.c',
   'selection/criteria.c',
@@ -40,7 +39,11 @@ engine_sources = files(
   'stopping/stopping.c',
 )
 # Compiled once per instruction set: see kernels/isa.h.
-vector_sources = files('kernels/kernels.c', 'kernels/search.c')
+vector_sources = []
+# The test loop is one long chain of dependent steps. Packing its scalars into vectors adds to that
+# chain, so its kernels are compiled without the compiler's attempts to.
+loop_kernels = files('kernels/kernels.c', 'kernels/search.c')
+loop_arguments = compiler.get_supported_arguments('-fno-tree-slp-vectorize')
 
 subdir('calibration')
 subdir('fit')
@@ -58,13 +61,15 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 vector_libraries = []
 foreach isa, flags : instruction_sets
-  vector_libraries += static_library(
-    'kernels_' + isa,
-    vector_sources,
-    c_args: flags + ['-DTAILOR_ISA=' + isa, '-ffp-contract=fast'],
-    include_directories: engine_includes,
-    dependencies: engine_libraries,
-  )
+  foreach part : [['kernels_', vector_sources, []], ['loop_', loop_kernels, loop_arguments]]
+    vector_libraries += static_library(
+      part[0] + isa,
+      part[1],
+      c_args: flags + part[2] + ['-DTAILOR_ISA=' + isa, '-ffp-contract=fast'],
+      include_directories: engine_includes,
+      dependencies: engine_libraries,
+    )
+  endforeach
 endforeach
 
 exports = custom_target(

@@ -155,16 +155,18 @@ static tailor_estimate without_answers(const tailor_evidence *evidence)
     return (tailor_estimate){theta, evidence->prior_sd, TAILOR_FLAG_NO_ANSWERS};
 }
 
-tailor_estimate tailor_evidence_estimate(tailor_evidence *evidence)
+void tailor_evidence_estimate(tailor_evidence *evidence, tailor_estimate *out)
 {
-    if (!has_grid(evidence))
-        return tailor_traits_estimate(evidence);
-    if (evidence->count == 0)
-        return without_answers(evidence);
-    if (evidence->design->scoring.estimator != TAILOR_EAP)
-        return tailor_peak_estimate(evidence);
-    tailor_moments posterior = tailor_posterior_weigh(evidence, evidence->log_prior);
-    return (tailor_estimate){posterior.mean, sqrt(posterior.variance), TAILOR_FLAG_NONE};
+    if (!has_grid(evidence)) {
+        *out = tailor_traits_estimate(evidence);
+    } else if (evidence->count == 0) {
+        *out = without_answers(evidence);
+    } else if (evidence->design->scoring.estimator != TAILOR_EAP) {
+        tailor_peak_estimate(evidence, out);
+    } else {
+        tailor_moments posterior = tailor_posterior_weigh(evidence, evidence->log_prior);
+        *out = (tailor_estimate){posterior.mean, sqrt(posterior.variance), TAILOR_FLAG_NONE};
+    }
 }
 
 void tailor_evidence_profile(const tailor_evidence *evidence, tailor_estimate estimate,

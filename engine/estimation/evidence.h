@@ -40,8 +40,9 @@ void tailor_evidence_reset(tailor_evidence *evidence, double prior_mean, double 
 void tailor_evidence_add(tailor_evidence *evidence, tailor_answer answer);
 void tailor_evidence_remove(tailor_evidence *evidence);
 
-/* By the design's estimator. */
-tailor_estimate tailor_evidence_estimate(tailor_evidence *evidence);
+/* By the design's estimator. Writing in place lets the next item's search start on theta while the
+ * SE is still being computed; a returned struct would make it wait for both. */
+void tailor_evidence_estimate(tailor_evidence *evidence, tailor_estimate *out);
 /* The profile that goes with the estimate just made. */
 void tailor_evidence_profile(const tailor_evidence *evidence, tailor_estimate estimate,
                              tailor_profile *out);

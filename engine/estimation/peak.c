@@ -113,7 +113,8 @@ static const double *warm_log_weight(tailor_evidence *evidence)
     return integral;
 }
 
-static tailor_estimate climb_from_node(climb *how, const double *log_weight, size_t node)
+static inline void climb_from_node(climb *how, const double *log_weight, size_t node,
+                                   tailor_estimate *out)
 {
     const tailor_evidence *evidence = how->evidence;
     const tailor_grid *grid = &evidence->design->grid;
@@ -122,12 +123,14 @@ static tailor_estimate climb_from_node(climb *how, const double *log_weight, siz
     double theta = tailor_clamp(grid->abilities[node] + crest.offset * grid->step, grid->lowest,
                                 grid->highest);
     if (how->estimator != TAILOR_WLE && crest.error * grid->step < TOLERANCE &&
-        crest.value_error < 10 * TOLERANCE * crest.value)
-        return (tailor_estimate){theta, 1 / sqrt(crest.value + how->precision), TAILOR_FLAG_NONE};
+        crest.value_error < 10 * TOLERANCE * crest.value) {
+        *out = (tailor_estimate){theta, 1 / sqrt(crest.value + how->precision), TAILOR_FLAG_NONE};
+        return;
+    }
     if (how->estimator == TAILOR_WLE && node > 0 && node + 1 < grid->nodes)
         how->weight_bend = (2 * log_weight[node] - log_weight[node - 1] - log_weight[node + 1]) /
                            (grid->step * grid->step);
-    return summit(how, theta);
+    *out = summit(how, theta);
 }
 
 static double comparable_height(const climb *how, const double *log_weight,
@@ -143,7 +146,7 @@ static double comparable_height(const climb *how, const double *log_weight,
     return at_bound ? height + LEVEL : height;
 }
 
-static tailor_estimate highest_peak(tailor_evidence *evidence)
+static void highest_peak(tailor_evidence *evidence, tailor_estimate *best)
 {
     const tailor_grid *grid = &evidence->design->grid;
     climb how = climb_for(evidence);
@@ -163,13 +166,13 @@ static tailor_estimate highest_peak(tailor_evidence *evidence)
                              evidence->sums[final] + log_weight[final])
         peaks[count++] = last;
 
-    tailor_estimate best = climb_from_node(&how, log_weight, peaks[0]);
+    climb_from_node(&how, log_weight, peaks[0], best);
     for (size_t i = 1; i < count; i++) {
-        tailor_estimate other = climb_from_node(&how, log_weight, peaks[i]);
-        if (comparable_height(&how, log_weight, other) > comparable_height(&how, log_weight, best))
-            best = other;
+        tailor_estimate other;
+        climb_from_node(&how, log_weight, peaks[i], &other);
+        if (comparable_height(&how, log_weight, other) > comparable_height(&how, log_weight, *best))
+            *best = other;
     }
-    return best;
 }
 
 /* 1 if every answer is the one that the ablest would give, -1 for the least able, otherwise 0. */
@@ -188,14 +191,16 @@ static int extreme_direction(const tailor_evidence *evidence)
     return direction;
 }
 
-tailor_estimate tailor_peak_estimate(tailor_evidence *evidence)
+void tailor_peak_estimate(tailor_evidence *evidence, tailor_estimate *out)
 {
     int direction = evidence->design->scoring.log2n ? extreme_direction(evidence) : 0;
-    if (direction == 0)
-        return highest_peak(evidence);
+    if (direction == 0) {
+        highest_peak(evidence, out);
+        return;
+    }
     double theta = direction * log(2 * (double)evidence->count);
     double information = tailor_evidence_derivatives(evidence, theta).information;
-    return (tailor_estimate){theta, 1 / sqrt(information), TAILOR_FLAG_EXTREME};
+    *out = (tailor_estimate){theta, 1 / sqrt(information), TAILOR_FLAG_EXTREME};
 }
 
 size_t tailor_peak_iterations(const tailor_evidence *evidence, double start, tailor_iteration *out)

@@ -5,7 +5,7 @@
 #include "estimation/evidence.h"
 
 /* Needs at least one answer. */
-tailor_estimate tailor_peak_estimate(tailor_evidence *evidence);
+void tailor_peak_estimate(tailor_evidence *evidence, tailor_estimate *out);
 /* See tailor_scorer_iterations. */
 size_t tailor_peak_iterations(const tailor_evidence *evidence, double start, tailor_iteration *out);
 

@@ -63,7 +63,8 @@ tailor_status tailor_score(tailor_scorer *scorer, const tailor_answer *answers, 
         if (answers[i].category != TAILOR_UNSCORED)
             tailor_evidence_add(&scorer->evidence, answers[i]);
     }
-    *out = scorer->estimate = tailor_evidence_estimate(&scorer->evidence);
+    tailor_evidence_estimate(&scorer->evidence, &scorer->estimate);
+    *out = scorer->estimate;
     return TAILOR_OK;
 }
 

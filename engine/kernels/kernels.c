@@ -39,9 +39,35 @@ static inline double highest_sum(const double *a, const double *b, size_t nodes)
     return vector_highest(vector_max(even, odd));
 }
 
+/* The usual case: only the highest node and its neighbours come within the margin. */
+static inline bool lone_peak(const double *a, const double *b, size_t nodes, double top,
+                             double margin, uint32_t *out)
+{
+    uint64_t others = 0;
+    int found = 0;
+    for (size_t chunk = 0; chunk < nodes; chunk += TAILOR_ROW_CHUNK) {
+        uint64_t high = 0, highest = 0;
+#pragma GCC unroll 16
+        for (size_t bit = 0; bit < TAILOR_ROW_CHUNK; bit += LANES) {
+            vector here = sum_at(a, b, chunk + bit);
+            high |= (uint64_t)vector_at_least(here, vector_of(top - margin)) << bit;
+            highest |= (uint64_t)vector_at_least(here, vector_of(top)) << bit;
+        }
+        others |= (high & ~(highest | highest << 1 | highest >> 1)) | (highest & (highest - 1));
+        if (highest) {
+            *out = (uint32_t)chunk + (uint32_t)__builtin_ctzll(highest);
+            found++;
+        }
+    }
+    return found == 1 && !others;
+}
+
 static size_t peaks(const double *a, const double *b, size_t nodes, double margin, uint32_t *out)
 {
-    vector level = vector_of(highest_sum(a, b, nodes) - margin);
+    double top = highest_sum(a, b, nodes);
+    if (lone_peak(a, b, nodes, top, margin, out))
+        return 1;
+    vector level = vector_of(top - margin);
     size_t count = 0;
     uint64_t fell_before = 0;
     for (size_t chunk = 0; chunk < nodes; chunk += TAILOR_ROW_CHUNK) {
@@ -101,15 +127,16 @@ static tailor_crest crest(const double *a, const double *b, const double *row, s
     octic slope = {fit.odd * (quad){1, 3, 5, 7}, fit.even * (quad){2, 4, 6, 8}};
     quad bend_odd = {6 * fit.odd[1], 20 * fit.odd[2], 42 * fit.odd[3], 0},
          bend_even = fit.even * (quad){2, 12, 30, 56};
-    double origin = (double)(int64_t)(node - centre), step = 0, bend = 0;
-    double x = node == centre ? -slope.odd[0] / slope.even[0] : origin;
-    for (int iteration = 0; iteration < 2; iteration++) {
-        double square = x * x;
-        bend = CUBIC(bend_even, square) + x * CUBIC(bend_odd, square);
-        step = (CUBIC(slope.odd, square) + x * CUBIC(slope.even, square)) / bend;
-        x -= step;
-    }
-    double offset = x - origin, square = x * x;
+    /* Reverting the slope's series starts so near the peak that one step is enough. */
+    double inverse = 1 / slope.even[0], u = -slope.odd[0] * inverse;
+    double second = slope.odd[1] * inverse, third = slope.even[1] * inverse;
+    double origin = (double)(int64_t)(node - centre);
+    double x = node == centre ? u + u * u * (u * (2 * second * second - third) - second) : origin;
+    double square = x * x, bend = CUBIC(bend_even, square) + x * CUBIC(bend_odd, square);
+    double step = (CUBIC(slope.odd, square) + x * CUBIC(slope.even, square)) / bend;
+    x -= step;
+    square = x * x;
+    double offset = x - origin;
     if (!(bend < 0 && fabs(offset) <= 1) || (node == 0 && offset < 0) ||
         (node + 1 == nodes && offset > 0))
         return (tailor_crest){0, INFINITY, row[node], INFINITY};

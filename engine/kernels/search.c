@@ -49,25 +49,27 @@ static inline float highest_lane(floats value)
 #endif
 }
 
+/* The bytes are gathered in ordinary registers, where the processor has far more units. */
 static inline integers allowed_lanes(const tailor_query *query, const uint32_t *items)
 {
-    typedef uint8_t bytes __attribute__((vector_size(FLOAT_LANES)));
-    bytes barred;
+    uint64_t packed[(FLOAT_LANES + 7) / 8] = {0};
 #pragma GCC unroll 16
     for (int lane = 0; lane < FLOAT_LANES; lane++)
-        barred[lane] = query->bars[items[lane]];
-    barred &= query->obeyed;
-    if (query->area_of) {
-        bytes areas;
+        packed[lane / 8] |= (uint64_t)query->bars[items[lane]] << 8 * (lane % 8);
+    for (int word = 0; word < (FLOAT_LANES + 7) / 8; word++)
+        packed[word] &= query->obeyed * UINT64_C(0x0101010101010101);
+    if (query->area_of)
 #pragma GCC unroll 16
         for (int lane = 0; lane < FLOAT_LANES; lane++)
-            areas[lane] = query->area_barred[query->area_of[items[lane]]];
-        barred |= areas;
-    }
+            packed[lane / 8] |= (uint64_t)query->area_barred[query->area_of[items[lane]]]
+                                << 8 * (lane % 8);
 #if defined(__AVX512F__)
-    return (integers)_mm512_cvtepu8_epi32((__m128i)barred) == 0;
+    return (integers)_mm512_cvtepu8_epi32(_mm_set_epi64x((int64_t)packed[1], (int64_t)packed[0])) ==
+           0;
+#elif defined(__AVX2__)
+    return (integers)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)packed[0])) == 0;
 #else
-    return __builtin_convertvector(barred, integers) == 0;
+    return ((uint32_t)packed[0] & (words){0xff, 0xff00, 0xff0000, 0xff000000}) == 0;
 #endif
 }
 
@@ -91,8 +93,7 @@ static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const t
     return value - slack;
 }
 
-static size_t shortlist(const tailor_strips *list, const tailor_query *given, float *highs,
-                        uint32_t *out)
+static size_t shortlist(const tailor_strips *list, tailor_query *given, float *highs, uint32_t *out)
 {
     const tailor_query query = *given;
     floats lows = (floats){0} - INFINITY;
@@ -103,10 +104,10 @@ static size_t shortlist(const tailor_strips *list, const tailor_query *given, fl
                 bound_lanes(&list->strips[seen], lane, &query, highs + seen * TAILOR_STRIP + lane);
             lows = choose_floats(low > lows, low, lows);
         }
-    float floor = highest_lane(lows);
+    float floor = given->floor = highest_lane(lows);
     if (floor < list->ceilings[seen] + query.luck)
         return SIZE_MAX;
-    size_t count = 0, lanes = isinf(floor) ? 0 : seen * TAILOR_STRIP;
+    size_t count = 0, lanes = !out || isinf(floor) ? 0 : seen * TAILOR_STRIP;
     for (size_t start = 0; start < lanes; start += 64) {
         uint64_t reaching = 0;
         for (size_t lane = 0; lane < 64 && start + lane < lanes; lane += FLOAT_LANES)

@@ -32,12 +32,16 @@ typedef struct {
     float across;
     float luck; /* each item's value also gets this times its tailor_luck */
     uint64_t key;
+
+    float
+        floor; /* set by the search: the highest value is at least this, and within a slack of it */
 } tailor_query;
 
 typedef struct {
     /* Collects the allowed items that could have the highest value, and returns how many; SIZE_MAX
-     * if an unlisted item could. highs is scratch, with a float for each lane of each strip. */
-    size_t (*shortlist)(const tailor_strips *list, const tailor_query *query, float *highs,
+     * if an unlisted item could. If out is NULL only the floor is found. highs is scratch, with a
+     * float for each lane of each strip. */
+    size_t (*shortlist)(const tailor_strips *list, tailor_query *query, float *highs,
                         uint32_t *out);
     /* tailor_luck for each index. */
     void (*draw_at)(uint64_t key, const uint32_t *indices, size_t count, float *out);

@@ -56,9 +56,8 @@ void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
     test->stream = tailor_stream_for(examinee->seed, examinee->index, TAILOR_RANDOM_SELECTION);
     test->length = 0;
     test->stop = TAILOR_STOP_NONE;
-    test->steps[0] = (tailor_step){.estimate = tailor_evidence_estimate(&test->evidence),
-                                   .theta_change = INFINITY,
-                                   .se_change = INFINITY};
+    test->steps[0] = (tailor_step){.theta_change = INFINITY, .se_change = INFINITY};
+    tailor_evidence_estimate(&test->evidence, &test->steps[0].estimate);
     if (test->profiles)
         test->profiles[0] = test->evidence.profile;
     double start = own_prior ? examinee->prior_mean : design->selection.start;
@@ -94,7 +93,8 @@ tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage)
     return now;
 }
 
-/* How far the test has gone, by length or by its share of the information that it needs. */
+/* How far the test has gone, by length or towards its SE: by the ratio of the SEs under the
+ * progressive method, and by that of the informations for strata. */
 static double progress_of(const tailor_test *test)
 {
     tailor_exposure_method method = test->design->exposure.method;
@@ -104,7 +104,8 @@ static double progress_of(const tailor_test *test)
     tailor_estimate estimate = tailor_test_now(test)->estimate;
     double ratio = tailor_design_target_se(test->design, estimate.theta) / estimate.se;
     double by_length = (double)test->length / (double)tailor_design_longest(test->design);
-    return tailor_min(tailor_max(by_length, ratio * ratio), 1);
+    double by_se = method == TAILOR_EXPOSURE_PROGRESSIVE ? ratio : ratio * ratio;
+    return tailor_min(tailor_max(by_length, by_se), 1);
 }
 
 static tailor_stop advance(tailor_test *test)
@@ -118,7 +119,9 @@ static tailor_stop advance(tailor_test *test)
     tailor_item_id last = test->length ? test->answers[test->length - 1].item : TAILOR_NO_ITEM;
     step->choice = tailor_selector_choose(&test->selector, &now, last, progress_of(test));
     step->chosen = step->choice.item != TAILOR_NO_ITEM;
-    return step->chosen ? tailor_stop_on_next_item(test) : TAILOR_STOP_BANK_EXHAUSTED;
+    if (!step->chosen)
+        return TAILOR_STOP_BANK_EXHAUSTED;
+    return tailor_stop_on_next_item(test);
 }
 
 tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_error *err)
@@ -184,7 +187,7 @@ tailor_status tailor_test_respond(tailor_test *test, tailor_item_id item, int ca
         .estimate = before->estimate, .theta_change = INFINITY, .se_change = INFINITY};
     if (scored) {
         tailor_evidence_add(&test->evidence, answer);
-        step->estimate = tailor_evidence_estimate(&test->evidence);
+        tailor_evidence_estimate(&test->evidence, &step->estimate);
     }
     if (test->profiles)
         test->profiles[test->length] =

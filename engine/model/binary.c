@@ -25,4 +25,10 @@ static void binary_jacobian(const tailor_item *item, double eta, const tailor_cu
     out[5] = at.below;
 }
 
-const tailor_model_descriptor tailor_model_binary = {binary_curves, binary_jacobian};
+static int binary_draw(const tailor_item *item, double eta, double uniform)
+{
+    return uniform < item->lower + (item->upper - item->lower) *
+                                       tailor_link_at(item->link, eta + item->intercepts[0]).below;
+}
+
+const tailor_model_descriptor tailor_model_binary = {binary_curves, binary_jacobian, binary_draw};

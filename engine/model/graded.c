@@ -34,4 +34,12 @@ static void graded_jacobian(const tailor_item *item, double eta, const tailor_cu
     }
 }
 
-const tailor_model_descriptor tailor_model_graded = {graded_curves, graded_jacobian};
+static int graded_draw(const tailor_item *item, double eta, double uniform)
+{
+    int passed = 0;
+    for (int k = 0; k + 1 < item->categories; k++)
+        passed += uniform < tailor_link_at(item->link, eta + item->intercepts[k]).below;
+    return passed;
+}
+
+const tailor_model_descriptor tailor_model_graded = {graded_curves, graded_jacobian, graded_draw};

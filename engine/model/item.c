@@ -152,11 +152,5 @@ void tailor_item_jacobian(const tailor_item *item, double eta, const tailor_curv
 
 int tailor_item_draw(const tailor_item *item, double eta, double uniform)
 {
-    tailor_curves curves;
-    tailor_item_curves(item, eta, &curves);
-    int category = item->categories - 1;
-    double at_least = curves.probability[category];
-    while (category > 0 && uniform >= at_least)
-        at_least += curves.probability[--category];
-    return category;
+    return MODELS[item->model]->draw(item, eta, uniform);
 }

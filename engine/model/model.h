@@ -4,9 +4,12 @@
 
 #include "tailor/item.h"
 
+#include <math.h>
+
 typedef struct {
     void (*curves)(const tailor_item *item, double eta, tailor_curves *out);
     void (*jacobian)(const tailor_item *item, double eta, const tailor_curves *curves, double *out);
+    int (*draw)(const tailor_item *item, double eta, double uniform);
 } tailor_model_descriptor;
 
 extern const tailor_model_descriptor tailor_model_binary, tailor_model_graded,
@@ -17,7 +20,18 @@ typedef struct {
     double below, above, density, density_slope;
 } tailor_link_point;
 
-tailor_link_point tailor_link_at(tailor_link link, double z);
+static inline tailor_link_point tailor_link_at(tailor_link link, double z)
+{
+    if (link == TAILOR_LOGIT) {
+        /* The cap keeps the odds finite. */
+        double odds = exp(z > -700 ? -z : 700), below = 1 / (1 + odds), above = odds * below;
+        return (tailor_link_point){below, above, below * above, below * above * (above - below)};
+    }
+    double tail = erfc(fabs(z) * M_SQRT1_2) / 2;
+    double density = exp(-z * z / 2) * (M_2_SQRTPI * M_SQRT1_2 / 2);
+    return (tailor_link_point){z < 0 ? tail : 1 - tail, z < 0 ? 1 - tail : tail, density,
+                               -z * density};
+}
 
 /* The floor on a probability, which keeps its logarithm and its reciprocal finite. */
 #define TAILOR_TINY 1e-300

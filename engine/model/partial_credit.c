@@ -46,5 +46,18 @@ static void partial_credit_jacobian(const tailor_item *item, double eta,
     }
 }
 
-const tailor_model_descriptor tailor_model_partial_credit = {partial_credit_curves,
-                                                             partial_credit_jacobian};
+static int partial_credit_draw(const tailor_item *item, double eta, double uniform)
+{
+    tailor_curves curves;
+    partial_credit_curves(item, eta, &curves);
+    int passed = 0;
+    double at_least = 0;
+    for (int k = item->categories - 1; k > 0; k--) {
+        at_least += curves.probability[k];
+        passed += uniform < at_least;
+    }
+    return passed;
+}
+
+const tailor_model_descriptor tailor_model_partial_credit = {
+    partial_credit_curves, partial_credit_jacobian, partial_credit_draw};

@@ -34,7 +34,8 @@ bool tailor_index_init(tailor_index *index, const tailor_design *design);
 void tailor_index_clear(tailor_index *index);
 
 /* Collects into out, which has room for the bank, the allowed items that could be the best at
- * theta. Returns how many there are: none only if no item is allowed, or memory has run out. */
+ * theta. Returns how many there are: none only if no item is allowed, or memory has run out. With
+ * out NULL it only sets query->floor. */
 size_t tailor_index_contenders(tailor_index *index, double theta, tailor_query *query,
                                tailor_item_id *out);
 

@@ -149,11 +149,16 @@ static tailor_item_id progressive(tailor_selector *selector, const tailor_situat
     if (share == 0)
         return any_allowed(selector, now);
     query->key = tailor_random_bits(now->stream, DRAW_LUCK);
-    selector->items[0] = best_allowed(selector, now, query);
-    if (selector->items[0] == TAILOR_NO_ITEM)
-        return TAILOR_NO_ITEM;
-    tailor_selector_score(selector, now, 1);
-    query->luck = (float)(selector->values[0] * (1 - share) / share);
+    double best = 0;
+    if (selector->index.design) {
+        /* The index's floor is within a fraction of a percent, which is all that R needs. */
+        tailor_index_contenders(&selector->index, *now->aim, query, NULL);
+        best = query->floor;
+    } else {
+        tailor_item_id item = best_allowed(selector, now, query);
+        best = item == TAILOR_NO_ITEM ? 0 : selector->panel.values[selector->panel.position[item]];
+    }
+    query->luck = (float)(tailor_max(best, 0) * ((1 - share) / share));
     return best_allowed(selector, now, query);
 }
 
