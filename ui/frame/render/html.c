@@ -2,8 +2,9 @@
 #include "ui/frame/render/format.h"
 #include "ui/frame/render/render.h"
 #include "ui/frame/render/svg.h"
+#include "ui/frame/text.h"
 
-enum { LONG_TABLE = 30, FEWEST_SECTIONS_LISTED = 4 };
+enum { LONG_TABLE = 30, LONG_VALUE = 30, FEWEST_SECTIONS_LISTED = 4 };
 
 static const char STYLE[] =
     "*{box-sizing:border-box}\n"
@@ -23,6 +24,7 @@ static const char STYLE[] =
     ".fields{columns:2 400px;column-gap:48px}\n"
     ".fields div{display:grid;grid-template-columns:1fr 1fr;gap:16px;padding:4px 0;"
     "border-bottom:1px solid #eef1f5;break-inside:avoid}\n"
+    ".fields .wide{column-span:all;grid-template-columns:calc(25% - 20px) 1fr}\n"
     ".headlines{display:grid;grid-template-columns:repeat(auto-fit,minmax(160px,1fr));gap:12px}\n"
     ".headlines div{background:#f3f6fa;border-radius:6px;padding:12px 16px}\n"
     ".headlines dt{font-size:13px}.headlines dd{font-size:25px;font-weight:600}\n"
@@ -74,8 +76,11 @@ static void put_fields(GString *out, ui_parts fields, ui_part_kind kind)
     for (size_t i = 0; i < fields.count; i++) {
         if (fields.parts[i].kind != kind)
             continue;
-        put_element(list, "<div><dt>", fields.parts[i].text, "</dt><dd>");
-        ui_append_value(list, &fields.parts[i].value, UI_FORMAT_HTML);
+        const ui_value *value = &fields.parts[i].value;
+        bool wide = value->kind == UI_VALUE_TEXT && ui_text_width(value->text) > LONG_VALUE;
+        put_element(list, wide ? "<div class=wide><dt>" : "<div><dt>", fields.parts[i].text,
+                    "</dt><dd>");
+        ui_append_value(list, value, UI_FORMAT_HTML);
         g_string_append(list, "</dd></div>\n");
     }
     if (list->len > 0)
