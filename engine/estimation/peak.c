@@ -120,14 +120,15 @@ static inline void climb_from_node(climb *how, const double *log_weight, size_t 
     const tailor_grid *grid = &evidence->design->grid;
     tailor_crest crest = evidence->kernels->crest(evidence->sums, log_weight,
                                                   evidence->sums + grid->nodes, grid->nodes, node);
-    double theta = tailor_clamp(grid->abilities[node] + crest.offset * grid->step, grid->lowest,
-                                grid->highest);
+    /* On a level stretch, rounding could draw the polynomial's peak off the bound. */
+    bool inside = node > 0 && node + 1 < grid->nodes;
+    double theta = grid->abilities[node] + (inside ? crest.offset * grid->step : 0);
     if (how->estimator != TAILOR_WLE && crest.error * grid->step < TOLERANCE &&
         crest.value_error < 10 * TOLERANCE * crest.value) {
         *out = (tailor_estimate){theta, 1 / sqrt(crest.value + how->precision), TAILOR_FLAG_NONE};
         return;
     }
-    if (how->estimator == TAILOR_WLE && node > 0 && node + 1 < grid->nodes)
+    if (how->estimator == TAILOR_WLE && inside)
         how->weight_bend = (2 * log_weight[node] - log_weight[node - 1] - log_weight[node + 1]) /
                            (grid->step * grid->step);
     *out = summit(how, theta);

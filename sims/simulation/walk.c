@@ -173,7 +173,8 @@ static tailor_status walk_batches(sim_walker *walker, tailor_exposure *exposure,
     const sim_population *population = walker->population;
     const sim_visitor *visitor = walker->visitor;
     size_t size = MIN(visitor->batch_size, population->count);
-    g_autofree sim_member *members = walker->members = g_new(sim_member, size);
+    g_autofree sim_member *members = g_new(sim_member, size);
+    walker->members = members;
     g_autofree double *abilities = walker->traits > 1 ? g_new(double, size * walker->traits) : NULL;
     bool alike = !tailor_design_is_random(walker->design) && !population->responses &&
                  !population->prior_sds && !exposure;

@@ -284,13 +284,16 @@ static tailor_status walk(sweeper *job, const sim_population *population,
         job->slots =
             MIN(visitor.batch_size, population->count) + (size_t)job->threads * SLOTS_AT_A_TIME + 1;
         g_autofree char *paths = g_malloc0_n((size_t)job->threads, path_size);
-        g_autofree char *points = job->points = g_malloc_n(job->slots, path_size);
-        g_autofree person *people = job->people = g_new0(person, job->slots);
-        g_autofree lane *lanes = job->lanes = g_new0(lane, (size_t)job->threads);
+        job->points = g_malloc_n(job->slots, path_size);
+        job->people = g_new0(person, job->slots);
+        job->lanes = g_new0(lane, (size_t)job->threads);
         for (int thread = 0; thread < job->threads; thread++)
-            lanes[thread].path = paths + (size_t)thread * path_size;
+            job->lanes[thread].path = paths + (size_t)thread * path_size;
         status = sim_walk(walker, population, &visitor, err);
     }
+    g_free(job->points);
+    g_free(job->people);
+    g_free(job->lanes);
     tailor_exposure_free(fixed);
     sim_walker_free(walker);
     return status;

@@ -7,8 +7,8 @@
 
 /* The later samples are this many times the first. A rule is picked with the first margin, in
  * their standard errors, so that it will very likely pass its confirmation with the second. */
-enum { LATER_FACTOR = 4, MOST_ATTEMPTS = 6 };
-static const double PICKING_MARGIN = 3.5, CONFIRMING_MARGIN = 1.5;
+enum { LATER_FACTOR = 2, MOST_ATTEMPTS = 6 };
+static const double PICKING_MARGIN = 3.2, CONFIRMING_MARGIN = 1.5;
 
 typedef struct {
     const tailor_design *design;
