@@ -20,6 +20,8 @@
 enum { POWERS = 4, MAX_SCORES = TAILOR_MAX_PARAMETERS + POWERS };
 
 typedef struct {
+    uint64_t estimated; /* a bit per parameter */
+    int lowest_power;
     size_t own, size;            /* the scores of the item's parameters, and with the tested ones */
     double *scores;              /* by category, score and node */
     double *sums, *products;     /* over people; see tailor_whiten */
@@ -33,6 +35,7 @@ typedef struct {
     tailor_family family;
     double *counts; /* by row and node */
     item_sums *items;
+    double *tables; /* behind every item's sums */
 } fit;
 
 /* The posterior mean with this answer's likelihood divided out. */
@@ -103,11 +106,12 @@ static double people_at(const fit *self, size_t item, size_t node)
     return people;
 }
 
-static void tabulate_scores(const fit *self, size_t index, uint64_t own, int lowest_power)
+static void tabulate_scores(const fit *self, size_t index)
 {
     const tailor_posteriors *posteriors = &self->posteriors;
     const tailor_item *item = &posteriors->items[index];
     size_t nodes = posteriors->nodes;
+    const item_sums *sums = &self->items[index];
     tailor_moments takers = {0};
     for (size_t node = 0; node < nodes; node++)
         tailor_moments_add(&takers, posteriors->theta[node], people_at(self, index, node));
@@ -121,34 +125,49 @@ static void tabulate_scores(const fit *self, size_t index, uint64_t own, int low
         size_t row = 0;
         for (int k = 0; k < item->categories; k++) {
             for (int p = 0; p < parameters; p++)
-                if (own >> p & 1)
-                    self->items[index].scores[row++ * nodes + node] = scores[k * parameters + p];
-            for (int power = lowest_power; power < POWERS; power++)
-                self->items[index].scores[row++ * nodes + node] =
+                if (sums->estimated >> p & 1)
+                    sums->scores[row++ * nodes + node] = scores[k * parameters + p];
+            for (int power = sums->lowest_power; power < POWERS; power++)
+                sums->scores[row++ * nodes + node] =
                     posteriors->score[cell_of(self, index, k, node)] * pow(v, power);
         }
     }
 }
 
-static bool prepare_test(const fit *self, size_t index)
+/* Chooses the item's scores, and returns the room that their table and sums need. */
+static size_t plan_test(const fit *self, size_t index)
 {
     const tailor_item *item = &self->posteriors.items[index];
     item_sums *sums = &self->items[index];
     if (sums->answer.count < TAILOR_FIT_LEAST_ANSWERS)
-        return true;
-    uint64_t own = self->calibration->items[index].status == TAILOR_ITEM_ESTIMATED
-                       ? tailor_family_parameters(self->family, item, 1)
-                       : 0;
-    int lowest_power = (own != 0) + (int)(own & 1);
-    sums->own = (size_t)__builtin_popcountll(own);
-    sums->size = sums->own + (size_t)(POWERS - lowest_power);
-    size_t cells = (size_t)item->categories * sums->size * self->posteriors.nodes;
-    sums->scores = calloc(cells + sums->size * (sums->size + 3) / 2, sizeof *sums->scores);
-    if (!sums->scores)
+        return 0;
+    if (self->calibration->items[index].status == TAILOR_ITEM_ESTIMATED)
+        sums->estimated = tailor_family_parameters(self->family, item, 1);
+    /* Intercepts stand for the constant, and a slope for the first power. */
+    sums->lowest_power = (sums->estimated != 0) + (int)(sums->estimated & 1);
+    sums->own = (size_t)__builtin_popcountll(sums->estimated);
+    sums->size = sums->own + (size_t)(POWERS - sums->lowest_power);
+    return (size_t)item->categories * sums->size * self->posteriors.nodes +
+           sums->size * (sums->size + 3) / 2;
+}
+
+static bool prepare_tests(fit *self)
+{
+    size_t room = 1;
+    for (size_t item = 0; item < self->calibration->count; item++)
+        room += plan_test(self, item);
+    double *next = self->tables = calloc(room, sizeof *next);
+    if (!next)
         return false;
-    sums->sums = sums->scores + cells;
-    sums->products = sums->sums + sums->size;
-    tabulate_scores(self, index, own, lowest_power);
+    for (size_t item = 0; item < self->calibration->count; item++) {
+        item_sums *sums = &self->items[item];
+        sums->sums = next;
+        sums->products = sums->sums + sums->size;
+        sums->scores = sums->products + sums->size * (sums->size + 1) / 2;
+        next += plan_test(self, item);
+        if (sums->size > 0)
+            tabulate_scores(self, item);
+    }
     return true;
 }
 
@@ -258,9 +277,8 @@ static bool run(fit *self, tailor_item_fit *out)
     if (!self->counts || !self->items)
         return false;
     visit_answers(self, count_answer);
-    for (size_t item = 0; item < count; item++)
-        if (!prepare_test(self, item))
-            return false;
+    if (!prepare_tests(self))
+        return false;
     visit_answers(self, score_answer);
     for (size_t item = 0; item < count; item++)
         conclude(self, item, &out[item]);
@@ -276,8 +294,7 @@ tailor_status tailor_fit_items(const tailor_responses *responses,
         tailor_posteriors_start_from(&self.posteriors, responses, calibration, err);
     if (status == TAILOR_OK && !run(&self, out))
         status = tailor_out_of_memory(err);
-    for (size_t item = 0; self.items && item < calibration->count; item++)
-        free(self.items[item].scores);
+    free(self.tables);
     free(self.items);
     free(self.counts);
     tailor_posteriors_release(&self.posteriors);

@@ -15,8 +15,9 @@
 
 /* One unit of the ETS delta scale, where its class of moderate DIF begins. */
 #define NOTABLE_LOGITS (1 / 2.35)
-#define FREE_SHARE_OF_WORST 0.5 /* of its chi-square: smaller shifts may be the worst one's doing  \
-                                 */
+#define FREE_SHARE_OF_WORST                                                                        \
+    0.5 /* of its chi-square: smaller shifts may be the worst one's doing                          \
+         */
 #define TOLERANCE 1e-3
 #define LONGEST_STEP 0.5
 enum { MOST_PASSES = 60, MOST_ROUNDS = 10 };

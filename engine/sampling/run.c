@@ -19,6 +19,7 @@ typedef struct {
     const tailor_gibbs_options *options;
     tailor_posterior *posterior; /* whose values are the store, with capacity draws per chain */
     tailor_chain *chains;
+    tailor_logistic *items; /* of every chain */
     size_t capacity;
     size_t laggard;  /* the marginal that failed the last check */
     double expected; /* sweeps until convergence, for the progress report */
@@ -47,10 +48,7 @@ static bool start_chain(const run *self, const tailor_target *target, uint32_t i
 {
     tailor_chain *chain = &self->chains[index];
     size_t count = target->responses->items;
-    *chain =
-        (tailor_chain){.target = target, .items = calloc(count, sizeof *chain->items), .sd = 1};
-    if (!chain->items)
-        return false;
+    *chain = (tailor_chain){.target = target, .items = self->items + index * count, .sd = 1};
     tailor_generator_start(&chain->generator, self->spec->seed, index);
     for (size_t item = 0; item < count; item++) {
         chain->items[item] = tailor_logistic_of(&target->screened->items[item].item);
@@ -205,6 +203,7 @@ tailor_status tailor_run_chains(const tailor_target *target, const tailor_calibr
         .options = options,
         .posterior = posterior,
         .chains = calloc((size_t)options->chains, sizeof *self.chains),
+        .items = calloc((size_t)options->chains * target->responses->items, sizeof *self.items),
         .capacity = kept * WARM_UP_SHARE / (WARM_UP_SHARE - 1) / 2 * 2,
         .expected = options->sweeps ? options->sweeps : 4 * FIRST_CHECK,
     };
@@ -212,7 +211,7 @@ tailor_status tailor_run_chains(const tailor_target *target, const tailor_calibr
     posterior->thinning = 1;
     posterior->values =
         calloc(posterior->count * posterior->chains * self.capacity, sizeof *posterior->values);
-    bool ready = self.chains && posterior->values;
+    bool ready = self.chains && self.items && posterior->values;
     for (uint32_t chain = 0; ready && chain < posterior->chains; chain++)
         ready = start_chain(&self, target, chain);
     tailor_status status;
@@ -220,10 +219,9 @@ tailor_status tailor_run_chains(const tailor_target *target, const tailor_calibr
         status = sample(&self, calibration, err);
     else
         status = tailor_out_of_memory(err);
-    for (size_t chain = 0; self.chains && chain < posterior->chains; chain++) {
+    for (size_t chain = 0; self.chains && chain < posterior->chains; chain++)
         self.sampler->end(self.chains[chain].workspace);
-        free(self.chains[chain].items);
-    }
+    free(self.items);
     free(self.chains);
     return status;
 }

@@ -79,13 +79,7 @@ static tailor_item_priors scaled_priors(const tailor_recovery_condition *conditi
     tailor_item_priors priors = condition->method == TAILOR_RECOVERY_GIBBS
                                     ? tailor_gibbs_priors(condition->priors)
                                     : condition->priors;
-    if (priors.slope.kind == TAILOR_PRIOR_LOGNORMAL) {
-        priors.slope.first += log(condition->scale);
-    } else if (priors.slope.kind == TAILOR_PRIOR_NORMAL) {
-        priors.slope.first *= condition->scale;
-        priors.slope.second *= condition->scale;
-    }
-    return priors;
+    return tailor_item_priors_scaled(priors, condition->scale);
 }
 
 static tailor_status calibrate(const tailor_recovery_condition *condition, const pilot *data,

@@ -1,4 +1,4 @@
-unit_tests += ['studies/test_kernels']
+unit_tests += ['studies/test_bins', 'studies/test_kernels']
 python_tests += [
   'studies/test_checks',
   'studies/test_gibbs',

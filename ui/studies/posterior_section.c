@@ -1,3 +1,4 @@
+#include "ui/calibration/priors.h"
 #include "ui/frame/rows.h"
 #include "ui/studies/sections.h"
 #include "ui/studies/table.h"
@@ -103,11 +104,9 @@ static void add_slowest_trace(const ui_analysis *analysis, ui_report *report)
 static void add_prior(ui_report *report, const char *parameter, const char *suffix,
                       tailor_parameter_prior prior)
 {
-    static const char *const KINDS[] = {"none", "normal", "lognormal", "beta"};
     g_autofree char *key = g_strconcat("prior_", parameter, NULL);
     g_autofree char *label = g_strconcat("Prior on ", parameter, suffix, NULL);
-    g_autofree char *text =
-        g_strdup_printf("%s:%g,%g", KINDS[prior.kind], prior.first, prior.second);
+    g_autofree char *text = ui_prior_text(prior);
     ui_report_field(report, key, label, ui_text(text));
 }
 

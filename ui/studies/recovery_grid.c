@@ -1,5 +1,6 @@
 #include "ui/studies/recovery_grid.h"
 
+#include "ui/calibration/priors.h"
 #include "ui/studies/gibbs_options.h"
 
 enum { MOST_FITS = 1000000, MOST_ANSWERS = 200000000 };
@@ -33,24 +34,24 @@ static tailor_status read_prior(const char *text, tailor_item_priors *priors, ta
     tailor_parameter_prior *all[] = {&priors->slope, &priors->difficulty, &priors->lower,
                                      &priors->upper};
     if (text[0] < 'a' || text[0] > 'd' || text[1] != '=')
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "write default, none, one of the paper's such as a-wide, or priors "
-                           "such as \"a=lognormal:0,0.5 c=beta:5,17\"");
-    tailor_draw draw;
-    if (tailor_draw_parse(text + 2, &draw, err) != TAILOR_OK)
-        return TAILOR_ERR_DESIGN;
-    static const tailor_prior_kind KINDS[] = {[TAILOR_DRAW_NORMAL] = TAILOR_PRIOR_NORMAL,
-                                              [TAILOR_DRAW_LOGNORMAL] = TAILOR_PRIOR_LOGNORMAL,
-                                              [TAILOR_DRAW_BETA] = TAILOR_PRIOR_BETA};
-    tailor_prior_kind kind = KINDS[draw.family];
-    bool suits = text[0] >= 'c' ? kind == TAILOR_PRIOR_BETA
-                                : kind == TAILOR_PRIOR_NORMAL ||
-                                      (kind == TAILOR_PRIOR_LOGNORMAL && text[0] == 'a');
-    if (!suits || draw.second <= 0)
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "a takes a normal or lognormal prior and b a normal one, with an SD "
-                           "above zero; c and d take beta priors");
-    *all[text[0] - 'a'] = (tailor_parameter_prior){kind, draw.first, draw.second};
+        return tailor_fail(
+            err, TAILOR_ERR_DESIGN,
+            "--priors %s: write default, none, one of the paper's such as a-wide, or priors "
+            "such as \"a=lognormal:0,0.5 c=beta:5,17\"",
+            text);
+    tailor_parameter_prior *prior = all[text[0] - 'a'];
+    tailor_status status = ui_prior_parse("priors", text + 2, prior, err);
+    if (status != TAILOR_OK)
+        return status;
+    bool suits = text[0] >= 'c' ? prior->kind == TAILOR_PRIOR_BETA
+                                : prior->kind == TAILOR_PRIOR_NORMAL ||
+                                      (prior->kind == TAILOR_PRIOR_LOGNORMAL && text[0] == 'a');
+    if (!suits)
+        return tailor_fail(
+            err, TAILOR_ERR_DESIGN,
+            "--priors %s: a takes a normal or lognormal prior, b a normal one, and c "
+            "and d beta priors",
+            text);
     return TAILOR_OK;
 }
 
@@ -71,10 +72,8 @@ static tailor_status add_prior_set(ui_recovery_grid *grid, const char *name, boo
     bool is_named = set.paper || is_none || g_str_equal(name, "default");
     g_auto(GStrv) parts = g_strsplit_set(is_named ? "" : name, " ;", 0);
     for (char **part = parts; *part; part++)
-        if (**part && read_prior(*part, &set.priors, err) != TAILOR_OK) {
-            tailor_error_locate(err, "--priors %s", name);
+        if (**part && read_prior(*part, &set.priors, err) != TAILOR_OK)
             return TAILOR_ERR_DESIGN;
-        }
     g_array_append_val(grid->priors, set);
     return TAILOR_OK;
 }
