@@ -128,29 +128,21 @@ tailor_moments tailor_posterior_weigh(tailor_evidence *evidence, const double *l
     return refine(&curve, evidence->weights);
 }
 
-void tailor_posterior_prepare_gain(tailor_evidence *evidence)
-{
-    const tailor_grid *grid = &evidence->design->grid;
-    tailor_moments posterior = tailor_posterior_weigh(evidence, evidence->log_prior);
-    double *restrict weights = evidence->weights, *restrict shifts = evidence->scratch;
-    double scale = 1 / posterior.mass;
-    for (size_t q = 0, nodes = grid->nodes; q < nodes; q++) {
-        weights[q] *= scale;
-        shifts[q] = weights[q] * (grid->abilities[q] - posterior.mean);
-    }
-}
-
 double tailor_posterior_gain(tailor_evidence *evidence, tailor_item_id item)
 {
-    size_t nodes = evidence->design->grid.nodes;
+    const tailor_grid *grid = &evidence->design->grid;
     const double *rows = tailor_tables_get(&evidence->tables, TAILOR_TABLE_PROBABILITY, item);
-    tailor_posterior_prepare_gain(evidence);
-    double gain = 0;
-    for (size_t k = 0; k < (size_t)evidence->design->bank->items[item].categories; k++) {
+    tailor_moments posterior = tailor_posterior_weigh(evidence, evidence->log_prior);
+    /* Category 0 has what the others leave. */
+    double scale = 1 / posterior.mass, gain = 0, all_chances = 0, all_shifts = 0;
+    for (size_t k = 1; k < (size_t)evidence->design->bank->items[item].categories; k++) {
         double sums[2];
-        evidence->kernels->dot_pair(rows + k * nodes, evidence->weights, evidence->scratch, nodes,
-                                    sums);
-        gain += tailor_gain_term(sums[0], sums[1]);
+        evidence->kernels->weighted_sums(rows + k * grid->nodes, evidence->weights, grid->abilities,
+                                         grid->nodes, sums);
+        double chance = sums[0] * scale, shift = (sums[1] - sums[0] * posterior.mean) * scale;
+        gain += tailor_gain_term(chance, shift);
+        all_chances += chance;
+        all_shifts += shift;
     }
-    return gain;
+    return gain + tailor_gain_term(1 - all_chances, all_shifts);
 }

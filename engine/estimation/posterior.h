@@ -11,13 +11,9 @@
  * weights are negative. */
 tailor_moments tailor_posterior_weigh(tailor_evidence *evidence, const double *log_prior);
 
-/* Fills evidence->weights with the posterior, summing to 1, and evidence->scratch with those
- * weights times theta less its mean. Their products with a category's curve are the answer's
- * chance, and that chance times the move that it would give the mean. */
-void tailor_posterior_prepare_gain(tailor_evidence *evidence);
-
 /* By the law of total variance, an item's expected drop in posterior variance is the sum of these
- * over its categories. The floor covers rounding in an all but impossible answer. */
+ * over its categories. shift is the answer's chance times the move that it would give the mean. The
+ * floor covers rounding in an all but impossible answer. */
 static inline double tailor_gain_term(double chance, double shift)
 {
     return shift * shift / (fabs(chance) + 1e-9);

@@ -11,17 +11,17 @@ static void add_row(const double *sum, const double *row, size_t nodes, double *
             vector_store(out + q, vector_load(sum + q) + vector_load(row + q));
 }
 
-static void dot_pair(const double *row, const double *first, const double *second, size_t nodes,
-                     double out[2])
+static void weighted_sums(const double *row, const double *weights, const double *abilities,
+                          size_t nodes, double out[2])
 {
-    vector with_first = {0}, with_second = {0};
+    vector plain = {0}, by_ability = {0};
     for (size_t q = 0; q < nodes; q += LANES) {
-        vector values = vector_load(row + q);
-        with_first += values * vector_load(first + q);
-        with_second += values * vector_load(second + q);
+        vector product = vector_load(row + q) * vector_load(weights + q);
+        plain += product;
+        by_ability += product * vector_load(abilities + q);
     }
-    out[0] = vector_sum(with_first);
-    out[1] = vector_sum(with_second);
+    out[0] = vector_sum(plain);
+    out[1] = vector_sum(by_ability);
 }
 
 static inline vector sum_at(const double *a, const double *b, size_t q)
@@ -336,7 +336,7 @@ static void draw_answers(const tailor_item *item, tailor_stream stream, uint32_t
 const tailor_kernels TAILOR_KERNEL(tailor_core_kernels) = {
     .add_row = add_row,
 
-    .dot_pair = dot_pair,
+    .weighted_sums = weighted_sums,
     .peaks = peaks,
     .crest = crest,
     .weigh = weigh,

@@ -39,9 +39,9 @@ typedef struct {
 typedef struct {
     void (*add_row)(const double *sum, const double *row, size_t nodes, double *out);
 
-    /* Two dot products that share a row. */
-    void (*dot_pair)(const double *row, const double *first, const double *second, size_t nodes,
-                     double out[2]);
+    /* The sums of row times weights, and of that times the abilities. */
+    void (*weighted_sums)(const double *row, const double *weights, const double *abilities,
+                          size_t nodes, double out[2]);
     /* The nodes at which a + b has a local maximum within margin of its highest; returns how many.
      * There is at least one. A level stretch counts once, at its start. */
     size_t (*peaks)(const double *a, const double *b, size_t nodes, double margin, uint32_t *out);

@@ -23,17 +23,18 @@ double tailor_criterion_at(const tailor_design *design, tailor_item_id item, dou
 }
 
 /* Fills evidence->weights from the posterior or the likelihood, as the criterion asks, to sum to 1.
- */
-static void weigh(tailor_evidence *evidence)
+ * Returns their mean. */
+static double weigh(tailor_evidence *evidence)
 {
     const tailor_design *design = evidence->design;
-    bool with_prior = design->selection.criterion == TAILOR_SELECT_POSTERIOR_INFORMATION ||
-                      design->selection.criterion == TAILOR_SELECT_POSTERIOR_KL;
-    double scale =
-        1 / tailor_posterior_weigh(evidence, with_prior ? evidence->log_prior : design->grid.zeros)
-                .mass;
+    bool flat = design->selection.criterion == TAILOR_SELECT_LIKELIHOOD_INFORMATION ||
+                design->selection.criterion == TAILOR_SELECT_KL;
+    tailor_moments moments =
+        tailor_posterior_weigh(evidence, flat ? design->grid.zeros : evidence->log_prior);
+    double scale = 1 / moments.mass;
     for (size_t q = 0; q < design->grid.nodes; q++)
         evidence->weights[q] *= scale;
+    return moments.mean;
 }
 
 /* Veerkamp and Berger (1997), van der Linden (1998): the weighted mean of the information. */
@@ -78,7 +79,9 @@ static void score_divergence(const tailor_situation *now, tailor_panel *panel)
 static void score_gain(const tailor_situation *now, tailor_panel *panel)
 {
     const tailor_grid *grid = &panel->design->grid;
-    tailor_posterior_prepare_gain(now->evidence);
+    double mean = weigh(now->evidence);
+    for (size_t q = 0; q < grid->nodes; q++)
+        now->evidence->scratch[q] = now->evidence->weights[q] * (grid->abilities[q] - mean);
     tailor_weighting by_chance = tailor_weighting_of(grid, now->evidence->weights);
     tailor_weighting by_shift = {now->evidence->scratch, by_chance.first, by_chance.end};
     double *restrict chances = panel->columns[0], *restrict shifts = panel->columns[1];

@@ -169,15 +169,15 @@ static size_t choose_bases(const tailor_design *design, bool classifying, sim_ru
     return count;
 }
 
-size_t sim_families_wide(const tailor_design *design, bool classifying,
-                         sim_family out[SIM_MOST_FAMILIES])
+size_t sim_families_for(const tailor_design *design, bool classifying,
+                        sim_family out[SIM_MOST_FAMILIES])
 {
     const tailor_settings *settings = tailor_design_settings(design);
     double unit = MIN(tailor_settings_number(settings, "prior-sd"), 2);
     sim_rule base = {.max_items = (size_t)tailor_settings_number(settings, "max-items")};
     double least = survey_bank(design, &base), most = MAX(0.9 * unit, 1.5 * least);
     /* The tables grow with the length, so long tests get fewer levels. */
-    size_t levels = tailor_design_longest(design) > 100 ? 20 : 36;
+    size_t levels = tailor_design_longest(design) > 100 ? 22 : 44;
     size_t count = choose_bases(design, classifying, base, out);
     for (sim_family *family = out; family < out + count; family++) {
         sim_kind kind = family->base.kind;
@@ -192,23 +192,6 @@ size_t sim_families_wide(const tailor_design *design, bool classifying,
                        kind >= SIM_INTERVAL ? 64 : levels);
     }
     return count;
-}
-
-void sim_family_around(const sim_rule *rule, sim_family *out)
-{
-    *out = (sim_family){.base = *rule};
-    if (rule->se == 0)
-        add_level(&out->se, SIM_PLAIN, 0);
-    else
-        add_levels(&out->se, SIM_PLAIN, rule->se / 1.12, rule->se * 1.12,
-                   rule->own == 0 ? 128 : 32);
-    double reach = rule->kind == SIM_TAIL_SE ? 1.15 : 1.6, highest = rule->own * reach;
-    if (rule->kind >= SIM_INTERVAL)
-        highest = MIN(highest, KINDS[rule->kind].highest);
-    if (rule->own == 0)
-        add_level(&out->own, rule->kind, 0);
-    else
-        add_levels(&out->own, rule->kind, rule->own / reach, highest, rule->se == 0 ? 128 : 48);
 }
 
 double sim_rule_gauge(const sim_rule *rule, const tailor_test *test, const tailor_gauges *gauges,

@@ -43,8 +43,8 @@ tailor_status sim_rule_apply(const sim_rule *rule, tailor_settings *settings, ta
 
 enum { SIM_MOST_LEVELS = 240, SIM_MOST_FAMILIES = 8 };
 
-/* Levels from the one that stops last to the one that stops first. A level stops a test whose
- * gauge is at most its threshold. */
+/* Levels from off, which is always the first, to the one that stops first. A level stops a test
+ * whose gauge is at most its threshold. */
 typedef struct {
     size_t count;
     double value[SIM_MOST_LEVELS], threshold[SIM_MOST_LEVELS];
@@ -55,12 +55,10 @@ typedef struct {
     sim_axis se, own;
 } sim_family;
 
-/* The families for a wide search, the plain one first; returns how many. With classifying set,
+/* The families to search, the plain one first; returns how many. With classifying set,
  * the classifiers take the place of most others. */
-size_t sim_families_wide(const tailor_design *design, bool classifying,
-                         sim_family out[SIM_MOST_FAMILIES]);
-/* A fine family around one rule. */
-void sim_family_around(const sim_rule *rule, sim_family *out);
+size_t sim_families_for(const tailor_design *design, bool classifying,
+                        sim_family out[SIM_MOST_FAMILIES]);
 
 /* The gauge that the family's own axis compares. */
 double sim_rule_gauge(const sim_rule *rule, const tailor_test *test, const tailor_gauges *gauges,

@@ -49,7 +49,7 @@ static point *point_at(const sweeper *job, char *points, size_t index)
 
 static uint8_t still_running(const sim_axis *axis, uint8_t before, double gauge)
 {
-    while (before > 0 && gauge <= axis->threshold[before - 1])
+    while (before > 1 && gauge <= axis->threshold[before - 1])
         before--;
     return before;
 }
@@ -143,11 +143,10 @@ static void correct_decisions(sim_table *table, size_t cell, size_t stopped_leve
                               int estimated)
 {
     int64_t passes = (decided > 0) - (estimated > 0), fails = (decided < 0) - (estimated < 0);
-    size_t own = cell % table->family.own.count;
+
     table->terms[cell].of[SIM_FALSE_PASS] += passes;
     table->terms[cell].of[SIM_FALSE_FAIL] += fails;
-    if (stopped_levels > own)
-        return;
+
     table->terms[cell - stopped_levels].of[SIM_FALSE_PASS] -= passes;
     table->terms[cell - stopped_levels].of[SIM_FALSE_FAIL] -= fails;
 }
@@ -166,8 +165,7 @@ static void add_step(const sweeper *job, size_t slot, size_t length)
     }
     for (size_t f = 0; f < job->sweep->table_count; f++) {
         sim_table *table = &job->sweep->tables[f];
-        if (before->in[f].se == 0 || before->in[f].own == 0)
-            continue;
+
         size_t cell = sim_table_cell(table, length, before->in[f].se - 1U, before->in[f].own - 1U);
         sim_terms_add(&table->terms[cell], &change);
         if (table->band_squares)
@@ -221,14 +219,12 @@ static void accumulate(const sim_table *table, size_t longest, size_t width, int
     }
 }
 
-/* Tests need only run until the most patient rule stops them. */
-static tailor_status long_design(const tailor_design *design, const sim_family *families,
-                                 size_t count, tailor_design **out, tailor_error *err)
+/* The design with no stopping rule but max-items. */
+static tailor_status long_design(const tailor_design *design, tailor_design **out,
+                                 tailor_error *err)
 {
-    sim_rule patient = families[0].base;
-    patient.se = families[0].se.value[0];
-    patient.own = count == 1 ? families[0].own.value[0] : 0;
-    patient.max_items = (size_t)tailor_settings_number(tailor_design_settings(design), "max-items");
+    sim_rule patient = {
+        .max_items = (size_t)tailor_settings_number(tailor_design_settings(design), "max-items")};
     tailor_settings *settings = tailor_settings_copy(tailor_design_settings(design));
     *out = NULL;
     tailor_status status =
@@ -305,7 +301,7 @@ tailor_status sim_sweep_run(const tailor_design *design, const sim_population *p
 {
     *out = NULL;
     tailor_design *patient;
-    tailor_status status = long_design(design, families, count, &patient, err);
+    tailor_status status = long_design(design, &patient, err);
     if (status != TAILOR_OK)
         return status;
     sim_sweep *sweep = sweep_new(design, population, families, count, by_band);

@@ -5,30 +5,18 @@
 #include <glib.h>
 #include <string.h>
 
-/* The later samples are this many times the first. A rule is picked with the first margin, in
- * their standard errors, so that it will very likely pass its confirmation with the second. */
-enum { LATER_FACTOR = 2, MOST_ATTEMPTS = 6 };
-static const double PICKING_MARGIN = 3.2, CONFIRMING_MARGIN = 1.5;
+/* A confirmation has this many times the examinees of the search. The margins are in its standard
+ * errors: a rule is picked with the first, so that it will likely pass with the second. */
+enum { CONFIRMING_FACTOR = 4, MOST_ATTEMPTS = 6 };
+static const double PICKING_MARGIN = 4.5, CONFIRMING_MARGIN = 2.5;
+/* Real answers offer no new people to confirm on, and few enough that their errors are large. */
+static const double REPLAY_MARGIN = 1.5;
 
 typedef struct {
     const tailor_design *design;
     const tailor_progress *progress;
     sim_tuning *tuning;
 } session;
-
-static size_t later_size(const sim_population *population)
-{
-    return population->responses ? population->count
-                                 : MIN(LATER_FACTOR * population->count, SIM_MOST_TERMS);
-}
-
-/* A margin for the first sample that matches PICKING_MARGIN in the later ones. */
-static double first_margin(const sim_population *population)
-{
-    if (population->responses)
-        return CONFIRMING_MARGIN;
-    return PICKING_MARGIN * sqrt((double)population->count / (double)later_size(population));
-}
 
 tailor_status sim_rule_settings(const tailor_design *design, const sim_rule *rule,
                                 const tailor_progress *progress, tailor_settings **out,
@@ -42,35 +30,31 @@ tailor_status sim_rule_settings(const tailor_design *design, const sim_rule *rul
                                : sim_derive_gates(tailor_design_bank(design), *out, progress, err);
 }
 
-/* Builds the design under the rule, or as it stands if rule is NULL. */
-static tailor_status design_under(const session *work, const sim_rule *rule, tailor_design **out,
-                                  tailor_error *err)
+static tailor_status design_with_gates(const session *work, tailor_design **out, tailor_error *err)
 {
     *out = NULL;
     tailor_settings *settings;
-    tailor_status status = sim_rule_settings(work->design, rule, work->progress, &settings, err);
+    tailor_status status = sim_rule_settings(work->design, NULL, work->progress, &settings, err);
     if (status == TAILOR_OK)
         status = tailor_design_new(tailor_design_bank(work->design), settings, out, err);
     tailor_settings_free(settings);
     return status;
 }
 
-/* Sweeps under the gates of this rule, or under open ones if it cannot hold the cap. */
-static tailor_status sweep_near(const session *work, const sim_rule *rule,
-                                const sim_population *population, const sim_family *families,
-                                size_t count, bool by_band, sim_sweep **out, tailor_error *err)
+/* Sweeps under the gates of the design's own rule, or under open ones if it cannot hold the cap. */
+static tailor_status sweep_all(const session *work, const sim_population *population, bool by_band,
+                               tailor_error *err)
 {
-    sim_rule full = rule ? *rule : (sim_rule){0};
-    full.max_items =
-        (size_t)tailor_settings_number(tailor_design_settings(work->design), "max-items");
+    sim_tuning *tuning = work->tuning;
+    g_autofree sim_family *families = g_new(sim_family, SIM_MOST_FAMILIES);
+    size_t count = sim_families_for(work->design,
+                                    tuning->search.precision == SIM_GOAL_MISCLASSIFIED, families);
     tailor_design *gated;
-    tailor_status status = design_under(work, rule ? &full : NULL, &gated, err);
+    tailor_status status = design_with_gates(work, &gated, err);
     if (status == TAILOR_OK || status == TAILOR_ERR_DESIGN)
         status = sim_sweep_run(gated ? gated : work->design, population, families, count, by_band,
-                               work->progress, out, err);
+                               work->progress, &tuning->sweep, err);
     tailor_design_free(gated);
-    if (status == TAILOR_OK)
-        work->tuning->rules += sim_sweep_rules(*out);
     return status;
 }
 
@@ -80,7 +64,7 @@ static tailor_status adopt_own_precision(const session *work, const sim_populati
     sim_search *search = &work->tuning->search;
     tailor_design *design;
     sim_result *result = NULL;
-    tailor_status status = design_under(work, NULL, &design, err);
+    tailor_status status = design_with_gates(work, &design, err);
     if (status == TAILOR_OK)
         status = sim_run(design, population, NULL, work->progress, &result, err);
     if (status == TAILOR_OK) {
@@ -120,28 +104,27 @@ tailor_status sim_tune_search(const tailor_design *design, const sim_population 
     bool classifying = tailor_design_cuts(design, &cuts) > 0 &&
                        (!isnan(goals->limit[SIM_GOAL_MISCLASSIFIED]) ||
                         !sim_goals_any(goals, SIM_GOAL_RMSE, SIM_GOAL_MISCLASSIFIED));
-    tuning->search = (sim_search){.goals = *goals,
-                                  .precision = classifying ? SIM_GOAL_MISCLASSIFIED : SIM_GOAL_RMSE,
-                                  .margin = first_margin(population)};
+    tuning->search = (sim_search){
+        .goals = *goals,
+        .precision = classifying ? SIM_GOAL_MISCLASSIFIED : SIM_GOAL_RMSE,
+        .margin = population->responses ? REPLAY_MARGIN : PICKING_MARGIN / sqrt(CONFIRMING_FACTOR)};
     tailor_status status = check_request(design, population, goals, err);
     if (status == TAILOR_OK && !sim_goals_any(goals, 0, SIM_GOAL_COUNT))
         status = adopt_own_precision(&work, population, err);
+    if (status == TAILOR_OK)
+        status =
+            sweep_all(&work, population, by_band || !isnan(goals->limit[SIM_GOAL_WORST_RMSE]), err);
     if (status != TAILOR_OK)
         return status;
-    g_autofree sim_family *families = g_new(sim_family, SIM_MOST_FAMILIES);
-    size_t count = sim_families_wide(design, classifying, families);
-    by_band |= !isnan(goals->limit[SIM_GOAL_WORST_RMSE]);
-    status = sweep_near(&work, NULL, population, families, count, by_band, &tuning->wide, err);
-    if (status != TAILOR_OK)
-        return status;
+    size_t count = tuning->sweep->table_count;
 #pragma omp parallel for schedule(dynamic)
     for (size_t f = 0; f < count; f++)
-        tuning->best[f] = sim_search_table(tuning->wide, f, &tuning->search);
+        tuning->best[f] = sim_search_table(tuning->sweep, f, &tuning->search);
     for (size_t f = 0; f < count; f++)
         if (sim_pick_is_better(&tuning->best[f], &tuning->best[tuning->winner]))
             tuning->winner = f;
-    sim_search_frontier(tuning->wide, &tuning->search, false, &tuning->frontier);
-    sim_search_frontier(tuning->wide, &tuning->search, true, &tuning->plain_frontier);
+    sim_search_frontier(tuning->sweep, &tuning->search, false, &tuning->frontier);
+    sim_search_frontier(tuning->sweep, &tuning->search, true, &tuning->plain_frontier);
     return TAILOR_OK;
 }
 
@@ -153,14 +136,14 @@ static void clear_finalist(sim_finalist *finalist)
 }
 
 /* A rule that cannot hold the exposure cap is no error: it is left without a result. */
-static tailor_status simulate(const session *work, const sim_rule *rule, sim_finalist *out,
+static tailor_status simulate(const session *work, double margin, sim_finalist *out,
                               tailor_error *err)
 {
     sim_tuning *tuning = work->tuning;
-    *out = (sim_finalist){.rule = *rule};
+
     tailor_design *design = NULL;
     tailor_status status =
-        sim_rule_settings(work->design, rule, work->progress, &out->settings, err);
+        sim_rule_settings(work->design, &out->rule, work->progress, &out->settings, err);
     if (status == TAILOR_ERR_DESIGN) {
         tuning->refusal = *err;
         return TAILOR_OK;
@@ -168,13 +151,13 @@ static tailor_status simulate(const session *work, const sim_rule *rule, sim_fin
     if (status == TAILOR_OK)
         status = tailor_design_new(tailor_design_bank(work->design), out->settings, &design, err);
     if (status == TAILOR_OK)
-        status = sim_run(design, &tuning->confirmers, NULL, work->progress, &out->result, err);
+        status = sim_run(design, &out->people, NULL, work->progress, &out->result, err);
     tailor_design_free(design);
     if (status != TAILOR_OK)
         return status;
     out->standing = sim_standing_of_run(out->result, &tuning->search.goals);
-    out->met = sim_goals_miss(&tuning->search.goals, &out->standing, 0, SIM_GOAL_COUNT,
-                              CONFIRMING_MARGIN) <= 0;
+    out->met =
+        sim_goals_miss(&tuning->search.goals, &out->standing, 0, SIM_GOAL_COUNT, margin) <= 0;
     return TAILOR_OK;
 }
 
@@ -198,27 +181,37 @@ static bool feeds_back(const tailor_design *design)
                0;
 }
 
+typedef struct {
+    size_t table;
+    sim_search search;
+    const sim_population *population;
+    size_t examinees; /* in each simulation */
+    double margin;    /* with which it must meet the goals */
+} contest;
+
 /* Simulates the table's best rule. If it fails, or the sweep may be biased, the sweep's figures
  * are corrected by what the simulation showed and the best rule is picked again. */
-static tailor_status settle(const session *work, const sim_sweep *sweep, size_t table,
-                            sim_search search, sim_finalist *best, tailor_error *err)
+static tailor_status settle(const session *work, contest terms, sim_finalist *best,
+                            tailor_error *err)
 {
     sim_place tried[MOST_ATTEMPTS];
-    for (size_t attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        sim_pick pick = sim_search_table(sweep, table, &search);
+    for (uint32_t attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        sim_pick pick = sim_search_table(work->tuning->sweep, terms.table, &terms.search);
         for (size_t earlier = 0; earlier < attempt; earlier++)
             if (memcmp(&tried[earlier], &pick.place, sizeof pick.place) == 0)
                 return TAILOR_OK;
         tried[attempt] = pick.place;
-        sim_finalist finalist;
-        tailor_status status = simulate(work, &pick.rule, &finalist, err);
+        sim_finalist finalist = {.rule = pick.rule, .people = *terms.population};
+        if (!terms.population->responses)
+            finalist.people = sim_population_fresh(terms.population, terms.examinees, attempt);
+        tailor_status status = simulate(work, terms.margin, &finalist, err);
         bool done = status != TAILOR_OK || !finalist.result ||
                     (finalist.met && (attempt > 0 || !feeds_back(work->design)));
         for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++) {
             double bias = finalist.standing.of[goal].value - pick.standing.of[goal].value;
-            search.offset[goal] = isnan(bias) ? 0 : bias;
+            terms.search.offset[goal] = isnan(bias) ? 0 : bias;
         }
-        if (beats(&search, &finalist, best)) {
+        if (beats(&terms.search, &finalist, best)) {
             clear_finalist(best);
             *best = finalist;
         } else {
@@ -235,44 +228,21 @@ tailor_status sim_tune_confirm(sim_tuning *tuning, const tailor_design *design,
                                tailor_error *err)
 {
     session work = {design, progress, tuning};
-    size_t size = MIN(later_size(population), SIM_MOST_TERMS / tuning->wide->traits);
-    bool real = population->responses != NULL;
-    sim_population second = real ? *population : sim_population_fresh(population, size, 0);
-    tuning->confirmers = real ? *population : sim_population_fresh(population, size, 1);
-
-    const sim_pick *winner = &tuning->best[tuning->winner];
-    sim_search search = tuning->search;
-    search.margin = real ? CONFIRMING_MARGIN : PICKING_MARGIN;
-    g_autofree sim_family *family = g_new(sim_family, 1);
-    sim_family_around(&winner->rule, family);
-    sim_sweep *fine = NULL;
-    tailor_status status = sweep_near(&work, &winner->rule, &second, family, 1,
-                                      !isnan(search.goals.limit[SIM_GOAL_WORST_RMSE]), &fine, err);
-    if (status == TAILOR_OK)
-        status = settle(&work, fine, 0, search, &tuning->recommended, err);
-    sim_sweep_free(fine);
-    /* The fine search's window may have missed, so let the wide one correct itself too. */
-    if (status == TAILOR_OK && !tuning->recommended.met)
-        status =
-            settle(&work, tuning->wide, tuning->winner, tuning->search, &tuning->recommended, err);
-
-    search = tuning->search;
-    search.keep_max_items = isnan(search.goals.limit[SIM_GOAL_LONG_LENGTH]);
-    if (status == TAILOR_OK)
-        status = settle(&work, tuning->wide, 0, search, &tuning->plain, err);
-    if (status == TAILOR_OK && tuning->plain.met &&
-        beats(&search, &tuning->plain, &tuning->recommended)) {
-        clear_finalist(&tuning->recommended);
-        status = simulate(&work, &tuning->plain.rule, &tuning->recommended, err);
-    }
-    return status;
+    contest winner = {tuning->winner, tuning->search, population,
+                      CONFIRMING_FACTOR * population->count,
+                      population->responses ? REPLAY_MARGIN : CONFIRMING_MARGIN};
+    /* The plain rule is only for comparison, so it gets fewer people and needs no margin. */
+    contest plain = {0, tuning->search, population, population->count, 0};
+    plain.search.keep_max_items = isnan(plain.search.goals.limit[SIM_GOAL_LONG_LENGTH]);
+    tailor_status status = settle(&work, winner, &tuning->recommended, err);
+    return status != TAILOR_OK ? status : settle(&work, plain, &tuning->plain, err);
 }
 
 void sim_tuning_free(sim_tuning *tuning)
 {
     if (!tuning)
         return;
-    sim_sweep_free(tuning->wide);
+    sim_sweep_free(tuning->sweep);
     clear_finalist(&tuning->recommended);
     clear_finalist(&tuning->plain);
     g_free(tuning);

@@ -1,5 +1,5 @@
-/* The tuner: a wide search, a fine one around its winner on new examinees, and then the real
- * simulation of the finalists on yet others. */
+/* The tuner: a search of every rule, and then the real simulation of the winner on new examinees.
+ */
 #ifndef SIMS_TUNE_H
 #define SIMS_TUNE_H
 
@@ -8,6 +8,7 @@
 typedef struct {
     sim_rule rule;
     tailor_settings *settings; /* the whole design, with any gates */
+    sim_population people;     /* new ones, unless their answers are real */
     sim_result *result;        /* NULL if no rule could hold the exposure cap */
     sim_standing standing;
     bool met;
@@ -16,15 +17,13 @@ typedef struct {
 typedef struct {
     sim_search search;
     bool goal_is_own; /* no goal was given, so it is the precision of the design as it stands */
-    sim_sweep *wide;
-    sim_pick best[SIM_MOST_FAMILIES]; /* of each family in the wide search */
+    sim_sweep *sweep;
+    sim_pick best[SIM_MOST_FAMILIES]; /* of each family */
     size_t winner;                    /* the best of those */
     sim_frontier frontier, plain_frontier;
 
     /* After sim_tune_confirm. */
-    sim_population confirmers; /* the same people again, when their answers are real */
     sim_finalist recommended, plain;
-    size_t rules;         /* priced in all */
     tailor_error refusal; /* why a finalist has no result */
 } sim_tuning;
 

@@ -115,7 +115,7 @@ static void rows_match_plain_loops_and_the_portable_path(void **state)
             a[q] = g_rand_int_range(random, -5, 0);
             b[q] = g_rand_int_range(random, -5, 0);
             rule[q] = g_rand_double(random);
-            product += a[q] * rule[q];
+            product += a[q] * rule[q] * b[q];
             top = fmax(top, a[q] + b[q]);
         }
         kernels_for(0)->weigh(a, b, rule, NODES, weights[0]);
@@ -128,7 +128,7 @@ static void rows_match_plain_loops_and_the_portable_path(void **state)
             assert_int_equal(kernels->peaks(a, b, NODES, 2.5, found), count);
             assert_memory_equal(found, expected, count * sizeof *found);
             double pair[2];
-            kernels->dot_pair(a, b, rule, NODES, pair);
+            kernels->weighted_sums(a, rule, b, NODES, pair);
             assert_near(pair[1], product, 1e-11);
             assert_near(kernels->sharpest_bend(a, b, rule, 0.9, NODES), plain_bend(sum, rule), 0);
             kernels->weigh(a, b, rule, NODES, weights[1]);

@@ -203,7 +203,7 @@ static void react(explorer *view, int key)
 tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *design,
                          const sim_tuning *tuning, const char *path, tailor_error *err)
 {
-    explorer view = {.tuning = tuning, .sweep = tuning->wide};
+    explorer view = {.tuning = tuning, .sweep = tuning->sweep};
     show_table(&view, tuning->search.precision == SIM_GOAL_RMSE ? 1 : tuning->winner);
     ui_progress_clear();
     tailor_status status = ui_screen_open(err);

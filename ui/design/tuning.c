@@ -174,16 +174,16 @@ static void add_recommendation(ui_report *report, const sim_tuning *tuning)
     ui_report_headline(report, "items_saved",
                        shortening && !isnan(saved) ? "Shorter than plain SE by" : NULL,
                        ui_percent(saved, 0));
-    ui_report_field(report, "confirmed_on", NULL, ui_count(tuning->confirmers.count));
-    ui_report_field(report, "confirmation_seed", NULL, ui_count(tuning->confirmers.seed));
-    if (tuning->confirmers.responses)
+    ui_report_field(report, "confirmed_on", NULL, ui_count(best->people.count));
+    ui_report_field(report, "confirmation_seed", NULL, ui_count(best->people.seed));
+    if (best->people.responses)
         ui_report_note(report,
                        "These are the people that the rule was tuned on, since real answers offer "
                        "no new ones. A margin of 1.5 standard errors is kept.");
     else
         ui_report_note(report,
                        "Confirmed by simulating %zu new examinees (seed %" G_GUINT64_FORMAT ").",
-                       tuning->confirmers.count, tuning->confirmers.seed);
+                       best->people.count, best->people.seed);
     ui_table *table = start_rules(report, "finalists", tuning, true);
     add_rule(table, tuning, "recommended", &best->rule, &best->standing, best->met);
     if (plain->result)
@@ -222,7 +222,7 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
     ui_report_field(report, "examinees", "Examinees", ui_count(examinees->population.count));
     ui_report_field(report, "population", "Drawn from", ui_text(examinees->description));
     ui_report_field(report, "seed", "Seed", ui_count(examinees->population.seed));
-    ui_report_field(report, "rules", "Rules priced", ui_count(tuning->rules));
+    ui_report_field(report, "rules", "Rules priced", ui_count(sim_sweep_rules(tuning->sweep)));
     add_goals(report, tuning);
     ui_report_field(report, "reached", NULL, ui_boolean(best->met));
     if (!best->met) {
@@ -248,9 +248,9 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
                                          .y = &best->standing.of[precision].value});
         add_finalist_charts(report, tuning);
     }
-    ui_report_section(report, "The best of each kind, in the first search");
+    ui_report_section(report, "The best of each kind, in the search");
     add_picks(start_rules(report, "kinds", tuning, false), tuning, tuning->best,
-              tuning->wide->table_count);
+              tuning->sweep->table_count);
     ui_report_show(report, UI_IN_HTML | UI_IN_DATA);
     ui_report_section(report, "Rules on the frontier");
     ui_table *table = start_rules(report, "frontier", tuning, false);
