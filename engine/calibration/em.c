@@ -8,7 +8,7 @@
 #include <math.h>
 #include <omp.h>
 
-enum { DEFAULT_ITERATIONS = 2000, MOST_STEPS_WHILE_MOVING = 40 };
+enum { DEFAULT_ITERATIONS = 2000, STEPS_PER_CHECK = 40 };
 
 typedef struct {
     tailor_marginal *marginal;
@@ -18,6 +18,7 @@ typedef struct {
     double tolerance;            /* on the predicted rise of the log-likelihood */
     double first_rise, fraction; /* for the progress report */
     double doubt;                /* about the points: see the integrator's refine */
+    double risen;                /* since they last changed */
     bool cancelled;
 } fitting;
 
@@ -37,44 +38,49 @@ static bool may_go_on(const fitting *self)
            self->marginal->fit->iterations < self->most_iterations;
 }
 
-/* Returns the rise, and says in the result whether the summit was reached. */
-static double climb_until(fitting *self, double tolerance)
-{
-    /* A climb that can find no higher point this close to the summit has met the rounding. */
-    const double close_enough = fmax(1e-3, 100 * self->tolerance);
-    tailor_calibration *fit = self->marginal->fit;
-    double gain = 0;
-    fit->converged = false;
-    /* One small prediction can come from a flat direction that has yet to be explored. */
-    for (int small = 0, steps = 0; may_go_on(self); steps++) {
-        double predicted = tailor_climb_plan(self->climb);
-        report_progress(self, predicted);
-        small = predicted < tolerance ? small + 1 : 0;
-        fit->converged = small >= 2 || predicted < self->tolerance / 100;
-        if (fit->converged || (self->integrator->moving && steps >= MOST_STEPS_WHILE_MOVING))
-            break;
-        double rise = tailor_climb_step(self->climb);
-        if (!(rise > 0)) {
-            fit->converged = predicted < close_enough;
-            break;
-        }
-        gain += rise;
-    }
-    return gain;
-}
-
 static bool refine(fitting *self)
 {
-    if (!may_go_on(self) || !self->integrator->refine(self->integrator, self->doubt))
+    /* Points that were checked far from here may no longer suit. */
+    double doubt =
+        self->risen > fmax(5, 0.05 * (double)self->marginal->size) ? INFINITY : self->doubt;
+    if (!may_go_on(self) || !self->integrator->refine(self->integrator, doubt))
         return false;
     self->marginal->fit->converged = false;
+    self->risen = 0;
     self->doubt = tailor_climb_restart(self->climb);
     return true;
 }
 
+/* Says in the result whether the summit was reached. */
+static void climb_until(fitting *self, double tolerance)
+{
+    /* A climb that can find no higher point this close to the summit has met the rounding. */
+    const double close_enough = fmax(1e-3, 100 * self->tolerance);
+    tailor_calibration *fit = self->marginal->fit;
+    fit->converged = false;
+    /* One small prediction can come from a flat direction that has yet to be explored. */
+    for (int small = 0, steps = 1; may_go_on(self); steps++) {
+        /* Slopes that keep growing outrun their points. */
+        if (steps % STEPS_PER_CHECK == 0)
+            refine(self);
+        double predicted = tailor_climb_plan(self->climb);
+        report_progress(self, predicted);
+        small = predicted < tolerance ? small + 1 : 0;
+        fit->converged = small >= 2 || predicted < self->tolerance / 100;
+        if (fit->converged)
+            return;
+        double rise = tailor_climb_step(self->climb);
+        if (!(rise > 0)) {
+            fit->converged = predicted < close_enough;
+            return;
+        }
+        self->risen += rise;
+    }
+}
+
 static void maximise(fitting *self)
 {
-    const double rough = fmax(0.2, 100 * self->tolerance), far = 10 * rough;
+    const double rough = fmax(0.2, 100 * self->tolerance);
     tailor_climb_restart(self->climb);
     if (!self->integrator->moving)
         refine(self);
@@ -83,11 +89,9 @@ static void maximise(fitting *self)
     climb_until(self, fmax(rough, blur));
     while (refine(self))
         climb_until(self, rough);
-    do {
-        /* Points that were checked far from the summit may not suit it. */
-        if (climb_until(self, self->tolerance) > far)
-            self->doubt = INFINITY;
-    } while (refine(self));
+    do
+        climb_until(self, self->tolerance);
+    while (refine(self));
 }
 
 static bool is_heywood(const tailor_calibrated_item *item)

@@ -9,6 +9,7 @@ enum { FLOATS = 2 * LANES };
 
 /* Arrays of these come from the arena, and so are aligned. */
 typedef float floats __attribute__((vector_size(FLOATS * sizeof(float)), may_alias));
+typedef floats unaligned_floats __attribute__((aligned(sizeof(float))));
 typedef int32_t float_bits __attribute__((vector_size(FLOATS * sizeof(float)), may_alias));
 
 static inline floats floats_of(float value)

@@ -182,14 +182,14 @@ static void project(const tailor_projection *projection, const float *const *sco
         float *values = out->values + term * out->stride;
         for (size_t r = 0; r < out->run_count; values += out->runs[r++].size)
             for (size_t size = out->runs[r].size, p = 0; p < size; p += FLOATS) {
-                floats one = {0}, other = {0}, line;
+                floats one = floats_of(0), other = floats_of(0);
                 for (size_t q = projection->first; q < projection->end; q++) {
-                    memcpy(&line, scores[r] + q * size + p, sizeof line);
+                    floats line = *(const unaligned_floats *)(scores[r] + q * size + p);
                     one += line * projection->weights[term][q];
                     other += line * projection->weights[term + 1][q];
                 }
-                memcpy(values + p, &one, sizeof one);
-                memcpy(values + out->stride + p, &other, sizeof other);
+                *(unaligned_floats *)(values + p) = one;
+                *(unaligned_floats *)(values + out->stride + p) = other;
             }
     }
 }

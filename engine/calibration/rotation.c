@@ -68,7 +68,7 @@ static void rotate_row(size_t n, const turn *at, const double *row, double *out)
         out[m] = tailor_dot(at->inverse + m * n, row, n);
 }
 
-/* Sets the criterion, and returns in pulls L' G, with G its gradient by the rotated loadings L. */
+/* Sets the criterion, and adds to pulls L' G, with G its gradient by the rotated loadings L. */
 static void measure(const problem *self, turn *at, double *pulls)
 {
     size_t n = self->n;
@@ -79,7 +79,7 @@ static void measure(const problem *self, turn *at, double *pulls)
             means[m] += row[m] * row[m] / (double)self->items;
     }
     at->criterion = 0;
-    memset(pulls, 0, n * n * sizeof *pulls);
+
     for (size_t i = 0; i < self->items; i++) {
         rotate_row(n, at, self->loadings + i * n, row);
         double all = tailor_dot(row, row, n);
@@ -95,7 +95,7 @@ static void measure(const problem *self, turn *at, double *pulls)
 static bool evaluate(const problem *self, turn *at)
 {
     size_t n = self->n;
-    double pulls[TAILOR_MAX_MATRIX];
+    double pulls[TAILOR_MAX_MATRIX] = {0};
     if (!constrain(self, at))
         return false;
     measure(self, at, pulls);

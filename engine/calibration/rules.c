@@ -27,7 +27,7 @@ static size_t fill_product(const gsl_integration_fixed_workspace *axis, const ta
     for (size_t m = 0; m < out->dimensions; m++)
         corners *= order;
     for (size_t corner = 0; corner < corners; corner++) {
-        double log_weight = 0, square = 0, node[TAILOR_MOST_PRODUCT_DIMENSIONS];
+        double log_weight = 0, square = 0, node[TAILOR_MOST_PRODUCT_DIMENSIONS] = {0};
         for (size_t m = 0, rest = corner; m < out->dimensions; m++, rest /= order) {
             node[m] = nodes[rest % order];
             square += node[m] * node[m];

@@ -158,7 +158,7 @@ static bool start_exploratory(tailor_marginal *marginal, uint32_t *loads)
     enum { ANSWERS_PER_ITEM = 1500 };
     size_t items = marginal->fit->count;
     principal_axes self = {marginal, items,
-                           .stride = 1 + marginal->fit->answers / items / ANSWERS_PER_ITEM};
+                           .stride = 1 + marginal->fit->answers / (items + 1) / ANSWERS_PER_ITEM};
     if (marginal->patterns.observed * 2 < marginal->fit->people)
         self.stride = 1;
     TAILOR_TAKE(&marginal->arena, self.standard, marginal->patterns.cell_count);

@@ -75,7 +75,8 @@ def test_rotations_optimise_their_criteria_and_keep_the_fit(tailor):
     loadings = {rotation: matrix(fit, "loading") for rotation, fit in fits.items()}
     common = loadings["none"] @ loadings["none"].T
     for rotation, fit in fits.items():
-        assert loadings[rotation] @ correlations(fit) @ loadings[rotation].T == approx(common, abs=1e-7)
+        implied = loadings[rotation] @ correlations(fit) @ loadings[rotation].T
+        assert implied == approx(common, abs=1e-7)
         assert matrix(fit, "communality")[:, 0] == approx(np.diag(common))
         assert matrix(fit, "mdisc") == approx(matrix(fits["none"], "mdisc"))
         assert (matrix(fit, "a").sum(axis=0) > 0).all()
@@ -133,7 +134,8 @@ def test_rasch_factors_have_free_variances(tailor):
 
 def test_bifactor_pattern_needs_uncorrelated_factors(tailor, tmp_path):
     ratings("grm", 3, correlation=0.5)
-    rows = "".join(f"I{j},1,{int(j % 3 == 0)},{int(j % 3 == 1)},{int(j % 3 == 2)}\n" for j in range(15))
+    rows = "".join(f"I{j},1,{int(j % 3 == 0)},{int(j % 3 == 1)},{int(j % 3 == 2)}\n"
+                   for j in range(15))
     (tmp_path / "marks.csv").write_text("id,general,x,y,z\n" + rows)
     command = ["calibrate", "ratings.csv", "--model", "grm", "--pattern", "marks.csv"]
     assert "--uncorrelated" in tailor.error(*command, status=2)

@@ -16,7 +16,7 @@ def sit_all(people, truth):
 
 def test_the_loop_closes(tailor):
     truth = questions(46)
-    for row, (a, b) in zip(truth[40:], [(1, -1), (1.4, -0.5), (1.8, 0), (1.2, 0.3), (1.6, 0.7), (1, 1)]):
+    for row, a, b in zip(truth[40:], [1, 1.4, 1.8, 1.2, 1.6, 1], [-1, -0.5, 0, 0.3, 0.7, 1]):
         row.update(a=a, b=b)
     tailor("pilot", write_rows("true.csv", truth[:40]), "--examinees", 5000, "--out", "pilot.csv")
     tailor("calibrate", "pilot.csv", "--model", "2pl", "--scale", SCALE, "--out", "first.csv")
@@ -79,8 +79,8 @@ def test_pilot_gives_each_person_a_random_form(tailor):
 
 
 def test_reversed_anchor_must_be_turned(tailor):
-    rows = [{"id": f"r{n}", "model": "GRM", "a": 1.5, "b1": -0.7, "b2": 0.7, "reversed": int(n == 0)}
-            for n in range(6)]
+    rows = [{"id": f"r{n}", "model": "GRM", "a": 1.5, "b1": -0.7, "b2": 0.7,
+             "reversed": int(n == 0)} for n in range(6)]
     tailor("pilot", write_rows("true.csv", rows), "--out", "pilot.csv")
     command = ["calibrate", "pilot.csv", "--model", "grm", "--anchors", "true.csv", "--free", "r0"]
     assert "--reverse" in tailor.error(*command, status=2)

@@ -98,7 +98,8 @@ def test_adaptive_records_recover_their_items(tailor, items):
     rows = [row for row in fit["items"] if row["answers"] >= 300]
     numbers = [int(row["id"][1:]) for row in rows]
     for key, truth in (("a", a), ("b", b)):
-        z = np.array([(row[key] - true) / row[f"{key}_se"] for row, true in zip(rows, truth[numbers])])
+        z = np.array([(row[key] - true) / row[f"{key}_se"]
+                      for row, true in zip(rows, truth[numbers])])
         assert abs(z.mean()) < 0.5 and 0.8 < z.std() < 1.2
     assert any("approximate" in text for text in fit.get("warnings", [])) == (items > 650)
 
@@ -166,7 +167,8 @@ def test_unused_category_keeps_its_place(tailor, model, unused):
     _, answers = pilot(model)
     answers[answers[:, 0] == unused, 0] = 1 if unused == 0 else unused - 1
     write_answers("pilot.csv", answers)
-    fit = tailor.json("calibrate", "pilot.csv", "--model", model, "--categories", 4, "--out", "b.csv")
+    fit = tailor.json("calibrate", "pilot.csv", "--model", model, "--categories", 4,
+                      "--out", "b.csv")
     assert "unused category" in fit["warnings"][0] and "I0" in fit["warnings"][0]
     items = fitted_items(fit)
     assert fit["log_likelihood"] == approx(log_likelihood(items, answers), abs=0.005)
@@ -180,14 +182,16 @@ def test_disconnected_design_needs_equivalent_groups(tailor):
     _, answers = pilot("2pl", count=10, missing=0)
     answers[:400, :5] = answers[400:, 5:] = MISSING
     command = ["calibrate", write_answers("pilot.csv", answers), "--model", "2pl"]
-    assert "disconnected" in (message := tailor.error(*command)) and "I0" in message and "I5" in message
+    message = tailor.error(*command)
+    assert "disconnected" in message and "I0" in message and "I5" in message
     assert "disconnected" in tailor.json(*command, "--equivalent-groups")["warnings"][0]
 
 
 def test_unconverged_fit_writes_no_bank(tailor, tmp_path):
     pilot("3pl")
     (tmp_path / "bank.csv").write_text("kept")
-    command = ["calibrate", "pilot.csv", "--model", "3pl", "--max-iterations", 3, "--out", "bank.csv"]
+    command = ["calibrate", "pilot.csv", "--model", "3pl", "--max-iterations", 3,
+               "--out", "bank.csv"]
     assert tailor.json(*command, "--report", "report.html", status=1)["converged"] is False
     assert (tmp_path / "bank.csv").read_text() == "kept"
     assert "not converged" in (tmp_path / "report.html").read_text()

@@ -38,10 +38,13 @@ def test_probit_check(tailor, shared):
 @pytest.mark.parametrize("data, model, expected", [
     ("lsat7", "rasch", {"b": [0.1004, 0.0812, 0.0913, 0.0787]}),
     ("lsat7", "2pl", {"a": [0.1772, 0.1688, 0.3211, 0.1341], "b": [0.264, 0.1093, 0.1154, 0.1301]}),
-    ("sat12", "2pl", {"a": [0.1186, 0.1714, 0.1354, 0.1034], "b": [0.1979, 0.0781, 0.1402, 0.2131]}),
-    ("science", "grm", {"a": [0.1882, 0.1817, 0.4881, 0.1832], "b1": [0.8142, 0.3045, 0.2591, 0.4481],
+    ("sat12", "2pl", {"a": [0.1186, 0.1714, 0.1354, 0.1034],
+                      "b": [0.1979, 0.0781, 0.1402, 0.2131]}),
+    ("science", "grm", {"a": [0.1882, 0.1817, 0.4881, 0.1832],
+                        "b1": [0.8142, 0.3045, 0.2591, 0.4481],
                         "b3": [0.231, 0.2343, 0.1118, 0.2313]}),
-    ("science", "gpcm", {"a": [0.1741, 0.1454, 0.6646, 0.1433], "b1": [1.1097, 0.4477, 0.802, 0.5679],
+    ("science", "gpcm", {"a": [0.1741, 0.1454, 0.6646, 0.1433],
+                         "b1": [1.1097, 0.4477, 0.802, 0.5679],
                          "b3": [0.2737, 0.3009, 0.1138, 0.2877]}),
 ])
 def test_standard_errors_match_mirt(tailor, shared, data, model, expected):
@@ -64,7 +67,8 @@ def test_three_factors_are_counted_and_recovered(tailor, shared):
     fit = tailor.json("calibrate", shared / "workloads/c3-grm3f-5000x30.csv", "--model", "grm",
                       "--dimensions", "1-4", "--no-se")
     assert [row["converged"] for row in fit["comparison"]] == [True] * 4
-    assert fit["dimensions"] == min(fit["comparison"], key=lambda row: row["bic"])["dimensions"] == 3
+    assert min(fit["comparison"], key=lambda row: row["bic"])["dimensions"] == 3
+    assert fit["dimensions"] == 3
     truth = read_rows(shared / "workloads/c3-grm3f-5000x30-true.csv")
     slopes = np.array([numbered(row, "a") for row in truth])
     loadings = slopes / np.sqrt(1.702 ** 2 + (slopes ** 2).sum(axis=1, keepdims=True))

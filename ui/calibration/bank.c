@@ -45,10 +45,7 @@ static tailor_status add_item(const ui_calibration_result *result, size_t index,
     } else {
         return TAILOR_OK;
     }
-    tailor_status status = tailor_questions_add(bank, &question, err);
-    if (status != TAILOR_OK)
-        tailor_error_locate(err, "item %s", id);
-    return status;
+    return tailor_questions_add(bank, &question, err);
 }
 
 static void set_correlation(const ui_calibration_result *result, tailor_questions *bank)
@@ -82,7 +79,9 @@ tailor_status ui_calibration_write_bank(const ui_calibration_result *result, boo
         if (!ui_calibration_find(bank, tailor_questions_at(anchors, i)->labels.id))
             status = tailor_questions_add(bank, tailor_questions_at(anchors, i), err);
     if (status == TAILOR_OK && tailor_questions_bank_size(bank) == 0)
-        status = tailor_fail(err, TAILOR_ERR_DATA, "no item has usable parameters");
+        status = tailor_fail(err, TAILOR_ERR_DATA,
+                             "every item is a Heywood case, so no bank was written; add people, a "
+                             "prior on the slopes or --force");
     set_correlation(result, bank);
     g_autoptr(GString) text = g_string_new(NULL);
     if (status == TAILOR_OK)
