@@ -1,4 +1,6 @@
 """From a pilot to a bank, through delivery, and back to new items on that bank's scale."""
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -10,8 +12,9 @@ SCALE = 1.7
 
 
 def sit_all(people, truth):
-    for person in range(people):
-        sit(f"p{person}", answering(f"p{person}", truth))
+    """Several at a time, as most of a session is spent waiting for the disk."""
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: sit(f"p{n}", answering(f"p{n}", truth)), range(people)))
 
 
 def test_the_loop_closes(tailor):

@@ -34,7 +34,8 @@ def test_probit_check(tailor, shared):
     assert column(fit, "intercept") == approx([1.0843, 0.4852, 1.0462, 0.2956, 1.0888], abs=2e-4)
 
 
-# From mirt 1.45.1 with SE = TRUE and TOL = 1e-6, for the first four items.
+# From mirt 1.45.1 with SE = TRUE and TOL = 1e-6, for the first four items. The GPCM's steps are by
+# the delta method on mirt's vcov, with which its printed error of a first step disagrees.
 @pytest.mark.parametrize("data, model, expected", [
     ("lsat7", "rasch", {"b": [0.1004, 0.0812, 0.0913, 0.0787]}),
     ("lsat7", "2pl", {"a": [0.1772, 0.1688, 0.3211, 0.1341], "b": [0.264, 0.1093, 0.1154, 0.1301]}),
@@ -43,14 +44,14 @@ def test_probit_check(tailor, shared):
     ("science", "grm", {"a": [0.1882, 0.1817, 0.4881, 0.1832],
                         "b1": [0.8142, 0.3045, 0.2591, 0.4481],
                         "b3": [0.231, 0.2343, 0.1118, 0.2313]}),
-    ("science", "gpcm", {"a": [0.1741, 0.1454, 0.6646, 0.1433],
-                         "b1": [1.1097, 0.4477, 0.802, 0.5679],
-                         "b3": [0.2737, 0.3009, 0.1138, 0.2877]}),
+    ("science", "gpcm", {"a": [0.1741, 0.1453, 0.6711, 0.1432],
+                         "b1": [0.651, 0.3037, 0.219, 0.4908],
+                         "b3": [0.2742, 0.3009, 0.1137, 0.2882]}),
 ])
 def test_standard_errors_match_mirt(tailor, shared, data, model, expected):
     fit = tailor.json("calibrate", shared / f"reference/data-{data}.csv", "--model", model)
     for key, errors in expected.items():
-        assert column(fit, f"{key}_se")[:4] == approx(errors, rel=0.01)
+        assert column(fit, f"{key}_se")[:4] == approx(errors, rel=0.005)
 
 
 @pytest.mark.parametrize("seed", [1, 2])
