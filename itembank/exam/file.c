@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LOCK_WAIT_MS = 3000, OWNER_ONLY = 0600, ANY_WRITE = 0222 };
+enum { LOCK_WAIT_MS = 5000, OWNER_ONLY = 0600, ANY_WRITE = 0222 };
 
 /* By a URI, so that no file name, such as ":memory:", means anything else to SQLite. */
 static int connect_to(const char *path, const char *parameters, int flags, sqlite3 **out)

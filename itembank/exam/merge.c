@@ -3,40 +3,77 @@
 
 #include <glib.h>
 
+typedef struct {
+    tailor_questions *merged;
+    /* Not NULL where some incoming question has the label: a blank one is then meant to be blank.
+     */
+    tailor_labels given;
+    bool only_incoming;
+} merger;
+
 static const char *either(const char *incoming, const char *stored)
 {
     return incoming ? incoming : stored;
 }
 
-static tailor_question updated(const tailor_question *stored, const tailor_question *incoming)
+static tailor_labels labels_given(const tailor_questions *incoming)
 {
-    tailor_question result = *incoming;
-    result.labels.area = either(incoming->labels.area, stored->labels.area);
-    result.labels.passage = either(incoming->labels.passage, stored->labels.passage);
-    result.labels.enemies = either(incoming->labels.enemies, stored->labels.enemies);
-    result.text = either(incoming->text, stored->text);
-    if (incoming->option_count == 0 && !incoming->accepted) {
-        result.options = stored->options;
-        result.option_count = stored->option_count;
-        result.accepted = stored->accepted;
-        result.key = incoming->key ? incoming->key : stored->key;
-        result.reversed = incoming->reversed || stored->reversed;
+    tailor_labels given = {0};
+    for (size_t i = 0; i < tailor_questions_count(incoming); i++) {
+        const tailor_labels *labels = &tailor_questions_at(incoming, i)->labels;
+        given.area = either(given.area, labels->area);
+        given.passage = either(given.passage, labels->passage);
+        given.enemies = either(given.enemies, labels->enemies);
     }
-    if (!tailor_question_has_parameters(incoming) && tailor_question_has_parameters(stored)) {
-        result.item = stored->item;
-        result.pilot = stored->pilot;
-    }
-    return result;
+    return given;
+}
+
+static void keep_labels(const merger *work, const tailor_labels *stored, tailor_question *question)
+{
+    if (work->only_incoming && question->text && tailor_question_has_parameters(question))
+        return;
+    if (!work->given.area)
+        question->labels.area = stored->area;
+    if (!work->given.passage)
+        question->labels.passage = stored->passage;
+    if (!work->given.enemies)
+        question->labels.enemies = stored->enemies;
+}
+
+static tailor_status keep_wording(const tailor_question *stored, tailor_question *question,
+                                  tailor_error *err)
+{
+    /* Without options a key reads as a typed answer, but without text either it is a new key for
+     * the stored question. */
+    const char *key = question->accepted;
+    bool has_own_answers = question->option_count > 0 || (key && question->text);
+    question->text = either(question->text, stored->text);
+    if (has_own_answers)
+        return TAILOR_OK;
+    question->options = stored->options;
+    question->option_count = stored->option_count;
+    question->accepted = stored->accepted;
+    question->key = stored->key;
+    question->reversed |= stored->reversed;
+    return key ? tailor_question_set_key(question, key, err) : TAILOR_OK;
 }
 
 /* Either may be NULL, but not both. */
-static tailor_status add(tailor_questions *merged, const tailor_question *stored,
+static tailor_status add(const merger *work, const tailor_question *stored,
                          const tailor_question *incoming, tailor_error *err)
 {
-    tailor_question question = !stored     ? *incoming
-                               : !incoming ? *stored
-                                           : updated(stored, incoming);
-    tailor_status status = tailor_questions_add(merged, &question, err);
+    tailor_question question = incoming ? *incoming : *stored;
+    tailor_status status = TAILOR_OK;
+    if (stored && incoming) {
+        keep_labels(work, &stored->labels, &question);
+        status = keep_wording(stored, &question, err);
+        if (!tailor_question_has_parameters(incoming) && tailor_question_has_parameters(stored)) {
+            question.item = stored->item;
+            question.pilot = stored->pilot;
+        }
+    }
+    if (status == TAILOR_OK)
+        status = tailor_questions_add(work->merged, &question, err);
     if (status != TAILOR_OK)
         tailor_error_locate(err, "item '%s', joined with its stored version", question.labels.id);
     return status;
@@ -84,16 +121,17 @@ tailor_status tailor_questions_merge(const tailor_questions *stored,
                            "parameters for every item, or use --replace",
                            dimensions, tailor_questions_dimensions(stored));
     tailor_questions *merged = tailor_questions_new(dimensions);
+    merger work = {merged, labels_given(incoming), only_incoming};
     tailor_status status = TAILOR_OK;
     size_t kept = only_incoming ? 0 : tailor_questions_count(stored);
     for (size_t i = 0; i < kept && status == TAILOR_OK; i++) {
         const tailor_question *old = tailor_questions_at(stored, i);
-        status = add(merged, old, namesake(incoming, old), err);
+        status = add(&work, old, namesake(incoming, old), err);
     }
     for (size_t i = 0; i < tailor_questions_count(incoming) && status == TAILOR_OK; i++) {
         const tailor_question *update = tailor_questions_at(incoming, i);
         if (!namesake(merged, update))
-            status = add(merged, namesake(stored, update), update, err);
+            status = add(&work, namesake(stored, update), update, err);
     }
     if (status != TAILOR_OK)
         g_clear_pointer(&merged, tailor_questions_free);

@@ -240,3 +240,22 @@ def test_a_file_of_schema_version_1_still_opens(tailor):
     assert tailor.json("verify", EXAM)["sessions"] == 3
     assert [row["status"] for row in tailor.json("results", EXAM)] == ["finished"] * 2 + ["open"]
     assert sit("cy", always(True))[0][0]["number"] == 3
+
+
+def test_a_key_alone_keeps_the_options(taken):
+    store(taken, [{"id": "q3", "a": 1.5, "b": 1, "key": "B"}])
+    version = taken.json("bank", "show", EXAM, "--item", "q3")["versions"][-1]
+    assert [option["category"] for option in version["options"]] == [0, 1, 0, 0]
+
+
+def test_labels_are_kept_unless_the_file_blanks_them(tailor):
+    def areas():
+        return [row["area"] for row in tailor.json("bank", "show", EXAM)["items"]]
+
+    bank = three_questions()
+    store(tailor, [{**row, "area": "x"} for row in bank], *fixed(3))
+    assert store(tailor, bank)["changed"] == 0
+    store(tailor, [bank[0], {**bank[1], "area": "y"}])
+    assert areas() == [None, "y", "x"]
+    store(tailor, bank, "--replace")
+    assert areas() == [None] * 3

@@ -38,6 +38,19 @@ def test_kills_lose_nothing(tailor):
     kill_at_random(tailor, 40)
 
 
+@pytest.mark.skipif(not shutil.which("strace"), reason="strace is absent")
+def test_every_question_follows_a_sync(taken):
+    """A kill spares the system's cache, so only this shows that an answer outlives a power cut."""
+    command = taken.command("take", EXAM, "--examinee", "bo", "--ui", "json")
+    traced = subprocess.run(["strace", "-o", "calls", "-ewrite,fsync,fdatasync", *command],
+                            input=b'{"choice":1}\n' * 30, capture_output=True,
+                            env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
+    if b"ptrace" in traced.stderr.lower():
+        pytest.skip("this account cannot trace a process")
+    before_events = Path("calls").read_text().split("write(1,")[:-1]
+    assert [calls.count("sync(") for calls in before_events[1:]] == [1] * 30
+
+
 def test_a_small_room(tailor):
     fill_a_room(tailor, 20)
 
