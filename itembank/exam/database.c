@@ -177,6 +177,12 @@ double db_column_real(sqlite3_stmt *row, int column)
                                                            : sqlite3_column_double(row, column);
 }
 
+int64_t db_column_time(sqlite3_stmt *row, int column)
+{
+    int64_t milliseconds = sqlite3_column_int64(row, column);
+    return CLAMP(milliseconds, 0, INT64_MAX / 4);
+}
+
 const char *db_column_text(sqlite3_stmt *row, int column)
 {
     return (const char *)sqlite3_column_text(row, column);

@@ -92,6 +92,8 @@ void db_damaged(tailor_exam *exam, const char *what);
 /* NULL reads as absent, as NAN or as NULL. The text is valid until the next row. */
 int db_column_int_or(sqlite3_stmt *row, int column, int absent);
 double db_column_real(sqlite3_stmt *row, int column);
+/* Within a range in which sums and differences of times cannot overflow. */
+int64_t db_column_time(sqlite3_stmt *row, int column);
 const char *db_column_text(sqlite3_stmt *row, int column);
 /* The position of the text among the words; any other text is damage. */
 int db_column_word(tailor_exam *exam, sqlite3_stmt *row, int column, const char *const *words,

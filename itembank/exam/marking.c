@@ -48,8 +48,8 @@ void exam_answer_read(tailor_exam *exam, sqlite3_stmt *row, exam_answer *out)
                                    .choice = sqlite3_column_int(row, 2),
                                    .typed = db_column_text(row, 3)},
                          .category = db_column_int_or(row, 4, TAILOR_UNSCORED),
-                         .shown_at = sqlite3_column_int64(row, 5),
-                         .answered_at = sqlite3_column_int64(row, 6),
+                         .shown_at = db_column_time(row, 5),
+                         .answered_at = db_column_time(row, 6),
                          .theta = db_column_real(row, 7),
                          .se = db_column_real(row, 8)};
 }

@@ -44,7 +44,7 @@ void exam_prompt_make(const tailor_session *session, const tailor_question *ques
     for (int i = 0; i < shown->option_count; i++)
         out->choices[i] = i + 1;
     if (shown->kind == TAILOR_CHOICE &&
-        tailor_settings_number(session->settings, "shuffle-options"))
+        tailor_settings_number(session->settings, "shuffle-options") > 0)
         shuffle(session, number, out->choices, shown->option_count);
     for (int i = 0; options && i < shown->option_count; i++)
         shown->options[i] = options[out->choices[i] - 1];
@@ -54,7 +54,7 @@ const char *exam_prompt_objection(const tailor_prompt *prompt, const tailor_sett
                                   const tailor_reply *reply)
 {
     if (reply->code == TAILOR_OMITTED)
-        return tailor_settings_number(settings, "allow-skip")
+        return tailor_settings_number(settings, "allow-skip") > 0
                    ? NULL
                    : "Questions cannot be skipped in this test.";
     if (prompt->option_count > 0)

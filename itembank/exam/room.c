@@ -18,7 +18,7 @@ static void add_seats(tailor_exam *exam, sqlite3_stmt *sessions, GArray *seats)
         while (isnan(seat.theta) && db_row(exam, row)) {
             if (seat.question == 0) {
                 seat.question = sqlite3_column_int(row, 0);
-                seat.shown_at = sqlite3_column_int64(row, 1);
+                seat.shown_at = db_column_time(row, 1);
             }
             seat.theta = db_column_real(row, 2);
             seat.se = db_column_real(row, 3);

@@ -25,8 +25,8 @@ void exam_session_read(tailor_exam *exam, sqlite3_stmt *row, tailor_session *out
                             .added_minutes = sqlite3_column_double(row, 10),
                             .status = (tailor_session_status)db_column_word(exam, row, 11, STATUSES,
                                                                             G_N_ELEMENTS(STATUSES)),
-                            .started_at = sqlite3_column_int64(row, 12),
-                            .ended_at = sqlite3_column_int64(row, 13),
+                            .started_at = db_column_time(row, 12),
+                            .ended_at = db_column_time(row, 13),
                             .stop_reason = db_column_kept(exam, row, 14),
                             .result_due = sqlite3_column_int(row, 15)};
     out->settings = exam_design_settings(exam, out->design);
@@ -56,7 +56,7 @@ static int64_t deadline(const tailor_session *session, int64_t start, double lim
     if (limit_seconds <= 0)
         return TAILOR_NO_DEADLINE;
     double seconds = limit_seconds * (1 + session->extra_time / 100) + added_seconds;
-    return start + (int64_t)(1000 * seconds);
+    return start + (int64_t)(1000 * CLAMP(seconds, 0, INT32_MAX));
 }
 
 int64_t exam_session_deadline(const tailor_session *session)

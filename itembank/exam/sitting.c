@@ -77,9 +77,10 @@ static tailor_status prepare_resumed(tailor_sitting *sitting, tailor_error *err)
                            "%s: the session of '%s' does not replay as recorded; `tailor verify` "
                            "says why, and `tailor exam close --abandon` allows a new start",
                            exam->path, session->examinee);
-    sitting->shown_at =
-        db_integer(exam, "SELECT shown_at FROM answers WHERE session = ? AND position = ?",
-                   db_int(session->id), db_int(sitting->course.position));
+    sqlite3_stmt *row =
+        db_query(exam, "SELECT shown_at FROM answers WHERE session = ? AND position = ?",
+                 db_int(session->id), db_int(sitting->course.position));
+    sitting->shown_at = db_row(exam, row) ? db_column_time(row, 0) : 0;
     refresh(sitting);
     return TAILOR_OK;
 }

@@ -49,9 +49,9 @@ static void describe_session(ui_report *report, const tailor_session *session)
     ui_report_field(report, "ended", ended ? "Ended" : NULL, ui_text(ended));
     ui_report_field(report, "design", NULL, ui_integer(session->design));
     ui_report_field(report, NULL, "Design", ui_text(design));
-    ui_report_field(report, "extra_time", session->extra_time ? "Extra time (%)" : NULL,
+    ui_report_field(report, "extra_time", session->extra_time > 0 ? "Extra time (%)" : NULL,
                     ui_number(session->extra_time, 0));
-    ui_report_field(report, "added_minutes", session->added_minutes ? "Minutes added" : NULL,
+    ui_report_field(report, "added_minutes", session->added_minutes > 0 ? "Minutes added" : NULL,
                     ui_number(session->added_minutes, 1));
     if (session->prior_sd > 0) {
         ui_report_field(report, "prior_mean", "Own prior mean", ui_number(session->prior_mean, 2));

@@ -68,7 +68,7 @@ static void add_keys(ui_pane *pane, const tailor_view *view)
 {
     add_key(pane, "Up, Down", "choose an option, as does its letter or number");
     add_key(pane, "Enter", "confirm your choice, or what you have typed");
-    if (tailor_settings_number(view->settings, "allow-skip"))
+    if (tailor_settings_number(view->settings, "allow-skip") > 0)
         add_key(pane, "Tab", "skip the question");
     add_key(pane, "PgUp, PgDn", "scroll a long question");
     add_key(pane, "F1 or ?", "show this help");

@@ -106,7 +106,7 @@ static void draw_foot(const ui_desk *desk, ui_margins margins)
         g_string_printf(keys, "%c-%c or %s choose   ", ui_option_key(prompt, 1),
                         ui_option_key(prompt, prompt->option_count), ui_glyph("↑↓", "arrows"));
     g_string_append(keys, "Enter confirm   ");
-    if (tailor_settings_number(desk->view->settings, "allow-skip"))
+    if (tailor_settings_number(desk->view->settings, "allow-skip") > 0)
         g_string_append(keys, "Tab skip   ");
     g_string_append(keys, "Esc leave");
     ui_put_bar(LINES - 1, keys->str, prompt->kind == TAILOR_TEXT ? "F1 help" : "? help");

@@ -112,7 +112,7 @@ static void print_help(const tailor_view *view)
     puts(
         "Type an option's number, or your own answer where there are no options, and press Enter.");
     puts("/repeat reads the question and the time left again.");
-    if (tailor_settings_number(view->settings, "allow-skip"))
+    if (tailor_settings_number(view->settings, "allow-skip") > 0)
         puts("/skip leaves this question unanswered.");
     puts("/quit leaves the test, to go on later.");
     print_request(&view->prompt);
