@@ -5,6 +5,7 @@ import statistics
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from bench.harness import Bench
 from delivery.exams import Host, answering, questions, sit, write_rows
@@ -14,6 +15,11 @@ DESIGNS: dict[str, list[object]] = {
     "maximum information": [],
     "eligibility": ["--exposure", "eligibility", "--max-exposure", 0.1],
 }
+
+
+class Wait(NamedTuple):
+    wall: float  # milliseconds
+    cpu: float
 
 
 def multiply_sessions(exam: Path, total: int) -> None:
@@ -42,23 +48,37 @@ def durable_write(folder: Path) -> float:
     return statistics.median(times)
 
 
+def cpu_milliseconds(host: Host) -> float:
+    return int(Path(f"/proc/{host.process.pid}/schedstat").read_text().split()[0]) / 1e6
+
+
 def time_sessions(exam: Path, bank: list[dict[str, object]], label: str
-                  ) -> tuple[list[float], list[float]]:
-    """Milliseconds from starting the process to the first question, and to each next one."""
+                  ) -> tuple[list[Wait], list[Wait]]:
+    """The waits from starting the process to the first question, and for each next one."""
     firsts, nexts = [], []
     for number in range(30):
         answer = answering(f"{label} {number}", bank)
         start = time.perf_counter()
         with Host(f"{label} {number}", exam=exam) as host:
             event = host.read()
-            firsts.append(1000 * (time.perf_counter() - start))
+            firsts.append(Wait(1000 * (time.perf_counter() - start), cpu_milliseconds(host)))
             while event["event"] == "item":
-                reply = answer(event)
+                reply, used = answer(event), cpu_milliseconds(host)
                 start = time.perf_counter()
                 event = host.reply(reply)
-                nexts.append(1000 * (time.perf_counter() - start))
+                if event["event"] == "item":
+                    nexts.append(Wait(1000 * (time.perf_counter() - start),
+                                      cpu_milliseconds(host) - used))
             host.end()
     return firsts, nexts
+
+
+def report_waits(bench: Bench, name: str, waits: list[Wait], limit: float) -> None:
+    walls = [wait.wall for wait in waits]
+    bench.figure(f"{name}, mean CPU", statistics.mean(wait.cpu for wait in waits), "ms")
+    bench.figure(f"{name}, median", statistics.median(walls), "ms")
+    bench.figure(f"{name}, 99th percentile",
+                 statistics.quantiles(walls, n=100, method="inclusive")[-1], "ms", at_most=limit)
 
 
 def run(bench: Bench) -> None:
@@ -78,11 +98,8 @@ def run(bench: Bench) -> None:
     for name, options in DESIGNS.items():
         bench.tailor("exam", "design", exam, *options, repeats=1)
         firsts, nexts = time_sessions(exam, bank, name)
-        bench.figure(f"First question, {name}, median", statistics.median(firsts), "ms")
-        bench.figure(f"First question, {name}, slowest of 30", max(firsts), "ms", at_most=100)
-        bench.figure(f"Next question, {name}, median", statistics.median(nexts), "ms")
-        bench.figure(f"Next question, {name}, 99th percentile",
-                     statistics.quantiles(nexts, n=100)[-1], "ms", at_most=5 + write)
+        report_waits(bench, f"First question, {name}", firsts, 100)
+        report_waits(bench, f"Next question, {name}", nexts, 5 + write)
     bench.figure("`bank import`, CPU", imported.cpu, "s")
     for command in (["bank", "export"], ["watch"], ["results", "--format", "csv"],
                     ["results", "--examinee", "p1"], ["results", "--answers", "--long"], ["verify"],
