@@ -38,7 +38,7 @@ def unpack_archive(clone):
 
 
 def check_exports(prefix):
-    exported = set(run("nm", "-DjU", prefix / "lib" / "libtailor.so").split())
+    exported = set(run("nm", "-Dj", "--defined-only", prefix / "lib" / "libtailor.so").split())
     headers = "".join(path.read_text() for path in (prefix / "include" / "tailor").glob("*.h"))
     code = re.sub(r"(?ms)/\*.*?\*/|^#.*?$|^static inline.*?^}", "", headers)
     assert exported == set(re.findall(r"\b(tailor_\w+)\(", code))
