@@ -134,14 +134,18 @@ void sim_check_precision(const tailor_design *design, int trait, double cap, sim
                   1 / (se[trait] * se[trait]) - bank.prior_precision);
         if (!single)
             continue;
+        out->with_prior.se[point] =
+            1 / sqrt(out->whole_bank.information[point] + 1 / (bank.prior_sd * bank.prior_sd));
         double *best = scratch + bank.count, wanted = 1 / (target * target) - bank.prior_precision;
         best_informations(&bank, point, scratch, best);
         set_point(&bank, &out->longest_test, point,
                   test_information(&bank, best, wanted, &out->items_needed[point]));
     }
     find_ranges(&bank, &out->whole_bank);
-    if (single)
+    if (single) {
+        find_ranges(&bank, &out->with_prior);
         find_ranges(&bank, &out->longest_test);
+    }
     g_free(bank.items);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     double abilities[SIM_CURVE_POINTS], target[SIM_CURVE_POINTS];
     sim_reach whole_bank;
+    sim_reach with_prior; /* the same under MAP or EAP; with one trait */
     /* With one trait: the best items at each ability, as many as the longest test, each counted
      * only for the share of examinees that the cap lets it reach. */
     sim_reach longest_test;

@@ -42,6 +42,7 @@ static sim_result *result_new(const tailor_design *design, const sim_population 
     result->given = g_new0(uint64_t, result->items);
     result->given_by_band = g_new0(uint64_t, result->bands.count * result->items);
     result->sampled = MIN(population->count, SIM_SAMPLE_SIZE);
+    result->sample_answers = g_new(tailor_answer, result->sampled * result->longest);
     return result;
 }
 
@@ -53,6 +54,7 @@ void sim_result_free(sim_result *result)
     g_free(result->by_trait);
     g_free(result->lengths);
     g_free(result->given);
+    g_free(result->sample_answers);
     g_free(result->given_by_band);
     g_free(result);
 }
@@ -101,6 +103,15 @@ static void keep_record(const run *job, size_t place, const double *truth, const
                      end->length, end->stop,        end->decision,        true_class};
 }
 
+static void keep_sample(sim_result *result, size_t index, double truth, const ending *end)
+{
+    result->sample_truth[index] = truth;
+    result->sample_theta[index] = *end->theta;
+    result->sample_length[index] = end->length;
+    memcpy(result->sample_answers + index * result->longest, end->answers,
+           end->length * sizeof *end->answers);
+}
+
 static void count_group(const run *job, sim_result *counts, const tailor_test *test,
                         const ending *end, size_t count)
 {
@@ -145,10 +156,8 @@ static void finished(void *context, int thread, tailor_test *test, const sim_bat
         int true_class = job->has_cuts ? tailor_design_classify(job->design, *truth) : -1;
         if (job->records)
             keep_record(job, member->place, truth, &end, true_class);
-        if (batch->first + member->place < SIM_SAMPLE_SIZE) {
-            job->result->sample_truth[batch->first + member->place] = *truth;
-            job->result->sample_theta[batch->first + member->place] = *end.theta;
-        }
+        if (batch->first + member->place < SIM_SAMPLE_SIZE)
+            keep_sample(job->result, batch->first + member->place, *truth, &end);
         size_t band = sim_band_of(&bands, *truth);
         if (pooled)
             in_band[band]++;

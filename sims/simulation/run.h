@@ -21,9 +21,11 @@ typedef struct {
     uint64_t relaxed_items[TAILOR_RELAX_COUNT], relaxed_tests[TAILOR_RELAX_COUNT];
     uint64_t flagged; /* estimates at a bound, or set by the rule for extreme patterns */
     uint64_t decisions[TAILOR_MAX_CUTS + 1];
-    /* The first examinees' first trait. */
+    /* The first examinees: their first trait, and their tests, each with room for the longest. */
     size_t sampled;
     double sample_truth[SIM_SAMPLE_SIZE], sample_theta[SIM_SAMPLE_SIZE];
+    size_t sample_length[SIM_SAMPLE_SIZE];
+    tailor_answer *sample_answers;
 } sim_result;
 
 typedef struct {
@@ -53,11 +55,12 @@ size_t sim_length_quantile(const uint64_t *lengths, size_t longest, double share
 typedef struct {
     sim_measure highest;
     tailor_item_id most_exposed;
-    sim_measure overlap; /* items that two examinees share, over the mean length */
+    double overlap; /* items that two examinees share, over the mean length */
     size_t unused;
 } sim_exposure;
 
 sim_exposure sim_exposure_of(const uint64_t *given, size_t items, size_t examinees);
+sim_measure sim_overlap_of(const sim_result *result);
 
 /* Per area, the mean number of its items in a test. Free with g_free. */
 double *sim_area_means(const tailor_design *design, const sim_result *result);

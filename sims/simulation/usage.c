@@ -29,14 +29,27 @@ sim_exposure sim_exposure_of(const uint64_t *given, size_t items, size_t examine
             exposure.most_exposed = item;
     }
     exposure.highest = sim_share((double)given[exposure.most_exposed], people);
-    double overlap = pairs / ((people - 1) * total), variance = 0;
-    /* The delta method, taking the items' counts as independent. */
-    for (size_t item = 0; item < items; item++) {
-        double rate = (double)given[item] / people, slope = (2 * rate - overlap) * people / total;
-        variance += slope * slope * rate * (1 - rate) / people;
-    }
-    exposure.overlap = (sim_measure){overlap, sqrt(variance)};
+    exposure.overlap = pairs / ((people - 1) * total);
     return exposure;
+}
+
+/* The error comes from how much each sampled examinee's test pulls on the figure. */
+sim_measure sim_overlap_of(const sim_result *result)
+{
+    double overlap = sim_exposure_of(result->given, result->items, result->examinees).overlap;
+    double people = (double)result->examinees, sampled = (double)result->sampled;
+    double lengths = 0, pulls = 0, squares = 0;
+    for (size_t person = 0; person < result->sampled; person++) {
+        const tailor_answer *answers = result->sample_answers + person * result->longest;
+        double pull = 0;
+        for (size_t i = 0; i < result->sample_length[person]; i++)
+            pull += 2 * (double)result->given[answers[i].item] / people - overlap;
+        lengths += (double)result->sample_length[person];
+        pulls += pull;
+        squares += pull * pull;
+    }
+    double error = sim_mean(pulls, squares, sampled).error * sqrt(sampled / people);
+    return (sim_measure){overlap, error * sampled / lengths};
 }
 
 double *sim_area_means(const tailor_design *design, const sim_result *result)

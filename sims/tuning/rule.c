@@ -13,7 +13,7 @@ static const struct {
     int power;              /* of the ability scale's unit, in that threshold */
 } KINDS[] = {
     [SIM_PLAIN] = {"se", "SE alone", NULL, 0, 0, 0},
-    [SIM_GAIN] = {"min_gain", "Predicted gain", "min-gain", 1e-4, 0.05, 2},
+    [SIM_GAIN] = {"min_gain", "Predicted gain", "min-gain", 2e-4, 0.04, 2},
     [SIM_INFORMATION] = {"min_information", "Information left", "min-information", 0.02, 3, -2},
     [SIM_TAIL_SE] = {"se_bands", "SE in the tails", NULL, 0.2, 0.9, 1},
     [SIM_SE_CHANGE] = {"se_change", "Change in SE", "se-change", 2e-4, 0.05, 1},
@@ -141,28 +141,37 @@ static double survey_bank(const tailor_design *design, sim_rule *rule)
     return reach->se[best];
 }
 
+static bool is_searched(const tailor_design *design, bool classifying, sim_kind kind)
+{
+    if (kind == SIM_PLAIN || classifying != (kind >= SIM_INTERVAL))
+        return kind == SIM_PLAIN;
+    if (!classifying)
+        return kind >= SIM_SE_CHANGE || tailor_bank_dimensions(tailor_design_bank(design)) == 1;
+    const char *asked = tailor_settings_text(tailor_design_settings(design), "classify");
+    return strcmp(asked, "none") == 0 || strcmp(asked, KINDS[kind].name) == 0;
+}
+
+static bool region_fits(const tailor_design *design, double indifference)
+{
+    const tailor_settings *settings = tailor_design_settings(design);
+    const double *cuts;
+    size_t count = tailor_design_cuts(design, &cuts);
+    return cuts[0] - indifference >= tailor_settings_number(settings, "theta-min") &&
+           cuts[count - 1] + indifference <= tailor_settings_number(settings, "theta-max");
+}
+
+/* SPRT and GLR also try half and twice the default indifference region, unless one was set. */
 static size_t choose_bases(const tailor_design *design, bool classifying, sim_rule base,
                            sim_family *out)
 {
     const tailor_settings *settings = tailor_design_settings(design);
-    bool single = tailor_bank_dimensions(tailor_design_bank(design)) == 1;
-    sim_kind asked = SIM_INTERVAL - 1 + (sim_kind)tailor_settings_number(settings, "classify");
-    const double *cuts;
-    size_t cut_count = tailor_design_cuts(design, &cuts), count = 0;
-    for (base.kind = SIM_PLAIN; base.kind <= (classifying ? SIM_GLR : SIM_THETA_CHANGE);
-         base.kind++) {
-        bool wanted =
-            classifying ? base.kind == asked || (asked < SIM_INTERVAL && base.kind >= SIM_INTERVAL)
-                        : single || base.kind >= SIM_SE_CHANGE;
-        if (base.kind != SIM_PLAIN && !wanted)
-            continue;
-        bool varies = base.kind > SIM_INTERVAL && !tailor_settings_is_set(settings, "indifference");
-        for (int step = varies ? -1 : 0; step <= varies; step++) {
+    size_t count = 0;
+    for (base.kind = SIM_PLAIN; base.kind <= SIM_GLR; base.kind++) {
+        int reach = base.kind > SIM_INTERVAL && !tailor_settings_is_set(settings, "indifference");
+        for (int step = -reach; is_searched(design, classifying, base.kind) && step <= reach;
+             step++) {
             base.indifference = ldexp(tailor_settings_number(settings, "indifference"), step);
-            if (base.kind <= SIM_INTERVAL ||
-                (cuts[0] - base.indifference >= tailor_settings_number(settings, "theta-min") &&
-                 cuts[cut_count - 1] + base.indifference <=
-                     tailor_settings_number(settings, "theta-max")))
+            if (base.kind <= SIM_INTERVAL || region_fits(design, base.indifference))
                 out[count++] = (sim_family){.base = base};
         }
     }
@@ -177,7 +186,7 @@ size_t sim_families_for(const tailor_design *design, bool classifying,
     sim_rule base = {.max_items = (size_t)tailor_settings_number(settings, "max-items")};
     double least = survey_bank(design, &base), most = MAX(0.9 * unit, 1.5 * least);
     /* The tables grow with the length, so long tests get fewer levels. */
-    size_t levels = tailor_design_longest(design) > 100 ? 22 : 44;
+    size_t levels = tailor_design_longest(design) > 100 ? 20 : 40;
     size_t count = choose_bases(design, classifying, base, out);
     for (sim_family *family = out; family < out + count; family++) {
         sim_kind kind = family->base.kind;
@@ -186,10 +195,12 @@ size_t sim_families_for(const tailor_design *design, bool classifying,
         size_t se_levels = kind >= SIM_INTERVAL ? 8 : levels;
         add_levels(&family->se, SIM_PLAIN, least, most,
                    kind == SIM_PLAIN ? SIM_MOST_LEVELS - 1 : se_levels);
+        /* Predicted gain usually wins, so it is searched most finely. */
+        size_t own_levels = kind == SIM_GAIN ? 4 * levels : levels;
         double scale = pow(unit, KINDS[kind].power);
         if (kind != SIM_PLAIN)
             add_levels(&family->own, kind, KINDS[kind].lowest * scale, KINDS[kind].highest * scale,
-                       kind >= SIM_INTERVAL ? 64 : levels);
+                       kind >= SIM_INTERVAL ? 64 : own_levels);
     }
     return count;
 }

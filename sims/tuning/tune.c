@@ -8,7 +8,7 @@
 /* A confirmation has this many times the examinees of the search. The margins are in its standard
  * errors: a rule is picked with the first, so that it will likely pass with the second. */
 enum { CONFIRMING_FACTOR = 4, MOST_ATTEMPTS = 6 };
-static const double PICKING_MARGIN = 4.5, CONFIRMING_MARGIN = 2.5;
+static const double PICKING_MARGIN = 4.2, CONFIRMING_MARGIN = 2.5;
 /* Real answers offer no new people to confirm on, and few enough that their errors are large. */
 static const double REPLAY_MARGIN = 1.5;
 

@@ -1,0 +1,1 @@
+python_tests += ['sims/test_exposure', 'sims/test_simulate', 'sims/test_tune']

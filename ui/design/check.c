@@ -60,6 +60,9 @@ static void add_precision(ui_report *report, const tailor_design *design, double
             ui_report_section(report, title);
         if (target > 0)
             add_reach(report, "bank", "With the whole bank", &precision->whole_bank);
+        if (target > 0 && traits == 1 &&
+            precision->with_prior.se[0] < precision->whole_bank.se[0] * (1 - 1e-6))
+            add_reach(report, "with_prior", "The same under map or eap", &precision->with_prior);
         if (target > 0 && traits == 1)
             add_reach(report, "test", "With the longest test", &precision->longest_test);
         if (traits == 1)

@@ -47,7 +47,7 @@ static void add_figures(ui_report *report, const ui_setup *setup, const ui_outco
         ui_table_add(table, ui_share(figures.coverage, 1));
         ui_table_add(table, decides ? ui_share(figures.misclassified, 2) : ui_missing());
         ui_table_add(table, ui_percent(exposure.highest.value, 1));
-        ui_table_add(table, ui_percent(exposure.overlap.value, 1));
+        ui_table_add(table, ui_percent(exposure.overlap, 1));
         ui_table_add(table, ui_count(exposure.unused));
         ui_table_add(table, ui_measure(outcomes[i].difference.length, 2));
         ui_table_add(table, ui_measure(outcomes[i].difference.rmse, 4));

@@ -98,7 +98,7 @@ static void add_figures(ui_report *report, const tailor_design *design, const si
     }
     sim_exposure exposure = sim_exposure_of(result->given, result->items, result->examinees);
     ui_report_headline(report, "max_exposure", "Highest exposure", ui_share(exposure.highest, 2));
-    ui_report_field(report, "overlap", "Overlap", ui_share(exposure.overlap, 2));
+    ui_report_field(report, "overlap", "Overlap", ui_share(sim_overlap_of(result), 2));
     ui_report_field(report, "unused_items", "Unused items", ui_count(exposure.unused));
 }
 
@@ -188,7 +188,7 @@ ui_table *ui_report_bands(ui_report *report, const tailor_design *design, const 
         sim_exposure exposure = sim_exposure_of(result->given_by_band + band * result->items,
                                                 result->items, figures.count);
         ui_table_add(table, ui_percent(exposure.highest.value, 1));
-        ui_table_add(table, ui_share(exposure.overlap, 1));
+        ui_table_add(table, ui_percent(exposure.overlap, 1));
     }
     return table;
 }

@@ -31,7 +31,7 @@ static void add_overlap_chart(ui_report *report, const sim_result *result)
         sim_exposure exposure =
             sim_exposure_of(result->given_by_band + band * result->items, result->items, people);
         centres[band] = sim_band_centre(&result->bands, band);
-        overlaps[band] = exposure.overlap.value;
+        overlaps[band] = exposure.overlap;
         highest[band] = people > 1 ? exposure.highest.value : NAN;
     }
     ui_chart *chart = ui_report_chart(report, "Among people of like ability", "True ability", NULL);

@@ -1,0 +1,99 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from sims.banks import generate
+
+SHARES = "Audio1=10,Audio2=20,Written1=20,Written2=20,Written3=30"
+
+
+@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "progressive"])
+def test_the_cap_holds_on_the_workload_bank(tailor, shared, method):
+    options = [shared / "workloads" / "bank-3pl-1000.csv", "--exposure", method,
+               "--max-exposure", 0.15, "--examinees", 30000]
+    result = tailor.json("simulate", *options, "--threads", 1)
+    assert 0.14 < result["max_exposure"] <= 0.16
+    assert result == tailor.json("simulate", *options, "--threads", 2)
+
+
+@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility"])
+def test_bands_hold_the_cap_among_people_of_like_ability(tailor, method):
+    options = [generate(tailor, "--items", 500, "--model", "2pl"), "--estimator", "eap", "--se", 0,
+               "--max-items", 12, "--exposure", method, "--examinees", 30000]
+
+    def worst(*extra):
+        bands = tailor.json("simulate", *options, *extra)["conditional"]
+        return max(band["max_exposure"] for band in bands if abs(band["theta"]) <= 1.5)
+
+    assert worst() > 0.8 and worst("--exposure-bands", "-1.2,-0.4,0.4,1.2") < 0.33
+
+
+def test_eligibility_adapts_to_people_unlike_the_prior(tailor):
+    options = [generate(tailor, "--model", "2pl"), "--distribution", "normal:1,0.7", "--se", 0.4,
+               "--examinees", 20000, "--exposure"]
+    assert tailor.json("simulate", *options, "sympson-hetter")["max_exposure"] > 0.4
+    assert tailor.json("simulate", *options, "eligibility")["max_exposure"] < 0.265
+
+
+def test_passages_are_capped_as_a_whole(tailor):
+    lines = Path(generate(tailor, "--items", 300, "--model", "2pl")).read_text().splitlines()
+    Path("bank.csv").write_text("\n".join(
+        f"{line},{'passage' if number == 0 else f'p{(number - 1) // 3}'}"
+        for number, line in enumerate(line for line in lines if line[0] != "#")))
+    result = tailor.json("simulate", "bank.csv", "--se", 0, "--max-items", 15,
+                         "--max-exposure", 0.2, "--examinees", 20000)
+    assert 0.18 < result["max_exposure"] < 0.215 and result["mean_length"] == 15
+
+
+def test_an_impossible_cap_is_refused_with_the_lowest_possible(tailor):
+    options = ["simulate", generate(tailor, "--items", 150, "--model", "2pl"), "--se", 0.45,
+               "--examinees", 20000, "--exposure", "sympson-hetter", "--max-exposure"]
+    assert "a cap of 0.0334 or more" in tailor.error(*options, 0.02, status=2)
+    lowest = float(re.search(r"length is (0\.\d+)", tailor.error(*options, 0.06, status=2))[1])
+    assert tailor.json(*options, lowest)["max_exposure"] < lowest + 0.012
+    assert "impossible" in tailor.error(*options, 0.85 * lowest, status=2)
+
+
+def test_gates_are_kept_with_the_design_and_derived_again_when_stale(tailor):
+    bank = generate(tailor, "--items", 200, "--model", "2pl")
+    first = tailor.json("simulate", bank, "--max-exposure", 0.3, "--se", 0.4, "--out", "run")
+    text = Path("run/simulated.ini").read_text()
+    assert tailor.json("simulate", bank, "--design", "run/simulated.ini") == first
+    # Gates that are current are used as they stand.
+    Path("open.ini").write_text(re.sub(r"(gates = for=\w+).*", r"\1", text))
+    assert tailor.json("simulate", bank, "--design", "open.ini")["max_exposure"] == 1
+    assert tailor.json("simulate", bank, "--design", "open.ini", "--se", 0.45)["max_exposure"] < 0.32
+
+
+@pytest.mark.parametrize("length", [[], ["--se", 0, "--max-items", 30]])
+def test_colliding_rules_run_to_the_end_and_are_reported(tailor, shared, length):
+    result = tailor.json("simulate", shared / "samples" / "catR_tcals.txt", "--balance", SHARES,
+                         "--max-exposure", 0.3, "--examinees", 3000, *length)
+    relaxed = {row["rule"]: row["items"] for row in result["relaxed"]}
+    assert relaxed["content_share"] > 0
+    assert {row["reason"] for row in result["stop_reasons"]} <= {"se", "max_items"}
+    assert any("cap of 0.3 was not held" in warning for warning in result["warnings"])
+
+
+def test_bank_check_foresees_both_pitfalls(tailor, shared):
+    bank = shared / "samples" / "catR_tcals.txt"
+    result = tailor.json("bank", "check", bank, "--estimator", "eap")
+    assert (result["bank_from"], result["bank_to"]) == pytest.approx((-2.40, 1.04), abs=0.005)
+    assert result["bank_share_outside"] == pytest.approx(0.157, abs=0.002)
+    assert sum(b > 1 for b in result["new_difficulties"]) >= 7
+    assert "from -2.40 to 1.04" in tailor("bank", "check", bank).stdout
+    result = tailor.json("bank", "check", bank, "--max-items", 30, "--balance", "Written3=0.3",
+                         "--max-exposure", 0.3)
+    assert not result["feasible"] and "22 items supply 6.6 of the 9.0" in result["warnings"][0]
+
+
+def test_bank_check_on_a_bank_worked_by_hand(tailor):
+    # 100 Rasch items at 0 give 100 P Q, which is 1 / 0.3^2 at +-1.925.
+    Path("bank.csv").write_text("id,a,b\n" + "".join(f"q{i},1,0\n" for i in range(100)))
+    result = tailor.json("bank", "check", "bank.csv")
+    assert (result["bank_from"], result["bank_to"]) == pytest.approx((-1.925, 1.925), abs=0.002)
+    assert result["test_to"] == pytest.approx(0.693, abs=0.002) and result["feasible"]
+    assert next(row for row in result["curve"] if row["theta"] == 0)["items_needed"] == 45
+    assert sum(b > 0 for b in result["new_difficulties"]) == 5
+    assert not tailor.json("bank", "check", "bank.csv", "--max-exposure", 0.01)["feasible"]
