@@ -136,7 +136,7 @@ static void draw_surfaces(const ui_calibration_result *result, size_t index, ui_
     ui_report_section(report, title);
     ui_report_note(report,
                    "The probability of each category over the item's two main factors, with "
-                   "any others at 0. --surface chooses the item.");
+                   "any others at 0.");
     for (int k = 0; k < item->categories; k++) {
         double values[SURFACE_POINTS][SURFACE_POINTS], theta[TAILOR_MAX_DIMENSIONS] = {0};
         for (int row = 0; row < SURFACE_POINTS; row++)

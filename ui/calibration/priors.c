@@ -18,7 +18,7 @@ tailor_status ui_prior_parse(const char *option, const char *text, tailor_parame
         KINDS[draw.family] == TAILOR_PRIOR_NONE || draw.second <= 0)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "--%s is '%s', but must be none, normal:MEAN,SD, lognormal:MEAN,SD or "
-                           "beta:ALPHA,BETA, with SD, ALPHA and BETA above 0",
+                           "beta:ALPHA,BETA, with SD above 0, and ALPHA and BETA from 0.1 to 1000",
                            option, text);
     *prior = (tailor_parameter_prior){KINDS[draw.family], draw.first, draw.second};
     return TAILOR_OK;
