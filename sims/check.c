@@ -24,7 +24,7 @@ static survey survey_for(const tailor_design *design, double cap)
         .lowest = tailor_settings_number(settings, "theta-min"),
         .prior_mean = tailor_settings_number(settings, "prior-mean"),
         .prior_sd = tailor_settings_number(settings, "prior-sd"),
-        .cap = cap,
+        .cap = tailor_settings_is_set(settings, "exposure-bands") ? cap : 1,
         .length = (double)tailor_design_longest(design),
     };
     bank.step =
@@ -33,7 +33,7 @@ static survey survey_for(const tailor_design *design, double cap)
     for (tailor_item_id item = 0; item < tailor_bank_size(bank.bank); item++)
         if (!tailor_design_excludes(design, item))
             bank.items[bank.count++] = item;
-    bank.depth = MIN((size_t)ceil(bank.length / cap), bank.count);
+    bank.depth = MIN((size_t)ceil(bank.length / bank.cap), bank.count);
     double theta[TAILOR_MAX_DIMENSIONS] = {0}, se[TAILOR_MAX_DIMENSIONS];
     tailor_design_expected_se(design, NULL, 0, theta, se);
     bank.prior_precision = 1 / (se[0] * se[0]);
@@ -244,7 +244,7 @@ sim_suggestion sim_suggest_items(const tailor_design *design, double cap)
     survey *bank = &plan.bank;
     /* In a bank that the longest test uses up, new items add to the rest. */
     double length = tailor_settings_number(tailor_design_settings(design), "max-items");
-    size_t depth = MIN((size_t)ceil(length / cap), bank->count + SIM_SUGGESTIONS);
+    size_t depth = MIN((size_t)ceil(length / bank->cap), bank->count + SIM_SUGGESTIONS);
     g_autofree double *scratch = g_new(double, bank->count);
     plan.best = g_new0(double, SIM_CURVE_POINTS *depth);
     for (size_t point = 0; point < SIM_CURVE_POINTS; point++)

@@ -21,8 +21,8 @@ typedef struct {
     double abilities[SIM_CURVE_POINTS], target[SIM_CURVE_POINTS];
     sim_reach whole_bank;
     sim_reach with_prior; /* the same under MAP or EAP; with one trait */
-    /* With one trait: the best items at each ability, as many as the longest test, each counted
-     * only for the share of examinees that the cap lets it reach. */
+    /* With one trait: the best items at each ability, as many as the longest test. Under a cap that
+     * holds within bands of ability, each counts only for the share of people that it may reach. */
     sim_reach longest_test;
     double items_needed[SIM_CURVE_POINTS]; /* at best; NAN if the longest test is too short */
 } sim_precision;

@@ -61,8 +61,10 @@ void tailor_evidence_reset(tailor_evidence *evidence, double prior_mean, double 
     evidence->prior_mean = prior_mean;
     evidence->prior_sd = prior_sd;
     evidence->count = 0;
-    if (!has_grid(evidence))
+    if (!has_grid(evidence)) {
+        evidence->profile = (tailor_profile){0};
         return;
+    }
     const tailor_grid *grid = &evidence->design->grid;
     for (size_t q = 0; !same_prior && q < grid->nodes; q++) {
         double z = (grid->abilities[q] - prior_mean) / prior_sd;

@@ -8,7 +8,7 @@
 /* ML's stand-in for a prior. It settles directions that no answer has measured, and moves the
  * others by less than the tolerance. */
 static const double FAINT_PRIOR = 1e-9;
-static const double TOLERANCE = 1e-7;
+static const double TOLERANCE = 1e-9;
 
 typedef struct {
     double theta[TAILOR_MAX_DIMENSIONS], slope[TAILOR_MAX_DIMENSIONS], height;
@@ -108,7 +108,8 @@ static bool climb(const tailor_evidence *evidence, double prior_share, surface_p
             longest = tailor_max(longest, fabs(step[m]));
         surface_point trial = {.height = -INFINITY};
         double share = 2 * room_for(design, at->theta, step);
-        while (trial.height < at->height) {
+        /* So near the peak, rounding hides the rise. */
+        while (trial.height < at->height - (share * longest < 1e-5 ? 1e-10 : 0)) {
             share /= 2;
             if (share * longest < TOLERANCE)
                 return true;
@@ -147,9 +148,13 @@ static void starting_point(const tailor_evidence *evidence, int start, double *t
 
 static bool find_mode(const tailor_evidence *evidence, double prior_share, surface_point *best)
 {
-    starting_point(evidence, 0, best->theta);
-    bool converged = climb(evidence, prior_share, best);
     int starts = may_have_several_peaks(evidence) ? 3 + 2 * evidence->design->bank->dimensions : 1;
+    starting_point(evidence, 0, best->theta);
+    /* A single, well-defined peak is the same from any start, so begin at the last estimate. */
+    if (starts == 1 && prior_share == 1 && evidence->count > 0)
+        for (int m = 0; m < evidence->profile.dimensions; m++)
+            best->theta[m] = evidence->profile.theta[m];
+    bool converged = climb(evidence, prior_share, best);
     for (int start = 1; start < starts; start++) {
         surface_point other;
         starting_point(evidence, start, other.theta);

@@ -17,7 +17,7 @@ enum { MOST_LATTICE_DIMENSIONS = 4, REACH = 200, BATCH = 128, SAMPLE_PAIRS = 163
 typedef struct {
     const tailor_evidence *evidence;
     int size;
-    double mode[TAILOR_MAX_DIMENSIONS], mode_log_prior;
+    double mode[TAILOR_MAX_DIMENSIONS];
     size_t waiting;
     double offsets[TAILOR_MAX_DIMENSIONS][BATCH]; /* from the mode */
     double weights[BATCH];
@@ -25,35 +25,60 @@ typedef struct {
     tailor_matrix second;
 } integral;
 
-static double log_prior_at(const integral *sum, const double *offset)
-{
-    const tailor_evidence *evidence = sum->evidence;
-    const double *inverse = evidence->design->scoring.inverse_correlation.at;
-    double square = 0;
-    for (int row = 0; row < sum->size; row++)
-        for (int column = 0; column < sum->size; column++)
-            square += inverse[row * sum->size + column] *
-                      (sum->mode[row] + offset[row] - evidence->prior_mean) *
-                      (sum->mode[column] + offset[column] - evidence->prior_mean);
-    return -square / (2 * evidence->prior_sd * evidence->prior_sd);
-}
-
 static void enqueue(integral *sum, const double *offset, double weight)
 {
     for (int m = 0; m < sum->size; m++)
         sum->offsets[m][sum->waiting] = offset[m];
-    sum->weights[sum->waiting++] = weight * exp(log_prior_at(sum, offset) - sum->mode_log_prior);
+    sum->weights[sum->waiting++] = weight;
 }
 
-/* Multiplies the waiting weights by the likelihood, relative to the mode's, and adds them in. */
+/* Multiplies the waiting weights by the prior, relative to the mode's. */
+static void apply_prior(integral *sum)
+{
+    const tailor_evidence *evidence = sum->evidence;
+    const double *inverse = evidence->design->scoring.inverse_correlation.at;
+    double squares[BATCH] = {0}, scale = -0.5 / (evidence->prior_sd * evidence->prior_sd);
+    size_t count = sum->waiting;
+    for (int row = 0; row < sum->size; row++)
+        for (int column = 0; column < sum->size; column++) {
+            double precision = inverse[row * sum->size + column],
+                   centre = sum->mode[column] - evidence->prior_mean;
+            for (size_t j = 0; j < count; j++)
+                squares[j] +=
+                    precision * sum->offsets[row][j] * (sum->offsets[column][j] + 2 * centre);
+        }
+    for (size_t j = 0; j < count; j++)
+        sum->weights[j] *= exp(scale * squares[j]);
+}
+
+static void add_moments(integral *sum)
+{
+    for (size_t j = 0; j < sum->waiting; j++)
+        sum->mass += sum->weights[j];
+    for (int row = 0; row < sum->size; row++)
+        for (int column = 0; column <= row; column++) {
+            double first = 0, second = 0;
+#pragma omp simd reduction(+ : first, second)
+            for (size_t j = 0; j < sum->waiting; j++) {
+                first += sum->weights[j] * sum->offsets[row][j];
+                second += sum->weights[j] * sum->offsets[row][j] * sum->offsets[column][j];
+            }
+            sum->first[row] += column == 0 ? first : 0;
+            sum->second.at[row * sum->size + column] += second;
+            sum->second.at[column * sum->size + row] = sum->second.at[row * sum->size + column];
+        }
+}
+
+/* Multiplies the waiting weights by the posterior, relative to the mode's, and adds them in. */
 static void flush(integral *sum)
 {
     const tailor_evidence *evidence = sum->evidence;
     size_t count = sum->waiting;
+    apply_prior(sum);
     for (size_t i = 0; i < evidence->count; i++) {
         const tailor_item *item = &evidence->design->bank->items[evidence->answers[i].item];
         double etas[BATCH], centre = tailor_item_predictor(item, sum->size, sum->mode);
-        for (size_t j = 0; j < BATCH; j++)
+        for (size_t j = 0; j < tailor_blocks_for(count) * TAILOR_BLOCK; j++)
             etas[j] = centre;
         for (int m = 0; m < sum->size; m++)
             for (size_t j = 0; item->slopes[m] != 0 && j < count; j++)
@@ -64,15 +89,7 @@ static void flush(integral *sum)
         evidence->kernels->multiply_probability(item, category, 1 / curves.probability[category],
                                                 etas, count, sum->weights);
     }
-    for (size_t j = 0; j < count; j++) {
-        double offset[TAILOR_MAX_DIMENSIONS];
-        sum->mass += sum->weights[j];
-        for (int m = 0; m < sum->size; m++) {
-            offset[m] = sum->offsets[m][j];
-            sum->first[m] += sum->weights[j] * offset[m];
-        }
-        tailor_matrix_add_outer(sum->size, sum->weights[j], offset, sum->second.at);
-    }
+    add_moments(sum);
     sum->waiting = 0;
 }
 
@@ -179,7 +196,7 @@ static void integrate_lattice(integral *sum)
     }
 }
 
-/* Antithetic pairs from the design's normal sample, widened so as to cover skewed tails. */
+/* Antithetic pairs from the normal approximation, widened so as to cover skewed tails. */
 static void integrate_sample(integral *sum, const double *covariance)
 {
     static const double PRIMES[TAILOR_MAX_DIMENSIONS] = {2,  3,  5,  7,  11, 13,
@@ -220,7 +237,6 @@ void tailor_traits_integrate(const tailor_evidence *evidence, tailor_profile *pr
     int size = profile->dimensions;
     integral sum = {.evidence = evidence, .size = size};
     memcpy(sum.mode, profile->theta, sizeof sum.mode);
-    sum.mode_log_prior = log_prior_at(&sum, (double[TAILOR_MAX_DIMENSIONS]){0});
     if (size <= MOST_LATTICE_DIMENSIONS)
         integrate_lattice(&sum);
     else

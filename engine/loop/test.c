@@ -206,6 +206,8 @@ void tailor_test_undo(tailor_test *test)
     tailor_pool_put_back(&test->selector.pool, answer.item);
     if (answer.category != TAILOR_UNSCORED)
         tailor_evidence_remove(&test->evidence);
+    if (test->profiles)
+        test->evidence.profile = test->profiles[test->length];
     test->stop = TAILOR_STOP_NONE;
 }
 

@@ -39,4 +39,16 @@ static inline tailor_link_point tailor_link_at(tailor_link link, double z)
 /* The slope of the logistic item whose curves bend as fast as this item's, per unit of eta. */
 double tailor_item_sharpness(const tailor_item *item);
 
+/* A ceiling on the item's information about eta. Cutting a variable into categories never adds to
+ * its information, which is 1/3 for the logistic and 1 for the normal. */
+static inline double tailor_item_most_information(const tailor_item *item)
+{
+    if (item->link == TAILOR_PROBIT)
+        return 1;
+    if (item->model == TAILOR_GRADED && item->categories > 2)
+        return 1.0 / 3;
+    return (item->categories - 1) * (item->categories - 1) * (item->upper - item->lower) *
+           (0.25 + 1e-12);
+}
+
 #endif

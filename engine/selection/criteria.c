@@ -2,6 +2,7 @@
 
 #include "estimation/posterior.h"
 #include "estimation/traits.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -114,14 +115,23 @@ static void score_at_random(const tailor_situation *now, tailor_panel *panel)
 /* Segall (1996), van der Linden (1999). An item adds w a a' to the precision, whose inverse is S.
  * That multiplies its determinant by 1 + w a'Sa, and lowers S's trace by w |Sa|^2 / (1 + w a'Sa).
  */
-static void score_optimal(const tailor_situation *now, tailor_panel *panel)
+static double optimality(const tailor_panel *panel, size_t position, double weight)
 {
-    const tailor_design *design = panel->design;
-    int size = design->bank->dimensions;
+    double along = panel->columns[0][position], square = panel->columns[1][position];
+    return panel->design->selection.criterion == TAILOR_SELECT_D_OPTIMAL
+               ? weight * along
+               : weight * square / (1 + weight * along);
+}
+
+/* Both rise with w, the costly part, so the most that it can be gives a ceiling. */
+static void bound_optimality(const tailor_situation *now, tailor_panel *panel)
+{
+    const tailor_bank *bank = panel->design->bank;
+    int size = bank->dimensions;
     tailor_matrix covariance;
     tailor_traits_uncertainty(now->evidence, now->aim, covariance.at);
-    for (size_t i = 0; i < design->bank->count; i++) {
-        const tailor_item *item = &design->bank->items[i];
+    for (size_t i = 0; i < bank->count; i++) {
+        const tailor_item *item = &bank->items[i];
         double along = 0, square = 0;
         for (int row = 0; row < size; row++) {
             double product = 0;
@@ -130,13 +140,24 @@ static void score_optimal(const tailor_situation *now, tailor_panel *panel)
             along += product * item->slopes[row];
             square += product * product;
         }
-        tailor_curves curves;
-        tailor_item_curves(item, tailor_item_predictor(item, size, now->aim), &curves);
-        double weight = tailor_curves_information(&curves, item->categories);
-        panel->values[panel->position[i]] = design->selection.criterion == TAILOR_SELECT_D_OPTIMAL
-                                                ? weight * along
-                                                : weight * square / (1 + weight * along);
+        size_t position = panel->position[i];
+        panel->columns[0][position] = along;
+        panel->columns[1][position] = square;
+        panel->values[position] = optimality(panel, position, tailor_item_most_information(item));
     }
+}
+
+double tailor_criterion_value(const tailor_situation *now, const tailor_panel *panel,
+                              tailor_item_id item)
+{
+    const tailor_bank *bank = panel->design->bank;
+    if (panel->design->selection.criterion < TAILOR_SELECT_D_OPTIMAL)
+        return panel->values[panel->position[item]];
+    const tailor_item *model = &bank->items[item];
+    tailor_curves curves;
+    tailor_item_curves(model, tailor_item_predictor(model, bank->dimensions, now->aim), &curves);
+    return optimality(panel, panel->position[item],
+                      tailor_curves_information(&curves, model->categories));
 }
 
 enum {
@@ -162,8 +183,8 @@ static const struct {
     [TAILOR_SELECT_VARIANCE] = {score_gain, CHANCES, "greatest drop in variance"},
     [TAILOR_SELECT_RANDOM] = {score_at_random, 0, "drawn at random"},
     [TAILOR_SELECT_CUT] = {NULL, 0, "most information at the cut"},
-    [TAILOR_SELECT_D_OPTIMAL] = {score_optimal, 0, "greatest determinant"},
-    [TAILOR_SELECT_A_OPTIMAL] = {score_optimal, 0, "least total variance"},
+    [TAILOR_SELECT_D_OPTIMAL] = {bound_optimality, 0, "greatest determinant"},
+    [TAILOR_SELECT_A_OPTIMAL] = {bound_optimality, 0, "least total variance"},
 };
 
 unsigned tailor_criterion_tables(const tailor_design *design)

@@ -24,7 +24,11 @@ double tailor_criterion_at(const tailor_design *design, tailor_item_id item, dou
 unsigned tailor_criterion_tables(const tailor_design *design);
 /* What its best item has, such as "most information". */
 const char *tailor_criterion_phrase(const tailor_design *design);
-/* Fills panel->values for the whole bank, under a criterion that is not pointwise. */
+/* For a criterion that is not pointwise: fills panel->values with a ceiling on each item's value,
+ * which for most criteria is the value itself. After that, tailor_criterion_value gives it exactly.
+ */
 void tailor_criterion_score(const tailor_situation *now, tailor_panel *panel);
+double tailor_criterion_value(const tailor_situation *now, const tailor_panel *panel,
+                              tailor_item_id item);
 
 #endif

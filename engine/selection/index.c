@@ -33,10 +33,10 @@ bool tailor_index_init(tailor_index *index, const tailor_design *design)
     index->cells_per_unit = 1 / index->width;
     index->cells = calloc(index->cell_count, sizeof *index->cells);
     index->logistic = calloc(lanes / TAILOR_BLOCK, sizeof *index->logistic);
-    index->edges[0] = calloc(lanes, sizeof(double));
-    index->edges[1] = calloc(lanes, sizeof(double));
+    index->scratch = calloc(2 * lanes, sizeof *index->scratch);
+    index->kept_edges = calloc(index->cell_count + 1, sizeof *index->kept_edges);
     index->highs = calloc(items + TAILOR_STRIP, sizeof *index->highs);
-    if (!index->cells || !index->logistic || !index->edges[0] || !index->edges[1] || !index->highs)
+    if (!index->cells || !index->logistic || !index->scratch || !index->kept_edges || !index->highs)
         return false;
     index->all_logistic = true;
     for (size_t i = 0; i < items; i++) {
@@ -55,21 +55,31 @@ void tailor_index_clear(tailor_index *index)
         free(index->cells[cell].list.strips);
     free(index->cells);
     free(index->logistic);
-    free(index->edges[0]);
-    free(index->edges[1]);
+    for (size_t edge = 0; index->kept_edges && edge <= index->cell_count; edge++)
+        free(index->kept_edges[edge]);
+    free(index->kept_edges);
+    free(index->scratch);
     free(index->highs);
 }
 
-static void evaluate_edge(const tailor_index *index, size_t edge, double *values)
+/* NULL when out of memory. */
+static double *evaluate_edge(const tailor_index *index, size_t edge)
 {
     const tailor_design *design = index->design;
+    size_t items = design->bank->count, lanes = tailor_blocks_for(items) * TAILOR_BLOCK;
     double theta = design->grid.lowest + (double)edge * index->width;
-    bool vectors = !by_distance(index);
-    if (vectors)
-        design->kernels->information(index->logistic, design->bank->count, theta, values);
-    for (tailor_item_id i = 0; !(vectors && index->all_logistic) && i < design->bank->count; i++)
-        if (!vectors || !tailor_item_is_logistic(&design->bank->items[i]))
+    if (index->kept_edges[edge])
+        return index->kept_edges[edge];
+    bool keep = !index->all_logistic && !by_distance(index);
+    double *values = index->scratch + edge % 2 * lanes;
+    if (keep)
+        values = index->kept_edges[edge] = calloc(lanes, sizeof *values);
+    if (values && !by_distance(index))
+        design->kernels->information(index->logistic, items, theta, values);
+    for (tailor_item_id i = 0; values && (keep || by_distance(index)) && i < items; i++)
+        if (by_distance(index) || !tailor_item_is_logistic(&design->bank->items[i]))
             values[i] = tailor_criterion_at(design, i, theta);
+    return values;
 }
 
 /* Covers rounding to single precision, and underflow. */
@@ -170,8 +180,10 @@ static bool lengthen(tailor_index *index, tailor_cell *cell)
 {
     const tailor_bank *bank = index->design->bank;
     size_t number = (size_t)(cell - index->cells), room, count = 0;
-    evaluate_edge(index, number, index->edges[0]);
-    evaluate_edge(index, number + 1, index->edges[1]);
+    index->edges[0] = evaluate_edge(index, number);
+    index->edges[1] = evaluate_edge(index, number + 1);
+    if (!index->edges[0] || !index->edges[1])
+        return false;
     cell->threshold = next_threshold(index, cell, &room);
     entry *entries = calloc(room + 1, sizeof *entries);
     if (!entries)

@@ -23,8 +23,10 @@ typedef struct {
     tailor_cell *cells;
     tailor_logistic_block *logistic; /* a lane per item; neutral for other models */
     bool all_logistic;
-    double *edges[2]; /* scratch: each item's criterion at a cell's two edges */
-    float *highs;     /* scratch for the kernel */
+    double *edges[2];    /* each item's criterion at the two edges of the cell being built */
+    double **kept_edges; /* per edge; only where no kernel computes them, and so they are costly */
+    double *scratch;
+    float *highs; /* scratch for the kernel */
     double most_bulge;
     bool out_of_memory;
 } tailor_index;

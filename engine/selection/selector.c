@@ -67,7 +67,7 @@ void tailor_selector_score(tailor_selector *selector, const tailor_situation *no
     const tailor_panel *panel = selector->index.design ? NULL : scored_panel(selector, now);
     for (size_t i = 0; i < count; i++) {
         tailor_item_id item = selector->items[i];
-        selector->values[i] = panel ? panel->values[panel->position[item]]
+        selector->values[i] = panel ? tailor_criterion_value(now, panel, item)
                                     : tailor_criterion_at(selector->pool.design, item, *now->aim);
     }
 }
@@ -86,13 +86,16 @@ static tailor_item_id best_listed(tailor_selector *selector, const tailor_situat
     return count ? selector->items[0] : TAILOR_NO_ITEM;
 }
 
-static tailor_item_id best_in_panel(const tailor_panel *panel, const tailor_pool *pool)
+static tailor_item_id best_in_panel(const tailor_situation *now, const tailor_panel *panel,
+                                    const tailor_pool *pool)
 {
     tailor_item_id best = TAILOR_NO_ITEM;
     double highest = -INFINITY;
     for (tailor_item_id item = 0, count = (tailor_item_id)panel->width[0]; item < count; item++) {
-        double value = panel->values[panel->position[item]];
-        if (value > highest && tailor_pool_allows(pool, item)) {
+        if (panel->values[panel->position[item]] <= highest || !tailor_pool_allows(pool, item))
+            continue;
+        double value = tailor_criterion_value(now, panel, item);
+        if (value > highest) {
             highest = value;
             best = item;
         }
@@ -104,7 +107,7 @@ static tailor_item_id best_allowed(tailor_selector *selector, const tailor_situa
                                    tailor_query *query)
 {
     if (!selector->index.design && query->luck == 0)
-        return best_in_panel(scored_panel(selector, now), &selector->pool);
+        return best_in_panel(now, scored_panel(selector, now), &selector->pool);
     size_t count = selector->index.design ? tailor_index_contenders(&selector->index, *now->aim,
                                                                     query, selector->items)
                                           : tailor_pool_list(&selector->pool, selector->items);
@@ -156,7 +159,7 @@ static tailor_item_id progressive(tailor_selector *selector, const tailor_situat
         best = query->floor;
     } else {
         tailor_item_id item = best_allowed(selector, now, query);
-        best = item == TAILOR_NO_ITEM ? 0 : selector->panel.values[selector->panel.position[item]];
+        best = item == TAILOR_NO_ITEM ? 0 : tailor_criterion_value(now, &selector->panel, item);
     }
     query->luck = (float)(tailor_max(best, 0) * ((1 - share) / share));
     return best_allowed(selector, now, query);

@@ -62,6 +62,9 @@ typedef struct {
 sim_exposure sim_exposure_of(const uint64_t *given, size_t items, size_t examinees);
 sim_measure sim_overlap_of(const sim_result *result);
 
+/* How many times in all items were given beyond the cap; 0 if chance explains the highest. */
+uint64_t sim_given_beyond_cap(const sim_result *result, double cap);
+
 /* Per area, the mean number of its items in a test. Free with g_free. */
 double *sim_area_means(const tailor_design *design, const sim_result *result);
 

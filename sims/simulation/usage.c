@@ -52,6 +52,16 @@ sim_measure sim_overlap_of(const sim_result *result)
     return (sim_measure){overlap, error * sampled / lengths};
 }
 
+uint64_t sim_given_beyond_cap(const sim_result *result, double cap)
+{
+    double people = (double)result->examinees, allowed = cap * people, beyond = 0, most = 0;
+    for (size_t item = 0; item < result->items; item++) {
+        beyond += MAX((double)result->given[item] - allowed, 0);
+        most = MAX((double)result->given[item], most);
+    }
+    return most > 1.05 * allowed + 4 * sqrt(allowed * (1 - cap)) ? (uint64_t)ceil(beyond) : 0;
+}
+
 double *sim_area_means(const tailor_design *design, const sim_result *result)
 {
     double *means = g_new0(double, tailor_design_area_count(design));

@@ -1,5 +1,7 @@
 #include "fixtures.h"
 
+#include "model/model.h"
+
 static const double STEP = 1e-5;
 
 static void derivatives_match_finite_differences(void **state)
@@ -20,6 +22,8 @@ static void derivatives_match_finite_differences(void **state)
             assert_near(at.second[k], (above.first[k] - below.first[k]) / (2 * STEP), 1e-8);
         }
         assert_near(total, 1, 1e-14);
+        assert_true(tailor_curves_information(&at, item.categories) <=
+                    tailor_item_most_information(&item));
     }
 }
 

@@ -71,7 +71,7 @@ def test_colliding_rules_run_to_the_end_and_are_reported(tailor, shared, length)
     result = tailor.json("simulate", shared / "samples" / "catR_tcals.txt", "--balance", SHARES,
                          "--max-exposure", 0.3, "--examinees", 3000, *length)
     relaxed = {row["rule"]: row["items"] for row in result["relaxed"]}
-    assert relaxed["content_share"] > 0
+    assert relaxed["content_share"] > 0 and relaxed["max_exposure"] > 0
     assert {row["reason"] for row in result["stop_reasons"]} <= {"se", "max_items"}
     assert any("cap of 0.3 was not held" in warning for warning in result["warnings"])
 

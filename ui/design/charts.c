@@ -76,8 +76,10 @@ void ui_report_precision_charts(ui_report *report, const tailor_design *design, 
 {
     bool single = tailor_bank_dimensions(tailor_design_bank(design)) == 1;
     g_autofree char *axis = single ? g_strdup("Ability") : g_strdup_printf("Trait %d", trait + 1);
-    g_autofree char *best = g_strdup_printf("Best %zu items%s", tailor_design_longest(design),
-                                            tailor_design_has_cap(design) ? " under the cap" : "");
+    g_autofree char *best = g_strdup_printf(
+        "Best %zu items%s", tailor_design_longest(design),
+        tailor_settings_is_set(tailor_design_settings(design), "exposure-bands") ? " under the cap"
+                                                                                 : "");
     ui_chart *information = ui_report_chart(report, "Information", axis, NULL);
     ui_chart *error = ui_report_chart(report, "The lowest SE in reach", axis, "SE");
     const sim_reach *reaches[] = {&precision->whole_bank, &precision->longest_test};

@@ -113,8 +113,8 @@ static void add_supply(ui_report *report, const tailor_design *design, double ca
             continue;
         feasible = false;
         ui_report_warning(report,
-                          "%s: its %zu items supply %.1f of the %.1f needed in a test of %zu. That "
-                          "takes %.0f items%s.",
+                          "%s: its %zu items supply %.1f of the %.1f needed in a test of %zu. It "
+                          "would need %.0f items%s.",
                           whole ? "The bank" : rule.name, rule.items, supply.supply, supply.needed,
                           longest, ceil(supply.needed / cap - 1e-9),
                           cap < 1 ? ", a higher cap or shorter tests" : "");

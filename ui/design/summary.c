@@ -129,9 +129,9 @@ static void warn_of_missed_target(ui_report *report, const char *whose, const ta
 static void warn_of_broken_cap(ui_report *report, const char *whose, const tailor_design *design,
                                const sim_result *result)
 {
-    double cap = ui_design_cap(design), people = (double)result->examinees;
+    double cap = ui_design_cap(design);
     double highest = sim_exposure_of(result->given, result->items, result->examinees).highest.value;
-    if (highest <= cap * 1.05 + 4 * sqrt(cap * (1 - cap) / people))
+    if (sim_given_beyond_cap(result, cap) == 0)
         return;
     double length = sim_figures_of(&result->overall, result->traits).length.value;
     double lowest = length / sim_check_supply(design, SIZE_MAX, 1).supply;

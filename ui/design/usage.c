@@ -91,7 +91,8 @@ static void add_content(ui_report *report, const tailor_design *design, const si
     ui_report_show(report, UI_IN_ALL);
 }
 
-static void add_relaxations(ui_report *report, const sim_result *result)
+static void add_relaxations(ui_report *report, const tailor_design *design,
+                            const sim_result *result)
 {
     ui_report_section(report, "Rules relaxed, in the order in which they give way");
     ui_table *table = ui_report_table(report, "relaxed", NULL);
@@ -108,6 +109,14 @@ static void add_relaxations(ui_report *report, const sim_result *result)
         ui_table_add(
             table, ui_percent((double)result->relaxed_tests[rule] / (double)result->examinees, 2));
     }
+    /* Gates set for a higher cap than was asked are a relaxation that no one test records. */
+    uint64_t beyond = sim_given_beyond_cap(result, ui_design_cap(design));
+    if (beyond > 0) {
+        ui_table_add(table, ui_text("max_exposure"));
+        ui_table_add(table, ui_count(beyond));
+        ui_table_add(table, ui_missing());
+        ui_table_add(table, ui_missing());
+    }
 }
 
 void ui_report_usage(ui_report *report, const tailor_design *design, const sim_result *result)
@@ -123,5 +132,5 @@ void ui_report_usage(ui_report *report, const tailor_design *design, const sim_r
     if (tailor_design_area_count(design) > 1)
         add_content(report, design, result);
     if (tailor_design_has_cap(design) || tailor_design_has_area_rules(design))
-        add_relaxations(report, result);
+        add_relaxations(report, design, result);
 }

@@ -1,0 +1,99 @@
+"""tailor simulate and tune, whole process, beside the yardstick and mirtCAT."""
+import json
+from pathlib import Path
+from typing import Optional
+
+from .harness import PEERS, Bench, Timing
+
+EXPOSURE = ["randomesque", "progressive", "stratified", "sympson-hetter", "eligibility"]
+CRITERIA = ["nearest", "random", "likelihood-information", "posterior-information", "kl",
+            "posterior-kl", "variance"]
+
+
+def simulate(bench: Bench, bank: Path, examinees: int, *options: object, threads: int = 1,
+             repeats: int = 3, isa: str = "") -> Timing:
+    return bench.tailor("simulate", bank, "--examinees", examinees, "--max-step", 8, "--threads",
+                        threads, "--format", "json", *options, repeats=repeats,
+                        env={"TAILOR_ISA": isa})
+
+
+def yardstick(bench: Bench, bank: Path, estimator: str) -> float:
+    program = bench.folder / "yardstick"
+    bench.time("cc", "-O2", bench.shared("yardstick/yardstick.c"), "-lm", "-o", program)
+    return max(float(json.loads(bench.time(program, bank, estimator, 5000).output)
+                     ["examinees_per_cpu_second"]) for _ in range(3))
+
+
+def mirtcat(bench: Bench, rscript: Optional[str], bank: Path, *arguments: object) -> Optional[float]:
+    if not rscript:
+        return None
+    return float(bench.time(rscript, PEERS / "mirtcat.R", bank, *arguments).output.split()[0])
+
+
+def workloads(bench: Bench, banks: list[Path], floors: list[float], rscript: Optional[str]) -> None:
+    people = 100000 if bench.quick else 1000000
+    rates = []
+    for name, bank, estimator, floor, target in zip(
+            ("W1", "W2", "W3"), banks, ("ml", "eap", "eap"), floors, (100, 200, 100)):
+        timing = simulate(bench, bank, people, "--estimator", estimator)
+        result = json.loads(timing.output)
+        rates.append(people / timing.cpu)
+        bench.figure(f"{name}: length {result['mean_length']:.1f}, RMSE {result['rmse']:.3f}",
+                     rates[-1], "people/s", "yardstick", floor, at_least=target)
+        bench.figure(name, rates[-1], "people/s", "mirtCAT",
+                     mirtcat(bench, rscript, bank, estimator.upper(), 100))
+        small = simulate(bench, bank, 1000, "--estimator", estimator, repeats=10)
+        bench.figure(f"{name}, only 1,000 examinees", 1000 / small.cpu, "people/s", "yardstick",
+                     floor, at_least=10)
+    for isa in ("avx2", "portable"):
+        rate = people / simulate(bench, banks[0], people, isa=isa).cpu
+        bench.figure(f"W1 with TAILOR_ISA={isa}", rate, "people/s", "yardstick", floors[0])
+    large = simulate(bench, bench.shared("workloads/bank-3pl-10000.csv"), people)
+    bench.figure("10,000 items", people / large.cpu, "people/s", "W1", rates[0], at_least=0.5)
+    one, two = (simulate(bench, banks[0], people, threads=count, repeats=5) for count in (1, 2))
+    bench.figure("W1 on two threads, by the clock", two.wall, "s", "one thread", one.wall,
+                 at_least=1.7)
+    bench.figure(f"W1, memory for {10 * people:,} examinees",
+                 simulate(bench, banks[0], 10 * people, threads=2, repeats=1).megabytes, "MB",
+                 at_most=256)
+
+
+def options(bench: Bench, bank: Path, floor: float) -> None:
+    people = 50000 if bench.quick else 500000
+    cases = [(["--exposure", method, "--max-exposure", "0.15"], 20) for method in EXPOSURE]
+    for flags, target in cases + [(["--select", criterion], 1) for criterion in CRITERIA]:
+        timing = simulate(bench, bank, people, *flags, repeats=2 if target > 1 else 1)
+        length = json.loads(timing.output)["mean_length"]
+        bench.figure(f"W1 with `{' '.join(flags[:2])}`: length {length:.1f}", people / timing.cpu,
+                     "people/s", "yardstick", floor, at_least=target)
+
+
+def tuner(bench: Bench, bank: Path, floor: float) -> None:
+    timing = bench.tailor("tune", bank, "--target-rmse", 0.32, "--threads", 1, "--format", "json")
+    bench.figure(f"tune: {json.loads(timing.output)['rules']:,} rules on 100,000 examinees, "
+                 "confirmed on 400,000", timing.cpu, "s", "yardstick, 15,000", 15000 / floor,
+                 at_least=1)
+    bench.figure("tune: memory", timing.megabytes, "MB", at_most=512)
+
+
+def traits(bench: Bench, rscript: Optional[str]) -> None:
+    bank = bench.folder / "traits.csv"
+    bench.tailor("bank", "generate", "--items", 300, "--model", "grm", "--dimensions", 3,
+                 "--out", bank)
+    for estimator, people, peer_people in (("map", 10000, 40), ("eap", 1000, 5)):
+        timing = simulate(bench, bank, people, "--estimator", estimator, "--prior-correlation", 0.7)
+        bench.figure(f"Three traits, 300 graded items, {estimator.upper()}", people / timing.cpu,
+                     "people/s", "mirtCAT",
+                     mirtcat(bench, rscript, bank, estimator.upper(), peer_people, 0.7),
+                     at_least=200)
+
+
+def run(bench: Bench) -> None:
+    banks = [bench.shared(f"workloads/bank-{name}.csv")
+             for name in ("3pl-1000", "2pl-1000", "grm-300")]
+    first, second = yardstick(bench, banks[0], "ml"), yardstick(bench, banks[1], "eap")
+    rscript = bench.peer("RSCRIPT_MIRT")
+    workloads(bench, banks, [first, second, second], rscript)
+    options(bench, banks[0], first)
+    tuner(bench, banks[0], first)
+    traits(bench, rscript)
