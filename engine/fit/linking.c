@@ -57,7 +57,7 @@ static tailor_quadratic agreement(const tailor_item_pair *pairs, size_t count,
         double theta = node * SPACING;
         difference total = {0};
         for (size_t i = 0; i < count; i++) {
-            difference parts[TAILOR_MAX_CATEGORIES];
+            difference parts[TAILOR_MAX_CATEGORIES] = {0};
             differ(pairs[i], theta, back[0] + back[1] * theta, parts);
             for (int k = 0; k < pairs[i].source->categories; k++) {
                 total.gap += k * parts[k].gap;
@@ -90,8 +90,8 @@ static bool match_curves(const tailor_item_pair *pairs, size_t count, tailor_lin
         double step[2] = {0};
         if (!tailor_quadratic_newton(&now, free, factor, step))
             return false;
-        double share = 1 / fmax(1, hypot(step[0], step[1]));
-        for (;; share /= 2) {
+        for (int halvings = 0;; halvings++) {
+            double share = ldexp(1 / fmax(1, hypot(step[0], step[1])), -halvings);
             if (share * hypot(step[0], step[1]) < TOLERANCE) {
                 *linking = (tailor_linking){1 / back[1], -back[0] / back[1]};
                 return true;

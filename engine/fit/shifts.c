@@ -231,13 +231,6 @@ static bool free_worst(const comparison *self, const tailor_item_shift *shifts)
 
 static tailor_status purify(comparison *self, tailor_item_shift *out, tailor_error *err)
 {
-    self->freed = calloc(self->items, sizeof *self->freed);
-    for (cohort *each = self->cohorts; each < self->cohorts + self->size; each++) {
-        each->scores = calloc(self->items, sizeof *each->scores);
-        each->applied = calloc(self->items, sizeof *each->applied);
-        if (!self->freed || !each->scores || !each->applied)
-            return tailor_out_of_memory(err);
-    }
     int round = 0;
     do {
         for (size_t i = 0; i < self->size; i++)
@@ -254,15 +247,24 @@ static tailor_status purify(comparison *self, tailor_item_shift *out, tailor_err
 static tailor_status compare(comparison *self, tailor_status status, tailor_population *populations,
                              tailor_item_shift *out, tailor_error *err)
 {
+    bool *freed = self->freed = calloc(self->items, sizeof *freed);
+    item_scores *scores = calloc(self->size * self->items, sizeof *scores);
+    change *applied = calloc(self->size * self->items, sizeof *applied);
+    if (status == TAILOR_OK && !(freed && scores && applied))
+        status = tailor_out_of_memory(err);
+    for (size_t i = 0; status == TAILOR_OK && i < self->size; i++) {
+        self->cohorts[i].scores = scores + i * self->items;
+        self->cohorts[i].applied = applied + i * self->items;
+    }
     if (status == TAILOR_OK)
         status = purify(self, out, err);
     for (size_t i = 0; i < self->size; i++) {
         populations[i] = self->cohorts[i].population;
         tailor_posteriors_release(&self->cohorts[i].posteriors);
-        free(self->cohorts[i].scores);
-        free(self->cohorts[i].applied);
     }
-    free(self->freed);
+    free(freed);
+    free(scores);
+    free(applied);
     return status;
 }
 

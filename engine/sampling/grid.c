@@ -31,7 +31,7 @@ static bool resize(const tailor_chain *chain, grid_workspace *self, double wides
                                                 chain->items, chain->mean, chain->sd);
     double tiles = ceil(2 * REACH / (widest_spacing * sharpest) / TAILOR_NODE_TILE);
     size_t nodes = (size_t)fmin(tiles * TAILOR_NODE_TILE, TAILOR_MAX_NODES);
-    if (nodes == self->grid.nodes)
+    if (self->grid.likelihood && nodes == self->grid.nodes)
         return true;
     size_t cells = target->patterns.row_count * nodes;
     free(self->grid.likelihood);

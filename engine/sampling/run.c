@@ -14,6 +14,7 @@
 enum { WARM_UP_SHARE = 8, FIRST_CHECK = 450 };
 
 typedef struct {
+    const tailor_target *target;
     const tailor_sampler_descriptor *sampler;
     const tailor_calibration_spec *spec;
     const tailor_gibbs_options *options;
@@ -44,8 +45,9 @@ static void scatter(tailor_chain *chain, double *at)
                                    (0.5 + tailor_generator_uniform(generator));
 }
 
-static bool start_chain(const run *self, const tailor_target *target, uint32_t index)
+static bool start_chain(const run *self, uint32_t index)
 {
+    const tailor_target *target = self->target;
     tailor_chain *chain = &self->chains[index];
     size_t count = target->responses->items;
     *chain = (tailor_chain){.target = target, .items = self->items + index * count, .sd = 1};
@@ -113,7 +115,7 @@ static tailor_status advance(const run *self, int sweeps, tailor_error *err)
 {
     size_t chains = self->posterior->chains;
     const tailor_chain *first = self->chains;
-    double leg = ceil(ANSWERS_PER_LEG / (double)(first->target->screened->answers * chains));
+    double leg = ceil(ANSWERS_PER_LEG / (double)(self->target->screened->answers * chains));
     while (first->sweeps < sweeps) {
         double full = TAILOR_TUNING_SWEEPS + (double)(self->capacity * self->posterior->thinning);
         if (first->sweeps >= full) {
@@ -197,6 +199,7 @@ tailor_status tailor_run_chains(const tailor_target *target, const tailor_calibr
 {
     size_t kept = (size_t)options->kept;
     run self = {
+        .target = target,
         .sampler = options->sampler == TAILOR_SAMPLER_GRID ? &tailor_sampler_grid
                                                            : &tailor_sampler_augmentation,
         .spec = spec,
@@ -213,7 +216,7 @@ tailor_status tailor_run_chains(const tailor_target *target, const tailor_calibr
         calloc(posterior->count * posterior->chains * self.capacity, sizeof *posterior->values);
     bool ready = self.chains && self.items && posterior->values;
     for (uint32_t chain = 0; ready && chain < posterior->chains; chain++)
-        ready = start_chain(&self, target, chain);
+        ready = start_chain(&self, chain);
     tailor_status status;
     if (ready)
         status = sample(&self, calibration, err);

@@ -51,7 +51,8 @@ def test_a_miskey_is_found_where_slopes_must_be_positive(tailor):
     answers = pilot(6, 500, 10)[3]
     answers[:, 3] = 1 - answers[:, 3]
     write_answers(answers)
-    assert flags(check(tailor, "--fit", "--method", "jml", model="rasch")["fit"])["q4"] == "miskeyed"
+    result = check(tailor, "--fit", "--method", "jml", model="rasch")
+    assert flags(result["fit"])["q4"] == "miskeyed"
 
 
 def test_residual_statistics_match_their_definitions(tailor):
@@ -78,7 +79,8 @@ def test_drift_is_measured_apart_from_a_change_of_population(tailor, is_adaptive
     write_bank("earlier.csv", a=a, b=earlier)
     write_answers(adaptive(answers, a, earlier, 10) if is_adaptive else answers)
     result = check(tailor, "--drift", "earlier.csv")
-    assert flags(result["drift"]) == {"q1": "easier", "q2": "easier", "q3": "easier", "q4": "harder"}
+    assert flags(result["drift"]) == {"q1": "easier", "q2": "easier", "q3": "easier",
+                                      "q4": "harder"}
     assert column(result["drift"], "shift") == pytest.approx(b - earlier, abs=0.2)
     assert (result["drift_mean"], result["drift_sd"]) == pytest.approx((0.5, 1.2), abs=0.06)
 
