@@ -95,7 +95,7 @@ def sparse_records(bench: Bench) -> None:
     path, per_answer = bench.folder / "adaptive.csv", []
     for people in (10_000, 100_000) if bench.quick else (100_000, 300_000, 1_000_000):
         write_adaptive(path, np.random.default_rng(1), people, 2000, 30)
-        timing, _ = calibrate(bench, path, "--model", "2pl", repeats=1)
+        timing, _ = calibrate(bench, path, "--model", "2pl")
         per_answer.append(timing.cpu / (30 * people))
         bench.figure(f"{people:,} adaptive records of 30 answers, 2,000 items", timing.cpu, "s")
     bench.figure("Memory for the most records", timing.megabytes, "MB", at_most=1000)
