@@ -109,11 +109,12 @@ static tailor_status find_lowest_cap(derivation *job, double *cap, tailor_error 
         status = spread(job, middle, &held, err);
         *(held ? &high : &low) = middle;
     }
-    for (held = false; status == TAILOR_OK && !held; high = *cap * 1.05) {
+    for (held = false; status == TAILOR_OK && !held;) {
         double unit = pow(10, floor(log10(high)) - 1);
         *cap = MIN(ceil(high / unit) * unit, 1);
         status = spread(job, *cap, &held, err);
         held |= *cap == 1;
+        high = *cap * 1.05;
     }
     return status;
 }

@@ -241,11 +241,13 @@ const tailor_settings *tailor_design_settings(const tailor_design *design)
     return design->settings;
 }
 
-bool tailor_design_is_random(const tailor_design *design)
+size_t tailor_design_period(const tailor_design *design)
 {
-    tailor_exposure_method method = design->exposure.method;
-    return design->selection.criterion == TAILOR_SELECT_RANDOM ||
-           (method != TAILOR_EXPOSURE_NONE && method != TAILOR_EXPOSURE_STRATIFIED);
+    if (design->selection.criterion == TAILOR_SELECT_RANDOM)
+        return 0;
+    if (design->exposure.method == TAILOR_EXPOSURE_STRATIFIED)
+        return design->exposure.choices;
+    return design->exposure.method == TAILOR_EXPOSURE_NONE;
 }
 
 bool tailor_design_excludes(const tailor_design *design, tailor_item_id item)

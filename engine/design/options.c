@@ -67,7 +67,7 @@ static const tailor_option OPTIONS[] = {
     {"max-exposure", "Exposure", NUMBER, "0.25", "P", 0.0001, 1,
      "the cap on the share who see an item, for progressive, sympson-hetter and eligibility"},
     {"randomesque", "Exposure", INTEGER, "5", "N", 1, 100,
-     "randomesque picks among this many best items"},
+     "randomesque picks among this many best items, and so does stratified at the start"},
     {"strata", "Exposure", INTEGER, "4", "N", 2, 50, "the number of slope strata for stratified"},
     {"exposure-bands", "Exposure", LIST, "", "X,...", 0, 0,
      "hold the cap within each band of estimates that these points divide, as -1,0,1"},

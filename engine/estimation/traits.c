@@ -179,7 +179,7 @@ void tailor_traits_uncertainty(const tailor_evidence *evidence, const double *th
                                double *covariance)
 {
     int size = evidence->design->bank->dimensions;
-    surface_point at;
+    surface_point at = {0};
     memcpy(at.theta, theta, (size_t)size * sizeof *theta);
     survey(evidence, 1, &at);
     invert_information(size, at.expected.at, covariance);
@@ -190,7 +190,7 @@ tailor_estimate tailor_traits_estimate(tailor_evidence *evidence)
     const tailor_design *design = evidence->design;
     tailor_profile *profile = &evidence->profile;
     int size = profile->dimensions = design->bank->dimensions;
-    surface_point mode;
+    surface_point mode = {0};
     bool converged =
         find_mode(evidence, tailor_uses_prior(&design->scoring) ? 1 : FAINT_PRIOR, &mode);
     memcpy(profile->theta, mode.theta, (size_t)size * sizeof *mode.theta);
@@ -219,7 +219,7 @@ void tailor_design_expected_se(const tailor_design *design, const tailor_item_id
     int size = design->bank->dimensions;
     double scale =
         (tailor_uses_prior(scoring) ? 1 : FAINT_PRIOR) / (scoring->prior_sd * scoring->prior_sd);
-    tailor_matrix information, covariance;
+    tailor_matrix information = {0}, covariance = {0};
     for (int i = 0; i < size * size; i++)
         information.at[i] = scale * scoring->inverse_correlation.at[i];
     for (size_t i = 0; i < count; i++) {

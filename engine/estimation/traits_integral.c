@@ -174,7 +174,7 @@ static void add_slab(integral *sum, lattice_axis *axes, int fixed, int node)
 static void integrate_lattice(integral *sum)
 {
     const double empty_face = 1e-5;
-    lattice_axis axes[MOST_LATTICE_DIMENSIONS];
+    lattice_axis axes[MOST_LATTICE_DIMENSIONS] = {0};
     for (int m = 0; m < sum->size; m++) {
         axes[m].step = axis_step(sum, m);
         axes[m].from = axes[m].to = REACH;

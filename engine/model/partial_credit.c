@@ -48,7 +48,7 @@ static void partial_credit_jacobian(const tailor_item *item, double eta,
 
 static int partial_credit_draw(const tailor_item *item, double eta, double uniform)
 {
-    tailor_curves curves;
+    tailor_curves curves = {0};
     partial_credit_curves(item, eta, &curves);
     int passed = 0;
     double at_least = 0;

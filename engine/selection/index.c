@@ -73,7 +73,7 @@ static double *evaluate_edge(const tailor_index *index, size_t edge)
     bool keep = !index->all_logistic && !by_distance(index);
     double *values = index->scratch + edge % 2 * lanes;
     if (keep)
-        values = index->kept_edges[edge] = calloc(lanes, sizeof *values);
+        values = index->kept_edges[edge] = calloc(items + TAILOR_BLOCK, sizeof *values);
     if (values && !by_distance(index))
         design->kernels->information(index->logistic, items, theta, values);
     for (tailor_item_id i = 0; values && (keep || by_distance(index)) && i < items; i++)

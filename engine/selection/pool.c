@@ -46,6 +46,11 @@ void tailor_pool_reset(tailor_pool *pool, const tailor_examinee *examinee)
     pool->any_seen = false;
     pool->closed_band = pool->stratum = SIZE_MAX;
     pool->gates = NULL;
+    if (design->exposure.stratum_of) {
+        tailor_stream by_seed = tailor_stream_for(examinee->seed, 0, TAILOR_RANDOM_GATE);
+        pool->turn = (size_t)(((tailor_random_bits(by_seed, 0) >> 1) + examinee->index) %
+                              design->exposure.choices);
+    }
     if (!design->exposure.gates)
         return;
     pool->gates = examinee->gates ? examinee->gates : design->exposure.gates;

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t *enemy_counts, *passage_counts; /* and per set */
     size_t given;
     bool any_seen;
+    size_t turn; /* under stratified: which of the best few this examinee gets first */
 
     const float *gates;
     float *draws;       /* per item: its gate is open while this is below it */

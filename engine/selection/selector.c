@@ -5,7 +5,7 @@
 
 /* Indices of the stream that no item uses. */
 enum { DRAW_RANK = TAILOR_MAX_ITEMS, DRAW_FALLBACK, DRAW_LUCK, DRAW_ATTEMPTS };
-enum { MOST_CHOICES = 100 };
+enum { MOST_CHOICES = 100, OPENING_ITEMS = 4 };
 
 bool tailor_selector_init(tailor_selector *selector, const tailor_design *design)
 {
@@ -114,22 +114,24 @@ static tailor_item_id best_allowed(tailor_selector *selector, const tailor_situa
     return best_listed(selector, now, count, query);
 }
 
-/* Kingsbury and Zara (1989): any of the best few, with equal chances. */
-static tailor_item_id randomesque(tailor_selector *selector, const tailor_situation *now,
-                                  tailor_query *query)
+/* The allowed item at this rank, from 0. With too few for that, each is equally likely. */
+static tailor_item_id at_rank(tailor_selector *selector, const tailor_situation *now,
+                              tailor_query *query, size_t rank)
 {
     uint8_t *bars = selector->pool.bars;
     tailor_item_id better[MOST_CHOICES], item = best_allowed(selector, now, query);
-    size_t rank = draw_below(now, DRAW_RANK, selector->pool.design->exposure.choices), count = 0;
+    size_t count = 0;
     for (; count < rank && item != TAILOR_NO_ITEM; item = best_allowed(selector, now, query)) {
         better[count++] = item;
         bars[item] |= TAILOR_BAR_GIVEN;
     }
     for (size_t i = 0; i < count; i++)
         bars[better[i]] &= (uint8_t)~TAILOR_BAR_GIVEN;
-    /* With too few items for the rank drawn, drawing again keeps each one equally likely. */
-    return item == TAILOR_NO_ITEM && count > 0 ? better[draw_below(now, DRAW_FALLBACK, count)]
-                                               : item;
+    if (item != TAILOR_NO_ITEM || count == 0)
+        return item;
+    return better[selector->pool.design->exposure.stratum_of
+                      ? rank % count
+                      : draw_below(now, DRAW_FALLBACK, count)];
 }
 
 static tailor_item_id any_allowed(tailor_selector *selector, const tailor_situation *now)
@@ -190,7 +192,11 @@ static tailor_item_id pick_unstratified(tailor_selector *selector, const tailor_
     if (design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE)
         return progressive(selector, now, &query, progress);
     if (design->exposure.method == TAILOR_EXPOSURE_RANDOMESQUE)
-        return randomesque(selector, now, &query);
+        return at_rank(selector, now, &query, draw_below(now, DRAW_RANK, design->exposure.choices));
+    /* Until their answers set them apart, examinees take turns among the best few. */
+    if (design->exposure.stratum_of && selector->pool.given < OPENING_ITEMS)
+        return at_rank(selector, now, &query,
+                       (selector->pool.turn + selector->pool.given) % design->exposure.choices);
     return best_allowed(selector, now, &query);
 }
 

@@ -105,7 +105,9 @@ typedef struct {
 
 static void go_to(const sim_walker *walker, sim_worker *worker, const branch *target)
 {
-    tailor_test_reset(worker->test, &(tailor_examinee){0});
+    size_t index = walker->batch.first + walker->members[target->members.start].place;
+    tailor_examinee any_member = sim_population_examinee(walker->population, index);
+    tailor_test_reset(worker->test, &any_member);
     for (size_t i = 0; i < target->length; i++)
         sim_respond(worker, sim_next(walker, worker), target->answers[i]);
 }
@@ -136,7 +138,11 @@ static GArray *find_branches(const sim_walker *walker)
         MAX(walker->batch.count / BRANCHES_PER_THREAD / (size_t)walker->threads, FEWEST_TO_SHARE);
     GArray *branches = g_array_new(false, false, sizeof(branch));
     GArray *level = g_array_new(false, false, sizeof(branch));
-    g_array_append_vals(level, &(branch){.members = {0, walker->batch.count}}, 1);
+    for (size_t cohort = 0; cohort < MIN(walker->period, walker->batch.count); cohort++) {
+        size_t start = sim_cohort_start(walker, cohort);
+        branch root = {.members = {start, sim_cohort_start(walker, cohort + 1) - start}};
+        g_array_append_vals(level, &root, 1);
+    }
     while (level->len > 0) {
         GArray *next = g_array_new(false, false, sizeof(branch));
 #pragma omp parallel for schedule(dynamic) if (level->len > 1)

@@ -142,7 +142,7 @@ static void finished(void *context, int thread, tailor_test *test, const sim_bat
     const tally *own = &job->tallies[thread];
     const sim_bands bands = job->result->bands;
     size_t traits = job->result->traits;
-    ending end;
+    ending end = {0};
     read_ending(job, test, &end);
     count_group(job, own->counts, test, &end, count);
     /* A large group counts its items once per band. */

@@ -144,9 +144,13 @@ static void enrol(sim_walker *walker, double *abilities)
         double single[ABILITY_CHUNK];
         double *rows = abilities ? abilities + start * walker->traits : single;
         sim_population_abilities(walker->population, batch->first + start, count, rows);
-        for (size_t i = 0; i < count; i++)
-            walker->members[start + i] =
-                (sim_member){rows[i * walker->traits], (uint32_t)(start + i), 0};
+        for (size_t place = start; place < start + count; place++) {
+            size_t slot = walker->period > 1 ? sim_cohort_start(walker, place % walker->period) +
+                                                   place / walker->period
+                                             : place;
+            walker->members[slot] =
+                (sim_member){rows[(place - start) * walker->traits], (uint32_t)place, 0};
+        }
     }
 }
 
@@ -176,12 +180,12 @@ static tailor_status walk_batches(sim_walker *walker, tailor_exposure *exposure,
     g_autofree sim_member *members = g_new(sim_member, size);
     walker->members = members;
     g_autofree double *abilities = walker->traits > 1 ? g_new(double, size * walker->traits) : NULL;
-    bool alike = !tailor_design_is_random(walker->design) && !population->responses &&
-                 !population->prior_sds && !exposure;
+    bool alike = !population->responses && !population->prior_sds && !exposure;
+    walker->period = alike ? tailor_design_period(walker->design) : 0;
     for (size_t first = 0; first < population->count; first += size) {
         walker->batch = (sim_batch){first, MIN(size, population->count - first), abilities};
         enrol(walker, abilities);
-        if (alike)
+        if (walker->period > 0)
             sim_walk_groups(walker);
         else if (!visitor->gates && exposure && tailor_design_shares_exposure(walker->design))
             walk_sharing_exposure(walker, exposure);

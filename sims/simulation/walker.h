@@ -17,6 +17,7 @@ struct sim_walker {
     const tailor_design *design;
     const tailor_bank *bank;
     size_t traits;
+    size_t period; /* members are in order of their place modulo this; 0 if they go one by one */
     int threads;
     sim_worker *workers;
 
@@ -71,6 +72,14 @@ static inline double sim_predictor(const sim_walker *walker, const tailor_item *
         return item->slopes[0] * member->theta;
     return tailor_item_predictor(item, (int)walker->traits,
                                  walker->batch.abilities + member->place * walker->traits);
+}
+
+/* Where the members start whose place leaves this remainder by the period. */
+static inline size_t sim_cohort_start(const sim_walker *walker, size_t remainder)
+{
+    size_t longer = walker->batch.count % walker->period;
+    return remainder * (walker->batch.count / walker->period) +
+           (remainder < longer ? remainder : longer);
 }
 
 /* Takes one examinee from wherever the worker's test stands to its end, starting with item. */

@@ -24,7 +24,8 @@ def yardstick(bench: Bench, bank: Path, estimator: str) -> float:
                      ["examinees_per_cpu_second"]) for _ in range(3))
 
 
-def mirtcat(bench: Bench, rscript: Optional[str], bank: Path, *arguments: object) -> Optional[float]:
+def mirtcat(bench: Bench, rscript: Optional[str], bank: Path,
+            *arguments: object) -> Optional[float]:
     if not rscript:
         return None
     return float(bench.time(rscript, PEERS / "mirtcat.R", bank, *arguments).output.split()[0])

@@ -276,7 +276,8 @@ static void stratified_saves_the_steep_items_for_last(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(items); i++)
         items[i] = tailor_item_binary(0.5 + 0.01 * (double)i, (double)(i * 7 % 40) / 8 - 2.5, 0, 1);
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
-    rig made = rig_of(items, G_N_ELEMENTS(items), "se=0 max-items=12 exposure=stratified strata=3");
+    rig made = rig_of(items, G_N_ELEMENTS(items),
+                      "se=0 max-items=12 exposure=stratified strata=3 randomesque=1");
     assert_int_equal(take_test(&made, 0.4, random), 12);
     assert_near(tailor_item_threshold(&items[tailor_test_answers(made.test)[0].item], 0), 0, 1e-12);
     for (size_t i = 0; i < 12; i++)

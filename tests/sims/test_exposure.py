@@ -1,9 +1,10 @@
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from sims.banks import generate
+from sims.banks import generate, rows
 
 SHARES = "Audio1=10,Audio2=20,Written1=20,Written2=20,Written3=30"
 
@@ -27,6 +28,15 @@ def test_bands_hold_the_cap_among_people_of_like_ability(tailor, method):
         return max(band["max_exposure"] for band in bands if abs(band["theta"]) <= 1.5)
 
     assert worst() > 0.8 and worst("--exposure-bands", "-1.2,-0.4,0.4,1.2") < 0.33
+
+
+@pytest.mark.parametrize("method", ["randomesque", "stratified", "progressive", "sympson-hetter",
+                                    "eligibility"])
+def test_every_method_covers_the_first_item(tailor, method):
+    tailor("simulate", generate(tailor, "--model", "2pl"), "--exposure", method, "--se", 0.5,
+           "--examinees", 2000, "--out", "run")
+    firsts = Counter(row["items"].split()[0] for row in rows("run/examinees.csv"))
+    assert max(firsts.values()) < 0.29 * 2000
 
 
 def test_eligibility_adapts_to_people_unlike_the_prior(tailor):
@@ -63,7 +73,8 @@ def test_gates_are_kept_with_the_design_and_derived_again_when_stale(tailor):
     # Gates that are current are used as they stand.
     Path("open.ini").write_text(re.sub(r"(gates = for=\w+).*", r"\1", text))
     assert tailor.json("simulate", bank, "--design", "open.ini")["max_exposure"] == 1
-    assert tailor.json("simulate", bank, "--design", "open.ini", "--se", 0.45)["max_exposure"] < 0.32
+    changed = tailor.json("simulate", bank, "--design", "open.ini", "--se", 0.45)
+    assert changed["max_exposure"] < 0.32
 
 
 @pytest.mark.parametrize("length", [[], ["--se", 0, "--max-items", 30]])

@@ -64,14 +64,15 @@ def test_score_gives_a_simulated_examinee_the_same_estimate(tailor, estimator):
         assert column(scored, name) == column(simulated, name)
 
 
-def test_groups_and_single_examinees_get_the_same_tests(tailor):
+@pytest.mark.parametrize("exposure", ["none", "stratified"])
+def test_groups_and_single_examinees_get_the_same_tests(tailor, exposure):
     bank = generate(tailor, "--items", 150, "--model", "2pl,grm")
-    thetas = np.random.default_rng(1).normal(size=3000)
+    thetas = np.random.default_rng(1).normal(size=3002)
     # A prior of one's own, even the usual one, makes each examinee go alone.
     for name, extra in (("together", ("", "")), ("alone", (",prior_mean,prior_sd", ",0,1"))):
         Path("people.csv").write_text(f"theta{extra[0]}\n" + "".join(
             f"{theta}{extra[1]}\n" for theta in thetas))
-        tailor("simulate", bank, "--abilities", "people.csv", "--out", name)
+        tailor("simulate", bank, "--abilities", "people.csv", "--exposure", exposure, "--out", name)
     assert rows("together/examinees.csv") == rows("alone/examinees.csv")
 
 

@@ -18,7 +18,8 @@ def check_against_simulate(tailor, options, rules, keys):
 
 
 @pytest.mark.parametrize("design", [
-    ["--estimator", "eap"], [], ["--exposure", "randomesque", "--area-min", "b=6", "--min-items", 3]])
+    ["--estimator", "eap"], [],
+    ["--exposure", "randomesque", "--area-min", "b=6", "--min-items", 3]])
 def test_every_kind_of_rule_is_priced_as_simulate_prices_it(tailor, design):
     options = [generate(tailor, "--items", 120, "--areas", "a,b"), *design, *PEOPLE]
     result = tailor.json("tune", *options, "--target-rmse", 0.42, "--max-items", 40)

@@ -22,8 +22,9 @@ size_t tailor_design_shortest(const tailor_design *design);
 size_t tailor_design_longest(const tailor_design *design);
 /* The SE at which a test stops with this estimate; 0 if there is none. */
 double tailor_design_target_se(const tailor_design *design, double theta);
-/* Whether two examinees with the same prior and answers can get different items. */
-bool tailor_design_is_random(const tailor_design *design);
+/* Examinees with one seed and prior, whose indices differ by a multiple of this, get the same items
+ * for the same answers. 0 if the design leaves more than that to chance. */
+size_t tailor_design_period(const tailor_design *design);
 bool tailor_design_excludes(const tailor_design *design, tailor_item_id item);
 /* Fills the lower triangle, packed by rows, with the Cholesky factor of the traits' correlations.
  */
