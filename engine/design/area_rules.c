@@ -147,9 +147,9 @@ static void count_usable(tailor_design *design)
     }
 }
 
-static tailor_status check_counts(const tailor_design *design, tailor_error *err)
+static tailor_status check_counts(tailor_design *design, tailor_error *err)
 {
-    const tailor_content_rules *content = &design->content;
+    tailor_content_rules *content = &design->content;
     size_t required = 0, possible = 0;
     for (const tailor_area *area = content->areas; area < content->areas + content->area_count;
          area++) {
@@ -168,10 +168,12 @@ static tailor_status check_counts(const tailor_design *design, tailor_error *err
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "area-min asks for %zu items in all, but max-items is %zu", required,
                            design->stopping.max_items);
-    if (possible < content->usable && possible < tailor_design_shortest(design))
+    content->reachable = content->usable;
+    if (possible < tailor_design_shortest(design))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "area-max allows %zu items in all, but a test needs at least %zu",
                            possible, tailor_design_shortest(design));
+    content->reachable = possible;
     return TAILOR_OK;
 }
 

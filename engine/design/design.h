@@ -90,6 +90,7 @@ typedef struct {
 typedef struct {
     uint8_t *excluded; /* per item: 0, or TAILOR_BAR_EXCLUDED */
     size_t usable;     /* items not excluded */
+    size_t reachable;  /* the most of those that one test can take, under area-max */
 
     tailor_area *areas;
     size_t area_count;

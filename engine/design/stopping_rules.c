@@ -108,7 +108,7 @@ static size_t smaller(size_t a, size_t b)
 
 size_t tailor_design_longest(const tailor_design *design)
 {
-    return smaller(design->stopping.max_items, design->content.usable);
+    return smaller(design->stopping.max_items, design->content.reachable);
 }
 
 size_t tailor_design_shortest(const tailor_design *design)

@@ -183,7 +183,7 @@ size_t sim_families_for(const tailor_design *design, bool classifying,
 {
     const tailor_settings *settings = tailor_design_settings(design);
     double unit = MIN(tailor_settings_number(settings, "prior-sd"), 2);
-    sim_rule base = {.max_items = (size_t)tailor_settings_number(settings, "max-items")};
+    sim_rule base = {0};
     double least = survey_bank(design, &base), most = MAX(0.9 * unit, 1.5 * least);
     /* The tables grow with the length, so long tests get fewer levels. */
     size_t levels = tailor_design_longest(design) > 100 ? 20 : 40;

@@ -223,8 +223,7 @@ static void accumulate(const sim_table *table, size_t longest, size_t width, int
 static tailor_status long_design(const tailor_design *design, tailor_design **out,
                                  tailor_error *err)
 {
-    sim_rule patient = {
-        .max_items = (size_t)tailor_settings_number(tailor_design_settings(design), "max-items")};
+    sim_rule patient = {.max_items = tailor_design_longest(design)};
     tailor_settings *settings = tailor_settings_copy(tailor_design_settings(design));
     *out = NULL;
     tailor_status status =

@@ -194,8 +194,8 @@ const ui_command command_simulate = {
     .examples =
         (const ui_example[]){
             {"tailor simulate bank.csv --estimator eap --se 0.3", "the basic run"},
-            {"tailor simulate bank.csv --exposure sympson-hetter --max-exposure 0.2 --out run",
-             "cap exposure, and write run/report.html and the tables"},
+            {"tailor simulate bank.csv --exposure sympson-hetter --max-exposure 0.2 --out capped",
+             "cap exposure, and write capped/report.html and the tables"},
             {"tailor simulate bank.csv --design a.ini --design b.ini", "compare two designs"},
             {"tailor simulate bank.csv --responses pilot.csv", "replay real answers"},
             {"tailor simulate bank.csv --trace --distribution 1.5", "follow one able examinee"},

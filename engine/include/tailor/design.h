@@ -17,7 +17,7 @@ const tailor_settings *tailor_design_settings(const tailor_design *design);
 
 enum { TAILOR_MAX_CUTS = 15 };
 
-/* The fewest and the most items that the stopping rules and the bank's size allow. */
+/* The fewest and the most items that the stopping rules, area-max and the bank's size allow. */
 size_t tailor_design_shortest(const tailor_design *design);
 size_t tailor_design_longest(const tailor_design *design);
 /* The SE at which a test stops with this estimate; 0 if there is none. */
