@@ -56,6 +56,12 @@ size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate 
     return found;
 }
 
+bool tailor_test_continues_passage(const tailor_test *test)
+{
+    const tailor_step *step = tailor_test_now(test);
+    return step->chosen && step->choice.how == TAILOR_CHOSEN_IN_PASSAGE;
+}
+
 const char *tailor_test_choice(const tailor_test *test)
 {
     static const char *const BY_RULE[] = {

@@ -3,6 +3,7 @@
 #include "itembank/exam/exposure.h"
 #include "itembank/exam/marking.h"
 #include "itembank/exam/outcome.h"
+#include "tailor/inspect.h"
 #include "tailor/random.h"
 
 typedef struct {
@@ -85,16 +86,6 @@ static void plan_pilots(exam_course *course, const tailor_session *session, GHas
     g_array_sort(course->pilots, by_falling_order);
 }
 
-static bool continues_passage(const exam_course *course)
-{
-    size_t length = tailor_test_length(course->test);
-    const char *passage = tailor_bank_labels(course->form.bank, course->item)->passage;
-    if (length == 0 || !passage)
-        return false;
-    tailor_item_id last = tailor_test_answers(course->test)[length - 1].item;
-    return g_strcmp0(passage, tailor_bank_labels(course->form.bank, last)->passage) == 0;
-}
-
 static tailor_status advance(exam_course *course, tailor_error *err)
 {
     tailor_status status = tailor_test_next(course->test, &course->item, err);
@@ -107,8 +98,8 @@ static tailor_status advance(exam_course *course, tailor_error *err)
     GArray *pilots = course->pilots;
     if (pilots->len > 0) {
         pilot next = g_array_index(pilots, pilot, pilots->len - 1);
-        if (status == TAILOR_DONE ||
-            (next.order <= tailor_test_length(course->test) && !continues_passage(course))) {
+        if (status == TAILOR_DONE || (next.order <= tailor_test_length(course->test) &&
+                                      !tailor_test_continues_passage(course->test))) {
             course->current = exam_version_get(course->exam, next.version);
             g_array_set_size(pilots, pilots->len - 1);
         }

@@ -209,6 +209,14 @@ def test_pilot_items_are_seeded_and_change_nothing(tailor):
     tailor("verify", EXAM)
 
 
+def test_a_pilot_item_never_interrupts_a_passage(tailor):
+    pilots = [question(f"new{n}", "", "") for n in range(6)]
+    store(tailor, questions(6) + pilots, "--uncalibrated", "pilot", *fixed(6), "--pilot-items", 6,
+          "--passages", "q1+q2+q3+q4+q5+q6")
+    asked, _ = sit("ada", always(True))
+    assert "qqqqqq" in "".join(name[0] for name in ids(asked)) and len(asked) == 12
+
+
 def test_attempts_are_limited_and_retakes_avoid_seen_items(tailor):
     store(tailor, questions(20), *fixed(8))
     first, _ = sit("ada", always(True))

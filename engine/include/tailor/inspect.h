@@ -49,6 +49,8 @@ typedef struct {
 /* The best items not yet given, in order, with the chosen one last if it is not among them. out
  * has room for count + 1. Returns how many there are. */
 size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate *out);
+/* Whether the next item goes on with the passage of the last. */
+bool tailor_test_continues_passage(const tailor_test *test);
 /* A phrase that says how the next item was chosen. */
 const char *tailor_test_choice(const tailor_test *test);
 
