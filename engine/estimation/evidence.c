@@ -76,6 +76,21 @@ void tailor_evidence_reset(tailor_evidence *evidence, double prior_mean, double 
     memset(evidence->sums, 0, evidence->sum_rows * grid->nodes * sizeof *evidence->sums);
 }
 
+void tailor_evidence_expect(const tailor_evidence *evidence, tailor_item_id item)
+{
+    if (!has_grid(evidence))
+        return;
+    size_t nodes = evidence->design->grid.nodes;
+    const double *logs = tailor_tables_place(&evidence->tables, TAILOR_TABLE_LOG_PROBABILITY, item);
+    const double *information =
+        tailor_tables_place(&evidence->tables, TAILOR_TABLE_INFORMATION, item);
+    for (size_t q = 0; q < TAILOR_ROW_CHUNK; q += TAILOR_BLOCK) {
+        __builtin_prefetch(logs + q);
+        __builtin_prefetch(logs + nodes + q);
+        __builtin_prefetch(information + q);
+    }
+}
+
 void tailor_evidence_add(tailor_evidence *evidence, tailor_answer answer)
 {
     evidence->answers[evidence->count++] = answer;

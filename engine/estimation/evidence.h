@@ -37,6 +37,8 @@ bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design
 void tailor_evidence_clear(tailor_evidence *evidence);
 
 void tailor_evidence_reset(tailor_evidence *evidence, double prior_mean, double prior_sd);
+/* Starts fetching the item's rows from memory, while its answer is awaited. */
+void tailor_evidence_expect(const tailor_evidence *evidence, tailor_item_id item);
 void tailor_evidence_add(tailor_evidence *evidence, tailor_answer answer);
 void tailor_evidence_remove(tailor_evidence *evidence);
 

@@ -24,15 +24,21 @@ void tailor_tables_clear(tailor_tables *tables);
 void tailor_tabulate(const tailor_grid *grid, const tailor_item *item, tailor_table table,
                      double *rows);
 
+static inline double *tailor_tables_place(const tailor_tables *tables, tailor_table table,
+                                          tailor_item_id item)
+{
+    const tailor_design *design = tables->design;
+    size_t row = table <= TAILOR_TABLE_PROBABILITY ? design->first_category[item] : item;
+    return tables->rows[table] + row * design->grid.nodes;
+}
+
 /* The item's first row in this table. */
 static inline const double *tailor_tables_get(tailor_tables *tables, tailor_table table,
                                               tailor_item_id item)
 {
-    const tailor_design *design = tables->design;
-    size_t row = table <= TAILOR_TABLE_PROBABILITY ? design->first_category[item] : item;
-    double *rows = tables->rows[table] + row * design->grid.nodes;
+    double *rows = tailor_tables_place(tables, table, item);
     if (!(tables->built[item] & 1U << table)) {
-        tailor_tabulate(&design->grid, &design->bank->items[item], table, rows);
+        tailor_tabulate(&tables->design->grid, &tables->design->bank->items[item], table, rows);
         tables->built[item] |= (uint8_t)(1U << table);
     }
     return rows;

@@ -54,6 +54,9 @@ void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
                           own_prior ? examinee->prior_sd : design->scoring.prior_sd);
     tailor_pool_reset(&test->selector.pool, examinee);
     test->stream = tailor_stream_for(examinee->seed, examinee->index, TAILOR_RANDOM_SELECTION);
+    test->luck = design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE
+                     ? tailor_random_bits(test->stream, UINT32_MAX)
+                     : 0;
     test->length = 0;
     test->stop = TAILOR_STOP_NONE;
     test->steps[0] = (tailor_step){.theta_change = INFINITY, .se_change = INFINITY};
@@ -83,8 +86,9 @@ tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage)
     const tailor_design *design = test->design;
     tailor_situation now = {&test->evidence,
                             &test->aims[test->length * (size_t)design->bank->dimensions],
-                            test->stream};
-    /* Each position in the test has a stream of its own. */
+                            test->stream, test->luck};
+    /* Each position in the test has a stream and a key of its own. */
+    now.luck += test->length * UINT64_C(0x9E3779B97F4A7C15);
     now.stream.key[1] += (uint32_t)test->length;
     if (design->selection.criterion == TAILOR_SELECT_CUT) {
         *aim_storage = tailor_nearest_cut(&design->stopping, *now.aim);
@@ -121,6 +125,7 @@ static tailor_stop advance(tailor_test *test)
     step->chosen = step->choice.item != TAILOR_NO_ITEM;
     if (!step->chosen)
         return TAILOR_STOP_BANK_EXHAUSTED;
+    tailor_evidence_expect(&test->evidence, step->choice.item);
     return tailor_stop_on_next_item(test);
 }
 

@@ -18,6 +18,7 @@ struct tailor_test {
     tailor_evidence evidence;
     tailor_selector selector;
     tailor_stream stream;
+    uint64_t luck;
     size_t length;
     tailor_step *steps;
     double *aims;             /* per step, a value per trait */

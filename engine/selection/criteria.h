@@ -9,6 +9,7 @@ typedef struct {
     tailor_evidence *evidence;
     const double *aim; /* a value per trait */
     tailor_stream stream;
+    uint64_t luck; /* the key for tailor_luck */
 } tailor_situation;
 
 /* Whether the criterion depends on the aim alone, so that tailor_criterion_at gives it. */

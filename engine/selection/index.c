@@ -33,20 +33,21 @@ bool tailor_index_init(tailor_index *index, const tailor_design *design)
     index->cells_per_unit = 1 / index->width;
     index->cells = calloc(index->cell_count, sizeof *index->cells);
     index->logistic = calloc(lanes / TAILOR_BLOCK, sizeof *index->logistic);
-    index->scratch = calloc(2 * lanes, sizeof *index->scratch);
-    index->kept_edges = calloc(index->cell_count + 1, sizeof *index->kept_edges);
     index->highs = calloc(items + TAILOR_STRIP, sizeof *index->highs);
-    if (!index->cells || !index->logistic || !index->scratch || !index->kept_edges || !index->highs)
+    if (!index->cells || !index->logistic || !index->highs)
         return false;
-    index->all_logistic = true;
+    bool costly = false;
     for (size_t i = 0; i < items; i++) {
         const tailor_item *item = &design->bank->items[i];
         bool logistic = tailor_item_is_logistic(item);
         tailor_logistic_set(index->logistic, i, logistic ? item : NULL, 1);
-        index->all_logistic &= logistic;
+        costly |= !logistic && !by_distance(index);
         index->most_bulge = tailor_max(index->most_bulge, bulge_of(index, item));
     }
-    return true;
+    size_t edges = costly ? index->cell_count + 1 : 2;
+    index->edge_values = calloc(edges * lanes, sizeof *index->edge_values);
+    index->edge_known = costly ? calloc(edges, sizeof *index->edge_known) : NULL;
+    return index->edge_values && (!costly || index->edge_known);
 }
 
 void tailor_index_clear(tailor_index *index)
@@ -55,31 +56,26 @@ void tailor_index_clear(tailor_index *index)
         free(index->cells[cell].list.strips);
     free(index->cells);
     free(index->logistic);
-    for (size_t edge = 0; index->kept_edges && edge <= index->cell_count; edge++)
-        free(index->kept_edges[edge]);
-    free(index->kept_edges);
-    free(index->scratch);
+    free(index->edge_values);
+    free(index->edge_known);
     free(index->highs);
 }
 
-/* NULL when out of memory. */
-static double *evaluate_edge(const tailor_index *index, size_t edge)
+static void evaluate_edge(tailor_index *index, size_t edge, double **out)
 {
     const tailor_design *design = index->design;
     size_t items = design->bank->count, lanes = tailor_blocks_for(items) * TAILOR_BLOCK;
     double theta = design->grid.lowest + (double)edge * index->width;
-    if (index->kept_edges[edge])
-        return index->kept_edges[edge];
-    bool keep = !index->all_logistic && !by_distance(index);
-    double *values = index->scratch + edge % 2 * lanes;
-    if (keep)
-        values = index->kept_edges[edge] = calloc(items + TAILOR_BLOCK, sizeof *values);
-    if (values && !by_distance(index))
+    double *values = *out = index->edge_values + (index->edge_known ? edge : edge % 2) * lanes;
+    if (index->edge_known && index->edge_known[edge])
+        return;
+    if (!by_distance(index))
         design->kernels->information(index->logistic, items, theta, values);
-    for (tailor_item_id i = 0; values && (keep || by_distance(index)) && i < items; i++)
+    for (tailor_item_id i = 0; (index->edge_known || by_distance(index)) && i < items; i++)
         if (by_distance(index) || !tailor_item_is_logistic(&design->bank->items[i]))
             values[i] = tailor_criterion_at(design, i, theta);
-    return values;
+    if (index->edge_known)
+        index->edge_known[edge] = true;
 }
 
 /* Covers rounding to single precision, and underflow. */
@@ -180,10 +176,8 @@ static bool lengthen(tailor_index *index, tailor_cell *cell)
 {
     const tailor_bank *bank = index->design->bank;
     size_t number = (size_t)(cell - index->cells), room, count = 0;
-    index->edges[0] = evaluate_edge(index, number);
-    index->edges[1] = evaluate_edge(index, number + 1);
-    if (!index->edges[0] || !index->edges[1])
-        return false;
+    evaluate_edge(index, number, &index->edges[0]);
+    evaluate_edge(index, number + 1, &index->edges[1]);
     cell->threshold = next_threshold(index, cell, &room);
     entry *entries = calloc(room + 1, sizeof *entries);
     if (!entries)

@@ -22,11 +22,12 @@ typedef struct {
     double width, cells_per_unit;
     tailor_cell *cells;
     tailor_logistic_block *logistic; /* a lane per item; neutral for other models */
-    bool all_logistic;
-    double *edges[2];    /* each item's criterion at the two edges of the cell being built */
-    double **kept_edges; /* per edge; only where no kernel computes them, and so they are costly */
-    double *scratch;
-    float *highs; /* scratch for the kernel */
+    /* Each item's criterion at the edges of cells: at all edges if some items have no kernel, and
+     * so are too costly to evaluate twice; otherwise at the last two, and edge_known is NULL. */
+    double *edge_values;
+    bool *edge_known;
+    double *edges[2]; /* those of the cell being built */
+    float *highs;     /* scratch for the kernel */
     double most_bulge;
     bool out_of_memory;
 } tailor_index;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Indices of the stream that no item uses. */
-enum { DRAW_RANK = TAILOR_MAX_ITEMS, DRAW_FALLBACK, DRAW_LUCK, DRAW_ATTEMPTS };
+enum { DRAW_RANK = TAILOR_MAX_ITEMS, DRAW_FALLBACK, DRAW_ATTEMPTS };
 enum { MOST_CHOICES = 100, OPENING_ITEMS = 4 };
 
 bool tailor_selector_init(tailor_selector *selector, const tailor_design *design)
@@ -153,7 +153,7 @@ static tailor_item_id progressive(tailor_selector *selector, const tailor_situat
 {
     if (share == 0)
         return any_allowed(selector, now);
-    query->key = tailor_random_bits(now->stream, DRAW_LUCK);
+    query->key = now->luck;
     double best = 0;
     if (selector->index.design) {
         /* The index's floor is within a fraction of a percent, which is all that R needs. */

@@ -231,8 +231,7 @@ static void chance_covers_the_first_item(void **state)
 static tailor_item_id best_blend(const rig *made, double share, double range)
 {
     double aim = tailor_test_aim(made->test), most = 0, best = -1;
-    uint64_t key =
-        tailor_random_bits(tailor_test_situation(made->test, &aim).stream, TAILOR_MAX_ITEMS + 2);
+    uint64_t key = tailor_test_situation(made->test, &aim).luck;
     tailor_item_id winner = TAILOR_NO_ITEM, count = (tailor_item_id)tailor_bank_size(made->bank);
     for (tailor_item_id item = 0; item < count; item++)
         if (!was_given(made, item))
