@@ -169,6 +169,17 @@ static double information_per_answer(const tailor_grid *self, size_t node)
     return information / answers;
 }
 
+/* An item that few people meet adds little error. With a handful of answers its slope may well run
+ * away, and must not make everyone else pay for a fine grid. */
+static double spacing_for(const tailor_calibrated_item *entry, size_t people)
+{
+    double share = (double)entry->answers / (double)people;
+    double sharpness = fabs(entry->item.slopes[0]) * fmin(tailor_item_sharpness(&entry->item), 2);
+    if (share < 0.005)
+        sharpness = fmin(sharpness, 5);
+    return MOST_LOGITS * (share < 0.1 ? 1.3 : 1) / sharpness;
+}
+
 static bool refine(tailor_integrator *integrator, double doubt)
 {
     (void)doubt;
@@ -182,14 +193,9 @@ static bool refine(tailor_integrator *integrator, double doubt)
             information = fmax(information, information_per_answer(self, q));
     double spacing =
         MOST_SDS / sqrt(information * (double)marginal->patterns.longest + 1 / variance);
-    for (size_t i = 0; i < marginal->fit->count; i++) {
-        const tailor_item *item = &marginal->fit->items[i].item;
-        /* Few people meet any one item of a large bank, and their errors matter as little. */
-        double share = (double)marginal->fit->items[i].answers / (double)marginal->fit->people;
-        double sharpness = fabs(item->slopes[0]) * fmin(tailor_item_sharpness(item), 2);
-        if (share > 0)
-            spacing = fmin(spacing, MOST_LOGITS * (share < 0.1 ? 1.3 : 1) / sharpness);
-    }
+    for (size_t i = 0; i < marginal->fit->count; i++)
+        if (marginal->fit->items[i].answers > 0)
+            spacing = fmin(spacing, spacing_for(&marginal->fit->items[i], marginal->fit->people));
     return set_nodes(self, 2 * REACH * sqrt(variance) / spacing + 1);
 }
 

@@ -1,10 +1,12 @@
 """Marginal ML and factor analysis: beside the peers, on sparse records, and for every model.
 
-The peers need over half an hour for the factor analyses. Their results are kept in build/peers,
+The peers need about twenty minutes for the factor analyses. Their results are kept in build/peers,
 and with REUSE_PEERS=1 in the environment those slow runs are read back instead of repeated.
 """
 import json
 import os
+import signal
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Optional
@@ -14,9 +16,10 @@ import numpy as np
 from calibration.samples import abilities, answer, make_items, write_adaptive, write_answers
 from support.program import PROGRAM
 
-from .harness import PEERS, Bench, Timing
+from .harness import ONE_THREAD, PEERS, Bench, Timing
 
 KEPT = PROGRAM.parent / "peers"
+PEER_LIMIT = 600  # CPU seconds, after which a peer is stopped and its time is a lower bound
 PEER_PROGRAMS = {"openmx": ("OpenMx", "RSCRIPT_OPENMX"), "tam": ("TAM", "RSCRIPT_TAM"),
                  "mirt": ("mirt EM", "RSCRIPT_MIRT"), "mhrm": ("mirt MH-RM", "RSCRIPT_MIRT")}
 
@@ -65,8 +68,14 @@ def run_peer(bench: Bench, peer: str, workload: Workload) -> Optional[tuple[dict
         if not rscript:
             return None
         KEPT.mkdir(exist_ok=True)
-        kept.write_text(bench.time(rscript, PEERS / "calibration.R", peer, workload.model,
-                                   workload.dimensions, bench.shared(workload.data)).output)
+        done = subprocess.run(
+            ["prlimit", "--core=0", f"--cpu={PEER_LIMIT}:", rscript, PEERS / "calibration.R", peer,
+             workload.model, str(workload.dimensions), bench.shared(workload.data)],
+            env={**os.environ, **ONE_THREAD}, capture_output=True, text=True)
+        stopped = done.returncode == -signal.SIGXCPU
+        if done.returncode != 0 and not stopped:
+            raise RuntimeError(f"{peer} failed:\n{done.stderr}")
+        kept.write_text(f"seconds,{PEER_LIMIT}\n" if stopped else done.stdout)
     rows = (line.split(",") for line in kept.read_text().splitlines())
     return {name: float(value) for name, value in rows}, remark
 
@@ -79,11 +88,12 @@ def beside_peers(bench: Bench, workload: Workload) -> None:
     if not finished:
         bench.figure(workload.name, timing.cpu, "s")
     for peer, (figures, remark) in finished.items():
-        name = PEER_PROGRAMS[peer][0] + ("" if figures["converged"] else ", unconverged") + remark
+        state = {1: "", 0: ", unconverged", -1: ", stopped unfinished"}
+        name = PEER_PROGRAMS[peer][0] + state[int(figures.get("converged", -1))] + remark
         bench.figure(workload.name, timing.cpu, "s", name, figures["seconds"],
                      at_least=workload.targets[peer])
-    best = workload.best or max((figures["log_likelihood"] for figures, _ in finished.values()),
-                                default=None)
+    best = workload.best or max((figures["log_likelihood"] for figures, _ in finished.values()
+                                 if "log_likelihood" in figures), default=None)
     if best is not None:
         bench.figure(f"Log-likelihood {fit['log_likelihood']:.2f} ± "
                      f"{fit['log_likelihood_error']:.2f}, less the best other, {best:.2f}",
