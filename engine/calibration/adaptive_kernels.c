@@ -1,7 +1,7 @@
 /* These are the formulas of engine/model for a single category, across many points at once. */
 #include "calibration/adaptive_kernels.h"
 
-#include "calibration/floats.h"
+#include "kernels/floats.h"
 
 /* Limits that keep every probability a normal float. */
 static const float LOGIT_LIMIT = 30, PROBIT_LIMIT = 11, LEAST_PROBABILITY = 1e-30F;

@@ -1,6 +1,6 @@
 #include "calibration/grid_kernels.h"
 
-#include "calibration/floats.h"
+#include "kernels/floats.h"
 
 /* Weights below exp(-NEGLIGIBLE) of the highest are lost in a float's rounding. */
 static const float NEGLIGIBLE = 17;

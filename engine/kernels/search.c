@@ -1,73 +1,35 @@
 #include "kernels/search.h"
 
-#include "kernels/vector.h"
+#include "kernels/floats.h"
 
 #include <stdbool.h>
 
-enum { FLOAT_LANES = 2 * LANES };
-
-typedef float floats __attribute__((vector_size(sizeof(vector))));
-typedef int32_t integers __attribute__((vector_size(sizeof(vector))));
-typedef uint32_t words __attribute__((vector_size(sizeof(vector))));
+typedef uint32_t words __attribute__((vector_size(sizeof(floats))));
 
 static inline floats load_floats(const float *from)
 {
-    floats value;
-    memcpy(&value, from, sizeof value);
-    return value;
-}
-
-static inline floats choose_floats(integers condition, floats yes, floats no)
-{
-    return (floats)(((integers)yes & condition) | ((integers)no & ~condition));
-}
-
-/* A bit for each lane that is at least the level. */
-static inline unsigned lanes_reaching(floats value, float level)
-{
-#if defined(__AVX512F__)
-    return _mm512_cmp_ps_mask(value, _mm512_set1_ps(level), _CMP_GE_OQ);
-#elif defined(__AVX2__)
-    return (unsigned)_mm256_movemask_ps((floats)(value >= level));
-#else
-    unsigned bits = 0;
-    for (unsigned lane = 0; lane < FLOAT_LANES; lane++)
-        bits |= (unsigned)(value[lane] >= level) << lane;
-    return bits;
-#endif
-}
-
-static inline float highest_lane(floats value)
-{
-#if defined(__AVX512F__)
-    return _mm512_reduce_max_ps(value);
-#else
-    for (int width = FLOAT_LANES / 2; width > 0; width /= 2)
-        for (int lane = 0; lane < width; lane++)
-            value[lane] = value[lane] > value[lane + width] ? value[lane] : value[lane + width];
-    return value[0];
-#endif
+    return *(const unaligned_floats *)from;
 }
 
 /* The bytes are gathered in ordinary registers, where the processor has far more units. */
-static inline integers allowed_lanes(const tailor_query *query, const uint32_t *items)
+static inline float_bits allowed_lanes(const tailor_query *query, const uint32_t *items)
 {
-    uint64_t packed[(FLOAT_LANES + 7) / 8] = {0};
+    uint64_t packed[(FLOATS + 7) / 8] = {0};
 #pragma GCC unroll 16
-    for (int lane = 0; lane < FLOAT_LANES; lane++)
+    for (int lane = 0; lane < FLOATS; lane++)
         packed[lane / 8] |= (uint64_t)query->bars[items[lane]] << 8 * (lane % 8);
-    for (int word = 0; word < (FLOAT_LANES + 7) / 8; word++)
+    for (int word = 0; word < (FLOATS + 7) / 8; word++)
         packed[word] &= query->obeyed * UINT64_C(0x0101010101010101);
     if (query->area_of)
 #pragma GCC unroll 16
-        for (int lane = 0; lane < FLOAT_LANES; lane++)
+        for (int lane = 0; lane < FLOATS; lane++)
             packed[lane / 8] |= (uint64_t)query->area_barred[query->area_of[items[lane]]]
                                 << 8 * (lane % 8);
 #if defined(__AVX512F__)
-    return (integers)_mm512_cvtepu8_epi32(_mm_set_epi64x((int64_t)packed[1], (int64_t)packed[0])) ==
-           0;
+    return (float_bits)_mm512_cvtepu8_epi32(
+               _mm_set_epi64x((int64_t)packed[1], (int64_t)packed[0])) == 0;
 #elif defined(__AVX2__)
-    return (integers)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)packed[0])) == 0;
+    return (float_bits)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)packed[0])) == 0;
 #else
     return ((uint32_t)packed[0] & (words){0xff, 0xff00, 0xff0000, 0xff000000}) == 0;
 #endif
@@ -84,10 +46,10 @@ static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const t
         words bits;
         memcpy(&bits, strip->items + lane, sizeof bits);
         TAILOR_MIX(bits, query->key);
-        value += query->luck * 0x1p-24F * __builtin_convertvector((integers)bits, floats);
+        value += query->luck * 0x1p-24F * __builtin_convertvector((float_bits)bits, floats);
         slack += query->luck * 1e-6F;
     }
-    value = choose_floats(allowed_lanes(query, strip->items + lane), value, (floats){0} - INFINITY);
+    value = floats_choose(allowed_lanes(query, strip->items + lane), value, floats_of(-INFINITY));
     floats high = value + slack;
     memcpy(highs, &high, sizeof high);
     return value - slack;
@@ -96,22 +58,22 @@ static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const t
 static size_t shortlist(const tailor_strips *list, tailor_query *given, float *highs, uint32_t *out)
 {
     const tailor_query query = *given;
-    floats lows = (floats){0} - INFINITY;
+    floats lows = floats_of(-INFINITY);
     size_t seen = 0;
-    for (; seen < list->count && !lanes_reaching(lows, list->ceilings[seen] + query.luck); seen++)
-        for (size_t lane = 0; lane < TAILOR_STRIP; lane += FLOAT_LANES) {
+    for (; seen < list->count && !floats_reaching(lows, list->ceilings[seen] + query.luck); seen++)
+        for (size_t lane = 0; lane < TAILOR_STRIP; lane += FLOATS) {
             floats low =
                 bound_lanes(&list->strips[seen], lane, &query, highs + seen * TAILOR_STRIP + lane);
-            lows = choose_floats(low > lows, low, lows);
+            lows = floats_max(low, lows);
         }
-    float floor = given->floor = highest_lane(lows);
+    float floor = given->floor = floats_highest(lows);
     if (floor < list->ceilings[seen] + query.luck)
         return SIZE_MAX;
     size_t count = 0, lanes = !out || isinf(floor) ? 0 : seen * TAILOR_STRIP;
     for (size_t start = 0; start < lanes; start += 64) {
         uint64_t reaching = 0;
-        for (size_t lane = 0; lane < 64 && start + lane < lanes; lane += FLOAT_LANES)
-            reaching |= (uint64_t)lanes_reaching(load_floats(highs + start + lane), floor) << lane;
+        for (size_t lane = 0; lane < 64 && start + lane < lanes; lane += FLOATS)
+            reaching |= (uint64_t)floats_reaching(load_floats(highs + start + lane), floor) << lane;
         for (; reaching; reaching &= reaching - 1) {
             size_t position = start + (size_t)__builtin_ctzll(reaching);
             out[count++] = list->strips[position / TAILOR_STRIP].items[position % TAILOR_STRIP];

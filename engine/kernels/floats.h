@@ -1,13 +1,12 @@
-/* A vector of floats as wide as the instruction set that this source is being compiled for. A
- * person's posterior weights need no more precision; sums over people are kept in doubles. */
-#ifndef TAILOR_CALIBRATION_FLOATS_H
-#define TAILOR_CALIBRATION_FLOATS_H
+/* A vector of floats as wide as the instruction set that this source is being compiled for. */
+#ifndef TAILOR_FLOATS_H
+#define TAILOR_FLOATS_H
 
 #include "kernels/vector.h"
 
 enum { FLOATS = 2 * LANES };
 
-/* Arrays of these come from the arena, and so are aligned. */
+/* An array of these must be aligned. */
 typedef float floats __attribute__((vector_size(FLOATS * sizeof(float)), may_alias));
 typedef floats unaligned_floats __attribute__((aligned(sizeof(float))));
 typedef int32_t float_bits __attribute__((vector_size(FLOATS * sizeof(float)), may_alias));
@@ -30,6 +29,9 @@ static inline floats floats_choose(float_bits condition, floats yes, floats no)
 #define floats_sum _mm512_reduce_add_ps
 #define floats_highest _mm512_reduce_max_ps
 #define floats_any_above(left, right) (_mm512_cmp_ps_mask(left, right, _CMP_GT_OQ) != 0)
+/* Bit i is set where lane i is at least the level. */
+#define floats_reaching(value, level)                                                              \
+    ((unsigned)_mm512_cmp_ps_mask(value, floats_of(level), _CMP_GE_OQ))
 
 #elif defined(__AVX2__)
 
@@ -37,6 +39,7 @@ static inline floats floats_choose(float_bits condition, floats yes, floats no)
 #define floats_max _mm256_max_ps
 #define floats_min _mm256_min_ps
 #define floats_any_above(left, right) (_mm256_movemask_ps((floats)((left) > (right))) != 0)
+#define floats_reaching(value, level) ((unsigned)_mm256_movemask_ps((floats)((value) >= (level))))
 
 static inline float floats_sum(floats value)
 {
@@ -82,14 +85,19 @@ static inline float floats_highest(floats value)
 
 #define floats_any_above(left, right) (floats_highest((left) - (right)) > 0)
 
+static inline unsigned floats_reaching(floats value, float level)
+{
+    float_bits bits = (value >= level) & (float_bits){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+}
+
 #endif
 
 /* For values within 87 of zero, to 2e-7: 2^n times the series of what remains. Inline, because a
  * call to SLEEF spills every register and took a third of the E-step. */
 static inline floats floats_exp(floats value)
 {
-    /* Adding this rounds to an integer, and leaves that plus the exponent's bias in the low bits.
-     */
+    /* Adding this rounds to an integer, and leaves it with the exponent's bias in the low bits. */
     const float rounder = 0x1.8p23F + 127, ln2_high = 0x1.62e4p-1F, ln2_low = 0x1.7f7d1cp-20F;
     floats shifted = value * (float)M_LOG2E + rounder, n = shifted - rounder;
     floats r = value - n * ln2_high - n * ln2_low;
