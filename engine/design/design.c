@@ -82,6 +82,11 @@ static tailor_status read_scoring(tailor_design *design, tailor_error *err)
     if (!(highest - lowest >= 0.01))
         return tailor_fail(err, TAILOR_ERR_DESIGN, "theta-min (%g) must be below theta-max (%g)",
                            lowest, highest);
+    if (tailor_design_changes(design, "prior-mean") &&
+        (scoring->prior_mean < lowest || scoring->prior_mean > highest))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "prior-mean (%g) lies outside the bounds, %g to %g", scoring->prior_mean,
+                           lowest, highest);
     if (!tailor_grid_init(&design->grid, design->bank, lowest, highest))
         return tailor_out_of_memory(err);
 
@@ -122,6 +127,36 @@ static tailor_status index_items(tailor_design *design, tailor_error *err)
     return tailor_list_read(design->settings, "exclude", read_excluded, design, err);
 }
 
+static bool are_enemies(const tailor_sets *sets_of, tailor_item_id one, tailor_item_id other)
+{
+    if (sets_of->count == 0)
+        return false;
+    for (uint32_t i = sets_of->starts[one]; i < sets_of->starts[one + 1]; i++)
+        for (uint32_t j = sets_of->starts[other]; j < sets_of->starts[other + 1]; j++)
+            if (sets_of->members[i] == sets_of->members[j])
+                return true;
+    return false;
+}
+
+/* Why this item cannot follow the start items so far, or NULL. */
+static const char *objection_to_opener(const tailor_design *design, tailor_item_id item)
+{
+    const tailor_content_rules *content = &design->content;
+    size_t in_area = 0;
+    for (size_t i = 0; i < design->selection.opener_count; i++) {
+        tailor_item_id earlier = design->selection.openers[i];
+        if (earlier == item)
+            return "named twice";
+        if (are_enemies(&content->enemy_sets_of, earlier, item))
+            return "an enemy of an earlier one";
+        in_area += content->area_of[earlier] == content->area_of[item];
+    }
+    if (content->excluded[item])
+        return "also excluded";
+    return in_area < content->areas[content->area_of[item]].most ? NULL
+                                                                 : "beyond its area's area-max";
+}
+
 static tailor_status read_openers(void *context, tailor_list *list, tailor_error *err)
 {
     tailor_design *design = context;
@@ -136,12 +171,10 @@ static tailor_status read_openers(void *context, tailor_list *list, tailor_error
         tailor_item_id item;
         if (tailor_list_item(design->bank, list->entries[i].name, &item, err) != TAILOR_OK)
             return TAILOR_ERR_DESIGN;
-        bool repeated = false;
-        for (size_t earlier = 0; earlier < i; earlier++)
-            repeated |= selection->openers[earlier] == item;
-        if (repeated || design->content.excluded[item])
+        const char *objection = objection_to_opener(design, item);
+        if (objection)
             return tailor_fail(err, TAILOR_ERR_DESIGN, "item %s is %s", list->entries[i].name,
-                               repeated ? "named twice" : "also excluded");
+                               objection);
         selection->openers[selection->opener_count++] = item;
     }
     return TAILOR_OK;
@@ -176,6 +209,7 @@ tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *
                                 tailor_design **out, tailor_error *err)
 {
     static tailor_status (*const STAGES[])(tailor_design *, tailor_error *) = {
+        tailor_design_imply_exposure,
         check_dimensions,
         read_scoring,
         index_items,

@@ -145,6 +145,7 @@ struct tailor_design {
 };
 
 /* The stages of tailor_design_new that have files of their own, in the order in which they run. */
+tailor_status tailor_design_imply_exposure(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_stopping(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_areas(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_sets(tailor_design *design, tailor_error *err);

@@ -206,15 +206,25 @@ static tailor_status open_gates(tailor_design *design, tailor_error *err)
     return tailor_list_read(design->settings, "gates", read_gates, design, err);
 }
 
+tailor_status tailor_design_imply_exposure(tailor_design *design, tailor_error *err)
+{
+    const tailor_settings *settings = design->settings;
+    /* A method's own option asks for that method, unless another is named. */
+    static const char *const IMPLIED[][2] = {{"max-exposure", "sympson-hetter"},
+                                             {"strata", "stratified"},
+                                             {"randomesque", "randomesque"}};
+    for (size_t i = 0; i < sizeof IMPLIED / sizeof *IMPLIED; i++)
+        if (tailor_settings_is_set(settings, IMPLIED[i][0]) &&
+            !tailor_settings_is_set(settings, "exposure") &&
+            tailor_settings_set(design->settings, "exposure", IMPLIED[i][1], err) != TAILOR_OK)
+            return TAILOR_ERR_MEMORY;
+    return TAILOR_OK;
+}
+
 tailor_status tailor_design_read_exposure(tailor_design *design, tailor_error *err)
 {
     const tailor_settings *settings = design->settings;
     tailor_exposure_rules *rules = &design->exposure;
-    /* A cap that was asked for must not go unenforced for want of a method. */
-    if (tailor_settings_is_set(settings, "max-exposure") &&
-        !tailor_settings_is_set(settings, "exposure") &&
-        tailor_settings_set(design->settings, "exposure", "sympson-hetter", err) != TAILOR_OK)
-        return TAILOR_ERR_MEMORY;
     rules->method = (tailor_exposure_method)tailor_settings_number(settings, "exposure");
     rules->cap = tailor_settings_number(settings, "max-exposure");
     rules->choices = (size_t)tailor_settings_number(settings, "randomesque");

@@ -63,7 +63,7 @@ static const tailor_option OPTIONS[] = {
 
     {"exposure", "Exposure", CHOICE, "none",
      "none|randomesque|progressive|stratified|sympson-hetter|eligibility", 0, 0,
-     "the method of exposure control; sympson-hetter if only max-exposure is given"},
+     "the method; unless named, max-exposure, strata or randomesque alone chooses one"},
     {"max-exposure", "Exposure", NUMBER, "0.25", "P", 0.0001, 1,
      "the cap on the share who see an item, for progressive, sympson-hetter and eligibility"},
     {"randomesque", "Exposure", INTEGER, "5", "N", 1, 100,

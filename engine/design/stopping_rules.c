@@ -35,8 +35,16 @@ static tailor_status read_cuts(void *context, tailor_list *list, tailor_error *e
     /* The likelihood ratios look this far either side of a cut. */
     double inset = rules->classifier >= TAILOR_CLASSIFY_SPRT ? rules->indifference : 0;
     rules->cut_count = list->count;
-    return tailor_list_rising(list, design->grid.lowest + inset, design->grid.highest - inset,
-                              TAILOR_MAX_CUTS, rules->cuts, err);
+    if (tailor_list_rising(list, design->grid.lowest, design->grid.highest, TAILOR_MAX_CUTS,
+                           rules->cuts, err) != TAILOR_OK)
+        return TAILOR_ERR_DESIGN;
+    if (rules->cuts[0] - inset < design->grid.lowest ||
+        rules->cuts[list->count - 1] + inset > design->grid.highest)
+        return tailor_fail(
+            err, TAILOR_ERR_DESIGN,
+            "the indifference region, %g either side of a cut, crosses theta-min or theta-max",
+            inset);
+    return TAILOR_OK;
 }
 
 double tailor_interval_certainty(double confidence)

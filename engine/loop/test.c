@@ -252,6 +252,10 @@ tailor_stop tailor_test_stop_reason(const tailor_test *test)
 
 unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule)
 {
+    if (rule == TAILOR_RELAX_AREA_MINIMUM)
+        return test->stop == TAILOR_STOP_NONE
+                   ? 0
+                   : (unsigned)tailor_pool_shortfall(&test->selector.pool);
     unsigned count = 0;
     for (size_t i = 0; i < test->length; i++)
         count += test->steps[i].choice.relaxed >> rule & 1U;

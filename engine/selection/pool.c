@@ -139,16 +139,36 @@ void tailor_pool_put_back(tailor_pool *pool, tailor_item_id item)
     count_item(pool, item, -1);
 }
 
-bool tailor_pool_minimums_met(const tailor_pool *pool)
+size_t tailor_pool_shortfall(const tailor_pool *pool)
 {
     const tailor_content_rules *content = &pool->design->content;
+    size_t missing = 0;
     for (size_t area = 0; content->has_minimums && area < content->area_count; area++)
         if (pool->area_counts[area] < content->areas[area].fewest)
+            missing += content->areas[area].fewest - pool->area_counts[area];
+    return missing;
+}
+
+static const double TIE = 1e-9;
+
+/* How many items a share group would be behind its share after the next one. */
+static double behind(const tailor_pool *pool, size_t group)
+{
+    return pool->design->content.shares[group] * (double)(pool->given + 1) -
+           pool->share_counts[group];
+}
+
+bool tailor_pool_is_due(const tailor_pool *pool, tailor_item_id item)
+{
+    const tailor_content_rules *content = &pool->design->content;
+    double own = behind(pool, content->areas[content->area_of[item]].share_group);
+    for (size_t group = 0; group < content->share_groups; group++)
+        if (behind(pool, group) > own + TIE)
             return false;
     return true;
 }
 
-/* How many items the area would be behind its share after the next one; -infinity if it is shut. */
+/* Minus infinity if the area is shut. */
 static double arrears_of(const tailor_pool *pool, size_t area, bool only_below_minimum)
 {
     const tailor_content_rules *content = &pool->design->content;
@@ -156,25 +176,22 @@ static double arrears_of(const tailor_pool *pool, size_t area, bool only_below_m
     size_t count = pool->area_counts[area];
     if (rule->items == 0 || count >= rule->most || (only_below_minimum && count >= rule->fewest))
         return -INFINITY;
-    if (!content->shares)
-        return 0;
-    return content->shares[rule->share_group] * (double)(pool->given + 1) -
-           pool->share_counts[rule->share_group];
+    return content->shares ? behind(pool, rule->share_group) : 0;
 }
 
 bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *arrears)
 {
-    const double tie = 1e-9;
+
     size_t areas = pool->design->content.area_count;
     double furthest = -INFINITY;
     for (size_t area = 0; area < areas; area++) {
         double own = arrears_of(pool, area, only_below_minimum);
-        if (own < *arrears - tie)
+        if (own < *arrears - TIE)
             furthest = tailor_max(furthest, own);
     }
     for (size_t area = 0; area < areas; area++)
         pool->area_barred[area] =
-            !(fabs(arrears_of(pool, area, only_below_minimum) - furthest) <= tie);
+            !(fabs(arrears_of(pool, area, only_below_minimum) - furthest) <= TIE);
     *arrears = furthest;
     return isfinite(furthest);
 }

@@ -238,7 +238,6 @@ static tailor_choice pick_by_area(tailor_selector *selector, const tailor_situat
         choice.item = pick(selector, now, progress);
         if (choice.item != TAILOR_NO_ITEM)
             break;
-        choice.relaxed |= 1U << TAILOR_RELAX_SHARE;
     }
     return choice;
 }
@@ -253,8 +252,8 @@ static tailor_item_id opener(const tailor_pool *pool)
     return pool->bars[item] & ~(TAILOR_BAR_PASSAGE | TAILOR_BAR_STRATUM) ? TAILOR_NO_ITEM : item;
 }
 
-tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_situation *now,
-                                     tailor_item_id last, double progress)
+static tailor_choice choose(tailor_selector *selector, const tailor_situation *now,
+                            tailor_item_id last, double progress)
 {
     tailor_pool *pool = &selector->pool;
     selector->panel_is_current = false;
@@ -270,7 +269,7 @@ tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_sit
 
     if (pool->gates)
         tailor_pool_apply_gates(pool, *now->aim);
-    bool below_minimum = !tailor_pool_minimums_met(pool);
+    bool below_minimum = tailor_pool_shortfall(pool) > 0;
     unsigned in_force = (unsigned)pool->any_seen << TAILOR_RELAX_SEEN |
                         (unsigned)(pool->gates != NULL) << TAILOR_RELAX_EXPOSURE |
                         (unsigned)below_minimum << TAILOR_RELAX_AREA_MINIMUM;
@@ -278,5 +277,16 @@ tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_sit
     for (unsigned relaxed = 0; choice.item == TAILOR_NO_ITEM && relaxed <= in_force; relaxed++)
         if ((relaxed & ~in_force) == 0)
             choice = pick_by_area(selector, now, progress, relaxed, below_minimum);
+    return choice;
+}
+
+tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_situation *now,
+                                     tailor_item_id last, double progress)
+{
+    tailor_choice choice = choose(selector, now, last, progress);
+    /* Whatever the cause: a dry area, a passage, a start item or a count. */
+    if (selector->pool.design->content.shares && choice.item != TAILOR_NO_ITEM &&
+        !tailor_pool_is_due(&selector->pool, choice.item))
+        choice.relaxed |= 1U << TAILOR_RELAX_SHARE;
     return choice;
 }

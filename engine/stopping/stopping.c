@@ -33,7 +33,7 @@ static bool content_allows_stopping(tailor_test *test)
 {
     const tailor_pool *pool = &test->selector.pool;
     if (test->evidence.count == 0 || test->length < test->design->selection.opener_count ||
-        !tailor_pool_minimums_met(pool))
+        tailor_pool_shortfall(pool) > 0)
         return false;
     return !test->design->content.passage_of ||
            !tailor_pool_passage_rest(pool, test->answers[test->length - 1].item,

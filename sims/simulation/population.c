@@ -117,9 +117,10 @@ sim_bands sim_bands_for(const sim_population *population, const tailor_design *d
     if (population->source == SIM_GRID)
         return (sim_bands){population->grid_points, population->grid_from, population->grid_step};
     const tailor_settings *settings = tailor_design_settings(design);
-    double lowest = tailor_settings_number(settings, "theta-min");
-    double highest = tailor_settings_number(settings, "theta-max");
-    /* Half a unit wide on the usual scale, with the sparse ends pooled. */
-    double width = (highest - lowest) / 16;
-    return (sim_bands){13, lowest + 2 * width, width};
+    double span = tailor_settings_number(settings, "theta-max") -
+                  tailor_settings_number(settings, "theta-min");
+    /* Half a prior SD wide, unless the prior is all but flat, with the sparse ends pooled. */
+    double sd = tailor_settings_number(settings, "prior-sd");
+    double width = sd > span / 4 ? span / 16 : sd / 2;
+    return (sim_bands){13, tailor_settings_number(settings, "prior-mean") - 6 * width, width};
 }

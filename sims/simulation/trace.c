@@ -20,7 +20,7 @@ static void stepped(void *context, int thread, tailor_test *test)
         tailor_test_profile(test, &step->after);
         for (tailor_relaxation rule = 0; rule < TAILOR_RELAX_COUNT; rule++) {
             unsigned count = tailor_test_relaxed(test, rule);
-            step->relaxed |= (count - state->relaxed[rule]) << rule;
+            step->relaxed |= (unsigned)(count != state->relaxed[rule]) << rule;
             state->relaxed[rule] = count;
         }
         g_array_append_vals(state->trace->steps, step, 1);

@@ -69,7 +69,7 @@ double sim_goal_miss(const sim_goals *goals, sim_goal goal, sim_measure figure, 
     if (isnan(limit))
         return -INFINITY;
     double excess = goal == SIM_GOAL_RELIABILITY ? limit - figure.value : figure.value - limit;
-    double miss = (excess + (margin > 0 ? margin * figure.error : 0)) / limit;
+    double miss = (excess + (margin != 0 ? margin * figure.error : 0)) / limit;
     return isnan(miss) ? INFINITY : miss;
 }
 

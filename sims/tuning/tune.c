@@ -18,9 +18,10 @@ typedef struct {
     sim_tuning *tuning;
 } session;
 
-tailor_status sim_rule_settings(const tailor_design *design, const sim_rule *rule,
-                                const tailor_progress *progress, tailor_settings **out,
-                                tailor_error *err)
+/* The design's settings under this rule, if any, with gates derived. Free *out even on failure. */
+static tailor_status settings_under(const tailor_design *design, const sim_rule *rule,
+                                    const tailor_progress *progress, tailor_settings **out,
+                                    tailor_error *err)
 {
     *out = tailor_settings_copy(tailor_design_settings(design));
     if (!*out)
@@ -34,7 +35,7 @@ static tailor_status design_with_gates(const session *work, tailor_design **out,
 {
     *out = NULL;
     tailor_settings *settings;
-    tailor_status status = sim_rule_settings(work->design, NULL, work->progress, &settings, err);
+    tailor_status status = settings_under(work->design, NULL, work->progress, &settings, err);
     if (status == TAILOR_OK)
         status = tailor_design_new(tailor_design_bank(work->design), settings, out, err);
     tailor_settings_free(settings);
@@ -68,30 +69,69 @@ static tailor_status adopt_own_precision(const session *work, const sim_populati
     if (status == TAILOR_OK)
         status = sim_run(design, population, NULL, work->progress, &result, err);
     if (status == TAILOR_OK) {
-        double own = sim_standing_of_run(result, &search->goals).of[search->precision].value;
-        search->goals.limit[search->precision] = MAX(ceil(own * 1e3), 1) / 1e3;
+        sim_standing own = sim_standing_of_run(result, &search->goals);
+        search->goals.limit[search->precision] = own.of[search->precision].value + 1e-9;
+        work->tuning->own_length = own.of[SIM_GOAL_MEAN_LENGTH].value;
     }
-    work->tuning->goal_is_own = true;
+    /* The rules are compared with the design on the same people, so no margin is due. */
+    search->margin = 0;
     sim_result_free(result);
     tailor_design_free(design);
     return status;
 }
 
+static tailor_status check_range(const tailor_design *design, const sim_population *population,
+                                 const sim_goals *goals, tailor_error *err)
+{
+    sim_bands bands = sim_bands_for(population, design);
+    double last = sim_band_centre(&bands, bands.count - 1);
+    double nearest = sim_band_centre(&bands, sim_band_of(&bands, (goals->from + goals->to) / 2));
+    if (goals->from > bands.first - bands.width / 2 && goals->to < last + bands.width / 2 &&
+        nearest >= goals->from - 1e-9 && nearest <= goals->to + 1e-9)
+        return TAILOR_OK;
+    return tailor_fail(
+        err, TAILOR_ERR_DESIGN,
+        "the range %g:%g must lie among the bands of ability, centred from %g to %g by %g, "
+        "and hold a centre; --grid sets other bands",
+        goals->from, goals->to, bands.first, last, bands.width);
+}
+
+static const char *objection_to(const tailor_design *design, const sim_population *population,
+                                const sim_goals *goals)
+{
+    const tailor_settings *settings = tailor_design_settings(design);
+    const double *cuts;
+    bool one_ability = population->source == SIM_GRID
+                           ? population->grid_points == 1
+                           : population->source == SIM_DRAWN &&
+                                 population->distribution.family == TAILOR_DRAW_FIXED;
+    if (!isnan(goals->limit[SIM_GOAL_MISCLASSIFIED]) && tailor_design_cuts(design, &cuts) == 0)
+        return "a goal for classification error needs a cut";
+    if (!isnan(goals->limit[SIM_GOAL_RELIABILITY]) && one_ability)
+        return "a goal for reliability needs examinees whose abilities differ";
+    if (tailor_settings_is_set(settings, "max-exposure") && !tailor_design_has_cap(design))
+        return "max-exposure needs exposure = sympson-hetter, eligibility or progressive, which "
+               "can hold it";
+    if (tailor_settings_number(settings, "alpha") != tailor_settings_number(settings, "beta"))
+        return "the tuner searches equal alpha and beta; leave them out, or compare unequal ones "
+               "with simulate";
+    return NULL;
+}
+
 static tailor_status check_request(const tailor_design *design, const sim_population *population,
                                    const sim_goals *goals, tailor_error *err)
 {
-    const double *cuts;
-    if (!isnan(goals->limit[SIM_GOAL_MISCLASSIFIED]) && tailor_design_cuts(design, &cuts) == 0)
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "a goal for classification error needs a cut");
+    const char *objection = objection_to(design, population, goals);
+    if (objection)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "%s", objection);
     if (tailor_design_longest(design) > SIM_LONGEST_SWEEP)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "the tuner takes max-items up to %d",
                            SIM_LONGEST_SWEEP);
-    if (population->count >
-        SIM_MOST_TERMS / (size_t)tailor_bank_dimensions(tailor_design_bank(design)))
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "the tuner takes up to %d examinees, divided by the number of traits",
-                           SIM_MOST_TERMS);
-    return TAILOR_OK;
+    if (population->count > SIM_MOST_TERMS / population->traits)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "the tuner takes up to %zu examinees",
+                           SIM_MOST_TERMS / population->traits);
+    return isnan(goals->limit[SIM_GOAL_WORST_RMSE]) ? TAILOR_OK
+                                                    : check_range(design, population, goals, err);
 }
 
 tailor_status sim_tune_search(const tailor_design *design, const sim_population *population,
@@ -128,36 +168,29 @@ tailor_status sim_tune_search(const tailor_design *design, const sim_population 
     return TAILOR_OK;
 }
 
-static void clear_finalist(sim_finalist *finalist)
+void sim_finalist_clear(sim_finalist *finalist)
 {
     tailor_settings_free(finalist->settings);
     sim_result_free(finalist->result);
     *finalist = (sim_finalist){0};
 }
 
-/* A rule that cannot hold the exposure cap is no error: it is left without a result. */
-static tailor_status simulate(const session *work, double margin, sim_finalist *out,
-                              tailor_error *err)
+tailor_status sim_finalist_run(sim_finalist *finalist, const tailor_design *design,
+                               const sim_goals *goals, double margin,
+                               const tailor_progress *progress, tailor_error *err)
 {
-    sim_tuning *tuning = work->tuning;
-
-    tailor_design *design = NULL;
+    tailor_design *ruled = NULL;
     tailor_status status =
-        sim_rule_settings(work->design, &out->rule, work->progress, &out->settings, err);
-    if (status == TAILOR_ERR_DESIGN) {
-        tuning->refusal = *err;
-        return TAILOR_OK;
-    }
+        settings_under(design, &finalist->rule, progress, &finalist->settings, err);
     if (status == TAILOR_OK)
-        status = tailor_design_new(tailor_design_bank(work->design), out->settings, &design, err);
+        status = tailor_design_new(tailor_design_bank(design), finalist->settings, &ruled, err);
     if (status == TAILOR_OK)
-        status = sim_run(design, &out->people, NULL, work->progress, &out->result, err);
-    tailor_design_free(design);
+        status = sim_run(ruled, &finalist->people, NULL, progress, &finalist->result, err);
+    tailor_design_free(ruled);
     if (status != TAILOR_OK)
         return status;
-    out->standing = sim_standing_of_run(out->result, &tuning->search.goals);
-    out->met =
-        sim_goals_miss(&tuning->search.goals, &out->standing, 0, SIM_GOAL_COUNT, margin) <= 0;
+    finalist->standing = sim_standing_of_run(finalist->result, goals);
+    finalist->met = sim_goals_miss(goals, &finalist->standing, 0, SIM_GOAL_COUNT, margin) <= 0;
     return TAILOR_OK;
 }
 
@@ -173,8 +206,7 @@ static bool beats(const sim_search *search, const sim_finalist *challenger,
            sim_goals_miss(&search->goals, &holder->standing, 0, SIM_GOAL_COUNT, 0);
 }
 
-/* Whether the stopping rule changes which items are chosen, which a sweep cannot follow. */
-static bool feeds_back(const tailor_design *design)
+bool sim_rule_feeds_back(const tailor_design *design)
 {
     return tailor_design_has_cap(design) ||
            strcmp(tailor_settings_text(tailor_design_settings(design), "exposure"), "stratified") ==
@@ -204,18 +236,28 @@ static tailor_status settle(const session *work, contest terms, sim_finalist *be
         sim_finalist finalist = {.rule = pick.rule, .people = *terms.population};
         if (!terms.population->responses)
             finalist.people = sim_population_fresh(terms.population, terms.examinees, attempt);
-        tailor_status status = simulate(work, terms.margin, &finalist, err);
-        bool done = status != TAILOR_OK || !finalist.result ||
-                    (finalist.met && (attempt > 0 || !feeds_back(work->design)));
-        for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++) {
+        tailor_status status =
+            sim_finalist_run(&finalist, work->design, &work->tuning->search.goals, terms.margin,
+                             work->progress, err);
+        if (status == TAILOR_ERR_DESIGN) {
+            work->tuning->refusal = *err;
+            status = TAILOR_OK;
+        }
+        bool done = status != TAILOR_OK ||
+                    (finalist.met && (attempt > 0 || !sim_rule_feeds_back(work->design)));
+        /* Only shorter tests can hold a cap that this one could not. */
+        if (!finalist.result)
+            terms.search.goals.limit[SIM_GOAL_MEAN_LENGTH] =
+                0.8 * pick.standing.of[SIM_GOAL_MEAN_LENGTH].value;
+        for (sim_goal goal = 0; finalist.result && goal < SIM_GOAL_COUNT; goal++) {
             double bias = finalist.standing.of[goal].value - pick.standing.of[goal].value;
             terms.search.offset[goal] = isnan(bias) ? 0 : bias;
         }
-        if (beats(&terms.search, &finalist, best)) {
-            clear_finalist(best);
+        if (beats(&work->tuning->search, &finalist, best)) {
+            sim_finalist_clear(best);
             *best = finalist;
         } else {
-            clear_finalist(&finalist);
+            sim_finalist_clear(&finalist);
         }
         if (done)
             return status;
@@ -233,6 +275,12 @@ tailor_status sim_tune_confirm(sim_tuning *tuning, const tailor_design *design,
                       population->responses ? REPLAY_MARGIN : CONFIRMING_MARGIN};
     /* The plain rule is only for comparison, so it gets fewer people and needs no margin. */
     contest plain = {0, tuning->search, population, population->count, 0};
+    if (tuning->own_length > 0) {
+        /* The goal is itself one sample's figure: allow three errors of the difference between
+         * samples. */
+        winner.margin = -3 * sqrt(1 + CONFIRMING_FACTOR);
+        plain.margin = -3 * sqrt(2);
+    }
     plain.search.keep_max_items = isnan(plain.search.goals.limit[SIM_GOAL_LONG_LENGTH]);
     tailor_status status = settle(&work, winner, &tuning->recommended, err);
     return status != TAILOR_OK ? status : settle(&work, plain, &tuning->plain, err);
@@ -243,7 +291,7 @@ void sim_tuning_free(sim_tuning *tuning)
     if (!tuning)
         return;
     sim_sweep_free(tuning->sweep);
-    clear_finalist(&tuning->recommended);
-    clear_finalist(&tuning->plain);
+    sim_finalist_clear(&tuning->recommended);
+    sim_finalist_clear(&tuning->plain);
     g_free(tuning);
 }

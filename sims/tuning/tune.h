@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     sim_search search;
-    bool goal_is_own; /* no goal was given, so it is the precision of the design as it stands */
+    double own_length; /* with no goal given, the goal is the design's precision, at this length */
     sim_sweep *sweep;
     sim_pick best[SIM_MOST_FAMILIES]; /* of each family */
     size_t winner;                    /* the best of those */
@@ -36,9 +36,13 @@ tailor_status sim_tune_confirm(sim_tuning *tuning, const tailor_design *design,
                                tailor_error *err);
 void sim_tuning_free(sim_tuning *tuning);
 
-/* The design's settings under this rule, with gates derived for it. Free *out even on failure. */
-tailor_status sim_rule_settings(const tailor_design *design, const sim_rule *rule,
-                                const tailor_progress *progress, tailor_settings **out,
-                                tailor_error *err);
+/* Whether the stopping rule changes which items are chosen, so that a sweep is only approximate. */
+bool sim_rule_feeds_back(const tailor_design *design);
+/* Simulates finalist->rule on finalist->people, with gates derived for it; TAILOR_ERR_DESIGN if it
+ * cannot hold the cap. Clear the finalist even on failure. */
+tailor_status sim_finalist_run(sim_finalist *finalist, const tailor_design *design,
+                               const sim_goals *goals, double margin,
+                               const tailor_progress *progress, tailor_error *err);
+void sim_finalist_clear(sim_finalist *finalist);
 
 #endif

@@ -63,6 +63,18 @@ static void a_dry_area_relaxes_its_share_and_is_counted(void **state)
     rig_free(&made);
 }
 
+static void a_share_or_minimum_that_yields_to_another_rule_is_counted(void **state)
+{
+    (void)state;
+    rig made = finished_test(false, "se=0 max-items=10 balance=X=0.5 area-max=X=2", 0, 1);
+    assert_true(tailor_test_relaxed(made.test, TAILOR_RELAX_SHARE) >= 3);
+    rig_free(&made);
+    made =
+        finished_test(false, "se=0 max-items=5 start-items=1 passages=1+2+3+4 area-min=Y=3", 0, 1);
+    assert_int_equal(tailor_test_relaxed(made.test, TAILOR_RELAX_AREA_MINIMUM), 2);
+    rig_free(&made);
+}
+
 static void minimums_and_maximums_hold(void **state)
 {
     (void)state;
@@ -186,6 +198,10 @@ static void contradictions_are_refused_with_their_cause(void **state)
         {"enemies=1,2", "joined by +"},
         {"passages=1+2,2+3", "two passages"},
         {"start-items=1 exclude=1", "also excluded"},
+        {"start-items=1,2 area-max=X=1", "area-max"},
+        {"start-items=1,2 enemies=1+2", "an enemy"},
+        {"prior-mean=5", "outside the bounds"},
+        {"cut=3.9 classify=glr", "indifference region"},
         {"start-items=1 exposure=eligibility", "start-items"},
         {"min-items=9 max-items=8", "above max-items"},
         {"theta-min=2 theta-max=1", "below theta-max"},
@@ -213,6 +229,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shares_decide_the_mix),
         cmocka_unit_test(a_dry_area_relaxes_its_share_and_is_counted),
+        cmocka_unit_test(a_share_or_minimum_that_yields_to_another_rule_is_counted),
         cmocka_unit_test(minimums_and_maximums_hold),
         cmocka_unit_test(enemies_never_meet),
         cmocka_unit_test(passages_stay_together_and_are_finished),

@@ -39,6 +39,12 @@ def test_every_method_covers_the_first_item(tailor, method):
     assert max(firsts.values()) < 0.29 * 2000
 
 
+def test_a_methods_own_option_chooses_it_and_an_idle_one_is_pointed_out(tailor):
+    assert tailor.json("simulate", "@demo", "--randomesque", 10)["max_exposure"] < 0.6
+    result = tailor.json("simulate", "@demo", "--exposure", "randomesque", "--max-exposure", 0.2)
+    assert "max-exposure has no effect" in result["warnings"][0]
+
+
 def test_eligibility_adapts_to_people_unlike_the_prior(tailor):
     options = [generate(tailor, "--model", "2pl"), "--distribution", "normal:1,0.7", "--se", 0.4,
                "--examinees", 20000, "--exposure"]

@@ -97,6 +97,37 @@ def test_an_unreachable_goal_gets_the_best_value_and_the_reason(tailor, items, o
     assert not Path("x.ini").exists()
 
 
+def test_a_cap_that_holds_a_goal_back_is_named(tailor):
+    message = tailor.error("tune", generate(tailor, "--items", 150, "--model", "2pl"), *PEOPLE,
+                           "--estimator", "eap", "--target-rmse", 0.3, "--max-exposure", 0.15)
+    assert "the best rule gives 0.3" in message and "exposure cap holds it back" in message
+
+
+@pytest.mark.parametrize("design", [["--se", 0, "--max-items", 10], ["--se", 0.15], ["--cut", 0]])
+def test_without_a_goal_the_design_is_not_lengthened(tailor, design):
+    options = [generate(tailor, "--items", 100), "--estimator", "eap", *design, *PEOPLE]
+    own = tailor.json("simulate", *options)["mean_length"]
+    assert tailor.json("tune", *options)["mean_length"] < 1.015 * own
+
+
+def test_wide_bounds_do_not_blur_the_worst_rmse(tailor):
+    options = [generate(tailor, "--items", 150), "--estimator", "eap", *PEOPLE,
+               "--target-worst-rmse", 0.6]
+    usual, wide = (tailor.json("tune", *options, "--theta-min", -bound, "--theta-max", bound)
+                   for bound in (4, 20))
+    assert wide["mean_length"] == pytest.approx(usual["mean_length"], rel=0.1)
+
+
+@pytest.mark.parametrize("options, cause", [
+    (["--exposure", "randomesque", "--max-exposure", 0.2], "which can hold it"),
+    (["--target-worst-rmse", 0.4, "--range", "0.1:0.4"], "hold a centre"),
+    (["--range", "-1:1"], "only to --target-worst-rmse"), (["--target-error", 0.1], "needs a cut"),
+    (["--distribution", 1, "--target-reliability", 0.8], "abilities differ"),
+    (["--cut", 0, "--alpha", 0.01], "equal alpha and beta")])
+def test_a_request_that_cannot_be_judged_is_refused(tailor, options, cause):
+    assert cause in tailor.error("tune", "@demo", *options, status=2)
+
+
 @pytest.mark.parametrize("alpha, beta", [(0.05, 0.05), (0.02, 0.1)])
 def test_sprt_keeps_within_walds_bounds(tailor, alpha, beta):
     bank = generate(tailor, "--items", 2000, "--model", "3pl")
@@ -139,6 +170,16 @@ def test_the_explorer_moves_redraws_and_saves(tailor, terminal):
     view.wait_for("Information left")
     view.press("q")
     assert view.wait() == 0 and view.restored()
+
+
+def test_under_a_cap_the_explorer_saves_simulated_figures(tailor, terminal):
+    options = ["@demo", "--estimator", "eap", *PEOPLE]
+    view = terminal("tune", *options, "--max-exposure", 0.3, "--se", 0.6, "--target-rmse", 0.35,
+                    "--interactive", "--save", "capped.ini")
+    view.wait_for("Rough figures")
+    view.press("s")
+    line = view.wait_for("Saved capped.ini").splitlines()[-1]
+    assert f"RMSE {tailor.json('simulate', *options, '--design', 'capped.ini')['rmse']:.4f}" in line
 
 
 def test_the_explorer_needs_a_terminal(tailor):

@@ -51,20 +51,24 @@ static void add_precision(ui_report *report, const tailor_design *design, double
         double target = precision->target[SIM_CURVE_POINTS / 2];
         g_autofree char *whose =
             traits > 1 ? g_strdup_printf(" on trait %d", trait + 1) : g_strdup("");
+        bool varies = tailor_settings_is_set(tailor_design_settings(design), "se-bands");
         g_autofree char *title =
-            target > 0 ? g_strdup_printf("Where SE %g can be reached%s", target, whose)
-                       : g_strconcat("Precision", whose, NULL);
+            target > 0 && !varies
+                ? g_strdup_printf("Where SE %g can be reached%s", target, whose)
+                : g_strconcat(varies ? "Where the target SEs can be reached" : "Precision", whose,
+                              NULL);
+        bool aimed = target > 0 || varies;
         if (traits > 1)
             ui_report_element(report, "traits", title);
         else
             ui_report_section(report, title);
-        if (target > 0)
+        if (aimed)
             add_reach(report, "bank", "With the whole bank", &precision->whole_bank);
-        if (target > 0 && traits == 1 &&
+        if (aimed && traits == 1 &&
             precision->with_prior.se[0] < precision->whole_bank.se[0] * (1 - 1e-6))
             add_reach(report, "with_prior", "The same under map or eap", &precision->with_prior);
-        if (target > 0 && traits == 1)
-            add_reach(report, "test", "With the longest test", &precision->longest_test);
+        if (aimed && traits == 1)
+            add_reach(report, "test", "With the longest test, at best", &precision->longest_test);
         if (traits == 1)
             add_curve(report, precision);
         ui_report_precision_charts(report, design, trait, precision);
@@ -80,6 +84,19 @@ static const char *verdict_on(const tailor_design *design, sim_supply supply)
                : "runs dry in long tests";
 }
 
+static void add_verdict(ui_report *report, const tailor_design *design, double supported)
+{
+    bool always = supported >= (double)tailor_design_longest(design);
+    g_autofree char *sometimes = g_strdup_printf("if tests average at most %.1f items", supported);
+    const char *otherwise = supported < (double)tailor_design_shortest(design) ? "no" : sometimes;
+    ui_report_field(report, NULL, "Shares, counts and cap can be met",
+                    ui_text(always ? "yes" : otherwise));
+    ui_report_field(report, "feasible", NULL, ui_boolean(always));
+    ui_report_field(report, "longest_mean_length", NULL, ui_number(supported, 1));
+    ui_report_note(report, "Enemies and passages can lower the supply, and any content rule the "
+                           "precision. Only a simulation shows by how much.");
+}
+
 static void add_supply(ui_report *report, const tailor_design *design, double cap)
 {
     size_t longest = tailor_design_longest(design), areas = tailor_design_area_count(design);
@@ -93,7 +110,7 @@ static void add_supply(ui_report *report, const tailor_design *design, double ca
     ui_table_column(table, "supply", "Supply");
     ui_table_column(table, "longest_mean_length", "Enough for length");
     ui_table_column(table, "verdict", "Verdict");
-    bool feasible = true;
+    double supported = (double)longest;
     size_t usable = 0;
     for (size_t row = 0; row <= areas; row++) {
         bool whole = row == areas;
@@ -111,7 +128,7 @@ static void add_supply(ui_report *report, const tailor_design *design, double ca
         ui_table_add(table, ui_text(verdict_on(design, supply)));
         if (supply.supply >= supply.needed - 1e-9)
             continue;
-        feasible = false;
+        supported = MIN(supported, supply.supported);
         ui_report_warning(report,
                           "%s: its %zu items supply %.1f of the %.1f needed in a test of %zu. It "
                           "would need %.0f items%s.",
@@ -119,7 +136,11 @@ static void add_supply(ui_report *report, const tailor_design *design, double ca
                           longest, ceil(supply.needed / cap - 1e-9),
                           cap < 1 ? ", a higher cap or shorter tests" : "");
     }
-    ui_report_field(report, "feasible", "Rules can all be met", ui_boolean(feasible));
+    if (cap < 1 && tailor_settings_is_set(tailor_design_settings(design), "start-items")) {
+        ui_report_warning(report, "Everyone sees the start-items, so no cap can hold.");
+        supported = 0;
+    }
+    add_verdict(report, design, supported);
 }
 
 static void add_suggestion(ui_report *report, const tailor_design *design, double cap)

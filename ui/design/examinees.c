@@ -97,6 +97,11 @@ static tailor_status check_same_people(const ui_examinees *out, const char *path
     return TAILOR_OK;
 }
 
+static const char *estimator_of(const ui_setup *setup, size_t design)
+{
+    return tailor_settings_text(setup->designs[design].settings, "estimator");
+}
+
 static tailor_status read_responses(const char *path, const ui_setup *setup, ui_examinees *out,
                                     tailor_error *err)
 {
@@ -112,10 +117,19 @@ static tailor_status read_responses(const char *path, const ui_setup *setup, ui_
     out->ids = out->people.ids ? out->people.ids : out->ids;
     g_free(out->description);
     out->description =
-        g_strdup_printf("the answers in %s%s", path,
-                        out->abilities ? "" : "; the truth is each person's score on all of them");
+        out->abilities
+            ? g_strdup_printf("the answers in %s", path)
+            : g_strdup_printf(
+                  "the answers in %s; the truth is each person's %s score on all of them", path,
+                  estimator_of(setup, 0));
     if (out->abilities)
         return check_same_people(out, path, err);
+    for (size_t i = 1; i < setup->design_count; i++)
+        if (strcmp(estimator_of(setup, i), estimator_of(setup, 0)) != 0)
+            return tailor_fail(
+                err, TAILOR_ERR_DESIGN,
+                "a replay's truth is a score on all the answers, which would favour its own "
+                "estimator; give the designs one --estimator, or the truth as --abilities");
     status =
         sim_full_scores(setup->designs[0].design, population->responses, &out->full_scores, err);
     population->source = SIM_LISTED;

@@ -10,12 +10,13 @@ enum { KNOB_SE, KNOB_LENGTH, KNOB_OWN, KNOB_COUNT };
 enum { LEAST_COLUMNS = 60, LEAST_ROWS = 20, CHARTS_ROW = 7, ESCAPE = 27 };
 
 typedef struct {
+    const tailor_design *design;
+    const sim_population *people;
     const sim_tuning *tuning;
     const sim_sweep *sweep;
     sim_place place;
     int knob;
-    char message[sizeof(tailor_error)];
-    bool saved;
+    char message[2 * sizeof(tailor_error)], saved[sizeof(tailor_error)];
 } explorer;
 
 static const sim_family *family_of(const explorer *view)
@@ -67,8 +68,11 @@ static void draw_figures(const explorer *view, const sim_standing *standing)
         ui_screen_put(2 + i, column, COLS - column, UI_ROLE_HEADING, text);
     }
     bool met = sim_goals_miss(&search->goals, standing, 0, SIM_GOAL_COUNT, search->margin) <= 0;
-    ui_screen_put(5, column, COLS - column, met ? UI_ROLE_GOOD : UI_ROLE_WARNING,
-                  met ? "Meets the goal" : "Misses the goal");
+    if (sim_rule_feeds_back(view->design))
+        ui_screen_put(5, column, COLS - column, UI_ROLE_WARNING, "Rough figures; s simulates");
+    else
+        ui_screen_put(5, column, COLS - column, met ? UI_ROLE_GOOD : UI_ROLE_WARNING,
+                      met ? "Meets the goal" : "Misses the goal");
 }
 
 static void place_chart(ui_chart *chart, const char *title, int row, int column, int width,
@@ -158,27 +162,33 @@ static void turn_knob(explorer *view, int change)
         place->own = moved(place->own, change, 0, family_of(view)->own.count - 1);
 }
 
-static void save(explorer *view, const ui_arguments *arguments, const tailor_design *design,
-                 const char *path)
+/* The rule is really simulated first, so that the figures that go with the file are its own. */
+static void save(explorer *view, const ui_arguments *arguments, const char *path)
 {
-    sim_rule rule = sim_sweep_rule(view->sweep, view->place);
-    sim_standing standing =
-        sim_standing_in_sweep(view->sweep, view->place, &view->tuning->search.goals, false);
+    const sim_search *search = &view->tuning->search;
+    sim_finalist chosen = {.rule = sim_sweep_rule(view->sweep, view->place),
+                           .people = *view->people};
+    draw_bar(LINES - 1, "Simulating...");
+    refresh();
     tailor_error err;
-    tailor_settings *settings;
     FILE *stream;
-    tailor_status status = sim_rule_settings(design, &rule, NULL, &settings, &err);
+    tailor_status status =
+        sim_finalist_run(&chosen, view->design, &search->goals, search->margin, NULL, &err);
     if (status == TAILOR_OK)
         status = ui_output_open(arguments, path, &stream, &err);
     if (status == TAILOR_OK) {
-        ui_write_tuned(settings, &standing, stream);
+        ui_write_tuned(chosen.settings, &chosen.standing, stream);
         status = ui_outputs_commit(&err);
     }
-    tailor_settings_free(settings);
-    view->saved |= status == TAILOR_OK;
-    g_snprintf(view->message, sizeof view->message,
-               status == TAILOR_OK ? "Saved %s" : "Not saved: %s",
-               status == TAILOR_OK ? path : err.message);
+    if (status == TAILOR_OK)
+        g_snprintf(view->saved, sizeof view->saved,
+                   "Saved %s: mean length %.2f, RMSE %.4f; it %s the goal.", path,
+                   chosen.standing.of[SIM_GOAL_MEAN_LENGTH].value,
+                   chosen.standing.of[SIM_GOAL_RMSE].value, chosen.met ? "meets" : "misses");
+    g_snprintf(
+        view->message, sizeof view->message, "%s%s",
+        status == TAILOR_OK ? "" : "Not saved: ", status == TAILOR_OK ? view->saved : err.message);
+    sim_finalist_clear(&chosen);
 }
 
 /* Table 0, the plain SE, is any other table with its own threshold off. */
@@ -201,9 +211,10 @@ static void react(explorer *view, int key)
 }
 
 tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *design,
-                         const sim_tuning *tuning, const char *path, tailor_error *err)
+                         const sim_population *people, const sim_tuning *tuning, const char *path,
+                         tailor_error *err)
 {
-    explorer view = {.tuning = tuning, .sweep = tuning->sweep};
+    explorer view = {.design = design, .people = people, .tuning = tuning, .sweep = tuning->sweep};
     show_table(&view, tuning->search.precision == SIM_GOAL_RMSE ? 1 : tuning->winner);
     ui_progress_clear();
     tailor_status status = ui_screen_open(err);
@@ -212,12 +223,12 @@ tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *des
     for (int key = 0; key != 'q' && key != ESCAPE && key != ERR; key = getch()) {
         *view.message = '\0';
         if (key == 's')
-            save(&view, arguments, design, path);
+            save(&view, arguments, path);
         react(&view, key);
         draw(&view);
     }
     ui_screen_close();
-    if (view.saved)
-        ui_note("Saved %s.", path);
+    if (*view.saved)
+        ui_note("%s", view.saved);
     return TAILOR_OK;
 }

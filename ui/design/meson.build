@@ -12,4 +12,5 @@ ui_sources += files(
   'tune.c',
   'tuning.c',
   'usage.c',
+  'warnings.c',
 )

@@ -1,4 +1,4 @@
-/* A run's headline figures, its warnings and its figures by ability. */
+/* A run's headline figures, and its figures by ability. */
 #include "ui/design/summary.h"
 
 #include <glib.h>
@@ -100,54 +100,6 @@ static void add_figures(ui_report *report, const tailor_design *design, const si
     ui_report_headline(report, "max_exposure", "Highest exposure", ui_share(exposure.highest, 2));
     ui_report_field(report, "overlap", "Overlap", ui_share(sim_overlap_of(result), 2));
     ui_report_field(report, "unused_items", "Unused items", ui_count(exposure.unused));
-}
-
-static void warn_of_missed_target(ui_report *report, const char *whose, const tailor_design *design,
-                                  const sim_result *result)
-{
-    double target = tailor_design_target_se(design, 0);
-    double cut_short =
-        (double)(result->stops[TAILOR_STOP_MAX_ITEMS] + result->stops[TAILOR_STOP_BANK_EXHAUSTED]) /
-        (double)result->examinees;
-    if (target == 0 || cut_short < 0.1)
-        return;
-    g_autofree char *reason = NULL;
-    if (result->traits == 1) {
-        g_autofree sim_precision *precision = g_new(sim_precision, 1);
-        sim_check_precision(design, 0, 1, precision);
-        g_autofree char *range = ui_reach_text(&precision->whole_bank);
-        if (precision->whole_bank.share_outside > 0.01)
-            reason = g_strdup_printf(" The whole bank reaches it %s%s.",
-                                     precision->whole_bank.range_count ? "only for abilities " : "",
-                                     range);
-    }
-    ui_report_warning(report,
-                      "%s%.0f%% of tests ended before reaching SE %g.%s See tailor bank check.",
-                      whose, 100 * cut_short, target, reason ? reason : "");
-}
-
-static void warn_of_broken_cap(ui_report *report, const char *whose, const tailor_design *design,
-                               const sim_result *result)
-{
-    double cap = ui_design_cap(design);
-    double highest = sim_exposure_of(result->given, result->items, result->examinees).highest.value;
-    if (sim_given_beyond_cap(result, cap) == 0)
-        return;
-    double length = sim_figures_of(&result->overall, result->traits).length.value;
-    double lowest = length / sim_check_supply(design, SIZE_MAX, 1).supply;
-    ui_report_warning(
-        report,
-        "%sThe exposure cap of %g was not held: one item reached %.3f. With %.1f items a "
-        "test, even use of the whole bank gives %.3f. See tailor bank check.",
-        whose, cap, highest, length, lowest);
-}
-
-void ui_report_warnings(ui_report *report, const char *name, const tailor_design *design,
-                        const sim_result *result)
-{
-    g_autofree char *whose = name ? g_strconcat(name, ": ", NULL) : g_strdup("");
-    warn_of_missed_target(report, whose, design, result);
-    warn_of_broken_cap(report, whose, design, result);
 }
 
 ui_table *ui_report_bands(ui_report *report, const tailor_design *design, const sim_result *result)

@@ -12,6 +12,8 @@ static tailor_status read_goals(const ui_arguments *arguments, sim_goals *goals,
         .name = "range", .kind = UI_NUMBER, .lowest = -SIM_FARTHEST, .highest = SIM_FARTHEST};
     for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++)
         goals->limit[goal] = ui_get_number(arguments, UI_GOALS[goal].option);
+    if (ui_given(arguments, "range") && isnan(goals->limit[SIM_GOAL_WORST_RMSE]))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--range applies only to --target-worst-rmse");
     g_auto(GStrv) ends = g_strsplit_set(ui_get_text(arguments, "range"), ":,", -1);
     if (g_strv_length(ends) != 2 ||
         ui_option_read_number(&END, ends[0], &goals->from, err) != TAILOR_OK ||
@@ -110,7 +112,7 @@ static tailor_status explore(const ui_arguments *arguments, const ui_setup *setu
     g_autofree char *path =
         ui_given(arguments, "save") ? g_strdup(ui_get_text(arguments, "save")) : unused_name();
     if (status == TAILOR_OK)
-        status = ui_explore(arguments, design, tuning, path, err);
+        status = ui_explore(arguments, design, &examinees->population, tuning, path, err);
     sim_tuning_free(tuning);
     return status;
 }

@@ -64,35 +64,50 @@ void ui_chart_frontier(ui_chart *chart, const sim_tuning *tuning)
         ui_chart_percent(chart, UI_Y);
 }
 
-char *ui_tuning_shortfall(const tailor_design *design, const sim_tuning *tuning)
+/* A missed limit on length comes first, as in the search. */
+static sim_goal most_missed(const sim_goals *goals, const sim_standing *standing)
+{
+    bool too_long = sim_goals_miss(goals, standing, SIM_GOAL_MEAN_LENGTH, SIM_GOAL_COUNT, 0) > 0;
+    sim_goal worst = too_long ? SIM_GOAL_MEAN_LENGTH : SIM_GOAL_RMSE;
+    for (sim_goal goal = worst; goal < SIM_GOAL_COUNT; goal++)
+        if (sim_goal_miss(goals, goal, standing->of[goal], 2.5) >
+            sim_goal_miss(goals, worst, standing->of[worst], 2.5))
+            worst = goal;
+    return worst;
+}
+
+static const char *obstacle(const tailor_design *design, const sim_tuning *tuning, sim_goal missed)
 {
     const sim_finalist *best = &tuning->recommended;
     const sim_goals *goals = &tuning->search.goals;
+    if (isnan(best->standing.of[missed].value))
+        return "these examinees give no such figure";
+    if (sim_goal_miss(goals, missed, best->standing.of[missed], 0) <= 0)
+        return "that is too close to the goal to be sure of it; use more examinees, or ease the "
+               "goal";
+    if (missed >= SIM_GOAL_MEAN_LENGTH)
+        return "min-items or the content rules allow no shorter test";
+    if (sim_goals_miss(goals, &best->standing, SIM_GOAL_MEAN_LENGTH, SIM_GOAL_COUNT, 0) > -0.15)
+        return "the limit on length holds it back";
+    if (tailor_design_has_cap(design) &&
+        (*tuning->refusal.message || best->rule.max_items < tuning->sweep->longest))
+        return "the exposure cap holds it back; raise that, or add items";
+    if (tailor_design_longest(design) >= (size_t)sim_check_supply(design, SIZE_MAX, 1).supply ||
+        best->result->stops[TAILOR_STOP_BANK_EXHAUSTED] > best->result->examinees / 2)
+        return "even all the items on offer hold too little information (see tailor bank check)";
+    return "max-items holds it back; raise that, or add better items (see tailor bank check)";
+}
+
+char *ui_tuning_shortfall(const tailor_design *design, const sim_tuning *tuning)
+{
+    const sim_finalist *best = &tuning->recommended;
     if (!best->result)
         return g_strconcat(
             "no rule meets the goal within the exposure cap: ", tuning->refusal.message, NULL);
-    sim_goal worst = 0;
-    for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++)
-        if (sim_goal_miss(goals, goal, best->standing.of[goal], 2) >
-            sim_goal_miss(goals, worst, best->standing.of[worst], 2))
-            worst = goal;
-    const char *reason =
-        "max-items holds it back; raise that, or add better items (see tailor bank check)";
-    if (sim_goal_miss(goals, worst, best->standing.of[worst], 0) <= 0)
-        reason =
-            "that is too close to the goal to be sure of it; use more examinees, or ease the goal";
-    else if (worst >= SIM_GOAL_MEAN_LENGTH)
-        reason = "min-items or the content rules allow no shorter test";
-    else if (sim_goals_any(goals, SIM_GOAL_MEAN_LENGTH, SIM_GOAL_COUNT) &&
-             best->standing.of[SIM_GOAL_MEAN_LENGTH].value < 0.9 * (double)best->result->longest)
-        reason = "the limit on length holds it back";
-    else if (tailor_design_longest(design) >=
-                 (size_t)sim_check_supply(design, SIZE_MAX, 1).supply ||
-             best->result->stops[TAILOR_STOP_BANK_EXHAUSTED] > best->result->examinees / 2)
-        reason = "even all the items on offer hold too little information (see tailor bank check)";
+    sim_goal missed = most_missed(&tuning->search.goals, &best->standing);
     return g_strdup_printf("--%s %g is out of reach: the best rule gives %.4g, and %s",
-                           UI_GOALS[worst].option, goals->limit[worst],
-                           best->standing.of[worst].value, reason);
+                           UI_GOALS[missed].option, tuning->search.goals.limit[missed],
+                           best->standing.of[missed].value, obstacle(design, tuning, missed));
 }
 
 static bool is_shown(const sim_tuning *tuning, sim_goal goal)
@@ -143,12 +158,13 @@ static void add_goals(ui_report *report, const sim_tuning *tuning)
     g_autoptr(GString) text = g_string_new(NULL);
     for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++)
         if (!isnan(goals->limit[goal]))
-            g_string_append_printf(text, "%s--%s %g", text->len ? " " : "", UI_GOALS[goal].option,
+            g_string_append_printf(text, "%s--%s %.4g", text->len ? " " : "", UI_GOALS[goal].option,
                                    goals->limit[goal]);
     if (!isnan(goals->limit[SIM_GOAL_WORST_RMSE]))
         g_string_append_printf(text, " --range %g:%g", goals->from, goals->to);
-    if (tuning->goal_is_own)
-        g_string_append(text, " (what the design gives as it stands)");
+    if (tuning->own_length > 0)
+        g_string_append_printf(text, ", which the design now gives in %.2f items",
+                               tuning->own_length);
     ui_report_field(report, "goals", "Goal", ui_text(text->str));
 }
 
@@ -172,14 +188,14 @@ static void add_recommendation(ui_report *report, const sim_tuning *tuning)
                         plain->standing.of[SIM_GOAL_MEAN_LENGTH].value;
     bool shortening = sim_goals_any(&tuning->search.goals, SIM_GOAL_RMSE, SIM_GOAL_MEAN_LENGTH);
     ui_report_headline(report, "items_saved",
-                       shortening && !isnan(saved) ? "Shorter than plain SE by" : NULL,
+                       shortening && saved >= 0.005 ? "Shorter than plain SE by" : NULL,
                        ui_percent(saved, 0));
     ui_report_field(report, "confirmed_on", NULL, ui_count(best->people.count));
     ui_report_field(report, "confirmation_seed", NULL, ui_count(best->people.seed));
     if (best->people.responses)
-        ui_report_note(report,
-                       "These are the people that the rule was tuned on, since real answers offer "
-                       "no new ones. A margin of 1.5 standard errors is kept.");
+        ui_report_note(
+            report,
+            "These are the people that the rule was tuned on: real answers offer no new ones.");
     else
         ui_report_note(report,
                        "Confirmed by simulating %zu new examinees (seed %" G_GUINT64_FORMAT ").",
@@ -249,6 +265,9 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
         add_finalist_charts(report, tuning);
     }
     ui_report_section(report, "The best of each kind, in the search");
+    if (sim_rule_feeds_back(setup->designs[0].design))
+        ui_report_note(report, "Under this exposure method the rule changes which items are given, "
+                               "so only the finalists' figures are exact.");
     add_picks(start_rules(report, "kinds", tuning, false), tuning, tuning->best,
               tuning->sweep->table_count);
     ui_report_show(report, UI_IN_HTML | UI_IN_DATA);

@@ -28,6 +28,7 @@ char *ui_tuning_shortfall(const tailor_design *design, const sim_tuning *tuning)
 
 /* The explorer. The key s saves to path. */
 tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *design,
-                         const sim_tuning *tuning, const char *path, tailor_error *err);
+                         const sim_population *people, const sim_tuning *tuning, const char *path,
+                         tailor_error *err);
 
 #endif

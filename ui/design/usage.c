@@ -60,7 +60,7 @@ static void add_content(ui_report *report, const tailor_design *design, const si
     ui_report_section(report, "Content");
     ui_table *table = ui_report_table(report, "areas", NULL);
     ui_table_column(table, "area", "Area");
-    ui_table_column(table, "items", "In the bank");
+    ui_table_column(table, "items", "Usable items");
     ui_table_column(table, "mean_items", "Per test");
     ui_table_column(table, "share", "Share");
     bool balanced = tailor_settings_is_set(tailor_design_settings(design), "balance");

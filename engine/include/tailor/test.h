@@ -81,7 +81,7 @@ const tailor_answer *tailor_test_answers(const tailor_test *test);
 tailor_stop tailor_test_stop_reason(const tailor_test *test);
 /* How many cuts the examinee has passed (one cut: 1 is a pass); -1 if the design has none. */
 int tailor_test_decision(const tailor_test *test);
-/* For how many items this rule gave way. */
+/* For how many items this rule gave way; for the minimums, how many the finished test lacks. */
 unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule);
 
 /* The decision on an estimate alone, as at the length cap: a tie with a cut passes it. */
