@@ -117,8 +117,9 @@ tailor_status tailor_read_winsteps(tailor_bank_reader *reader, tailor_source *so
     }
     if (status != TAILOR_DONE)
         return status;
-    tailor_read_note(reader->options,
-                     "%s: %zu Rasch items from Winsteps, which had dropped %zu more", source->name,
-                     items, dropped);
+    tailor_read_note(reader->options, "%s: %zu Rasch items from Winsteps", source->name, items);
+    if (dropped > 0)
+        tailor_read_note(reader->options, "%s: left out %zu that Winsteps had dropped",
+                         source->name, dropped);
     return TAILOR_OK;
 }
