@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { CELLS_PER_NODE = 4, FIRST_LENGTH = 48 };
+enum { CELLS_PER_NODE = 4, FIRST_LENGTH = 32 };
 
 static bool by_distance(const tailor_index *index)
 {
@@ -122,10 +122,21 @@ typedef struct {
     tailor_item_id item;
 } entry;
 
-static int compare_ceilings(const void *left, const void *right)
+/* Roughly by falling ceiling, which is enough: the order affects only how soon a search ends. */
+static void spread_into_buckets(const entry *entries, size_t count, uint32_t *starts, entry *out)
 {
-    float first = ((const entry *)left)->ceiling, second = ((const entry *)right)->ceiling;
-    return (first < second) - (first > second);
+    float highest = -INFINITY, lowest = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        highest = entries[i].ceiling > highest ? entries[i].ceiling : highest;
+        lowest = entries[i].ceiling < lowest ? entries[i].ceiling : lowest;
+    }
+    double scale = (double)(count - 1) / ((double)highest - lowest + FLT_MIN);
+    for (size_t i = 0; i < count; i++)
+        starts[(size_t)(((double)highest - entries[i].ceiling) * scale) + 1]++;
+    for (size_t bucket = 1; bucket < count; bucket++)
+        starts[bucket] += starts[bucket - 1];
+    for (size_t i = 0; i < count; i++)
+        out[starts[(size_t)(((double)highest - entries[i].ceiling) * scale)]++] = entries[i];
 }
 
 static double slack_of(const tailor_index *index, tailor_item_id item)
@@ -163,9 +174,10 @@ static bool store(const tailor_index *index, tailor_cell *cell, const entry *ent
     bool complete = count == index->design->bank->count;
     float beyond =
         complete ? -INFINITY : (float)ceiling_for(index, cell->threshold, index->most_bulge);
-    for (size_t strip = 0; strip < strips; strip++)
-        list.ceilings[strip] = fmaxf(entries[strip * TAILOR_STRIP].ceiling, beyond);
     list.ceilings[strips] = beyond;
+    for (size_t i = count; i-- > 0;)
+        list.ceilings[i / TAILOR_STRIP] = beyond =
+            entries[i].ceiling > beyond ? entries[i].ceiling : beyond;
     free(cell->list.strips);
     cell->list = list;
     cell->items = count;
@@ -179,18 +191,19 @@ static bool lengthen(tailor_index *index, tailor_cell *cell)
     evaluate_edge(index, number, &index->edges[0]);
     evaluate_edge(index, number + 1, &index->edges[1]);
     cell->threshold = next_threshold(index, cell, &room);
-    entry *entries = calloc(room + 1, sizeof *entries);
-    if (!entries)
-        return false;
-    for (tailor_item_id i = 0; i < bank->count; i++) {
+    entry *entries = calloc(2 * room + 1, sizeof *entries);
+    uint32_t *starts = calloc(room + 1, sizeof *starts);
+    for (tailor_item_id i = 0; entries && starts && i < bank->count; i++) {
         double top = tailor_max(index->edges[0][i], index->edges[1][i]);
         if (top >= cell->threshold)
             entries[count++] =
                 (entry){(float)ceiling_for(index, top, bulge_of(index, &bank->items[i])), i};
     }
-    qsort(entries, count, sizeof *entries, compare_ceilings);
-    bool stored = store(index, cell, entries, count);
+    if (count > 0)
+        spread_into_buckets(entries, count, starts, entries + room);
+    bool stored = count > 0 && store(index, cell, entries + room, count);
     free(entries);
+    free(starts);
     return stored;
 }
 

@@ -42,7 +42,7 @@ static sim_result *result_new(const tailor_design *design, const sim_population 
     result->given = g_new0(uint64_t, result->items);
     result->given_by_band = g_new0(uint64_t, result->bands.count * result->items);
     result->sampled = MIN(population->count, SIM_SAMPLE_SIZE);
-    result->sample_answers = g_new(tailor_answer, result->sampled * result->longest);
+    result->sample_items = g_new(tailor_item_id, result->sampled * result->longest);
     return result;
 }
 
@@ -54,7 +54,7 @@ void sim_result_free(sim_result *result)
     g_free(result->by_trait);
     g_free(result->lengths);
     g_free(result->given);
-    g_free(result->sample_answers);
+    g_free(result->sample_items);
     g_free(result->given_by_band);
     g_free(result);
 }
@@ -108,8 +108,8 @@ static void keep_sample(sim_result *result, size_t index, double truth, const en
     result->sample_truth[index] = truth;
     result->sample_theta[index] = *end->theta;
     result->sample_length[index] = end->length;
-    memcpy(result->sample_answers + index * result->longest, end->answers,
-           end->length * sizeof *end->answers);
+    for (size_t i = 0; i < end->length; i++)
+        result->sample_items[index * result->longest + i] = end->answers[i].item;
 }
 
 static void count_group(const run *job, sim_result *counts, const tailor_test *test,

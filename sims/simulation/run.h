@@ -25,7 +25,7 @@ typedef struct {
     size_t sampled;
     double sample_truth[SIM_SAMPLE_SIZE], sample_theta[SIM_SAMPLE_SIZE];
     size_t sample_length[SIM_SAMPLE_SIZE];
-    tailor_answer *sample_answers;
+    tailor_item_id *sample_items;
 } sim_result;
 
 typedef struct {

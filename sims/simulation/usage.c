@@ -40,10 +40,10 @@ sim_measure sim_overlap_of(const sim_result *result)
     double people = (double)result->examinees, sampled = (double)result->sampled;
     double lengths = 0, pulls = 0, squares = 0;
     for (size_t person = 0; person < result->sampled; person++) {
-        const tailor_answer *answers = result->sample_answers + person * result->longest;
+        const tailor_item_id *items = result->sample_items + person * result->longest;
         double pull = 0;
         for (size_t i = 0; i < result->sample_length[person]; i++)
-            pull += 2 * (double)result->given[answers[i].item] / people - overlap;
+            pull += 2 * (double)result->given[items[i]] / people - overlap;
         lengths += (double)result->sample_length[person];
         pulls += pull;
         squares += pull * pull;
