@@ -4,6 +4,9 @@
 #include "itembank/files/hint.h"
 #include "itembank/files/words.h"
 
+#define OPTION_STEMS                                                                               \
+    "option|choice|opt|answer|ans|response|alternative|alt|answeroption|answerchoice"
+
 /* As tailor_heading_key spells them, the likeliest first. */
 static const char *const HEADINGS[TAILOR_COLUMN_COUNT] = {
     [TAILOR_COLUMN_ID] = "id|itemid|questionid|item|itemname|name|label|itemcode|itemno|itemnumber",
@@ -31,7 +34,7 @@ static const struct {
     int first, last;
     const char *what;
 } SERIES[TAILOR_SERIES_COUNT] = {
-    [TAILOR_SERIES_OPTIONS] = {"option|choice|opt", 1, TAILOR_MAX_OPTIONS, "options"},
+    [TAILOR_SERIES_OPTIONS] = {OPTION_STEMS, 1, TAILOR_MAX_OPTIONS, "options"},
     [TAILOR_SERIES_SLOPES] = {"a|slope|discrimination|alpha", 1, TAILOR_MAX_DIMENSIONS,
                               "dimensions"},
     [TAILOR_SERIES_THRESHOLDS] = {"b|cb|betaj|beta|deltaj|delta|threshold|step|difficulty|extrmt",
@@ -65,11 +68,37 @@ static char *bare_key(const char *key)
 static tailor_status assign(const tailor_table *table, int column, int *slot, tailor_error *err)
 {
     if (*slot != TAILOR_NO_COLUMN && *slot != column)
-        return tailor_table_fail(table, column, err,
-                                 "this means the same as column %d, '%.60s'; remove or rename one",
-                                 *slot + 1, table->headings[*slot]);
+        return tailor_table_fail(
+            table, column, err, "this means the same as column %d, '%.60s'; remove or rename one%s",
+            *slot + 1, table->headings[*slot],
+            strlen(table->keys[*slot]) == 1 ? TAILOR_OPTIONS_ADVICE : "");
     *slot = column;
     return TAILOR_OK;
+}
+
+/* Such as "opt_b", but not "options". */
+static bool is_lettered_option(const tailor_table *table, const char *key, size_t stem)
+{
+    if (!g_ascii_islower(key[stem]) || !tailor_word_in(key, stem, OPTION_STEMS))
+        return false;
+    g_autofree char *before = g_strdup_printf("%.*sr", (int)stem, key);
+    return key[stem] != 's' || tailor_table_find(table, before) != TAILOR_NO_COLUMN;
+}
+
+/* A, B, C, ... are options where the slope and the difficulty are named in words. */
+static void find_bare_options(const tailor_table *table, tailor_series *options)
+{
+    if (tailor_table_find(table, "discrimination|slope") == TAILOR_NO_COLUMN ||
+        tailor_table_find(table, "difficulty|location|threshold") == TAILOR_NO_COLUMN ||
+        tailor_table_find(table, "a") == TAILOR_NO_COLUMN ||
+        tailor_table_find(table, "b") == TAILOR_NO_COLUMN)
+        return;
+    for (char letter[] = "a"; letter[0] <= 'z'; letter[0]++) {
+        int column = tailor_table_find(table, letter);
+        if (column == TAILOR_NO_COLUMN)
+            return;
+        options->columns[++options->count] = column;
+    }
 }
 
 /* TAILOR_DONE if the key is not a numbered heading. */
@@ -79,8 +108,7 @@ static tailor_status assign_numbered(const tailor_table *table, int column, cons
     size_t length = strlen(key);
     size_t stem = strcspn(key, "0123456789");
     guint64 number = 0;
-    if (stem == length && length > 0 && tailor_word_in(key, length - 1, "option|choice") &&
-        strcmp(key, "options") != 0 && strcmp(key, "choices") != 0)
+    if (stem == length && length > 0 && is_lettered_option(table, key, length - 1))
         number = (guint64)(key[--stem] - 'a') + 1;
     else if (!g_ascii_string_to_unsigned(key + stem, 10, 0, G_MAXINT, &number, NULL))
         return TAILOR_DONE;
@@ -136,6 +164,10 @@ static tailor_status classify(const tailor_table *table, int column, int *plain_
             strcmp(table->keys[chosen], table->keys[column]) == 0)
             return assign(table, column, &out->of[role], err);
     }
+    const tailor_series *options = &out->series[TAILOR_SERIES_OPTIONS];
+    for (int number = 1; number <= options->count; number++)
+        if (options->columns[number] == column)
+            return TAILOR_OK;
     g_autofree char *key = bare_key(table->keys[column]);
     if (strcmp(key, "d") == 0)
         return assign(table, column, plain_d, err);
@@ -214,6 +246,7 @@ tailor_status tailor_bank_columns_find(const tailor_table *table, const char *ar
         for (int number = 0; number <= TAILOR_MAX_OPTIONS; number++)
             out->series[role].columns[number] = TAILOR_NO_COLUMN;
     find_labels(table, area_column, out);
+    find_bare_options(table, &out->series[TAILOR_SERIES_OPTIONS]);
 
     int plain_d = TAILOR_NO_COLUMN;
     tailor_status status = TAILOR_OK;

@@ -27,6 +27,8 @@ typedef enum {
     TAILOR_COLUMN_COUNT
 } tailor_column_role;
 
+#define TAILOR_OPTIONS_ADVICE "; if A, B, ... are options, head them option1, option2, ..."
+
 /* Numbered columns. */
 typedef enum {
     TAILOR_SERIES_OPTIONS,

@@ -138,8 +138,34 @@ static tailor_status read_source(tailor_bank_reader *reader, tailor_source *owne
                                      : tailor_read_bank_table(reader, table, err);
 }
 
+/* The id of a question whose key spells out an option, or NULL. */
+static const char *find_spelt_key(const tailor_questions *questions)
+{
+    for (size_t i = 0; i < tailor_questions_count(questions); i++) {
+        const tailor_question *question = tailor_questions_at(questions, i);
+        if (question->accepted && !tailor_question_option_at(question, question->accepted) &&
+            tailor_question_option_spelt(question, question->accepted) > 0)
+            return question->labels.id;
+    }
+    return NULL;
+}
+
+/* Once a key has spelt out its option, a key of 2 may be the second option or the option "2". */
+static tailor_status read_key(tailor_question *question, const char *spelt_key, tailor_error *err)
+{
+    const char *key = question->accepted;
+    int spelt = spelt_key ? tailor_question_option_spelt(question, key) : 0;
+    int position = spelt ? tailor_question_option_at(question, key) : 0;
+    if (position && position != spelt)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the key '%.60s' is one option's position and another's text, and item "
+                           "'%.60s' has its key as text; write this key as a %s",
+                           key, spelt_key, g_ascii_isalpha(*key) ? "number" : "letter");
+    return tailor_question_set_key(question, key, err);
+}
+
 static tailor_status complete(const tailor_bank_reader *reader, tailor_question *question,
-                              tailor_error *err)
+                              const char *spelt_key, tailor_error *err)
 {
     if (!question->item.categories && !question->pilot) {
         if (!tailor_read_option_is(reader->options->uncalibrated, "pilot"))
@@ -149,8 +175,7 @@ static tailor_status complete(const tailor_bank_reader *reader, tailor_question 
                                "'pilot' or --uncalibrated pilot");
         question->pilot = true;
     }
-    tailor_status status =
-        question->accepted ? tailor_question_set_key(question, question->accepted, err) : TAILOR_OK;
+    tailor_status status = question->accepted ? read_key(question, spelt_key, err) : TAILOR_OK;
     if (status != TAILOR_OK)
         return status;
     return tailor_question_validate(question, tailor_questions_dimensions(reader->questions), err);
@@ -218,9 +243,10 @@ static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
     if (status != TAILOR_OK)
         return status;
     tailor_questions_set_dimensions(reader->questions, MAX(reader->dimensions, 1));
+    const char *spelt_key = find_spelt_key(reader->questions);
     for (size_t i = 0; i < count; i++) {
         tailor_question *question = tailor_questions_edit(reader->questions, i);
-        status = complete(reader, question, err);
+        status = complete(reader, question, spelt_key, err);
         if (status != TAILOR_OK) {
             locate(reader, g_array_index(reader->origins, origin, i), question->labels.id, err);
             return status;

@@ -58,9 +58,13 @@ G_GNUC_PRINTF(3, 4) static void refuse(reading *row, int column, const char *for
 static double optional(reading *row, int column)
 {
     double value = NAN;
-    if (column != TAILOR_NO_COLUMN && row->status == TAILOR_OK &&
-        !tailor_table_is_missing(row->table, column))
-        row->status = tailor_table_number(row->table, column, &value, row->err);
+    if (column == TAILOR_NO_COLUMN || row->status != TAILOR_OK ||
+        tailor_table_is_missing(row->table, column))
+        return value;
+    row->status = tailor_table_number(row->table, column, &value, row->err);
+    if (row->status != TAILOR_OK && row->err && strlen(row->table->keys[column]) == 1 &&
+        row->columns->of[TAILOR_COLUMN_KEY] != TAILOR_NO_COLUMN)
+        g_strlcat(row->err->message, TAILOR_OPTIONS_ADVICE, sizeof row->err->message);
     return value;
 }
 

@@ -115,22 +115,46 @@ static tailor_status read_correlation(bank_table *bank, tailor_error *err)
     return TAILOR_OK;
 }
 
+static tailor_status check_options(const bank_table *bank, const tailor_question *part,
+                                   tailor_error *err)
+{
+    const tailor_bank_columns *columns = &bank->columns;
+    const tailor_series *series = &columns->series[TAILOR_SERIES_OPTIONS];
+    const char *key = part->accepted;
+    if (series->count == 0 && columns->ignored->len > 0 && key && g_ascii_isalpha(key[0]) &&
+        !key[1])
+        return tailor_table_fail(bank->table, columns->of[TAILOR_COLUMN_KEY], err,
+                                 "the key '%s' looks like an option's letter, but no column holds "
+                                 "options; head them option1, option2, ... or, if the letter is "
+                                 "to be typed, remove the columns not used: %s",
+                                 key, columns->ignored->str);
+    int blanks = 0;
+    for (int i = 0; i < part->option_count; i++)
+        if (g_strcmp0(part->options[i], "NA") == 0 && ++blanks > 1)
+            return tailor_table_fail(bank->table, series->columns[i + 1], err,
+                                     "two options read NA; leave a cell empty where there is no "
+                                     "option");
+    return TAILOR_OK;
+}
+
 static tailor_status read_wording(bank_table *bank, tailor_question *part, const char **options,
                                   tailor_error *err)
 {
     part->labels.area = label(bank, TAILOR_COLUMN_AREA);
     part->labels.passage = label(bank, TAILOR_COLUMN_PASSAGE);
     part->labels.enemies = label(bank, TAILOR_COLUMN_ENEMIES);
-    part->text = label(bank, TAILOR_COLUMN_TEXT);
-    part->accepted = label(bank, TAILOR_COLUMN_KEY);
+    part->text = tailor_table_wording(bank->table, bank->columns.of[TAILOR_COLUMN_TEXT]);
+    part->accepted = tailor_table_wording(bank->table, bank->columns.of[TAILOR_COLUMN_KEY]);
     part->options = options;
     const tailor_series *series = &bank->columns.series[TAILOR_SERIES_OPTIONS];
     for (int number = 1; number <= series->count; number++) {
-        options[number - 1] = tailor_table_label(bank->table, series->columns[number]);
+        options[number - 1] = tailor_table_wording(bank->table, series->columns[number]);
         if (options[number - 1])
             part->option_count = number;
     }
-    tailor_status status = read_switch(bank, TAILOR_COLUMN_REVERSED, &part->reversed, err);
+    tailor_status status = check_options(bank, part, err);
+    if (status == TAILOR_OK)
+        status = read_switch(bank, TAILOR_COLUMN_REVERSED, &part->reversed, err);
     if (status == TAILOR_OK)
         status = read_switch(bank, TAILOR_COLUMN_PILOT, &part->pilot, err);
     return status != TAILOR_OK ? status : read_correlation(bank, err);

@@ -17,6 +17,7 @@ itembank_sources += files(
   'question.c',
   'questions.c',
   'read_options.c',
+  'repeated_ids.c',
   'response_codes.c',
   'response_columns.c',
   'response_file.c',

@@ -4,6 +4,7 @@
  *
  * in which a backslash takes away the meaning of any of ~ = # { } : and \n is a line break. */
 #include "itembank/files/moodle.h"
+#include "itembank/files/questions.h"
 #include "itembank/files/words.h"
 
 #include <math.h>
@@ -65,9 +66,11 @@ static void read_number(tailor_moodle_question *question, const char *text,
     const char *after = *mark ? mark + (dots ? 2 : 1) : "0";
     double first = 0;
     double second = 0;
-    if (!parse_part(text, (size_t)(mark - text), &first) ||
-        !parse_part(after, strlen(after), &second))
-        tailor_moodle_refuse(question, "a numerical answer that is not a number");
+    g_autofree char *before = g_strndup(text, (size_t)(mark - text));
+    if (!tailor_typed_number(before, &first) || !tailor_typed_number(after, &second))
+        tailor_moodle_refuse(question, strchr(text, ',')
+                                           ? "an ambiguous comma: write 1000 or 1.000"
+                                           : "a numerical answer that is not a number");
     answer->tolerance = fabs(dots ? second / 2 - first / 2 : second);
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     answer->text = g_strdup(

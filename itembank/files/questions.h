@@ -29,8 +29,13 @@ typedef struct {
 tailor_status tailor_question_validate(const tailor_question *question, int dimensions,
                                        tailor_error *err);
 bool tailor_question_has_parameters(const tailor_question *question);
-/* Sets key or accepted (which then borrows text) from a key as users write it: an option's number
- * or letter, or, without options, the accepted answers. */
+/* The option, from 1, that has this number or letter; 0 if none has. */
+int tailor_question_option_at(const tailor_question *question, const char *text);
+/* The option, from 1, that the text spells out: exactly, or else in any letter case or as the same
+ * number. 0 if it spells none, and -1 if several. */
+int tailor_question_option_spelt(const tailor_question *question, const char *text);
+/* Sets key or accepted (which then borrows text) from a key as users write it: an option's number,
+ * letter or text, or, without options, the accepted answers. */
 tailor_status tailor_question_set_key(tailor_question *question, const char *text,
                                       tailor_error *err);
 /* The category earned by choosing this option (from 1, in the bank's order) or, where the question

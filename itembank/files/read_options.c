@@ -27,6 +27,8 @@ static const tailor_read_option OPTIONS[] = {
     {"coding", RESPONSES, FIELD(coding), true, "0|1", "the code of an item's lowest category"},
     {"answers", RESPONSES, FIELD(answers), true, "scored|raw",
      "whether cells hold scores, or the options chosen, to be marked by the bank's keys"},
+    {"choices", RESPONSES, FIELD(choices), true, "text|positions",
+     "whether raw answers are the options' text, or their numbers or letters"},
     {"key", RESPONSES, FIELD(key), false, "FILE",
      "the right option of each item, when cells hold the options chosen"},
     {"reverse", RESPONSES, FIELD(reverse), false, "ID,...",
@@ -70,9 +72,10 @@ tailor_status tailor_read_options_check(const tailor_read_options *options, tail
             return tailor_fail(err, TAILOR_ERR_DESIGN, "--%s must be one of %s, not '%s'",
                                option->name, option->placeholder, value);
     }
-    if (options->key && tailor_read_option_is(options->answers, "scored"))
+    if ((options->key || options->choices) && tailor_read_option_is(options->answers, "scored"))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "--key marks raw answers, but --answers says scored; drop one of them");
+                           "--%s is for raw answers, but --answers says scored; drop one of them",
+                           options->key ? "key" : "choices");
     return TAILOR_OK;
 }
 

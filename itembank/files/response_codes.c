@@ -23,30 +23,111 @@ static bool is_missing_number(const char *text)
     return tailor_word_in(text, strlen(text), "NaN|-9|-99|-999|-9.0|-99.0|-999.0");
 }
 
-/* The number that the cell stands for, or NAN. */
-static double number_in(const entry *cell)
+/* The code that a text stands for when it is not read as an option's text. */
+static int code_in(const entry *cell, const char *text)
 {
-    const char *text = cell->text;
-    double number;
-    if (tailor_parse_number(text, strlen(text), &number))
-        return number;
+    if (tailor_table_is_missing_code(cell->table, text) || is_missing_number(text))
+        return TAILOR_CODE_MISSING;
     if (cell->items->raw && g_ascii_isalpha(text[0]) && !text[1])
         return g_ascii_tolower(text[0]) - 'a' + 1;
-    return NAN;
+    double number;
+    bool is_code = tailor_parse_number(text, strlen(text), &number) && number >= 0 &&
+                   number <= TAILOR_MAX_OPTIONS && number == floor(number);
+    return is_code ? (int)number : TAILOR_CODE_UNKNOWN;
 }
 
-/* A category for a cell that spells out an option, or true or false; otherwise -1. */
-static int category_of_words(const entry *cell)
+static bool choices_are(const entry *cell, const char *kind)
+{
+    return tailor_read_option_is(cell->items->options->choices, kind);
+}
+
+/* Whether this item's cells may spell out its options. */
+static bool may_spell(const entry *cell)
 {
     const tailor_question *question = cell->item->question;
-    bool marked_by_bank = question && (!question->key || cell->item->key == question->key);
-    for (int option = 1; marked_by_bank && option <= question->option_count; option++) {
-        if (g_ascii_strcasecmp(cell->text, question->options[option - 1]) != 0)
-            continue;
-        int category = tailor_question_score(question, option, NULL);
-        bool turn = cell->item->reversed && !question->reversed;
-        return turn ? cell->item->categories - 1 - category : category;
-    }
+    return question && question->option_count > 0 && !choices_are(cell, "positions") &&
+           (!question->key || cell->item->key == question->key);
+}
+
+/* Programs write their missing codes in capitals, so "Na" or "null" may well be an answer. */
+static bool has_lower_case(const char *text)
+{
+    while (*text && !g_ascii_islower(*text))
+        text++;
+    return *text;
+}
+
+/* Whether the code means this option anyway. A rating's codes may count from 0. */
+static bool agrees(const entry *cell, int code, int option)
+{
+    if (cell->item->key >= 0)
+        return code == option;
+    return cell->items->options->coding || code == option || code == option - 1;
+}
+
+/* Whether an option's text reads as this code, so that each cell with the code needs a look. */
+static bool is_contested(const entry *cell, int code)
+{
+    const tailor_question *question = cell->item->question;
+    if (!may_spell(cell))
+        return false;
+    if (code != TAILOR_CODE_MISSING && !cell->items->raw)
+        return false;
+    for (int option = 1; option <= question->option_count; option++)
+        if (code_in(cell, question->options[option - 1]) == code &&
+            (code == TAILOR_CODE_MISSING || !agrees(cell, code, option)))
+            return true;
+    return false;
+}
+
+/* The option that the cell spells out, or 0 if it is to be read as its code. */
+static tailor_status find_spelt(const entry *cell, int code, int *out)
+{
+    const tailor_question *question = cell->item->question;
+    const char *text = cell->text;
+    int option = tailor_question_option_spelt(question, text);
+    bool is_missing = code == TAILOR_CODE_MISSING;
+    bool is_text = choices_are(cell, "text") || code == TAILOR_CODE_UNKNOWN ||
+                   (is_missing && has_lower_case(text));
+    *out = 0;
+    if (option == 0 && !is_missing && choices_are(cell, "text"))
+        return REFUSE(cell,
+                      "'%.60s' is the text of no option; correct it, or add it to --missing "
+                      "if it means no answer",
+                      text);
+    if (option == 0 || (!is_text && !cell->items->raw))
+        return TAILOR_OK;
+    if (is_missing && !has_lower_case(text) &&
+        (option < 0 || strcmp(text, question->options[option - 1]) != 0))
+        return TAILOR_OK;
+    if (is_text && option < 0)
+        return REFUSE(cell,
+                      "'%.60s' fits more than one option; spell it as the bank does, or "
+                      "give the option's letter",
+                      text);
+    if (is_text)
+        *out = option;
+    else if (is_missing || !agrees(cell, code, option))
+        return REFUSE(cell,
+                      "'%.60s' is an option's text, but also reads as %s; give --choices text if "
+                      "cells spell out the options, or --choices positions if they hold their "
+                      "numbers or letters",
+                      text, is_missing ? "no answer" : "a position");
+    return TAILOR_OK;
+}
+
+static int category_of_option(const entry *cell, int option)
+{
+    const tailor_question *question = cell->item->question;
+    int category = tailor_question_score(question, option, NULL);
+    bool turn = cell->item->reversed && !question->reversed;
+    return turn ? cell->item->categories - 1 - category : category;
+}
+
+/* A category for true or false; otherwise -1. */
+static int category_of_truth(const entry *cell)
+{
+    const tailor_question *question = cell->item->question;
     bool plain = cell->item->key < 0 && cell->item->categories == 2 && !cell->item->reversed &&
                  !(question && question->reversed);
     return plain && cell->text[1] ? tailor_parse_truth(cell->text) : -1;
@@ -146,24 +227,42 @@ static bool is_typed(const entry *cell)
     return cell->items->raw && question && question->accepted && cell->item->key < 0;
 }
 
+static tailor_status read_typed(const entry *cell, int *out)
+{
+    const char *text = cell->text;
+    int category = tailor_question_score(cell->item->question, 0, text);
+    bool is_sodium = strcmp(text, "Na") == 0;
+    *out = TAILOR_CODE_SCORED + category;
+    if (!tailor_table_is_missing_code(cell->table, text))
+        return TAILOR_OK;
+    if (tailor_table_is_named_missing(cell->table, text) || (category == 0 && !is_sodium))
+        *out = TAILOR_CODE_MISSING;
+    else if (!has_lower_case(text) && !choices_are(cell, "text"))
+        return REFUSE(cell,
+                      "'%s' is the right answer, but also reads as no answer; give --choices text "
+                      "if it was typed, or else add it to --missing",
+                      text);
+    return TAILOR_OK;
+}
+
 static tailor_status read_code(const entry *cell, int *out)
 {
-    const tailor_question *question = cell->item->question;
-    *out = TAILOR_CODE_MISSING;
-    if (tailor_table_is_missing_code(cell->table, cell->text))
-        return TAILOR_OK;
-    if (is_typed(cell)) {
-        *out = TAILOR_CODE_SCORED + tailor_question_score(question, 0, cell->text);
-        return TAILOR_OK;
+    if (is_typed(cell))
+        return read_typed(cell, out);
+    *out = code_in(cell, cell->text);
+    if (may_spell(cell) && !tailor_table_is_named_missing(cell->table, cell->text)) {
+        int option = 0;
+        tailor_status status = find_spelt(cell, *out, &option);
+        if (option > 0)
+            *out = TAILOR_CODE_SCORED + category_of_option(cell, option);
+        if (option > 0 || status != TAILOR_OK)
+            return status;
     }
-    if (is_missing_number(cell->text))
+    if (*out == TAILOR_CODE_MISSING)
         return TAILOR_OK;
-    double number = number_in(cell);
-    if (number >= 0 && number <= TAILOR_MAX_OPTIONS && number == floor(number)) {
-        *out = (int)number;
+    if (*out != TAILOR_CODE_UNKNOWN)
         return check_code(cell, *out);
-    }
-    int category = isnan(number) ? category_of_words(cell) : -1;
+    int category = category_of_truth(cell);
     *out = TAILOR_CODE_SCORED + category;
     return category < 0 ? refuse_text(cell) : TAILOR_OK;
 }
@@ -177,11 +276,14 @@ tailor_status tailor_response_code(tailor_response_items *items, tailor_table *t
                   place->column, tailor_table_cell_text(table, place), err};
     tailor_status status = read_code(&cell, out);
     items->needs_recoding |= *out >= TAILOR_CODE_SCORED;
-    if (status == TAILOR_OK && *out < TAILOR_CODE_SCORED && !is_typed(&cell)) {
+    if (status != TAILOR_OK || *out >= TAILOR_CODE_SCORED || is_typed(&cell))
+        return status;
+    cell.item->codes |= UINT32_C(1) << *out;
+    if (!is_contested(&cell, *out)) {
         items->spellings[tailor_spelling_slot(spelling)] = (tailor_spelling){spelling, *out};
         g_array_index(items->passed, uint32_t, item) |= UINT32_C(1) << *out;
     }
-    return status;
+    return TAILOR_OK;
 }
 
 bool tailor_response_codes_settled(const tailor_response_items *items)
@@ -191,7 +293,7 @@ bool tailor_response_codes_settled(const tailor_response_items *items)
 
 static uint32_t codes_of(const tailor_response_items *items, tailor_item_id item)
 {
-    return g_array_index(items->passed, uint32_t, item) & ~(UINT32_C(1) << TAILOR_CODE_MISSING);
+    return tailor_response_item_at(items, item)->codes & ~(UINT32_C(1) << TAILOR_CODE_MISSING);
 }
 
 static int highest_code(uint32_t codes)

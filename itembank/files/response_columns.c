@@ -11,7 +11,7 @@
 #define ABOUT_PERSON                                                                               \
     "group|firstname|lastname|surname|email|age|sex|gender|class|school|date|timestamp|session|"   \
     "attempt|status|row|index|total|totalscore|rawscore|remarks|remark|comments|comment|notes|"    \
-    "note"
+    "note|emailaddress|username"
 
 /* How R, pandas and readr head a column of row names. */
 static bool holds_row_names(const tailor_table *table, int column)

@@ -59,6 +59,22 @@ static void note_reading(const tailor_response_file *file)
                      dialect, items->left_out->len ? "; not scored: " : "", items->left_out->str);
 }
 
+static void note_repeated_ids(tailor_response_file *file)
+{
+    for (guint i = 0; i < file->ids->len; i++)
+        tailor_id_log_add(&file->id_log, file->ids->pdata[i]);
+    if (!file->ended)
+        return;
+    g_autoptr(GString) ids = g_string_new(NULL);
+    size_t repeats = tailor_id_log_repeats(&file->id_log, ids);
+    if (repeats > 0)
+        tailor_read_note(file->items.options,
+                         "%s: %zu %s an earlier row's id, starting with %s; each row counts as "
+                         "a person",
+                         file->table->source->name, repeats,
+                         repeats == 1 ? "row repeats" : "rows repeat", ids->str);
+}
+
 static void describe_items(tailor_response_file *file, tailor_people *out)
 {
     size_t count = file->items.items->len;
@@ -96,11 +112,14 @@ static tailor_status read_people(tailor_response_file *file, bool whole, tailor_
     if (file->empty_rows > 0)
         tailor_read_note(file->items.options, "%s: left out the empty rows at the end: %zu", name,
                          file->empty_rows);
+    if (!file->columns.is_long)
+        note_repeated_ids(file);
     if (file->people == 0)
         return file->first > 0 ? TAILOR_DONE
                                : tailor_fail(err, TAILOR_ERR_DATA,
                                              "%s has a header but no rows of answers", name);
-    status = file->first == 0 ? tailor_response_items_check_named(&file->items, err) : TAILOR_OK;
+    status = file->first == 0 ? tailor_response_items_check_named(&file->items, file->table, err)
+                              : TAILOR_OK;
     if (status == TAILOR_OK)
         status = tailor_response_codes_finish(&file->items, name, file->answers, file->count, err);
     if (status != TAILOR_OK)
@@ -184,6 +203,8 @@ void tailor_response_file_close(tailor_response_file *file)
     g_ptr_array_unref(file->ids);
     g_ptr_array_unref(file->groups);
     g_string_chunk_free(file->texts);
+    if (file->id_log.texts)
+        g_string_free(file->id_log.texts, true);
     g_free(file->categories);
     g_free(file->reversed);
     g_free(file);

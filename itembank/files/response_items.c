@@ -18,7 +18,7 @@ const char *tailor_response_item_id(const tailor_response_items *items, tailor_i
 
 static void add_item(tailor_response_items *items, const tailor_question *question)
 {
-    tailor_response_item item = {question, -1, false, question ? question->item.categories : 2};
+    tailor_response_item item = {question, -1, false, question ? question->item.categories : 2, 0};
     g_array_append_val(items->items, item);
     g_array_set_size(items->passed, items->items->len);
 }
@@ -39,7 +39,7 @@ tailor_status tailor_response_items_init(tailor_response_items *items,
         .ignored = tailor_split_list(options->ignore),
         .to_reverse = tailor_split_list(options->reverse),
         .left_out = g_string_new(NULL),
-        .raw = options->key || tailor_read_option_is(options->answers, "raw"),
+        .raw = options->key || options->choices || tailor_read_option_is(options->answers, "raw"),
         .coding = options->coding ? options->coding[0] - '0' : -1,
     };
     for (tailor_item_id item = 0; questions && item < tailor_questions_bank_size(questions); item++)
@@ -196,8 +196,21 @@ char *tailor_response_items_name_at(const tailor_response_items *items, size_t p
     return g_strdup_printf("%zu", position + 1);
 }
 
-tailor_status tailor_response_items_check_named(tailor_response_items *items, tailor_error *err)
+static gboolean has_name(void *name, void *item, void *wanted)
 {
+    (void)item;
+    return g_ascii_strcasecmp(name, wanted) == 0;
+}
+
+tailor_status tailor_response_items_check_named(tailor_response_items *items,
+                                                const tailor_table *table, tailor_error *err)
+{
+    for (char **name = items->ignored; *name; name++)
+        if (**name && tailor_table_find_typed(table, *name) == TAILOR_NO_COLUMN &&
+            !tailor_response_items_know(items, *name) &&
+            !g_hash_table_find(items->by_name, has_name, *name))
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
+                               "--ignore names '%s', which is neither a column nor an item", *name);
     for (char **name = items->to_reverse; *name; name++) {
         tailor_item_id item = 0;
         while (item < items->items->len &&

@@ -26,13 +26,14 @@ typedef struct {
     int key;                         /* the right code, or -1 if cells are not marked by a key */
     bool reversed;
     int categories;
+    uint32_t codes; /* a bit for each code that its cells have had */
 } tailor_response_item;
 
 typedef struct {
     const tailor_questions *questions; /* or NULL */
     const tailor_read_options *options;
     GArray *items;  /* tailor_response_item */
-    GArray *passed; /* per item, a uint32_t: a bit for each code that has passed every check */
+    GArray *passed; /* per item, a uint32_t: a bit for each code that needs no further check */
     tailor_spelling spellings[1 << TAILOR_SPELLING_BITS];
 
     GPtrArray *ids;      /* without a bank */
@@ -65,7 +66,8 @@ tailor_status tailor_response_items_find(tailor_response_items *items, const cha
 /* The name of the item in this place, from 0, of a file that does not name its items. */
 char *tailor_response_items_name_at(const tailor_response_items *items, size_t position);
 /* Once every item has been met: that the options name none that does not exist. */
-tailor_status tailor_response_items_check_named(tailor_response_items *items, tailor_error *err);
+tailor_status tailor_response_items_check_named(tailor_response_items *items,
+                                                const tailor_table *table, tailor_error *err);
 
 /* Reads a file of keys, as a row under the items' names or as columns id and key. */
 tailor_status tailor_response_keys_read(tailor_response_items *items, tailor_error *err);

@@ -2,6 +2,7 @@
 #ifndef TAILOR_FILES_RESPONSE_READER_H
 #define TAILOR_FILES_RESPONSE_READER_H
 
+#include "itembank/files/repeated_ids.h"
 #include "itembank/files/response_columns.h"
 #include "itembank/files/response_file.h"
 
@@ -11,6 +12,7 @@ struct tailor_response_file {
     tailor_response_columns columns;
     bool counts_omissions, ended;
     size_t empty_rows; /* just read: they are people only if somebody follows them */
+    tailor_id_log id_log;
 
     /* The people at hand. */
     size_t first, people;

@@ -76,7 +76,9 @@ static void copy_headings(tailor_table *table)
     table->columns = row->width + shift;
     table->headings = g_new0(char *, (size_t)table->columns + 1);
     table->keys = g_new0(char *, (size_t)table->columns + 1);
+    table->quotes_text = true;
     for (const tailor_cell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        table->quotes_text &= cell->quoted != 0;
         char *heading = g_strndup(table->text + cell->offset, cell->length);
         decode(heading, cell->length, cell->quoted);
         table->headings[cell->column + shift] = g_strstrip(heading);
@@ -272,12 +274,25 @@ const char *tailor_table_label(tailor_table *table, int column)
     return !(cell->quoted & QUOTED) && strcmp(text, "NA") == 0 ? NULL : text;
 }
 
+const char *tailor_table_wording(tailor_table *table, int column)
+{
+    if (table->quotes_text || !tailor_table_cell(table, column))
+        return tailor_table_label(table, column);
+    return tailor_table_text(table, column);
+}
+
 bool tailor_table_is_missing_code(const tailor_table *table, const char *text)
 {
     size_t length = strlen(text);
     bool starts_number = g_ascii_isdigit(text[0]) || (length > 1 && g_ascii_isdigit(text[1]));
     if (!starts_number && (strspn(text, " ") == length || tailor_is_missing_word(text, length)))
         return true;
+    return *table->missing && tailor_table_is_named_missing(table, text);
+}
+
+bool tailor_table_is_named_missing(const tailor_table *table, const char *text)
+{
+    size_t length = strlen(text);
     for (char **code = table->missing; *code; code++) {
         double value;
         double missing;

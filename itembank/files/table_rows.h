@@ -14,7 +14,7 @@ struct tailor_table {
 
     int columns;
     GStrv headings, keys; /* per column: as spelt, and as tailor_heading_key gives it */
-    bool header_unread, headerless;
+    bool quotes_text, header_unread, headerless;
     bool keeps_empty_rows; /* those that have separators */
 
     tailor_row row;
@@ -41,6 +41,10 @@ tailor_cell *tailor_table_cell(tailor_table *table, int column);
 const char *tailor_table_cell_text(tailor_table *table, tailor_cell *cell);
 /* Free text, in which only R's bare NA is a missing code; NULL if there is none. */
 const char *tailor_table_label(tailor_table *table, int column);
+/* A question's own words, in which NA is missing only where the file quotes its text, as R does. */
+const char *tailor_table_wording(tailor_table *table, int column);
+/* Whether the user named this code in the option missing. */
+bool tailor_table_is_named_missing(const tailor_table *table, const char *text);
 bool tailor_table_is_missing_code(const tailor_table *table, const char *text);
 /* Such as "separated by tabs, below 2 title rows". */
 char *tailor_table_describe(const tailor_table *table);

@@ -115,6 +115,37 @@ char *tailor_fold_text(const char *text, const char *punctuation)
     return g_strchomp(folded);
 }
 
+static bool is_among(gunichar character, const char *characters)
+{
+    return character > 0x7F && g_utf8_strchr(characters, -1, character);
+}
+
+char *tailor_fold_answer(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    bool was_raised = false;
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool raised = is_among(character, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ");
+        if (raised && !was_raised)
+            g_string_append_c(plain, '^');
+        was_raised = raised;
+        if (is_among(character, "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞") && at > valid && g_ascii_isdigit(at[-1]))
+            g_string_append_c(plain, ' ');
+        if (is_among(character, "‘’ʼ´′"))
+            character = '\'';
+        else if (is_among(character, "“”„"))
+            character = '"';
+        else if (is_among(character, "−–⁻"))
+            character = '-';
+        g_string_append_unichar(plain, character);
+    }
+    g_autofree char *folded = tailor_fold_text(plain->str, "");
+    g_auto(GStrv) around_fraction_slashes = g_strsplit(folded, "⁄", -1);
+    return g_strjoinv("/", around_fraction_slashes);
+}
+
 GStrv tailor_split_list(const char *list)
 {
     GStrv parts = g_strsplit(list ? list : "", ",", -1);

@@ -21,6 +21,8 @@ char *tailor_heading_key(const char *heading);
 /* Text without differences of case or composition, and with one space for each run of spaces
  * and of the given punctuation. */
 char *tailor_fold_text(const char *text, const char *punctuation);
+/* Folds an answer, with typographic signs as a keyboard has them: 10² as 10^2, 1½ as 1 1/2. */
+char *tailor_fold_answer(const char *text);
 /* The trimmed parts of a comma-separated list, which may be NULL. */
 GStrv tailor_split_list(const char *list);
 /* Adds a name to a comma-separated list for a message, which ends in "..." once it is long. */

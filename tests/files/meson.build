@@ -4,5 +4,6 @@ python_tests += [
   'files/test_demo_banks',
   'files/test_generate',
   'files/test_layouts',
+  'files/test_marking',
   'files/test_samples',
 ]

@@ -45,6 +45,13 @@ def assert_says(message, *parts):
     (CHOICE + "x,y,z,D\n", "row 2, item 'q1'", "names no option"),
     (CHOICE + "x,,z,3\n", "row 2, item 'q1'", "option 2 is empty"),
     (CHOICE + "x,y,z,\n", "row 2, item 'q1'", "give the key"),
+    (CHOICE + "True,False,,\n", "row 2, item 'q1'", "write GRM in a column 'model'"),
+    (CHOICE + "3,4,5,3\nq2,1,0,3,4,5,4\n", "row 2, item 'q1'", "write this key as a letter"),
+    (CHOICE + "x,NA,NA,A\n", "row 2, column 'option3'", "two options read NA"),
+    (CHOICE + ',,,"1,000"\n', "row 2, item 'q1'", "thousands or decimals"),
+    ("::q1::How many? {#1,000:5}\n", "'q1' on line 1", "ambiguous comma"),
+    ("id,a,b,first,second,key\nq1,1,0,x,y,A\n", "row 2, column 'key'", "not used: first, second"),
+    ("id,text,A,B,key\nq1,Why?,x,y,A\n", "row 2, column 'A'", "head them option1"),
     (b"PK\x03\x04\x14\x00", "bank.csv", "workbook"),
     (b"id,a,b\nq\xe9,1,0\n", "line 2", "--encoding"),
     (f"id,a,{numbered('b', 24)}\n", "column 'b24'", "limit is 23 thresholds"),
@@ -96,6 +103,7 @@ def test_bad_designs(tailor, design, place, cause):
     (["--model", "nominal"], "--model must be"),
     (["--model", "grm,q9=gpcm"], "'q9', which is not an item"),
     (["--reverse", "q9"], "'q9', which is not an item"),
+    (["--ignore", "nope"], "'nope', which is neither a column nor an item"),
     (["--key", "bank.csv", "--answers", "scored"], "drop one"),
 ])
 def test_bad_options(tailor, options, cause):

@@ -3,6 +3,7 @@
 
 #include "itembank/files/csv.h"
 #include "itembank/files/design_file.h"
+#include "itembank/files/moodle.h"
 #include "itembank/files/table.h"
 #include "itembank/files/words.h"
 
@@ -46,6 +47,17 @@ TEST(typed_answers_match_as_numbers_or_as_text)
         {"a\\|b", "a|b", 1},
         {"a\\|b", "b", 0},
         {"x|", " ", 0},
+        {"3.14 +- 1%", "3.17", 1},
+        {"-200 ± 1 %", "-202", 1},
+        {"3.14 +- 1%", "3.18", 0},
+        {"l'eau", "l’eau", 1},
+        {"½", "1/2", 1},
+        {"½", "0.5", 1},
+        {"-1½", "-1.5", 1},
+        {"1½", "11/2", 0},
+        {"10²", "102", 0},
+        {"10⁻¹²", "10^-12", 1},
+        {"H₂O", "h2o", 1},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         tailor_question question = {.accepted = cases[i].accepted};
@@ -54,6 +66,21 @@ TEST(typed_answers_match_as_numbers_or_as_text)
     }
     assert_true(tailor_question_is_numeric(&(tailor_question){.accepted = "1|2 +- 0.5"}));
     assert_false(tailor_question_is_numeric(&(tailor_question){.accepted = "1|one"}));
+}
+
+TEST(moodle_keeps_preformatted_text_and_numbered_lists)
+{
+    const char *const cases[][2] = {
+        {"Run:<pre>\nif x:\n\ty  = 1\n\n  z</pre>a  b", "Run:\nif x:\n    y  = 1\n\n  z\na b"},
+        {"<pre>  a<br><br>b</pre>", "  a\n\nb"},
+        {"<ol><li><p>a</p><ul><li>b</li></ul></li> <li>c</li></ol>", "1. a\n  - b\n2. c"},
+        {"<ol type=\"i\" start='3'><li>a<li>b</ol><ol type=A><li>c", "iii. a\niv. b\nA. c"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        tailor_moodle_question question = {0};
+        g_autofree char *text = tailor_moodle_plain_text(&question, cases[i][0], true);
+        assert_string_equal(text, cases[i][1]);
+    }
 }
 
 TEST(numbers_are_read_exactly_as_strtod_reads_them)
@@ -169,6 +196,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_are_marked_by_the_key_or_as_ratings),
         cmocka_unit_test(typed_answers_match_as_numbers_or_as_text),
+        cmocka_unit_test(moodle_keeps_preformatted_text_and_numbered_lists),
         cmocka_unit_test(numbers_are_read_exactly_as_strtod_reads_them),
         cmocka_unit_test(formulas_are_written_as_text_and_numbers_as_numbers),
         cmocka_unit_test(any_text_reads_back_from_csv),
