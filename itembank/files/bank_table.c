@@ -176,7 +176,7 @@ static tailor_status read_row(bank_table *bank, tailor_error *err)
     const tailor_named_model *assumed = NULL;
     if (g_hash_table_size(bank->assumed_by_id) > 0)
         assumed = g_hash_table_lookup(bank->assumed_by_id, part.labels.id);
-    const char *options[TAILOR_MAX_OPTIONS];
+    const char *options[TAILOR_MAX_OPTIONS] = {0};
     tailor_status status = tailor_bank_row_item(bank->table, &bank->columns,
                                                 assumed ? assumed : bank->assumed, &part.item, err);
     if (status == TAILOR_OK)

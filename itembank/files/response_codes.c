@@ -272,12 +272,21 @@ tailor_status tailor_response_code(tailor_response_items *items, tailor_table *t
                                    tailor_error *err)
 {
     uint64_t spelling = tailor_spelling_of(table->text, place);
+    size_t slot = (tailor_spelling_slot(spelling) + (size_t)37 * item) % TAILOR_ITEM_SPELLINGS;
+    tailor_item_spelling *known = &items->item_spellings[slot];
+    if (spelling && known->text == spelling && known->item == item) {
+        *out = known->code;
+        return TAILOR_OK;
+    }
     entry cell = {items,         tailor_response_item_at(items, item), table,
                   place->column, tailor_table_cell_text(table, place), err};
     tailor_status status = read_code(&cell, out);
     items->needs_recoding |= *out >= TAILOR_CODE_SCORED;
-    if (status != TAILOR_OK || *out >= TAILOR_CODE_SCORED || is_typed(&cell))
+    if (status != TAILOR_OK)
         return status;
+    *known = (tailor_item_spelling){spelling, item, *out};
+    if (*out >= TAILOR_CODE_SCORED || is_typed(&cell))
+        return TAILOR_OK;
     cell.item->codes |= UINT32_C(1) << *out;
     if (!is_contested(&cell, *out)) {
         items->spellings[tailor_spelling_slot(spelling)] = (tailor_spelling){spelling, *out};

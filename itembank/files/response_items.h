@@ -19,7 +19,14 @@ typedef struct {
     int code;
 } tailor_spelling;
 
-enum { TAILOR_SPELLING_BITS = 8 };
+/* A spelling whose meaning holds for one item only. */
+typedef struct {
+    uint64_t text;
+    tailor_item_id item;
+    int code;
+} tailor_item_spelling;
+
+enum { TAILOR_SPELLING_BITS = 8, TAILOR_ITEM_SPELLINGS = 1024 };
 
 typedef struct {
     const tailor_question *question; /* NULL without a bank */
@@ -35,6 +42,7 @@ typedef struct {
     GArray *items;  /* tailor_response_item */
     GArray *passed; /* per item, a uint32_t: a bit for each code that needs no further check */
     tailor_spelling spellings[1 << TAILOR_SPELLING_BITS];
+    tailor_item_spelling item_spellings[TAILOR_ITEM_SPELLINGS];
 
     GPtrArray *ids;      /* without a bank */
     GHashTable *by_name; /* names met so far, to the item + 1 */

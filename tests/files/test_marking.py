@@ -77,4 +77,4 @@ def test_repeated_people_are_noted(tailor):
     assert "repeat" not in tailor(*score_arguments(B3, ANSWERS + "p0,1,1,1\n")).stderr
     for last in ("p7", "p8999"):
         notes = tailor(*score_arguments(B3, raw("1 " * 9000) + f"{last},0\n")).stderr
-        assert f"1 row repeats an earlier row's id, starting with {last};" in " ".join(notes.split())
+        assert f"1 row repeats an earlier row's id, starting with {last};" in notes
