@@ -41,7 +41,7 @@ engine_sources = files(
 # Compiled once per instruction set: see kernels/isa.h.
 vector_sources = []
 # The test loop is one long chain of dependent steps. Packing its scalars into vectors adds to that
-# chain, so its kernels are compiled without the compiler's attempts to.
+# chain, so that is turned off for all but the calibration kernels.
 loop_kernels = files('kernels/kernels.c', 'kernels/search.c')
 loop_arguments = compiler.get_supported_arguments('-fno-tree-slp-vectorize')
 
@@ -82,6 +82,7 @@ exports = custom_target(
 libtailor = both_libraries(
   'tailor',
   engine_sources,
+  c_args: loop_arguments,
   link_whole: vector_libraries,
   include_directories: engine_includes,
   dependencies: engine_libraries,
