@@ -1,7 +1,8 @@
 /* The moment methods have closed forms. The curve methods minimise, by Gauss-Newton, the squared
  * gap between the target's curves and the linked source's, weighted by a standard normal density on
  * the target's scale: of the summed expected scores (Stocking and Lord), or of every category's
- * probability (Haebara). */
+ * probability (Haebara). An item with a negative slope is scored in reverse for the sum, in which
+ * it would otherwise cancel the others. */
 #include "tailor/linking.h"
 
 #include "fit/moments.h"
@@ -18,6 +19,17 @@ tailor_item tailor_linking_apply(tailor_linking linking, const tailor_item *item
     for (int k = 0; k + 1 < item->categories; k++)
         linked.intercepts[k] -= linked.slopes[0] * linking.intercept;
     return linked;
+}
+
+tailor_item tailor_linking_reverse(const tailor_item *item)
+{
+    tailor_item turned = *item;
+    turned.slopes[0] = -item->slopes[0];
+    for (int k = 0; k + 1 < item->categories; k++)
+        turned.intercepts[k] = -item->intercepts[item->categories - 2 - k];
+    turned.lower = 1 - item->upper;
+    turned.upper = 1 - item->lower;
+    return turned;
 }
 
 /* The linked source's value less the target's, and its derivative in the source's ability. */
@@ -60,8 +72,9 @@ static tailor_quadratic agreement(const tailor_item_pair *pairs, size_t count,
             difference parts[TAILOR_MAX_CATEGORIES] = {0};
             differ(pairs[i], theta, back[0] + back[1] * theta, parts);
             for (int k = 0; k < pairs[i].source->categories; k++) {
-                total.gap += k * parts[k].gap;
-                total.rise += k * parts[k].rise;
+                double score = copysign(k, pairs[i].target->slopes[0]);
+                total.gap += score * parts[k].gap;
+                total.rise += score * parts[k].rise;
                 if (method == TAILOR_LINKING_HAEBARA)
                     add_square(&model, parts[k], theta);
             }

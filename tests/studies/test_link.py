@@ -49,10 +49,34 @@ def test_noisy_items_give_each_methods_own_optimum(tailor, method):
     assert link(tailor, "--method", method) == pytest.approx(expected, abs=2e-4)
 
 
-def test_rasch_items_stay_rasch_items(tailor):
-    write_bank("old.csv", a=[1] * 8, b=B)
-    write_bank("new.csv", a=[1] * 8, b=1.1 * B + 1)
-    assert link(tailor, "--method", "mean-sigma") == pytest.approx((1, -1 - 0.1 * B.mean()))
+@pytest.mark.parametrize("a, scale", [(1, 1), (1, 1.7), (1 / 1.7, 1.7), (0.588, 1.7)])
+def test_rasch_items_stay_rasch_items(tailor, a, scale):
+    write_bank("old.csv", a=[a] * 8, b=B)
+    write_bank("new.csv", a=[a] * 8, b=1.1 * B + 1)
+    found = link(tailor, "--method", "mean-sigma", "--scale", scale)
+    assert found == pytest.approx((1, -1 - 0.1 * B.mean()))
+
+
+def test_slopes_of_both_signs_do_not_cancel(tailor):
+    random = np.random.default_rng(2)
+    a, b = np.repeat(A[:4], 2) * np.resize([1, -1], 8), np.repeat(B[:4], 2)
+    write_bank("old.csv", a=a, b=b)
+    write_bank("new.csv", a=1.3 * a * random.uniform(0.95, 1.05, 8),
+               b=(b + random.normal(0.4, 0.05, 8)) / 1.3)
+    assert link(tailor) == pytest.approx((1.3, -0.4), abs=0.06)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("model", ["GRM", "GPCM"])
+def test_an_item_reversed_in_one_bank_is_turned_round(tailor, method, model):
+    write_bank("old.csv", model=[model] * 8, a=A, b1=B, b2=B + 1, reversed=["yes"] + ["no"] * 7)
+    turned = np.arange(8) == 0
+    new = {"model": [model] * 8, "b1": (B + 0.4 + turned) / 1.3, "b2": (B + 1.4 - turned) / 1.3}
+    write_bank("new.csv", a=1.3 * np.where(turned, -A, A), **new)
+    assert link(tailor, "--method", method, "--out", "linked.csv") == pytest.approx((1.3, -0.4))
+    assert column(read("linked.csv"), "a") == pytest.approx(np.where(turned, -A, A))
+    write_bank("new.csv", model=[model] * 8, a=A, b1=B, b2=B + 1)
+    assert "q1 is marked reversed in only one" in tailor.error("bank", "link", "new.csv", "old.csv")
 
 
 def test_a_changed_item_is_named_and_can_be_left_out(tailor):

@@ -5,8 +5,11 @@
 #include "ui/studies/gibbs_options.h"
 #include "ui/studies/table.h"
 
+#include <math.h>
+
 #define METHODS "stocking-lord|haebara|mean-sigma|mean-mean"
 #define NOTABLE_GAP 0.1
+#define SLOPE_ROUNDING 1e-3 /* lets a = 0.588 stand for 1 / 1.7 */
 enum { TEXT_ROWS = 100, FEW_ITEMS = 5 };
 
 typedef struct {
@@ -14,6 +17,7 @@ typedef struct {
     ui_setup source, target;
     size_t count;
     tailor_item_pair *pairs;
+    tailor_item *turned; /* by pair: the source's item, where only one bank reverses it */
     const char **ids;
     bool shift_only;
     tailor_linking linking;
@@ -29,6 +33,43 @@ static tailor_status open_bank(const ui_arguments *arguments, size_t operand, ui
     return status;
 }
 
+static bool is_reversed(const ui_setup *setup, const char *id)
+{
+    return tailor_questions_at(setup->questions, tailor_questions_find(setup->questions, id))
+        ->reversed;
+}
+
+static tailor_status add_pair(job *self, const char *id, tailor_item_pair pair, tailor_error *err)
+{
+    if (pair.source->categories != pair.target->categories)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "item %s has %d categories in %s but %d in %s: leave it out with --omit",
+                           id, pair.source->categories, self->source.path, pair.target->categories,
+                           self->target.path);
+    if (is_reversed(&self->source, id) != is_reversed(&self->target, id)) {
+        if (pair.source->slopes[0] * pair.target->slopes[0] > 0)
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "item %s is marked reversed in only one of %s and %s, yet its "
+                               "slopes have the same sign: mark it in both if both were scored in "
+                               "reverse, or leave it out with --omit",
+                               id, self->source.path, self->target.path);
+        self->turned[self->count] = tailor_linking_reverse(pair.source);
+        pair.source = &self->turned[self->count];
+    }
+    self->ids[self->count] = id;
+    self->pairs[self->count++] = pair;
+    return TAILOR_OK;
+}
+
+static bool all_slopes_are(const job *self, double slope)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (fabs(fabs(self->pairs[i].source->slopes[0]) - slope) > SLOPE_ROUNDING ||
+            fabs(fabs(self->pairs[i].target->slopes[0]) - slope) > SLOPE_ROUNDING)
+            return false;
+    return true;
+}
+
 static tailor_status pair_items(job *self, tailor_error *err)
 {
     const tailor_bank *source = self->source.designs[0].bank;
@@ -41,28 +82,23 @@ static tailor_status pair_items(job *self, tailor_error *err)
                                self->source.path, *id);
     self->pairs = g_new(tailor_item_pair, tailor_bank_size(source));
     self->ids = g_new(const char *, tailor_bank_size(source));
-    bool is_rasch = true;
+    self->turned = g_new(tailor_item, tailor_bank_size(source));
     for (tailor_item_id item = 0; item < tailor_bank_size(source); item++) {
         const char *id = tailor_bank_labels(source, item)->id;
         tailor_item_id other = tailor_bank_find(target, id);
         if (other == TAILOR_NO_ITEM || g_strv_contains((const char *const *)omitted, id))
             continue;
         tailor_item_pair pair = {tailor_bank_item(source, item), tailor_bank_item(target, other)};
-        if (pair.source->categories != pair.target->categories)
-            return tailor_fail(err, TAILOR_ERR_DATA,
-                               "item %s has %d categories in %s but %d in %s: leave it out with "
-                               "--omit",
-                               id, pair.source->categories, self->source.path,
-                               pair.target->categories, self->target.path);
-        is_rasch &= pair.source->slopes[0] == tailor_bank_scale(source) &&
-                    pair.target->slopes[0] == pair.source->slopes[0];
-        self->ids[self->count] = id;
-        self->pairs[self->count++] = pair;
+        tailor_status status = add_pair(self, id, pair, err);
+        if (status != TAILOR_OK)
+            return status;
     }
     if (self->count == 0)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "%s and %s have no item in common: the same item needs the same id",
                            self->source.path, self->target.path);
+    /* Calibration gives Rasch items a = 1 / D; published banks often have a = 1 under any D. */
+    bool is_rasch = all_slopes_are(self, 1) || all_slopes_are(self, tailor_bank_scale(source));
     self->shift_only = is_rasch || ui_given(self->arguments, "shift-only");
     return TAILOR_OK;
 }
@@ -210,6 +246,7 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
     ui_setup_close(&self.source);
     ui_setup_close(&self.target);
     g_free(self.pairs);
+    g_free(self.turned);
     g_free((void *)self.ids);
     return status;
 }

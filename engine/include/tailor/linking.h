@@ -19,7 +19,7 @@ typedef struct {
     double slope, intercept;
 } tailor_linking;
 
-/* One item as each calibration has it, with the same number of categories. */
+/* One item as each calibration has it, with the same categories in the same order. */
 typedef struct {
     const tailor_item *source, *target;
 } tailor_item_pair;
@@ -29,6 +29,8 @@ tailor_status tailor_linking_find(const tailor_item_pair *pairs, size_t count,
                                   tailor_linking_method method, bool shift_only,
                                   tailor_linking *out, tailor_error *err);
 tailor_item tailor_linking_apply(tailor_linking linking, const tailor_item *item);
+/* The same item with its categories counted from the other end. */
+tailor_item tailor_linking_reverse(const tailor_item *item);
 /* The root mean square gap between the pair's expected scores after linking, as a share of the
  * highest score, over a standard normal population on the target's scale. */
 double tailor_linking_gap(tailor_linking linking, tailor_item_pair pair);
