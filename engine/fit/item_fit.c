@@ -16,7 +16,8 @@
 #include <stdlib.h>
 
 #define NOTABLE_RMSD 0.02
-#define MISKEY_Z (-2.0)
+#define MISKEY_Z 2.0
+#define WEAK_SHARE 0.5 /* of the usual slope */
 enum { POWERS = 4, MAX_SCORES = TAILOR_MAX_PARAMETERS + POWERS };
 
 typedef struct {
@@ -243,6 +244,11 @@ static void fill_bins(const fit *self, size_t item, tailor_item_fit *out)
     }
 }
 
+static double spread_of(const item_sums *sums)
+{
+    return tailor_moments_sd(sums->answer) * tailor_moments_sd(sums->rest);
+}
+
 static void conclude(const fit *self, size_t item, tailor_item_fit *out)
 {
     const item_sums *sums = &self->items[item];
@@ -259,14 +265,58 @@ static void conclude(const fit *self, size_t item, tailor_item_fit *out)
     finish_test(sums, out);
     measure_residuals(self, item, out);
     fill_bins(self, item, out);
-    double spread = tailor_moments_sd(sums->answer) * tailor_moments_sd(sums->rest);
+    double spread = spread_of(sums);
     if (spread > 1e-6)
         out->correlation =
             (sums->cross - sums->answer.sum * sums->rest.sum / people) / people / spread;
     out->misfit =
         tailor_is_significant(out->p, self->calibration->count) && out->rmsd >= NOTABLE_RMSD;
-    out->miskeyed =
-        people >= TAILOR_FIT_LEAST_ANSWERS && out->correlation * sqrt(people) < MISKEY_Z;
+    out->too_few = people < TAILOR_FIT_LEAST_ANSWERS;
+}
+
+/* To first order, the covariance of answer and ability is the slope times both variances. */
+static double posterior_slope(const fit *self, size_t item)
+{
+    tailor_moments ability = {0};
+    double cross = 0;
+    for (size_t node = 0; node < self->posteriors.nodes; node++) {
+        double theta = self->posteriors.theta[node];
+        tailor_moments_add(&ability, theta, people_at(self, item, node));
+        for (int k = 1; k < self->posteriors.items[item].categories; k++)
+            cross += k * theta * self->counts[cell_of(self, item, k, node)];
+    }
+    tailor_moments answer = self->items[item].answer;
+    return (cross / answer.count - tailor_moments_mean(answer) * tailor_moments_mean(ability)) /
+           pow(tailor_moments_sd(answer) * tailor_moments_sd(ability), 2);
+}
+
+static bool can_judge_key(const tailor_item_fit *item)
+{
+    return !item->too_few && !isnan(item->correlation);
+}
+
+/* A wrong key need not correlate negatively: the option may draw all abilities alike. Easy items
+ * correlate little too, so the yardstick is an item of half the usual slope with the same spread.
+ * In an adaptive test correlations are mostly noise, so the usual slope comes from the full
+ * posteriors, and the item's own must be weak there too. */
+static void find_miskeys(const fit *self, tailor_item_fit *out)
+{
+    tailor_moments slopes = {0};
+    for (size_t item = 0; item < self->calibration->count; item++)
+        if (can_judge_key(&out[item]))
+            tailor_moments_add(&slopes, fabs(posterior_slope(self, item)),
+                               self->items[item].answer.count *
+                                   pow(spread_of(&self->items[item]), 2));
+    for (size_t item = 0; item < self->calibration->count; item++) {
+        if (!can_judge_key(&out[item]))
+            continue;
+        const item_sums *sums = &self->items[item];
+        double margin = MISKEY_Z / sqrt(sums->answer.count);
+        double weak = WEAK_SHARE * tailor_moments_mean(slopes);
+        out[item].miskeyed =
+            out[item].correlation < fmin(margin, weak * spread_of(sums) - margin) &&
+            posterior_slope(self, item) < weak;
+    }
 }
 
 static bool run(fit *self, tailor_item_fit *out)
@@ -282,6 +332,7 @@ static bool run(fit *self, tailor_item_fit *out)
     visit_answers(self, score_answer);
     for (size_t item = 0; item < count; item++)
         conclude(self, item, &out[item]);
+    find_miskeys(self, out);
     return true;
 }
 

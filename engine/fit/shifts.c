@@ -159,14 +159,13 @@ static tailor_shift_verdict verdict_of(const tailor_item_shift *shift, double ti
 
 static tailor_item_shift measure(const comparison *self, size_t item)
 {
-    tailor_item_shift out = {0, NAN, NAN, NAN, NAN, NAN, NAN, TAILOR_STEADY};
+    tailor_item_shift out = {0, false, NAN, NAN, NAN, NAN, NAN, NAN, TAILOR_STEADY};
     /* The cohorts are compared at one ability, the centre of their joint information. */
     double information = 0;
     double centre = 0;
-    bool enough = true;
     for (const cohort *each = self->cohorts; each < self->cohorts + self->size; each++) {
         out.answers += each->scores[item].answers;
-        enough &= each->scores[item].answers >= TAILOR_FIT_LEAST_ANSWERS;
+        out.too_few |= each->scores[item].answers < TAILOR_FIT_LEAST_ANSWERS;
         information += each->scores[item].products[0];
         centre += each->scores[item].products[1];
     }
@@ -194,7 +193,7 @@ static tailor_item_shift measure(const comparison *self, size_t item)
     double se = sqrt(covariance[2]) / fabs(slope);
     double tilt = gaps[0] * sqrt(spread); /* in logits, over those who saw the item */
     tailor_whiten(gaps, covariance, 2);
-    out.chi_square = enough ? gaps[0] * gaps[0] + gaps[1] * gaps[1] : NAN;
+    out.chi_square = out.too_few ? NAN : gaps[0] * gaps[0] + gaps[1] * gaps[1];
     if (isnan(out.chi_square))
         return out;
     out.shift = shift;

@@ -55,6 +55,40 @@ def test_a_miskey_is_found_where_slopes_must_be_positive(tailor):
     assert flags(result["fit"])["q4"] == "miskeyed"
 
 
+def test_a_key_unrelated_to_ability_is_a_miskey(tailor):
+    answers = pilot(12, 1500, 25, c=0.2)[3]
+    answers[:, 4] = np.random.default_rng(0).random(1500) < 0.15
+    write_answers(answers)
+    assert flags(check(tailor, "--fit", model="3pl")["fit"]) == {"q5": "miskeyed"}
+
+
+def test_selection_from_a_large_bank_is_not_taken_for_miskeys(tailor):
+    _, a, b, answers = pilot(14, 2000, 100)
+    write_answers(adaptive(answers, a, b, 15))
+    assert list(flags(check(tailor, "--fit", "--no-se")["fit"]).values()).count("miskeyed") <= 2
+
+
+def test_the_known_miskey_of_sat12_is_found(tailor, shared):
+    samples = shared / "samples"
+    result = tailor.json("calibrate", samples / "resp_wide_raw_SAT12.csv", "--key",
+                         samples / "resp_wide_raw_SAT12_key.csv", "--missing", 8, "--model", "3pl",
+                         "--fit")
+    assert flags(result["fit"])["Item.32"] == "miskeyed" and len(flags(result["fit"])) <= 2
+
+
+def test_items_with_too_few_answers_are_named_as_untested(tailor):
+    _, a, b, answers = pilot(13, 200, 6)
+    answers[20:, 0] = answers[100:, 1] = np.nan
+    write_answers(answers, site=["x", "x", "x", "y"] * 50)
+    write_bank("bank.csv", a=a, b=b)
+    result = check(tailor, "--fit", "--drift", "bank.csv", "--group", "site", "--dif", "y",
+                   model="rasch")
+    assert [text for text in result["warnings"] if text.startswith("Not tested")] == [
+        "Not tested for fit, which needs 30 answers to an item: q1.",
+        "Not tested for drift, which needs 30 answers to an item: q1.",
+        "Not tested for DIF, which needs 30 answers to an item in each group: q1, q2."]
+
+
 def test_residual_statistics_match_their_definitions(tailor):
     answers = pilot(7, 600, 8, missing=0.2)[3]
     write_answers(answers)

@@ -32,6 +32,15 @@ static void warn_of(suspects *list, const char *what, ui_report *report)
     g_string_free(list->ids, TRUE);
 }
 
+static void warn_of_untested(suspects *list, const char *check, const char *where,
+                             ui_report *report)
+{
+    g_autofree char *what =
+        g_strdup_printf("Not tested for %s, which needs %d answers to an item%s", check,
+                        TAILOR_FIT_LEAST_ANSWERS, where);
+    warn_of(list, what, report);
+}
+
 static const char *fit_flag(const tailor_item_fit *fit)
 {
     if (fit->miskeyed)
@@ -53,6 +62,7 @@ static void add_fit(const ui_analysis *analysis, ui_report *report)
     ui_table_limit(table, TEXT_ROWS);
     suspects misfits = {0};
     suspects miskeys = {0};
+    suspects untested = {0};
     for (size_t item = 0; item < analysis->calibration->count; item++) {
         const tailor_item_fit *fit = &analysis->fits[item];
         const char *id = analysis->spec->ids[item];
@@ -72,9 +82,14 @@ static void add_fit(const ui_analysis *analysis, ui_report *report)
         ui_table_add_row(table, row, G_N_ELEMENTS(row));
         if (fit->miskeyed || fit->misfit)
             suspect(fit->miskeyed ? &miskeys : &misfits, id);
+        if (fit->too_few)
+            suspect(&untested, id);
     }
-    warn_of(&miskeys, "Likely miskeyed or worded in reverse, as abler people score lower", report);
+    warn_of(&miskeys,
+            "Likely miskeyed or worded in reverse, as abler people score lower or hardly higher",
+            report);
     warn_of(&misfits, "The model's curve does not fit the answers", report);
+    warn_of_untested(&untested, "fit", "", report);
 }
 
 static void add_shift_chart(const tailor_item_shift *shifts, size_t count, const char *const *ids,
@@ -114,6 +129,7 @@ static void add_shifts(const ui_analysis *analysis, const tailor_item_shift *shi
     ui_table *table = ui_report_table_of(report, key, NULL, HEADINGS);
     ui_table_limit(table, TEXT_ROWS);
     suspects moved = {0};
+    suspects untested = {0};
     for (size_t item = 0; item < analysis->calibration->count; item++) {
         const tailor_item_shift *of = &shifts[item];
         if (of->answers == 0)
@@ -132,8 +148,12 @@ static void add_shifts(const ui_analysis *analysis, const tailor_item_shift *shi
         ui_table_add_row(table, row, G_N_ELEMENTS(row));
         if (of->verdict != TAILOR_STEADY)
             suspect(&moved, analysis->spec->ids[item]);
+        if (of->too_few)
+            suspect(&untested, analysis->spec->ids[item]);
     }
     warn_of(&moved, warning, report);
+    bool is_dif = shifts == analysis->dif;
+    warn_of_untested(&untested, is_dif ? "DIF" : "drift", is_dif ? " in each group" : "", report);
 }
 
 static void add_population(ui_report *report, const char *key, const char *who,

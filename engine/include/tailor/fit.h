@@ -21,7 +21,8 @@ typedef struct {
     double infit, outfit;     /* mean squares; 1 is expected */
     double correlation;       /* of the answer with the ability that the other answers imply */
     bool misfit;              /* significant across all items, and large enough to matter */
-    bool miskeyed;            /* abler people do significantly worse */
+    bool miskeyed;            /* abler people do worse, or hardly better */
+    bool too_few;             /* answers for a test */
     int bin_count;
     tailor_fit_bin bins[TAILOR_FIT_BINS]; /* of about equal size, by rising ability */
 } tailor_item_fit;
@@ -47,6 +48,7 @@ typedef enum {
 /* How far an item has moved. The figures are NAN where answers are too few. */
 typedef struct {
     size_t answers;
+    bool too_few;         /* under TAILOR_FIT_LEAST_ANSWERS, in either group */
     double shift, se;     /* in difficulty: positive means harder */
     double logits;        /* the shift times the size of the slope */
     double chi_square, p; /* for a change of difficulty or slope, on 2 degrees of freedom */
