@@ -54,11 +54,13 @@ static tailor_status simulate(const tailor_recovery_fit *fit, pilot *out, tailor
     };
     if (!out->items || !out->theta || !out->starts || !out->answers)
         return tailor_out_of_memory(err);
+    /* A Rasch item's slope is one logit under any scale constant. */
+    double scale = condition->family == TAILOR_FAMILY_RASCH ? 1 : condition->scale;
     for (uint32_t item = 0; item < condition->items; item++) {
         tailor_status status = tailor_recipe_draw(&recipe, item, &out->items[item], err);
         if (status != TAILOR_OK)
             return status;
-        out->items[item] = tailor_item_scaled(&out->items[item], condition->scale);
+        out->items[item] = tailor_item_scaled(&out->items[item], scale);
     }
     tailor_stream abilities = tailor_stream_for(out->seed, 0, TAILOR_RANDOM_ABILITY);
     tailor_answer *answer = out->answers;

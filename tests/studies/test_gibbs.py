@@ -143,7 +143,9 @@ def test_chains_that_have_not_converged_write_no_bank(tailor):
     (["--model", "2pl", "--method", "gibbs", "--link", "probit"], "probit"),
     (["--model", "2pl", "--chains", 2], "--chains needs --method gibbs"),
     (["--model", "2pl", "--draws", "draws.csv"], "--draws needs --method gibbs"),
-    (["--model", "2pl", "--method", "gibbs", "--max-iterations", 10], "at least 300 sweeps"),
+    (["--model", "2pl", "--method", "gibbs", "--max-iterations", 10], "--max-iterations is too"),
+    (["--model", "2pl", "--method", "gibbs", "--prior-a", "none"], "--prior-a is none"),
+    (["--model", "3pl", "--method", "gibbs", "--prior-c", "none"], "--prior-c is none"),
     (["--model", "2pl", "--method", "gibbs", "--keep", 50], "cannot reach an ESS"),
 ])
 def test_unsuitable_options_are_refused(tailor, options, words):

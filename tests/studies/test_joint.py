@@ -142,3 +142,12 @@ def test_a_slope_that_runs_away_is_named_and_not_written(tailor):
                        "bank.csv", status=1)
     assert not result["converged"] and not Path("bank.csv").exists()
     assert any("no finite estimate" in text and "q2" in text for text in result["warnings"])
+
+
+@pytest.mark.parametrize("options", [["2pl"], ["rasch", "--anchors", "anchors.csv"]])
+def test_a_bias_correction_that_cannot_be_made_is_refused(tailor, options):
+    write_answers(pilot(1, 100, 6)[3])
+    write_bank("anchors.csv", a=[1, 1], b=[0, 1])
+    message = tailor.error("calibrate", "answers.csv", "--method", "jml", "--bias-correction",
+                           "yes", "--model", *options, status=2)
+    assert "--bias-correction needs the model rasch or 1pl" in message

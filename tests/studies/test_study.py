@@ -72,6 +72,17 @@ def test_the_preset_has_54_conditions(tailor):
     assert sum(row["published"] is not None for row in result["results"]) == 18
 
 
+def test_the_preset_leaves_out_priors_that_the_model_lacks(tailor):
+    rows = tailor.json(*SMALL, "--preset", "paper", "--method", "em", "--model", "rasch")["results"]
+    assert {row["priors"] for row in rows} == {"b-narrow", "b-wide"}
+
+
+def test_the_scale_constant_does_not_change_rasch_recovery(tailor):
+    plain, scaled = (tailor.json(*SMALL, "--model", "rasch", "--scale", scale)["results"]
+                     for scale in (1, 1.7))
+    assert column(scaled, "rmse") == pytest.approx(column(plain, "rmse"))
+
+
 def test_shards_and_threads_give_the_same_result(tailor):
     whole = tailor.json(*SMALL, "--threads", 1)
     assert tailor.json(*SMALL, "--threads", 2) == whole
@@ -109,6 +120,9 @@ def test_a_killed_study_resumes(tailor):
     (["--sizes", "100,many"], "many"),
     (["--priors", "a=beta:1,1"], "normal or lognormal"),
     (["--priors", "wide"], "--priors wide"),
+    (["--model", "rasch", "--priors", "a=normal:0,1"], "model rasch does not give"),
+    (["--model", "2pl", "--priors", "c-wide"], "c-wide is for c"),
+    (["--method", "gibbs", "--max-iterations", 10], "--max-iterations is too small"),
     (["--true-c", "0.2"], "--true-c needs"),
     (["--method", "jml", "--model", "grm"], "use the method em"),
     (["--sizes", "1e7", "--lengths", 1000], "at most"),

@@ -26,5 +26,10 @@ tailor_status ui_gibbs_options_read(const ui_arguments *arguments, bool is_gibbs
                                            "a run of open length: leave out --sweeps", err);
     for (size_t i = 0; status == TAILOR_OK && i < G_N_ELEMENTS(OPTIONS); i++)
         status = ui_option_needs(arguments, OPTIONS[i].name, is_gibbs, "--method gibbs", err);
+    if (status == TAILOR_OK && is_gibbs && ui_given(arguments, "max-iterations") &&
+        ui_get_integer(arguments, "max-iterations") < TAILOR_MIN_SWEEPS)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "--max-iterations is too small: Gibbs sampling needs at least %d sweeps",
+                           TAILOR_MIN_SWEEPS);
     return status;
 }

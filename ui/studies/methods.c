@@ -8,6 +8,25 @@
 
 #include <glib.h>
 
+/* The sampler would put its default in the place of a missing prior. */
+static tailor_status require_priors(const ui_arguments *arguments, tailor_error *err)
+{
+    static const char *const OPTIONS[] = {"prior-a", "prior-b", "prior-c", "prior-d"};
+    for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++) {
+        const char *text = ui_get_text(arguments, OPTIONS[i]);
+        if (text && g_ascii_strcasecmp(text, "none") == 0)
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
+                               "--%s is none, but --method gibbs needs priors: give a wide one",
+                               OPTIONS[i]);
+    }
+    return TAILOR_OK;
+}
+
+static bool corrects_bias(const ui_arguments *arguments)
+{
+    return ui_get_choice(arguments, "bias-correction") == 0;
+}
+
 tailor_status ui_analysis_check(const ui_arguments *arguments, ui_method method, tailor_error *err)
 {
     const struct {
@@ -29,7 +48,8 @@ tailor_status ui_analysis_check(const ui_arguments *arguments, ui_method method,
         ui_gibbs_options_read(arguments, method == UI_METHOD_GIBBS, &options, err);
     for (size_t i = 0; status == TAILOR_OK && i < G_N_ELEMENTS(RULES); i++)
         status = ui_option_needs(arguments, RULES[i].name, RULES[i].applies, RULES[i].needs, err);
-    return status;
+    return status == TAILOR_OK && method == UI_METHOD_GIBBS ? require_priors(arguments, err)
+                                                            : status;
 }
 
 static tailor_status match_by_id(const tailor_people *people, const tailor_abilities *abilities,
@@ -108,8 +128,7 @@ static tailor_status calibrate(ui_analysis *self, const double *theta, tailor_er
     const tailor_responses *responses = &self->people->responses;
     switch (self->method) {
     case UI_METHOD_JML:
-        return tailor_calibrate_jml(responses, self->spec,
-                                    ui_get_choice(self->arguments, "bias-correction") == 0,
+        return tailor_calibrate_jml(responses, self->spec, corrects_bias(self->arguments),
                                     &self->calibration, err);
     case UI_METHOD_CONDITIONAL:
         return tailor_calibrate_conditional(responses, theta, self->spec, &self->calibration, err);
@@ -230,6 +249,10 @@ tailor_status ui_analysis_run(ui_analysis *self, tailor_error *err)
     for (size_t i = 0; status == TAILOR_OK && i < G_N_ELEMENTS(CHECKS); i++)
         status = ui_option_needs(self->arguments, CHECKS[i], self->spec->dimensions <= 1,
                                  "a calibration in one dimension", err);
+    if (status == TAILOR_OK && corrects_bias(self->arguments))
+        status = ui_option_needs(self->arguments, "bias-correction",
+                                 self->spec->family <= TAILOR_FAMILY_1PL && !self->spec->anchors,
+                                 "the model rasch or 1pl, without anchors", err);
     if (status == TAILOR_OK && ui_given(self->arguments, "drift"))
         status = test_drift(self, err);
     g_autofree double *theta = NULL;

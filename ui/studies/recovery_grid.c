@@ -28,8 +28,35 @@ static tailor_status read_counts(const ui_option *option, const char *text, GArr
     return TAILOR_OK;
 }
 
+/* Whether the model gives each item its own value of this parameter. */
+static bool varies(tailor_family family, tailor_quantity parameter)
+{
+    switch (parameter) {
+    case TAILOR_QUANTITY_A:
+        return family > TAILOR_FAMILY_1PL;
+    case TAILOR_QUANTITY_C:
+        return family == TAILOR_FAMILY_3PL || family == TAILOR_FAMILY_4PL;
+    case TAILOR_QUANTITY_D:
+        return family == TAILOR_FAMILY_4PL;
+    default:
+        return true;
+    }
+}
+
+static tailor_status check_prior_applies(const char *text, tailor_family family,
+                                         tailor_quantity parameter, tailor_error *err)
+{
+    if (varies(family, parameter))
+        return TAILOR_OK;
+    return tailor_fail(
+        err, TAILOR_ERR_DESIGN,
+        "--priors %s is for %s, a parameter that the model %s does not give each item", text,
+        tailor_quantity_name(parameter), tailor_family_name(family));
+}
+
 /* Reads "a=normal:0,1". */
-static tailor_status read_prior(const char *text, tailor_item_priors *priors, tailor_error *err)
+static tailor_status read_prior(const char *text, tailor_family family, tailor_item_priors *priors,
+                                tailor_error *err)
 {
     tailor_parameter_prior *all[] = {&priors->slope, &priors->difficulty, &priors->lower,
                                      &priors->upper};
@@ -52,12 +79,13 @@ static tailor_status read_prior(const char *text, tailor_item_priors *priors, ta
             "--priors %s: a takes a normal or lognormal prior, b a normal one, and c "
             "and d beta priors",
             text);
-    return TAILOR_OK;
+    return check_prior_applies(text, family, (tailor_quantity)(text[0] - 'a'), err);
 }
 
-static tailor_status add_prior_set(ui_recovery_grid *grid, const char *name, bool is_gibbs,
-                                   tailor_error *err)
+static tailor_status add_prior_set(ui_recovery_grid *grid, const char *name,
+                                   const tailor_recovery_condition *common, tailor_error *err)
 {
+    bool is_gibbs = common->method == TAILOR_RECOVERY_GIBBS;
     for (guint i = 0; i < grid->priors->len; i++)
         if (g_str_equal(name, g_array_index(grid->priors, ui_prior_set, i).name))
             return TAILOR_OK;
@@ -65,6 +93,8 @@ static tailor_status add_prior_set(ui_recovery_grid *grid, const char *name, boo
     bool is_none = g_str_equal(name, "none");
     if (is_none && is_gibbs)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--priors none: Gibbs sampling needs priors");
+    if (set.paper && check_prior_applies(name, common->family, set.paper->about, err) != TAILOR_OK)
+        return TAILOR_ERR_DESIGN;
     if (set.paper)
         set.priors = tailor_paper_item_priors(set.paper);
     else if (!is_none && !is_gibbs)
@@ -72,24 +102,26 @@ static tailor_status add_prior_set(ui_recovery_grid *grid, const char *name, boo
     bool is_named = set.paper || is_none || g_str_equal(name, "default");
     g_auto(GStrv) parts = g_strsplit_set(is_named ? "" : name, " ;", 0);
     for (char **part = parts; *part; part++)
-        if (**part && read_prior(*part, &set.priors, err) != TAILOR_OK)
+        if (**part && read_prior(*part, common->family, &set.priors, err) != TAILOR_OK)
             return TAILOR_ERR_DESIGN;
     g_array_append_val(grid->priors, set);
     return TAILOR_OK;
 }
 
 static tailor_status read_priors(const ui_arguments *arguments, ui_recovery_grid *grid,
-                                 bool is_gibbs, tailor_error *err)
+                                 const tailor_recovery_condition *common, tailor_error *err)
 {
     tailor_status status = TAILOR_OK;
-    if (ui_given(arguments, "priors"))
+    if (ui_given(arguments, "priors")) {
         for (size_t i = 0; status == TAILOR_OK && ui_get_nth(arguments, "priors", i); i++)
-            status = add_prior_set(grid, ui_get_nth(arguments, "priors", i), is_gibbs, err);
-    else if (grid->is_paper)
+            status = add_prior_set(grid, ui_get_nth(arguments, "priors", i), common, err);
+    } else if (grid->is_paper) {
         for (size_t i = 0; status == TAILOR_OK && i < TAILOR_PAPER_PRIORS; i++)
-            status = add_prior_set(grid, tailor_paper_priors[i].name, is_gibbs, err);
-    else
-        status = add_prior_set(grid, "default", is_gibbs, err);
+            if (varies(common->family, tailor_paper_priors[i].about))
+                status = add_prior_set(grid, tailor_paper_priors[i].name, common, err);
+    } else {
+        status = add_prior_set(grid, "default", common, err);
+    }
     return status;
 }
 
@@ -106,17 +138,18 @@ static tailor_status read_truth(const ui_arguments *arguments, bool is_paper,
     const struct {
         const char *name;
         tailor_draw *draw;
-        bool applies;
+        tailor_quantity parameter;
     } OPTIONS[] = {
-        {"true-a", &truth->slope, family > TAILOR_FAMILY_1PL},
-        {"true-b", &truth->difficulty, true},
-        {"true-c", &truth->lower, family == TAILOR_FAMILY_3PL || family == TAILOR_FAMILY_4PL},
-        {"true-d", &truth->upper, family == TAILOR_FAMILY_4PL},
+        {"true-a", &truth->slope, TAILOR_QUANTITY_A},
+        {"true-b", &truth->difficulty, TAILOR_QUANTITY_B},
+        {"true-c", &truth->lower, TAILOR_QUANTITY_C},
+        {"true-d", &truth->upper, TAILOR_QUANTITY_D},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++) {
         const char *text = ui_get_text(arguments, OPTIONS[i].name);
-        tailor_status status = ui_option_needs(arguments, OPTIONS[i].name, OPTIONS[i].applies,
-                                               "a --model in which it varies", err);
+        tailor_status status =
+            ui_option_needs(arguments, OPTIONS[i].name, varies(family, OPTIONS[i].parameter),
+                            "a --model in which it varies", err);
         if (status != TAILOR_OK)
             return status;
         if (text && tailor_draw_parse(text, OPTIONS[i].draw, err) != TAILOR_OK) {
@@ -154,8 +187,6 @@ static tailor_status read_common(const ui_arguments *arguments, tailor_recovery_
         out->family = TAILOR_FAMILY_3PL;
     if (is_preset(arguments, "scale"))
         out->scale = TAILOR_PAPER_SCALE;
-    if (out->family == TAILOR_FAMILY_RASCH && out->scale != 1)
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "the Rasch model needs --scale 1");
     tailor_status status =
         ui_gibbs_options_read(arguments, out->method == TAILOR_RECOVERY_GIBBS, &out->gibbs, err);
     if (status == TAILOR_OK)
@@ -214,7 +245,7 @@ tailor_status ui_recovery_grid_read(const ui_arguments *arguments, ui_recovery_g
         status = read_counts(&LENGTH, text_of(arguments, "lengths", TAILOR_PAPER_LENGTHS),
                              out->lengths, err);
     if (status == TAILOR_OK)
-        status = read_priors(arguments, out, common.method == TAILOR_RECOVERY_GIBBS, err);
+        status = read_priors(arguments, out, &common, err);
     return status == TAILOR_OK ? expand(out, common, err) : status;
 }
 
