@@ -80,6 +80,7 @@ static tailor_status pair_items(job *self, tailor_error *err)
         if (tailor_bank_find(source, g_strstrip(*id)) == TAILOR_NO_ITEM)
             return tailor_fail(err, TAILOR_ERR_DESIGN, "--omit: %s has no item \"%s\"",
                                self->source.path, *id);
+    self->count = 0;
     self->pairs = g_new(tailor_item_pair, tailor_bank_size(source));
     self->ids = g_new(const char *, tailor_bank_size(source));
     self->turned = g_new(tailor_item, tailor_bank_size(source));
