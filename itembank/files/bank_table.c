@@ -160,6 +160,18 @@ static tailor_status read_wording(bank_table *bank, tailor_question *part, const
     return status != TAILOR_OK ? status : read_correlation(bank, err);
 }
 
+static unsigned what_was_said(bank_table *bank, const tailor_question *part)
+{
+    const int *of = bank->columns.of;
+    unsigned said = (of[TAILOR_COLUMN_PASSAGE] != TAILOR_NO_COLUMN ? TAILOR_SAID_PASSAGE : 0) |
+                    (of[TAILOR_COLUMN_ENEMIES] != TAILOR_NO_COLUMN ? TAILOR_SAID_ENEMIES : 0);
+    if (!tailor_table_is_missing(bank->table, of[TAILOR_COLUMN_PILOT]))
+        said |= part->pilot ? TAILOR_SAID_PILOT : TAILOR_SAID_NOT_PILOT;
+    if (!tailor_table_is_missing(bank->table, of[TAILOR_COLUMN_REVERSED]) && !part->reversed)
+        said |= TAILOR_SAID_NOT_REVERSED;
+    return said;
+}
+
 static tailor_status read_row(bank_table *bank, tailor_error *err)
 {
     int id_column = bank->columns.of[TAILOR_COLUMN_ID];
@@ -185,6 +197,7 @@ static tailor_status read_row(bank_table *bank, tailor_error *err)
         return status;
     bank->of_model[part.item.model] += part.item.categories > 0;
     bank->pilots += part.pilot;
+    part.said = what_was_said(bank, &part);
     return tailor_bank_reader_add(bank->reader, &part, bank->columns.dimensions, bank->table->line,
                                   err);
 }

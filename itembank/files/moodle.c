@@ -116,8 +116,10 @@ static tailor_status add_question(tailor_bank_reader *reader,
     tailor_question part = {.labels.id = question->id, .text = question->text, .options = options};
     /* A column of areas outranks the folder in which Moodle kept the question. */
     tailor_item_id known = tailor_questions_find(reader->questions, question->id);
-    if (known == TAILOR_NO_ITEM || !tailor_questions_at(reader->questions, known)->labels.area)
+    if (known == TAILOR_NO_ITEM || !tailor_questions_at(reader->questions, known)->labels.area) {
         part.labels.area = question->area;
+        part.said = question->area ? TAILOR_SAID_CATEGORY : 0;
+    }
     g_autoptr(GString) accepted = g_string_new(NULL);
     bool has_partial = false;
     for (guint i = 0; i < question->answers->len; i++) {

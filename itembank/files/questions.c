@@ -84,6 +84,7 @@ void tailor_questions_copy_wording(tailor_questions *questions, const tailor_que
     }
     into->reversed |= part->reversed;
     into->pilot |= part->pilot;
+    into->said |= part->said;
 }
 
 /* A pilot without parameters still has categories, which follow from its wording. */

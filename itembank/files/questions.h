@@ -8,6 +8,17 @@
 
 enum { TAILOR_MAX_OPTIONS = 26 };
 
+/* What a file said of a question that its fields cannot show. An update of a stored question must
+ * tell "no" and "none" from silence. */
+enum {
+    TAILOR_SAID_PILOT = 1 << 0,
+    TAILOR_SAID_NOT_PILOT = 1 << 1,
+    TAILOR_SAID_NOT_REVERSED = 1 << 2,
+    TAILOR_SAID_PASSAGE = 1 << 3,  /* the file has the column, even if the cell is blank */
+    TAILOR_SAID_ENEMIES = 1 << 4,  /* likewise */
+    TAILOR_SAID_CATEGORY = 1 << 5, /* the area is only a Moodle category */
+};
+
 /* A question is one of:
  *   multiple choice  options and a key
  *   rating scale     no key, and an option per category (or none, if only parameters are known)
@@ -23,6 +34,7 @@ typedef struct {
     bool reversed;        /* the first rating is the highest category */
     bool pilot;           /* never scored, so it needs no parameters: then its slopes are all 0 */
     tailor_item item;     /* as published: the scale constant is not applied */
+    unsigned said;        /* TAILOR_SAID_ flags */
 } tailor_question;
 
 /* The question's own consistency. The message gives the cause; the caller adds the place. */
