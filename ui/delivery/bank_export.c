@@ -15,19 +15,28 @@ static tailor_status write_bank(const ui_arguments *arguments, const ui_setup *s
                                 tailor_error *err)
 {
     tailor_bank_form form = (tailor_bank_form)ui_get_choice(arguments, "as");
-    double scale = tailor_bank_scale(setup->designs[0].bank);
+    double scale = tailor_settings_number(setup->designs[0].settings, "scale");
+    bool all_pilots = tailor_questions_bank_size(setup->questions) == 0;
+    if (all_pilots && form != TAILOR_FORM_TAILOR)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s has only pilot items, which that form leaves out; leave out --as",
+                           setup->path);
     /* What is exported to be edited and imported again must not get the constant twice. */
     bool as_stored = setup->from_exam && form == TAILOR_FORM_TAILOR;
     g_autoptr(GString) text = g_string_new(NULL);
+    const char *path = ui_get_text(arguments, "out");
     FILE *stream;
     tailor_status status =
         tailor_questions_write(setup->questions, form, as_stored ? 1 : scale, text, err);
     if (status == TAILOR_OK)
-        status = ui_output_open(arguments, ui_get_text(arguments, "out"), &stream, err);
+        status = setup->from_exam ? ui_output_open_private(arguments, path, &stream, err)
+                                  : ui_output_open(arguments, path, &stream, err);
     if (status != TAILOR_OK)
         return status;
 
     ui_write_file_text(text->str, stream);
+    if (all_pilots)
+        ui_note("Every item is a pilot: as you give one parameters, set its pilot cell to no.");
     if (scale != 1 && as_stored)
         ui_note("The parameters are as stored, under D = %g: elsewhere, read them with --scale %g.",
                 scale, scale);
@@ -39,7 +48,7 @@ static tailor_status write_bank(const ui_arguments *arguments, const ui_setup *s
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 {
     ui_setup setup;
-    tailor_status status = ui_setup_load(arguments, ui_operand(arguments, 0), &setup, err);
+    tailor_status status = ui_setup_read(arguments, ui_operand(arguments, 0), &setup, err);
     if (status == TAILOR_OK)
         status = write_bank(arguments, &setup, err);
     ui_setup_close(&setup);
@@ -53,7 +62,8 @@ const ui_command command_bank_export = {
     .summary = "write a bank as CSV for Tailor, catR or mirt",
     .description =
         "Tailor's own form holds everything, keys included, and can be edited and imported "
-        "again. The other two hold the parameters of the scored items.",
+        "again. The other two hold the parameters of the scored items. A file written from an exam "
+        "file is private to its owner.",
     .examples =
         (const ui_example[]){
             {"tailor bank export exam.db --out bank.csv", "to edit in a spreadsheet"},

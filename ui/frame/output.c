@@ -112,9 +112,9 @@ static char *resolve(const char *path)
     return real_folder ? g_build_filename(real_folder, name, NULL) : NULL;
 }
 
-/* existing is NULL for a new file. */
-static tailor_status open_temporary(const char *path, const struct stat *existing, FILE **out,
-                                    tailor_error *err)
+/* existing is NULL for a new file. The file gets no permission beyond widest. */
+static tailor_status open_temporary(const char *path, const struct stat *existing, mode_t widest,
+                                    FILE **out, tailor_error *err)
 {
     g_autofree char *target = resolve(path);
     if (!target || (existing && access(target, W_OK) != 0))
@@ -126,11 +126,12 @@ static tailor_status open_temporary(const char *path, const struct stat *existin
 
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *temporary = g_build_filename(folder, ".tailor-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, existing ? 0600 : 0666);
+    int descriptor =
+        g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, existing ? 0600 : (int)widest & 0666);
     if (descriptor < 0)
         return cannot_write(path, errno, err);
     if (existing)
-        (void)fchmod(descriptor, existing->st_mode & 0777);
+        (void)fchmod(descriptor, existing->st_mode & widest);
     *out = fdopen(descriptor, "w");
     track((pending){.shown = g_strdup(path),
                     .target = g_steal_pointer(&target),
@@ -149,8 +150,8 @@ static tailor_status open_directly(const char *path, FILE **out, tailor_error *e
     return TAILOR_OK;
 }
 
-tailor_status ui_output_open(const ui_arguments *arguments, const char *path, FILE **out,
-                             tailor_error *err)
+static tailor_status open_output(const ui_arguments *arguments, const char *path, mode_t widest,
+                                 FILE **out, tailor_error *err)
 {
     *out = stdout;
     if (!path || strcmp(path, "-") == 0)
@@ -160,7 +161,7 @@ tailor_status ui_output_open(const ui_arguments *arguments, const char *path, FI
     if (g_str_has_suffix(path, "/") || (exists && S_ISDIR(file.st_mode)))
         return tailor_fail(err, TAILOR_ERR_IO, "%s is a folder; name a file in it", path);
     if (!exists)
-        return errno == ENOENT ? open_temporary(path, NULL, out, err)
+        return errno == ENOENT ? open_temporary(path, NULL, widest, out, err)
                                : cannot_write(path, errno, err);
 
     tailor_status status = check_not_input(arguments, path, &file, err);
@@ -173,7 +174,19 @@ tailor_status ui_output_open(const ui_arguments *arguments, const char *path, FI
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "%s is an exam file, which is never overwritten; choose another name",
                            path);
-    return open_temporary(path, &file, out, err);
+    return open_temporary(path, &file, widest, out, err);
+}
+
+tailor_status ui_output_open(const ui_arguments *arguments, const char *path, FILE **out,
+                             tailor_error *err)
+{
+    return open_output(arguments, path, 0777, out, err);
+}
+
+tailor_status ui_output_open_private(const ui_arguments *arguments, const char *path, FILE **out,
+                                     tailor_error *err)
+{
+    return open_output(arguments, path, 0600, out, err);
 }
 
 /* Makes each missing folder on the way, as mkdir -p does, but remembers which. */

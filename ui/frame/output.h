@@ -14,7 +14,11 @@
  * output. Refuses to overwrite an input of the command, another of its outputs or an exam file. */
 tailor_status ui_output_open(const ui_arguments *arguments, const char *path, FILE **out,
                              tailor_error *err);
-/* The same, for a file in a folder. The folder is made if need be, and removed again on failure. */
+/* The same, for a file that only its owner may read, even if it replaces one that others could. */
+tailor_status ui_output_open_private(const ui_arguments *arguments, const char *path, FILE **out,
+                                     tailor_error *err);
+/* As ui_output_open, for a file in a folder. The folder is made if need be, and removed again on
+ * failure. */
 tailor_status ui_output_open_in(const ui_arguments *arguments, const char *folder, const char *name,
                                 FILE **out, tailor_error *err);
 

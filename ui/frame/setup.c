@@ -114,13 +114,10 @@ static tailor_status load_design(const ui_arguments *arguments, ui_setup *setup,
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "%s holds its items with scale %s, not %g; leave the scale out",
                            setup->path, tailor_settings_text(stored, "scale"), scale);
-    status = tailor_questions_to_bank(setup->questions, scale, &design->bank, err);
-    if (status != TAILOR_OK)
-        tailor_error_locate(err, "%s", setup->path);
-    return status;
+    return TAILOR_OK;
 }
 
-tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_setup *out,
+tailor_status ui_setup_read(const ui_arguments *arguments, const char *path, ui_setup *out,
                             tailor_error *err)
 {
     *out = (ui_setup){.path = path, .from_exam = tailor_is_exam_file(path), .design_count = 1};
@@ -135,6 +132,20 @@ tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_
     for (size_t i = 0; i < out->design_count && status == TAILOR_OK; i++)
         status = load_design(arguments, out, i, stored, err);
     tailor_settings_free(stored);
+    return status;
+}
+
+tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_setup *out,
+                            tailor_error *err)
+{
+    tailor_status status = ui_setup_read(arguments, path, out, err);
+    for (size_t i = 0; i < out->design_count && status == TAILOR_OK; i++) {
+        ui_design *design = &out->designs[i];
+        status = tailor_questions_to_bank(
+            out->questions, tailor_settings_number(design->settings, "scale"), &design->bank, err);
+        if (status != TAILOR_OK)
+            tailor_error_locate(err, "%s", path);
+    }
     return status;
 }
 

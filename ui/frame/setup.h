@@ -42,6 +42,9 @@ tailor_status ui_setup_open(const ui_arguments *arguments, const char *path, ui_
  * design is NULL until ui_setup_build, which may be called again after further changes. */
 tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_setup *out,
                             tailor_error *err);
+/* Only the questions and the settings: every bank is NULL, so no question needs parameters. */
+tailor_status ui_setup_read(const ui_arguments *arguments, const char *path, ui_setup *out,
+                            tailor_error *err);
 tailor_status ui_setup_build(ui_setup *setup, tailor_error *err);
 void ui_setup_close(ui_setup *setup);
 
