@@ -51,6 +51,14 @@ def test_a_whole_test(tailor, terminal):
     assert session.wait() == 0 and session.restored()
 
 
+def test_tabs_keep_their_indentation(tailor, terminal):
+    store(tailor, [question("q", 1, 0, text="if x:\n\tif y:\n\t\tgo()\nab\tcd")], *fixed(1))
+    screen = begin(terminal).wait_for("go()")
+    columns = [line.index(word) for word in ("if x", "if y", "go()", "cd")
+               for line in screen.splitlines() if word in line]
+    assert [column - columns[0] for column in columns] == [0, 4, 8, 4]
+
+
 def test_wide_text_wraps_whole_at_every_size(tailor, terminal):
     store(tailor, [question("q", 1, 0, text=f"{CHINESE}\n{KOREAN}", option2="Ελληνικά déjà vu",
                             option3="七")], *fixed(1))

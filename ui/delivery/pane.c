@@ -1,5 +1,6 @@
 #include "ui/delivery/pane.h"
 
+#include "ui/delivery/wording.h"
 #include "ui/frame/text.h"
 
 #include <math.h>
@@ -90,7 +91,8 @@ void ui_pane_add(ui_pane *pane, ui_role label_role, const char *label, ui_role r
                  const char *text)
 {
     int indent = label ? ui_text_width(label) : 0;
-    g_auto(GStrv) wrapped = ui_text_wrap(text, MAX(2, pane->width - indent));
+    g_autofree char *expanded = ui_expand_tabs(text);
+    g_auto(GStrv) wrapped = ui_text_wrap(expanded, MAX(2, pane->width - indent));
     guint count = g_strv_length(wrapped);
     for (guint i = 0; i < MAX(count, 1); i++) {
         line added = {g_strdup(i == 0 ? label : NULL), g_strdup(count ? wrapped[i] : ""), indent,

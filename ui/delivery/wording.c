@@ -130,9 +130,27 @@ GPtrArray *ui_closing_remarks(const tailor_view *view)
     return sentences;
 }
 
+char *ui_expand_tabs(const char *text)
+{
+    enum { TAB_STOP = 4 };
+    GString *out = g_string_new(NULL);
+    while (text && *text) {
+        g_autofree char *run = g_strndup(text, strcspn(text, "\t\n"));
+        g_string_append(out, run);
+        text += strlen(run);
+        if (*text == '\t')
+            g_string_append_printf(out, "%*s", TAB_STOP - ui_text_width(run) % TAB_STOP, "");
+        else if (*text)
+            g_string_append_c(out, '\n');
+        text += *text != '\0';
+    }
+    return g_string_free(out, FALSE);
+}
+
 void ui_write_lines(const char *text, FILE *stream)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autofree char *expanded = ui_expand_tabs(text);
+    g_auto(GStrv) lines = g_strsplit(expanded, "\n", -1);
     for (char **line = lines; *line && (**line || line[1]); line++) {
         g_autofree char *safe = ui_text_safe(*line);
         fprintf(stream, "%s\n", safe);

@@ -46,4 +46,7 @@ char *ui_moment_text(int64_t milliseconds);
 /* "1 item", "2 items". */
 char *ui_counted(size_t count, const char *noun);
 
+/* Turns tabs into spaces, so that indentation survives being made safe. Free with g_free. */
+char *ui_expand_tabs(const char *text);
+
 #endif
