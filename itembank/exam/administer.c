@@ -4,11 +4,17 @@
 
 #include <math.h>
 
-static tailor_status no_open_session(const tailor_exam *exam, const char *name, tailor_error *err)
+static tailor_status no_open_session(tailor_exam *exam, const char *name, tailor_error *err)
 {
-    return tailor_fail(err, TAILOR_ERR_DATA,
-                       "%s: '%s' has no open session; `tailor results` lists the sessions",
-                       exam->path, name);
+    tailor_session last;
+    const char *advice = "`tailor results` lists the sessions";
+    if (exam_session_latest(exam, name, &last))
+        advice = last.status == TAILOR_FINISHED
+                     ? "their last one has finished. For a new start, void it with `tailor exam "
+                       "close --abandon`, or keep it and use `tailor exam allow --extra-attempts`"
+                     : "their last one is already abandoned, and `tailor take` starts a new one";
+    return tailor_fail(err, TAILOR_ERR_DATA, "%s: '%s' has no open session; %s", exam->path, name,
+                       advice);
 }
 
 static tailor_status add_time(tailor_exam *exam, const char *name, double minutes,
@@ -69,6 +75,19 @@ static tailor_status score_as_it_stands(exam_course *course, const tailor_sessio
                               overdue ? tailor_stop_name(TAILOR_STOP_TIME) : EXAM_CLOSED, err);
 }
 
+/* Only the last session, so that a repeated command cannot eat into earlier attempts. */
+static bool void_finished(tailor_exam *exam, const char *name)
+{
+    tailor_session last;
+    if (!exam_session_latest(exam, name, &last) || last.status != TAILOR_FINISHED)
+        return false;
+    db_run(exam,
+           "UPDATE sessions SET status = 'abandoned', stop_reason = NULL, result_due = 0"
+           " WHERE id = ?",
+           db_int(last.id));
+    return true;
+}
+
 tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, bool abandon,
                                        size_t *ended, tailor_error *err)
 {
@@ -80,8 +99,9 @@ tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, 
     *ended = 0;
     db_write(exam);
     while (status == TAILOR_OK) {
-        sqlite3_stmt *row = db_query(
-            exam, EXAM_SESSIONS " WHERE status = 'open' AND name = ifnull(?, name)", db_text(name));
+        sqlite3_stmt *row =
+            db_query(exam, EXAM_SESSIONS " WHERE status = 'open' AND folded = ifnull(?, folded)",
+                     name ? exam_examinee_key(exam, name) : db_null());
         if (!db_row(exam, row))
             break;
         tailor_session session;
@@ -93,6 +113,8 @@ tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, 
             status = score_as_it_stands(&course, &session, err);
     }
     exam_course_clear(&course);
+    if (name && *ended == 0 && abandon)
+        *ended = void_finished(exam, name);
     if (name && *ended == 0)
         status = no_open_session(exam, name, err);
     return db_end(exam, status, err);

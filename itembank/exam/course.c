@@ -3,6 +3,7 @@
 #include "itembank/exam/exposure.h"
 #include "itembank/exam/marking.h"
 #include "itembank/exam/outcome.h"
+#include "itembank/exam/rescore.h"
 #include "tailor/inspect.h"
 #include "tailor/random.h"
 
@@ -224,8 +225,10 @@ const char *exam_course_end(exam_course *course, const char *forced_reason, tail
     tailor_test_profile(test, &profile);
     *out = exam_outcome_make(course->form.bank, tailor_test_answers(test), tailor_test_length(test),
                              tailor_test_estimate(test), &profile, tailor_test_decision(test));
-    if (forced &&
-        out->length < MAX(1, MIN(option(course, "min-items"), option(course, "max-items"))))
+    double fewest = MIN(option(course, "min-items"), option(course, "max-items"));
+    /* A bank that runs out is not the examinee's doing. */
+    fewest = forced ? MAX(1, fewest) : MIN(fewest, (double)tailor_test_length(test));
+    if (out->length < fewest)
         exam_outcome_mark_too_short(out);
     return forced ? forced_reason : tailor_stop_name(tailor_test_stop_reason(test));
 }
@@ -237,6 +240,9 @@ tailor_status exam_course_finish(exam_course *course, const tailor_session *sess
     const char *reason = exam_course_end(course, forced_reason, &outcome);
     exam_session_end(course->exam, session, TAILOR_FINISHED, reason);
     exam_outcome_add(course->exam, session->id, 0, NULL, &outcome);
+    tailor_status status = exam_rescore_latecomer(course->exam, session, err);
+    if (status != TAILOR_OK)
+        return status;
     return exam_exposure_record(course->exam, session->design, course->form.design, course->test,
                                 err);
 }

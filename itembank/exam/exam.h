@@ -49,10 +49,9 @@ tailor_status tailor_exam_back_up(tailor_exam *exam, const char *path, tailor_er
 /* Whether an examinee could answer it from the screen alone. */
 bool tailor_question_is_worded(const tailor_question *question);
 
-/* The stored questions updated by the incoming ones. An incoming question without wording or
- * parameters keeps the stored ones, so that either can be imported alone; so too for a kind of
- * label that no incoming question has. With only_incoming the other stored questions are left out,
- * and a complete question keeps nothing. */
+/* The stored questions updated by the incoming ones, each of which keeps whatever it has no value
+ * for; docs/administering.md has the rules. With only_incoming the other stored questions are left
+ * out, and a complete question keeps nothing. */
 tailor_status tailor_questions_merge(const tailor_questions *stored,
                                      const tailor_questions *incoming, bool only_incoming,
                                      tailor_questions **out, tailor_error *err);

@@ -12,7 +12,8 @@ enum { TRIES = 25, PAUSE_MICROSECONDS = 20000, HASH_DIGITS = 15 };
 
 static struct flock byte_for(const char *name, short type)
 {
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+    g_autofree char *folded = exam_examinee_folded(name);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, folded, -1);
     hash[HASH_DIGITS] = '\0';
     off_t offset = ((off_t)1 << 4 * HASH_DIGITS) + (off_t)g_ascii_strtoll(hash, NULL, 16);
     return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};

@@ -54,84 +54,99 @@ void exam_answer_read(tailor_exam *exam, sqlite3_stmt *row, exam_answer *out)
                          .se = db_column_real(row, 8)};
 }
 
-void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam, bool reworded)
+/* A version, and the option in it that stands for each option of the one that was shown. */
+typedef struct {
+    const tailor_question *question;
+    int choices[TAILOR_MAX_OPTIONS];
+} newer_key;
+
+void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam)
 {
-    *remarker = (exam_remarker){.exam = exam,
-                                .reworded = reworded,
-                                .keys = g_hash_table_new(NULL, NULL),
-                                .refused = g_hash_table_new(g_str_hash, g_str_equal)};
+    *remarker = (exam_remarker){
+        .exam = exam,
+        .keys = db_integer(exam, "SELECT max(id) FROM versions"),
+        .reworded = db_integer(exam, "SELECT max(keys) FROM rescorings WHERE reworded"),
+        .newest = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .refused = g_hash_table_new(g_str_hash, g_str_equal)};
 }
 
 void exam_remarker_clear(exam_remarker *remarker)
 {
-    g_hash_table_unref(remarker->keys);
+    g_hash_table_unref(remarker->newest);
     g_hash_table_unref(remarker->refused);
 }
 
-static void refuse(exam_remarker *remarker, const tailor_question *question)
+/* A rating's order is its key, so one whose options have moved keeps each answer's category. */
+static void hold_categories(const tailor_question *old, const tailor_question *later, int *choices)
 {
-    g_hash_table_add(remarker->refused, (gpointer)question->labels.id);
+    bool moved = false;
+    for (int i = 0; i < old->option_count; i++)
+        moved |= choices[i] != i + 1;
+    for (int i = 0; moved && i < old->option_count; i++)
+        choices[i] = old->reversed == later->reversed ? i + 1 : old->option_count - i;
 }
 
-static bool same_key(const tailor_question *one, const tailor_question *other)
+static bool same_key(const tailor_question *old, const tailor_question *later, const int *choices)
 {
-    return one->key == other->key && one->reversed == other->reversed &&
-           g_strcmp0(one->accepted, other->accepted) == 0;
+    return (old->key ? choices[old->key - 1] : 0) == later->key &&
+           old->reversed == later->reversed && g_strcmp0(old->accepted, later->accepted) == 0;
 }
 
-/* A new key for new wording says nothing about answers to the old wording. */
-static const tailor_question *newest_key(exam_remarker *remarker, const exam_version *shown)
+/* Moves on to the later version if it is the same question: a new key for new wording says nothing
+ * about answers to the old wording. Returns false if that leaves a new key unused. */
+static bool follow(newer_key *key, const tailor_question *later, bool reworded)
 {
-    const tailor_question *old = &shown->question;
-    sqlite3_stmt *row =
-        db_query(remarker->exam,
-                 "SELECT id FROM versions WHERE item = ? AND number > ? ORDER BY number DESC",
-                 db_int(shown->item), db_int(shown->number));
+    const tailor_question *old = key->question;
+    int choices[TAILOR_MAX_OPTIONS];
+    bool reads_same =
+        exam_match_options(old, later, choices) && g_strcmp0(later->text, old->text) == 0;
+    bool same_kind = !later->accepted == !old->accepted && !later->key == !old->key &&
+                     exam_question_categories(later) == exam_question_categories(old);
+    if (!same_kind || !(reads_same || reworded))
+        return same_key(old, later, choices);
+    if (!exam_question_is_keyed(old))
+        hold_categories(old, later, choices);
+    for (int i = 0; old->option_count > 0 && i < TAILOR_MAX_OPTIONS; i++)
+        if (key->choices[i] > 0 && key->choices[i] <= old->option_count)
+            key->choices[i] = choices[key->choices[i] - 1];
+    key->question = later;
+    return true;
+}
+
+static newer_key *newest_key(exam_remarker *remarker, const exam_version *shown)
+{
+    newer_key *key = g_new(newer_key, 1);
+    key->question = &shown->question;
+    for (int i = 0; i < TAILOR_MAX_OPTIONS; i++)
+        key->choices[i] = i + 1;
+    sqlite3_stmt *row = db_query(
+        remarker->exam,
+        "SELECT id FROM versions WHERE item = ? AND number > ? AND id <= ? ORDER BY number",
+        db_int(shown->item), db_int(shown->number), db_int(remarker->keys));
+    bool followed = true;
     while (db_row(remarker->exam, row)) {
-        const tailor_question *later =
-            &exam_version_get(remarker->exam, sqlite3_column_int64(row, 0))->question;
-        bool same_kind = !later->accepted == !old->accepted && !later->key == !old->key &&
-                         exam_question_categories(later) == exam_question_categories(old);
-        if (same_kind && (remarker->reworded || g_strcmp0(later->text, old->text) == 0))
-            return later;
-        if (!same_key(later, old))
-            refuse(remarker, old);
+        int64_t id = sqlite3_column_int64(row, 0);
+        followed =
+            follow(key, &exam_version_get(remarker->exam, id)->question, id <= remarker->reworded);
     }
-    return old;
-}
-
-/* The chosen option is followed by its text, since options may have been put in another order. */
-static int corresponding_choice(exam_remarker *remarker, const tailor_question *old,
-                                const tailor_question *later, int choice)
-{
-    if (choice < 1 || choice > old->option_count)
-        return choice;
-    const char *chosen = old->options[choice - 1];
-    if (choice <= later->option_count && strcmp(chosen, later->options[choice - 1]) == 0)
-        return choice;
-    for (int i = 0; i < later->option_count; i++)
-        if (strcmp(chosen, later->options[i]) == 0)
-            return i + 1;
-    if (remarker->reworded)
-        return choice;
-    if (!same_key(later, old))
-        refuse(remarker, old);
-    return 0;
+    if (!followed)
+        g_hash_table_add(remarker->refused, (gpointer)shown->question.labels.id);
+    return key;
 }
 
 int exam_remark(exam_remarker *remarker, const exam_answer *answer)
 {
     if (answer->reply.code != TAILOR_ANSWERED)
         return answer->category;
-    const tailor_question *old = &answer->version->question;
-    const tailor_question *later = g_hash_table_lookup(remarker->keys, answer->version);
-    if (!later) {
-        later = newest_key(remarker, answer->version);
-        g_hash_table_insert(remarker->keys, (gpointer)answer->version, (gpointer)later);
+    newer_key *key = g_hash_table_lookup(remarker->newest, answer->version);
+    if (!key) {
+        key = newest_key(remarker, answer->version);
+        g_hash_table_insert(remarker->newest, (gpointer)answer->version, key);
     }
-    if (later == old)
+    if (key->question == &answer->version->question)
         return answer->category;
-    int choice = corresponding_choice(remarker, old, later, answer->reply.choice);
-    int category = mark_answer(later, choice, answer->reply.typed);
+    int chosen = answer->reply.choice;
+    int choice = chosen >= 1 && chosen <= TAILOR_MAX_OPTIONS ? key->choices[chosen - 1] : 0;
+    int category = mark_answer(key->question, choice, answer->reply.typed);
     return category == TAILOR_UNSCORED ? answer->category : category;
 }

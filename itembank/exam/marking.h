@@ -22,15 +22,17 @@ typedef struct {
 
 void exam_answer_read(tailor_exam *exam, sqlite3_stmt *row, exam_answer *out);
 
-/* Marks old answers with the newest keys. */
+/* Marks old answers with newer keys. The two limits are ids of versions, which only grow. */
 typedef struct {
     tailor_exam *exam;
-    bool reworded;       /* take keys even from versions whose question reads differently */
-    GHashTable *keys;    /* from the version that was shown to the one whose key applies */
-    GHashTable *refused; /* ids of items with an answer that the newest key could not mark */
+    int64_t keys;        /* the last version whose key is used */
+    int64_t reworded;    /* the last that is the same question however it reads */
+    GHashTable *newest;  /* from the version that was shown to the key that applies */
+    GHashTable *refused; /* ids of items whose newest key could not mark some answer */
 } exam_remarker;
 
-void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam, bool reworded);
+/* With every key, and the rewordings that earlier rescorings have accepted. */
+void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam);
 void exam_remarker_clear(exam_remarker *remarker);
 int exam_remark(exam_remarker *remarker, const exam_answer *answer);
 

@@ -56,9 +56,9 @@ tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_
                     .starts = g_array_new(FALSE, TRUE, sizeof(size_t)),
                     .answers = g_array_new(FALSE, FALSE, sizeof(tailor_answer)),
                     .ids = g_ptr_array_new()};
-    exam_remarker_init(&table.remarker, exam, false);
     g_array_set_size(table.starts, 1);
     db_read(exam);
+    exam_remarker_init(&table.remarker, exam);
     size_t items = name_columns(exam, &table);
     sqlite3_stmt *row = db_query(
         exam, "SELECT sessions.id, iif(attempt > 1, name || '#' || attempt, name) FROM sessions"

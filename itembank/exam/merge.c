@@ -1,13 +1,8 @@
 /* Updates stored questions from an import. */
-#include "itembank/exam/exam.h"
-
-#include <glib.h>
+#include "itembank/exam/versions.h"
 
 typedef struct {
     tailor_questions *merged;
-    /* Not NULL where some incoming question has the label: a blank one is then meant to be blank.
-     */
-    tailor_labels given;
     bool only_incoming;
 } merger;
 
@@ -16,46 +11,85 @@ static const char *either(const char *incoming, const char *stored)
     return incoming ? incoming : stored;
 }
 
-static tailor_labels labels_given(const tailor_questions *incoming)
+/* Whether the row is a whole item, as an export writes it. */
+static bool is_complete(const tailor_question *question)
 {
-    tailor_labels given = {0};
-    for (size_t i = 0; i < tailor_questions_count(incoming); i++) {
-        const tailor_labels *labels = &tailor_questions_at(incoming, i)->labels;
-        given.area = either(given.area, labels->area);
-        given.passage = either(given.passage, labels->passage);
-        given.enemies = either(given.enemies, labels->enemies);
-    }
-    return given;
+    return question->text &&
+           (tailor_question_has_parameters(question) || question->said & TAILOR_SAID_PILOT);
 }
 
-static void keep_labels(const merger *work, const tailor_labels *stored, tailor_question *question)
+static void keep_labels(const tailor_labels *stored, tailor_question *question)
 {
-    if (work->only_incoming && question->text && tailor_question_has_parameters(question))
-        return;
-    if (!work->given.area)
-        question->labels.area = stored->area;
-    if (!work->given.passage)
-        question->labels.passage = stored->passage;
-    if (!work->given.enemies)
-        question->labels.enemies = stored->enemies;
+    tailor_labels *labels = &question->labels;
+    labels->area = question->said & TAILOR_SAID_CATEGORY ? either(stored->area, labels->area)
+                                                         : either(labels->area, stored->area);
+    /* Most items have no passage or enemies, and a blank cell is how an export says so. */
+    unsigned columns = is_complete(question) ? question->said : 0;
+    if (!(columns & TAILOR_SAID_PASSAGE))
+        labels->passage = either(labels->passage, stored->passage);
+    if (!(columns & TAILOR_SAID_ENEMIES))
+        labels->enemies = either(labels->enemies, stored->enemies);
 }
 
-static tailor_status keep_wording(const tailor_question *stored, tailor_question *question,
+/* For new options that came without a key. */
+static tailor_status keep_key(const tailor_question *stored, tailor_question *question,
+                              tailor_error *err)
+{
+    bool becomes_rating = tailor_question_has_parameters(question) && question->item.categories > 2;
+    if (!exam_question_is_keyed(stored) || becomes_rating)
+        return TAILOR_OK;
+    if (question->option_count != stored->option_count)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the file gives %d options and no key, but the stored key is for %d; "
+                           "give every option and the key",
+                           question->option_count, stored->option_count);
+    int choices[TAILOR_MAX_OPTIONS];
+    exam_match_options(stored, question, choices);
+    question->key = choices[stored->key - 1];
+    return TAILOR_OK;
+}
+
+static tailor_status keep_answers(const tailor_question *stored, tailor_question *question,
                                   tailor_error *err)
 {
-    /* Without options a key reads as a typed answer, but without text either it is a new key for
-     * the stored question. */
+    if (question->option_count > 0)
+        return question->key ? TAILOR_OK : keep_key(stored, question, err);
+    /* The reader took a key without options for a typed answer. */
     const char *key = question->accepted;
-    bool has_own_answers = question->option_count > 0 || (key && question->text);
-    question->text = either(question->text, stored->text);
-    if (has_own_answers)
-        return TAILOR_OK;
     question->options = stored->options;
     question->option_count = stored->option_count;
     question->accepted = stored->accepted;
     question->key = stored->key;
-    question->reversed |= stored->reversed;
     return key ? tailor_question_set_key(question, key, err) : TAILOR_OK;
+}
+
+static tailor_status keep_parameters(const tailor_question *stored, tailor_question *question,
+                                     tailor_error *err)
+{
+    if (tailor_question_has_parameters(question))
+        return TAILOR_OK;
+    question->item = stored->item;
+    question->pilot = question->said & TAILOR_SAID_PILOT ||
+                      (stored->pilot && !(question->said & TAILOR_SAID_NOT_PILOT));
+    if (question->pilot || tailor_question_has_parameters(stored))
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "it has no parameters, so it must stay a pilot; give them with it");
+}
+
+static tailor_status keep_the_rest(const merger *work, const tailor_question *stored,
+                                   tailor_question *question, tailor_error *err)
+{
+    bool replaces = work->only_incoming && is_complete(question);
+    if (replaces && tailor_question_is_worded(question))
+        return TAILOR_OK;
+    if (!replaces)
+        keep_labels(&stored->labels, question);
+    question->text = either(question->text, stored->text);
+    tailor_status status = keep_answers(stored, question, err);
+    if (!(question->said & TAILOR_SAID_NOT_REVERSED) && !exam_question_is_keyed(question))
+        question->reversed |= stored->reversed;
+    return status == TAILOR_OK ? keep_parameters(stored, question, err) : status;
 }
 
 /* Either may be NULL, but not both. */
@@ -63,15 +97,8 @@ static tailor_status add(const merger *work, const tailor_question *stored,
                          const tailor_question *incoming, tailor_error *err)
 {
     tailor_question question = incoming ? *incoming : *stored;
-    tailor_status status = TAILOR_OK;
-    if (stored && incoming) {
-        keep_labels(work, &stored->labels, &question);
-        status = keep_wording(stored, &question, err);
-        if (!tailor_question_has_parameters(incoming) && tailor_question_has_parameters(stored)) {
-            question.item = stored->item;
-            question.pilot = stored->pilot;
-        }
-    }
+    tailor_status status =
+        stored && incoming ? keep_the_rest(work, stored, &question, err) : TAILOR_OK;
     if (status == TAILOR_OK)
         status = tailor_questions_add(work->merged, &question, err);
     if (status != TAILOR_OK)
@@ -121,7 +148,7 @@ tailor_status tailor_questions_merge(const tailor_questions *stored,
                            "parameters for every item, or use --replace",
                            dimensions, tailor_questions_dimensions(stored));
     tailor_questions *merged = tailor_questions_new(dimensions);
-    merger work = {merged, labels_given(incoming), only_incoming};
+    merger work = {merged, only_incoming};
     tailor_status status = TAILOR_OK;
     size_t kept = only_incoming ? 0 : tailor_questions_count(stored);
     for (size_t i = 0; i < kept && status == TAILOR_OK; i++) {

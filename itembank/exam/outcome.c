@@ -15,18 +15,25 @@ tailor_outcome exam_outcome_make(const tailor_bank *bank, const tailor_answer *a
 {
     tailor_outcome outcome = {.theta = estimate.theta,
                               .se = estimate.se,
-                              .length = (int)count,
                               .flag = tailor_flag_name(estimate.flag),
                               .decision = decision,
                               .dimensions = tailor_bank_dimensions(bank),
                               .traits = {estimate.theta},
                               .trait_errors = {estimate.se}};
+    for (size_t i = 0; i < count; i++)
+        outcome.length += answers[i].category != TAILOR_UNSCORED;
     for (int i = 0; outcome.dimensions > 1 && i < outcome.dimensions; i++) {
         outcome.traits[i] = profile->theta[i];
         outcome.trait_errors[i] = sqrt(profile->covariance[i * outcome.dimensions + i]);
     }
     outcome.fit = tailor_person_fit(bank, answers, count, outcome.traits);
     return outcome;
+}
+
+tailor_outcome exam_outcome_none(void)
+{
+    return (tailor_outcome){
+        .theta = NAN, .se = NAN, .flag = "", .decision = TAILOR_NO_DECISION, .fit = NAN};
 }
 
 void exam_outcome_mark_too_short(tailor_outcome *outcome)
@@ -71,8 +78,7 @@ void exam_outcome_add(tailor_exam *exam, int64_t session, int number, const char
 
 bool exam_outcome_get(tailor_exam *exam, int64_t session, int number, tailor_outcome *out)
 {
-    *out = (tailor_outcome){
-        .theta = NAN, .se = NAN, .flag = "", .decision = TAILOR_NO_DECISION, .fit = NAN};
+    *out = exam_outcome_none();
     sqlite3_stmt *row =
         db_query(exam,
                  "SELECT theta, se, length, ifnull(flag, ''), decision, fit, traits,"

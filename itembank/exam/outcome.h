@@ -7,14 +7,15 @@
 
 /* The stop reason of a session that an administrator ended. */
 #define EXAM_CLOSED "closed"
-/* The flag of a test that was ended before min-items. It passes no cut: otherwise one right answer
- * and a wait would earn the highest estimate there is. */
+/* The flag of a test with fewer scored answers than min-items. It passes no cut: otherwise one
+ * right answer and then a wait, or skips, would earn the highest estimate there is. */
 #define EXAM_TOO_SHORT "too_short"
 
 /* The profile is read only with several dimensions. */
 tailor_outcome exam_outcome_make(const tailor_bank *bank, const tailor_answer *answers,
                                  size_t count, tailor_estimate estimate,
                                  const tailor_profile *profile, int decision);
+tailor_outcome exam_outcome_none(void);
 void exam_outcome_mark_too_short(tailor_outcome *outcome);
 
 /* Allows for the last digits, which differ between processors. */

@@ -111,7 +111,8 @@ tailor_status tailor_exam_allow(tailor_exam *exam, const char *examinee,
                                 tailor_allowances *allowances, double added_minutes,
                                 tailor_error *err);
 /* Ends the open session of this examinee or, with NULL, every one, and counts them. A session is
- * scored as it stands, unless abandoned: then it has no score and uses no attempt. */
+ * scored as it stands, unless abandoned: then it has no score and uses no attempt. A named
+ * examinee's last session can be abandoned even after it has finished. */
 tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, bool abandon,
                                        size_t *ended, tailor_error *err);
 
@@ -127,9 +128,10 @@ tailor_status tailor_exam_verify(tailor_exam *exam, const char *examinee,
                                  size_t *sessions, tailor_error *err);
 
 typedef struct {
-    const char *const *drop, *const *keep; /* item ids up to a NULL; both are remembered */
+    const char *const *drop, *const *keep; /* item ids up to a NULL */
     bool parameters;                       /* the current ones instead of the session's */
     bool reworded;                         /* keys even of versions that read differently */
+    bool reset;                            /* forget earlier uses of those two */
     bool dry_run;
 } tailor_rescoring;
 
@@ -147,7 +149,8 @@ typedef struct {
     GPtrArray *reworded; /* ids of items whose new key was not applied to some old answer */
 } tailor_rescored;
 
-/* Scores every finished session again from its original answers, under the newest keys. */
+/* Scores every finished session again from its original answers, under the newest keys. What is
+ * asked for holds in later rescorings, and for sessions that finish later. */
 tailor_status tailor_exam_rescore(tailor_exam *exam, const tailor_rescoring *rescoring,
                                   const tailor_progress *progress, tailor_rescored *out,
                                   tailor_error *err);

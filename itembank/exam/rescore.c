@@ -1,30 +1,84 @@
 /* Scores finished sessions again. The questions stay those that were asked, so this needs the
  * engine's scorer and not its test loop. The work is done in a reading transaction, and only the
  * changes are written, so that a room in progress is not held up. */
+#include "itembank/exam/rescore.h"
+
 #include "itembank/exam/form.h"
 #include "itembank/exam/marking.h"
 #include "itembank/exam/outcome.h"
 #include "itembank/exam/sessions.h"
 
+/* Parameters that stand for the sessions of earlier designs. */
+typedef struct {
+    const exam_version *version;
+    int64_t design;
+} renewal;
+
 typedef struct {
     tailor_exam *exam;
-    const tailor_rescoring *request;
     exam_remarker remarker;
-    GHashTable *dropped; /* items */
-    GHashTable *newest;  /* from an item to its current version, if its parameters are to be used */
+    GHashTable *dropped;  /* from an item to its id */
+    GHashTable *renewals; /* by item */
     GArray *answers;
     GString *reason;
 } rescorer;
 
-/* The parameters of one of the session's items: its own, or the current ones under its scale. */
-static tailor_item parameters_for(rescorer *work, const exam_version *version, double scale)
+static void renew_parameters(rescorer *work, int64_t design)
 {
-    const tailor_item *own = &version->question.item;
-    const exam_version *newest = g_hash_table_lookup(work->newest, GSIZE_TO_POINTER(version->item));
-    if (!newest || newest->question.item.categories != own->categories)
-        return tailor_item_scaled(own, scale);
-    const tailor_settings *current = exam_design_settings(work->exam, work->exam->design);
-    return tailor_item_scaled(&newest->question.item, tailor_settings_number(current, "scale"));
+    g_autoptr(GPtrArray) versions =
+        exam_bank_versions(work->exam, exam_design_bank(work->exam, design));
+    for (guint i = 0; i < versions->len; i++) {
+        renewal entry = {versions->pdata[i], design};
+        if (!entry.version->question.pilot)
+            g_hash_table_insert(work->renewals, GSIZE_TO_POINTER(entry.version->item),
+                                g_memdup2(&entry, sizeof entry));
+    }
+}
+
+/* Starts from what earlier rescorings decided, for sessions of this design and later ones. */
+static void rescorer_init(rescorer *work, tailor_exam *exam, int64_t design)
+{
+    *work = (rescorer){.exam = exam,
+                       .dropped = g_hash_table_new(NULL, NULL),
+                       .renewals = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                       .answers = g_array_new(FALSE, FALSE, sizeof(tailor_answer)),
+                       .reason = g_string_new(NULL)};
+    exam_remarker_init(&work->remarker, exam);
+    sqlite3_stmt *row = db_query(exam, "SELECT id, name FROM items WHERE dropped");
+    while (db_row(exam, row))
+        g_hash_table_insert(work->dropped, GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)),
+                            (gpointer)db_column_kept(exam, row, 1));
+    row =
+        db_query(exam, "SELECT DISTINCT parameters FROM rescorings WHERE parameters > ? ORDER BY 1",
+                 db_int(design));
+    while (db_row(exam, row))
+        renew_parameters(work, sqlite3_column_int64(row, 0));
+}
+
+static void rescorer_clear(rescorer *work)
+{
+    exam_remarker_clear(&work->remarker);
+    g_hash_table_unref(work->dropped);
+    g_hash_table_unref(work->renewals);
+    g_array_unref(work->answers);
+    g_string_free(work->reason, TRUE);
+}
+
+/* The parameters of one of the session's items, under their scale. Sets *renewed if they are not
+ * the session's own. */
+static tailor_item parameters_for(rescorer *work, const tailor_session *session,
+                                  const exam_version *version, bool *renewed)
+{
+    const tailor_item *item = &version->question.item;
+    const tailor_settings *settings = session->settings;
+    const renewal *newer = g_hash_table_lookup(work->renewals, GSIZE_TO_POINTER(version->item));
+    if (newer && newer->design > session->design &&
+        newer->version->question.item.categories == item->categories) {
+        item = &newer->version->question.item;
+        settings = exam_design_settings(work->exam, newer->design);
+        *renewed = true;
+    }
+    return tailor_item_scaled(item, tailor_settings_number(settings, "scale"));
 }
 
 /* The session's scoring options and prior, for items that already carry the scale constant. */
@@ -99,12 +153,10 @@ static void add_reason(GString *reason, const char *what, const char *id)
     g_string_append_printf(reason, "%s%s%s", reason->len ? ", " : "", what, id);
 }
 
-/* Collects the answers as they now count, their items, and the reasons why they differ. Returns how
- * many were dropped. */
-static int mark_again(rescorer *work, const tailor_session *session, GArray *items)
+/* Collects the answers as they now count, their items, and the reasons why they differ. */
+static void mark_again(rescorer *work, const tailor_session *session, GArray *items)
 {
-    double scale = tailor_settings_number(session->settings, "scale");
-    int dropped = 0;
+    bool renewed = false;
     g_array_set_size(work->answers, 0);
     g_string_truncate(work->reason, 0);
     sqlite3_stmt *row = exam_answers_query(work->exam, session->id);
@@ -114,21 +166,19 @@ static int mark_again(rescorer *work, const tailor_session *session, GArray *ite
         const tailor_question *question = &answer.version->question;
         if (question->pilot || answer.category == TAILOR_UNSCORED)
             continue;
-        tailor_item item = parameters_for(work, answer.version, scale);
+        tailor_item item = parameters_for(work, session, answer.version, &renewed);
         tailor_answer marked = {items->len, exam_remark(&work->remarker, &answer)};
         g_array_append_val(items, item);
         if (g_hash_table_contains(work->dropped, GSIZE_TO_POINTER(answer.version->item))) {
             add_reason(work->reason, "dropped ", question->labels.id);
-            dropped++;
             continue;
         }
         if (marked.category != answer.category)
             add_reason(work->reason, "new key for ", question->labels.id);
         g_array_append_val(work->answers, marked);
     }
-    if (work->request->parameters && items->len > 0)
-        add_reason(work->reason, "current parameters", "");
-    return dropped;
+    if (renewed)
+        add_reason(work->reason, "newer parameters", "");
 }
 
 static tailor_status rescore_session(rescorer *work, const tailor_session *session, GArray *changes,
@@ -140,7 +190,7 @@ static tailor_status rescore_session(rescorer *work, const tailor_session *sessi
     exam_outcome_get(work->exam, session->id, 0, &original);
     exam_outcome_get(work->exam, session->id, change.number - 1, &change.before);
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(tailor_item));
-    int dropped = mark_again(work, session, items);
+    mark_again(work, session, items);
     change.after = original;
     if (work->reason->len > 0) {
         tailor_status status = score(work, session, items, original.dimensions, &change.after, err);
@@ -148,7 +198,6 @@ static tailor_status rescore_session(rescorer *work, const tailor_session *sessi
             tailor_error_locate(err, "rescoring '%s'", session->examinee);
             return status;
         }
-        change.after.length = original.length - dropped;
         if (g_strcmp0(original.flag, EXAM_TOO_SHORT) == 0)
             exam_outcome_mark_too_short(&change.after);
     }
@@ -179,71 +228,91 @@ static tailor_status choose_dropped(rescorer *work, const char *const *ids, bool
     return TAILOR_OK;
 }
 
-static tailor_status prepare(rescorer *work, tailor_error *err)
+static tailor_status take_request(rescorer *work, const tailor_rescoring *request,
+                                  tailor_error *err)
 {
     tailor_exam *exam = work->exam;
-    sqlite3_stmt *row = db_query(exam, "SELECT id, name FROM items WHERE dropped");
-    while (db_row(exam, row))
-        g_hash_table_insert(work->dropped, GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)),
-                            (gpointer)db_column_kept(exam, row, 1));
-    if (work->request->parameters) {
+    if (request->reset) {
+        work->remarker.reworded = 0;
+        g_hash_table_remove_all(work->renewals);
+    }
+    if (request->reworded)
+        work->remarker.reworded = work->remarker.keys;
+    if (request->parameters) {
         if (db_integer(exam, "SELECT count(DISTINCT dimensions) FROM banks") > 1)
             return tailor_fail(err, TAILOR_ERR_DESIGN,
                                "--parameters: the number of traits has changed, so old sessions "
                                "cannot take the current parameters");
-        g_autoptr(GPtrArray) versions = exam_bank_versions(exam, exam->bank);
-        for (guint i = 0; i < versions->len; i++) {
-            exam_version *version = versions->pdata[i];
-            if (!version->question.pilot)
-                g_hash_table_insert(work->newest, GSIZE_TO_POINTER(version->item), version);
-        }
+        renew_parameters(work, exam->design);
     }
-    tailor_status status = choose_dropped(work, work->request->drop, true, err);
-    return status == TAILOR_OK ? choose_dropped(work, work->request->keep, false, err) : status;
+    tailor_status status = choose_dropped(work, request->drop, true, err);
+    return status == TAILOR_OK ? choose_dropped(work, request->keep, false, err) : status;
 }
 
-static tailor_status find_changes(rescorer *work, const tailor_progress *progress,
-                                  tailor_rescored *out, tailor_error *err)
+/* Rescores the finished sessions that are not yet in seen, and adds them to it. */
+static tailor_status find_changes(rescorer *work, const tailor_progress *progress, GHashTable *seen,
+                                  GArray *changes, tailor_error *err)
 {
     tailor_exam *exam = work->exam;
-    db_read(exam);
     double total = (double)db_integer(exam, "SELECT max(id) FROM sessions");
-    sqlite3_stmt *row = NULL;
-    tailor_status status = prepare(work, err);
-    if (status == TAILOR_OK)
-        status = exam_sessions_query(exam, NULL, false, &row, err);
+    sqlite3_stmt *row =
+        db_query(exam, "SELECT id FROM sessions WHERE status = 'finished' ORDER BY id");
+    tailor_status status = TAILOR_OK;
     while (status == TAILOR_OK && db_row(exam, row)) {
-        tailor_session session;
-        exam_session_read(exam, row, &session);
-        if (session.status != TAILOR_FINISHED)
+        int64_t id = sqlite3_column_int64(row, 0);
+        if (!g_hash_table_add(seen, GSIZE_TO_POINTER(id)))
             continue;
-        out->sessions++;
-        status = rescore_session(work, &session, out->changes, err);
-        if (!tailor_progress_report(progress, "Rescoring", (double)session.id / total))
+        tailor_session session;
+        exam_session_get(exam, id, &session);
+        status = rescore_session(work, &session, changes, err);
+        if (!tailor_progress_report(progress, "Rescoring", (double)id / total))
             status = tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
     }
-    return db_end(exam, status, err);
+    return status;
 }
 
-static tailor_status store_changes(tailor_exam *exam, const tailor_rescored *rescored,
-                                   tailor_error *err)
+static void store_scores(tailor_exam *exam, const GArray *changes)
 {
-    tailor_status status = TAILOR_OK;
-    db_write(exam);
+    for (guint i = 0; i < changes->len; i++) {
+        const tailor_score_change *change = &g_array_index(changes, tailor_score_change, i);
+        exam_outcome_add(exam, change->session.id, change->number, change->reason, &change->after);
+    }
+}
+
+static void store_decisions(const rescorer *work, const tailor_rescoring *request,
+                            const GPtrArray *dropped)
+{
+    tailor_exam *exam = work->exam;
     db_run(exam, "UPDATE items SET dropped = 0 WHERE dropped");
-    for (guint i = 0; i < rescored->dropped->len; i++)
-        db_run(exam, "UPDATE items SET dropped = 1 WHERE name = ?",
-               db_text(rescored->dropped->pdata[i]));
-    for (guint i = 0; i < rescored->changes->len && status == TAILOR_OK; i++) {
-        const tailor_score_change *change =
-            &g_array_index(rescored->changes, tailor_score_change, i);
-        if (exam_outcome_latest(exam, change->session.id) + 1 == change->number)
-            exam_outcome_add(exam, change->session.id, change->number, change->reason,
-                             &change->after);
-        else
-            status = tailor_fail(err, TAILOR_ERR_IO,
-                                 "%s: another command rescored meanwhile; run this one again",
-                                 exam->path);
+    for (guint i = 0; i < dropped->len; i++)
+        db_run(exam, "UPDATE items SET dropped = 1 WHERE name = ?", db_text(dropped->pdata[i]));
+    if (request->reset)
+        db_run(exam, "UPDATE rescorings SET reworded = 0, parameters = NULL");
+    db_run(exam, "INSERT INTO rescorings (keys, reworded, parameters) VALUES (?, ?, ?)",
+           db_int(work->remarker.keys), db_int(request->reworded),
+           request->parameters ? db_int(exam->design) : db_null());
+}
+
+static int64_t last_rescoring(tailor_exam *exam)
+{
+    return db_integer(exam, "SELECT max(id) FROM rescorings");
+}
+
+/* earlier is the last rescoring that the work took into account. */
+static tailor_status store(rescorer *work, const tailor_rescoring *request, int64_t earlier,
+                           GHashTable *seen, tailor_rescored *out, tailor_error *err)
+{
+    tailor_exam *exam = work->exam;
+    db_write(exam);
+    /* Sessions may have finished since they were read. */
+    tailor_status status =
+        last_rescoring(exam) == earlier
+            ? find_changes(work, NULL, seen, out->changes, err)
+            : tailor_fail(err, TAILOR_ERR_IO,
+                          "%s: another command rescored meanwhile; run this one again", exam->path);
+    if (status == TAILOR_OK) {
+        store_scores(exam, out->changes);
+        store_decisions(work, request, out->dropped);
     }
     return db_end(exam, status, err);
 }
@@ -266,22 +335,37 @@ tailor_status tailor_exam_rescore(tailor_exam *exam, const tailor_rescoring *res
                                   const tailor_progress *progress, tailor_rescored *out,
                                   tailor_error *err)
 {
-    rescorer work = {.exam = exam,
-                     .request = rescoring,
-                     .dropped = g_hash_table_new(NULL, NULL),
-                     .newest = g_hash_table_new(NULL, NULL),
-                     .answers = g_array_new(FALSE, FALSE, sizeof(tailor_answer)),
-                     .reason = g_string_new(NULL)};
-    exam_remarker_init(&work.remarker, exam, rescoring->reworded);
-    tailor_status status = find_changes(&work, progress, out, err);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    rescorer work;
+    db_read(exam);
+    rescorer_init(&work, exam, 0);
+    int64_t earlier = last_rescoring(exam);
+    tailor_status status = take_request(&work, rescoring, err);
+    if (status == TAILOR_OK)
+        status = find_changes(&work, progress, seen, out->changes, err);
+    status = db_end(exam, status, err);
     list_values(work.dropped, out->dropped);
-    list_values(work.remarker.refused, out->reworded);
     if (status == TAILOR_OK && !rescoring->dry_run)
-        status = store_changes(exam, out, err);
-    exam_remarker_clear(&work.remarker);
-    g_hash_table_unref(work.dropped);
-    g_hash_table_unref(work.newest);
-    g_array_unref(work.answers);
-    g_string_free(work.reason, TRUE);
+        status = store(&work, rescoring, earlier, seen, out, err);
+    list_values(work.remarker.refused, out->reworded);
+    out->sessions = g_hash_table_size(seen);
+    rescorer_clear(&work);
+    return status;
+}
+
+tailor_status exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session,
+                                     tailor_error *err)
+{
+    int64_t keys = db_integer(exam, "SELECT max(keys) FROM rescorings");
+    if (keys == 0)
+        return TAILOR_OK;
+    rescorer work;
+    rescorer_init(&work, exam, session->design);
+    /* A key imported since then waits for the next rescoring, as it does for everybody else. */
+    work.remarker.keys = keys;
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(tailor_score_change));
+    tailor_status status = rescore_session(&work, session, changes, err);
+    store_scores(exam, changes);
+    rescorer_clear(&work);
     return status;
 }

@@ -42,14 +42,17 @@ static void judge_effort(tailor_exam *exam, GHashTable *thresholds, tailor_recor
 static void read_score(tailor_exam *exam, tailor_record *record)
 {
     int64_t session = record->session.id;
-    if (!exam_outcome_get(exam, session, 0, &record->outcome))
-        record->outcome.length = (int)db_integer(
-            exam,
-            "SELECT count(*) FROM answers JOIN versions ON versions.id = version"
-            " WHERE session = ? AND NOT pilot AND code NOT IN ('pending', 'unreached')",
-            db_int(session));
+    /* A session that was abandoned after it finished has scores on file, but none that stands. */
+    bool finished = record->session.status == TAILOR_FINISHED;
+    record->outcome = exam_outcome_none();
+    if (!finished || !exam_outcome_get(exam, session, 0, &record->outcome))
+        record->outcome.length =
+            (int)db_integer(exam,
+                            "SELECT count(*) FROM answers JOIN versions ON versions.id = version"
+                            " WHERE session = ? AND NOT pilot AND category IS NOT NULL",
+                            db_int(session));
     record->original_theta = record->outcome.theta;
-    record->rescorings = exam_outcome_latest(exam, session);
+    record->rescorings = finished ? exam_outcome_latest(exam, session) : 0;
     if (record->rescorings > 0)
         exam_outcome_get(exam, session, record->rescorings, &record->outcome);
     record->misfits = tailor_person_misfits(record->outcome.fit);

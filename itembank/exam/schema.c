@@ -68,7 +68,8 @@ static const char EXPOSURE[] = "CREATE TABLE exposure (\n"
 
 static const char PEOPLE[] = "CREATE TABLE examinees (\n"
                              "  id INTEGER PRIMARY KEY,\n"
-                             "  name TEXT NOT NULL UNIQUE,\n"
+                             "  name TEXT NOT NULL,\n"
+                             "  folded TEXT NOT NULL UNIQUE,\n"
                              "  extra_time REAL NOT NULL DEFAULT 0,\n"
                              "  extra_attempts INTEGER NOT NULL DEFAULT 0,\n"
                              "  prior_mean REAL NOT NULL DEFAULT 0,\n"
@@ -124,7 +125,12 @@ static const char PEOPLE[] = "CREATE TABLE examinees (\n"
                              "  fit REAL,\n"
                              "  traits TEXT,\n"
                              "  trait_errors TEXT,\n"
-                             "  PRIMARY KEY (session, number)) WITHOUT ROWID;\n";
+                             "  PRIMARY KEY (session, number)) WITHOUT ROWID;\n"
+                             "CREATE TABLE rescorings (\n"
+                             "  id INTEGER PRIMARY KEY,\n"
+                             "  keys INTEGER NOT NULL REFERENCES versions,\n"
+                             "  reworded INTEGER NOT NULL,\n"
+                             "  parameters INTEGER REFERENCES designs);\n";
 
 void db_create_schema(tailor_exam *exam)
 {

@@ -26,7 +26,7 @@ enum { TAILOR_NO_DECISION = -1 };
 
 typedef struct {
     double theta, se; /* with several traits: the first, and the largest SE */
-    int length;       /* questions that counted towards the length: neither pilots nor unreached */
+    int length;       /* the answers that were scored */
     const char *flag; /* as tailor_flag_name, or "too_short"; empty for an ordinary estimate */
     int decision;     /* cuts passed, or TAILOR_NO_DECISION */
     double fit;       /* lz*, or NAN */

@@ -42,8 +42,8 @@ void exam_session_get(tailor_exam *exam, int64_t id, tailor_session *out)
 
 bool exam_session_latest(tailor_exam *exam, const char *examinee, tailor_session *out)
 {
-    sqlite3_stmt *row =
-        db_query(exam, EXAM_SESSIONS " WHERE name = ? ORDER BY attempt DESC", db_text(examinee));
+    sqlite3_stmt *row = db_query(exam, EXAM_SESSIONS " WHERE folded = ? ORDER BY attempt DESC",
+                                 exam_examinee_key(exam, examinee));
     if (!db_row(exam, row))
         return false;
     exam_session_read(exam, row, out);
@@ -85,6 +85,19 @@ tailor_status exam_examinee_name(tailor_exam *exam, const char *given, const cha
     return TAILOR_OK;
 }
 
+char *exam_examinee_folded(const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+}
+
+db_value exam_examinee_key(tailor_exam *exam, const char *name)
+{
+    g_autofree char *folded = exam_examinee_folded(name);
+    return db_text(g_string_chunk_insert_const(exam->texts, folded));
+}
+
 tailor_status exam_sessions_query(tailor_exam *exam, const char *examinee, bool by_design,
                                   sqlite3_stmt **out, tailor_error *err)
 {
@@ -102,14 +115,18 @@ tailor_status exam_sessions_query(tailor_exam *exam, const char *examinee, bool 
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "%s: '%s' has no session; `tailor results` lists the examinees",
                            exam->path, name);
-    *out = db_query(exam, EXAM_SESSIONS " WHERE name = ? ORDER BY attempt", db_text(name));
+    *out = db_query(exam, EXAM_SESSIONS " WHERE folded = ? ORDER BY attempt",
+                    exam_examinee_key(exam, name));
     return TAILOR_OK;
 }
 
 int64_t exam_examinee_row(tailor_exam *exam, const char *name)
 {
-    int64_t id = db_integer(exam, "SELECT id FROM examinees WHERE name = ?", db_text(name));
-    return id ? id : db_insert(exam, "INSERT INTO examinees (name) VALUES (?)", db_text(name));
+    int64_t id = db_integer(exam, "SELECT id FROM examinees WHERE folded = ?",
+                            exam_examinee_key(exam, name));
+    return id ? id
+              : db_insert(exam, "INSERT INTO examinees (name, folded) VALUES (?, ?)", db_text(name),
+                          exam_examinee_key(exam, name));
 }
 
 void exam_allowances_get(tailor_exam *exam, const char *name, tailor_allowances *out)
@@ -117,8 +134,8 @@ void exam_allowances_get(tailor_exam *exam, const char *name, tailor_allowances 
     *out = (tailor_allowances){0};
     sqlite3_stmt *row = db_query(
         exam,
-        "SELECT extra_time, extra_attempts, prior_mean, prior_sd FROM examinees WHERE name = ?",
-        db_text(name));
+        "SELECT extra_time, extra_attempts, prior_mean, prior_sd FROM examinees WHERE folded = ?",
+        exam_examinee_key(exam, name));
     if (db_row(exam, row))
         *out = (tailor_allowances){sqlite3_column_double(row, 0), sqlite3_column_double(row, 1),
                                    sqlite3_column_double(row, 2), sqlite3_column_double(row, 3)};

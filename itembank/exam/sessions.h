@@ -26,6 +26,10 @@ int64_t exam_question_deadline(const tailor_session *session, int64_t shown_at);
 /* The id in the form under which it is stored, lasting until the file is closed. */
 tailor_status exam_examinee_name(tailor_exam *exam, const char *given, const char **out,
                                  tailor_error *err);
+/* Ids that differ only in letter case are one person, and fold alike. Free with g_free. */
+char *exam_examinee_folded(const char *name);
+/* The same, to compare with the column "folded". */
+db_value exam_examinee_key(tailor_exam *exam, const char *name);
 /* The sessions of one examinee, who must have some, or with NULL of all. The order is by design if
  * by_design, and then from the oldest. */
 tailor_status exam_sessions_query(tailor_exam *exam, const char *examinee, bool by_design,

@@ -89,10 +89,11 @@ static tailor_status check_attempts(tailor_sitting *sitting, double extra, tailo
 {
     const char *name = sitting->request.examinee;
     double allowed = tailor_settings_number(sitting->request.settings, "attempts");
-    int64_t used = db_integer(sitting->exam,
-                              "SELECT count(*) FROM sessions JOIN examinees"
-                              " ON examinees.id = examinee WHERE name = ? AND +status = 'finished'",
-                              db_text(name));
+    int64_t used =
+        db_integer(sitting->exam,
+                   "SELECT count(*) FROM sessions JOIN examinees"
+                   " ON examinees.id = examinee WHERE folded = ? AND +status = 'finished'",
+                   exam_examinee_key(sitting->exam, name));
     if (allowed == 0 || (double)used < allowed + extra)
         return TAILOR_OK;
     return tailor_fail(err, TAILOR_ERR_DATA,

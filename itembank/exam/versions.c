@@ -29,6 +29,35 @@ int exam_question_categories(const tailor_question *question)
     return question->option_count > 0 ? question->option_count : question->item.categories;
 }
 
+/* Takes the first free option with this text, or with NULL any, and returns its number or 0. */
+static int take_option(const tailor_question *question, const char *text, bool *taken)
+{
+    for (int i = 0; i < question->option_count; i++) {
+        if (!taken[i] && (!text || strcmp(text, question->options[i]) == 0)) {
+            taken[i] = true;
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+bool exam_match_options(const tailor_question *old, const tailor_question *later,
+                        int choices[TAILOR_MAX_OPTIONS])
+{
+    bool taken[TAILOR_MAX_OPTIONS] = {0};
+    bool same = old->option_count == later->option_count;
+    memset(choices, 0, TAILOR_MAX_OPTIONS * sizeof *choices);
+    for (int i = 0; i < old->option_count; i++)
+        choices[i] = take_option(later, old->options[i], taken);
+    for (int i = 0; i < old->option_count; i++) {
+        if (!choices[i]) {
+            same = false;
+            choices[i] = take_option(later, NULL, taken);
+        }
+    }
+    return same;
+}
+
 /* Ids are all different, so looking for an equal text to share would only cost time. */
 static const char *keep_id(tailor_exam *exam, const char *id)
 {

@@ -31,6 +31,10 @@ void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels
 bool exam_question_is_keyed(const tailor_question *question);
 /* How many categories its answers fall into, whether or not it has parameters. */
 int exam_question_categories(const tailor_question *question);
+/* Fills choices with the later number, from 1, of each old option: the one with its text, or else
+ * the next that is left over, or else 0. Returns whether the two have the same texts. */
+bool exam_match_options(const tailor_question *old, const tailor_question *later,
+                        int choices[TAILOR_MAX_OPTIONS]);
 
 /* Kept until the file is closed. Never NULL: after a failure, the defaults. */
 const tailor_settings *exam_design_settings(tailor_exam *exam, int64_t design);

@@ -1,6 +1,7 @@
 unit_tests += ['delivery/test_person']
 python_tests += [
   'delivery/test_administer',
+  'delivery/test_corrections',
   'delivery/test_faults',
   'delivery/test_screens',
   'delivery/test_ssh',

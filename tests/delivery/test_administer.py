@@ -248,7 +248,7 @@ def test_a_key_alone_keeps_the_options(taken):
     assert [option["category"] for option in version["options"]] == [0, 1, 0, 0]
 
 
-def test_labels_are_kept_unless_the_file_blanks_them(tailor):
+def test_areas_are_kept_unless_replaced(tailor):
     def areas():
         return [row["area"] for row in tailor.json("bank", "show", EXAM)["items"]]
 
@@ -256,6 +256,48 @@ def test_labels_are_kept_unless_the_file_blanks_them(tailor):
     store(tailor, [{**row, "area": "x"} for row in bank], *fixed(3))
     assert store(tailor, bank)["changed"] == 0
     store(tailor, [bank[0], {**bank[1], "area": "y"}])
-    assert areas() == [None, "y", "x"]
+    assert areas() == ["x", "y", "x"]
     store(tailor, bank, "--replace")
     assert areas() == [None] * 3
+
+
+def test_an_export_of_an_exam_file_is_private(taken):
+    Path("old.csv").touch()
+    Path("old.csv").chmod(0o644)
+    for name in "old.csv", "new.csv":
+        taken("bank", "export", EXAM, "--out", name)
+        assert Path(name).stat().st_mode & 0o777 == 0o600
+
+
+def test_questions_without_parameters_can_be_converted(tailor):
+    Path("m.gift").write_text("::q1:: Capital of France? {~Rome =Paris}\n")
+    command = "bank", "export", "m.gift", "--uncalibrated", "pilot"
+    tailor(*command, "--out", "m.csv")
+    assert Path("m.csv").read_text().splitlines()[1] == "q1,,,yes,Capital of France?,Rome,Paris,B"
+    assert "only pilot items" in tailor.error(*command, "--as", "mirt")
+
+
+def test_a_finished_session_can_be_voided(taken):
+    taken("rescore", EXAM, "--drop", "q1")
+    assert "--abandon" in taken.error("exam", "allow", EXAM, "ada", "--add-minutes", 5)
+    assert taken.json("exam", "close", EXAM, "--all", "--abandon")["sessions"] == 0
+    assert taken.json("exam", "close", EXAM, "ada", "--abandon")["sessions"] == 1
+    row, = taken.json("results", EXAM)
+    assert (row["status"], row["theta"], "rescored" in row["flags"]) == ("abandoned", None, False)
+    assert taken.csv("results", EXAM, "--answers") == [] and len(steps(taken, "ada")) == 3
+    assert "already abandoned" in taken.error("exam", "close", EXAM, "ada", "--abandon")
+    assert len(sit("ada", always(True))[0]) == 3
+    taken("verify", EXAM)
+
+
+def test_letter_case_does_not_make_another_person(tailor):
+    store(tailor, three_questions(), *fixed(3), "--attempts", 1)
+    with Host("Zoë") as first:
+        event = first.read()
+        assert "another terminal" in tailor.error("take", EXAM, "--examinee", "zoë")
+        first.finish(event, always(True))
+    assert "no attempts left" in tailor.error("take", EXAM, "--examinee", "ZOË")
+    tailor("exam", "allow", EXAM, "zoË", "--extra-attempts", 1)
+    sit("zoë", always(True))
+    assert [(row["examinee"], row["attempt"]) for row in tailor.json("results", EXAM)] == [
+        ("Zoë", 1), ("Zoë", 2)]

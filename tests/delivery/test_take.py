@@ -180,6 +180,22 @@ def test_the_clock_is_kept_and_extra_time_extends_it(tailor):
 
 
 @pytest.mark.parametrize("answers, decision", [(1, "fail"), (3, "pass")])
+def test_skipping_cannot_pass_a_short_test(tailor, answers, decision):
+    store(tailor, questions(), "--allow-skip", "yes", "--omitted", "ignore", "--cut", 0,
+          "--min-items", 3, "--max-items", 8)
+    _, result = sit("ada", lambda event: pick(event, True) if event["number"] <= answers
+                    else {"skip": True})
+    assert (result["decision"], result["length"]) == (decision, answers)
+    assert (result["flag"] == "too_short") == (decision == "fail")
+    tailor("verify", EXAM)
+
+
+def test_all_of_a_tiny_bank_is_not_too_short(tailor):
+    store(tailor, questions(3), "--estimator", "eap", "--cut", 0)
+    assert sit("ada", always(True))[1]["decision"] == "pass"
+
+
+@pytest.mark.parametrize("answers, decision", [(1, "fail"), (3, "pass")])
 def test_waiting_out_the_clock_cannot_pass_a_short_test(tailor, answers, decision):
     store(tailor, questions(), "--time-limit", 100, "--cut", 0, "--min-items", 3)
     with Host("ada") as host:

@@ -35,10 +35,11 @@ const ui_command command_exam_close = {
     .name = "exam close",
     .topic = UI_TOPIC_DELIVERY,
     .operands = "EXAM [EXAMINEE]",
-    .summary = "end sessions that were left open",
+    .summary = "end sessions that were left open, or void one",
     .description =
         "Scores an open session on the answers given so far, as if its time had run out. With "
-        "--abandon it gets no score, and the examinee can start afresh.",
+        "--abandon it gets no score, and the examinee can start afresh; that also voids a named "
+        "examinee's last session after it has finished.",
     .examples =
         (const ui_example[]){{"tailor exam close exam.db --all", "at the end of the day"},
                              {"tailor exam close exam.db ada --abandon", "let ada start again"},

@@ -10,6 +10,7 @@ static const ui_option OPTIONS[] = {
     {"parameters", UI_SWITCH,
      .help = "use the items' current parameters, not those of the session"},
     {"reworded", UI_SWITCH, .help = "apply new keys even where the wording has changed too"},
+    {"reset", UI_SWITCH, .help = "undo every earlier --parameters and --reworded"},
     {"dry-run", UI_SWITCH, .help = "list the changes, and store nothing"},
     {0},
 };
@@ -89,9 +90,8 @@ static void report_rescoring(const ui_arguments *arguments, const tailor_rescore
     else if (rescored->changes->len > 0)
         ui_report_note(report, "The new scores now stand, and the originals are kept beside them.");
     if (ui_given(arguments, "drop"))
-        ui_report_note(
-            report,
-            "New sessions still get a dropped item until `tailor bank retire` takes it out.");
+        ui_report_note(report, "New sessions still get a dropped item, and it counts for nothing, "
+                               "until `tailor bank retire` takes it out.");
     ui_report_print(report, arguments);
 }
 
@@ -103,6 +103,7 @@ static tailor_status rescore(const ui_arguments *arguments, tailor_exam *exam, t
                                   .keep = (const char *const *)keep,
                                   .parameters = ui_given(arguments, "parameters"),
                                   .reworded = ui_given(arguments, "reworded"),
+                                  .reset = ui_given(arguments, "reset"),
                                   .dry_run = ui_given(arguments, "dry-run")};
     g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(tailor_score_change));
     g_autoptr(GPtrArray) dropped = g_ptr_array_new();
@@ -130,7 +131,8 @@ const ui_command command_rescore = {
         "Marks the answers of every finished session with the newest keys, leaves out dropped "
         "items, and lists whose score changes. The new score then stands; the original is kept.\n"
         "To correct a key, import the item again first. Sessions keep the parameters that they "
-        "were taken under, unless --parameters is given.",
+        "were taken under, unless --parameters is given. What a rescoring decides holds in later "
+        "ones, and for sessions that finish later.",
     .examples =
         (const ui_example[]){
             {"tailor rescore exam.db --dry-run", "see what a corrected key would change"},
