@@ -225,7 +225,7 @@ static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
     self.integrator->conclude(self.integrator);
     if (marginal->arena.failed)
         return tailor_out_of_memory(err);
-    if (fit->log_likelihood_error > fmax(1, 1e-4 * (double)fit->people))
+    if (fit->log_likelihood_error > fmax(0.3, 1e-4 * (double)fit->people))
         tailor_calibration_note(fit,
                                 "The log-likelihood is uncertain by %.1f even on the finest "
                                 "points: some slopes or correlations are extreme.",

@@ -15,6 +15,7 @@ engine_sources += files(
   'placement.c',
   'population.c',
   'result.c',
+  'review.c',
   'rotation.c',
   'rules.c',
   'screen.c',

@@ -176,14 +176,15 @@ static bool start_exploratory(tailor_marginal *marginal, uint32_t *loads)
     return true;
 }
 
-/* The anchors' slope, for the models whose items must share it. */
-static double common_slope(const tailor_marginal *self)
+/* The anchors' mean slope on a factor, for the models whose items must share it. */
+static double common_slope(const tailor_marginal *self, size_t factor)
 {
     double sum = 0, count = 0;
     for (size_t i = 0; i < self->fit->count; i++) {
         const tailor_calibrated_item *entry = &self->fit->items[i];
-        if (entry->status == TAILOR_ITEM_ANCHORED && entry->answers > 0) {
-            sum += sqrt(tailor_dot(entry->item.slopes, entry->item.slopes, self->dimensions));
+        if (entry->status == TAILOR_ITEM_ANCHORED && entry->answers > 0 &&
+            entry->item.slopes[factor] != 0) {
+            sum += fabs(entry->item.slopes[factor]);
             count++;
         }
     }
@@ -210,7 +211,9 @@ tailor_status tailor_marginal_start(tailor_marginal *self, tailor_error *err)
     if (!TAILOR_TAKE(&self->arena, loads, self->fit->count))
         return tailor_out_of_memory(err);
     bool shared = spec->family == TAILOR_FAMILY_RASCH || spec->family == TAILOR_FAMILY_1PL;
-    double common = common_slope(self);
+    double common[TAILOR_MAX_DIMENSIONS] = {0};
+    for (size_t m = 0; m < self->dimensions; m++)
+        common[m] = common_slope(self, m);
     for (size_t i = 0; i < self->fit->count; i++) {
         tailor_item *item = &self->fit->items[i].item;
         loads[i] = spec->pattern ? spec->pattern[i] : UINT32_MAX;
@@ -218,7 +221,7 @@ tailor_status tailor_marginal_start(tailor_marginal *self, tailor_error *err)
             continue;
         int factors = __builtin_popcount(loads[i] & ((1U << self->dimensions) - 1));
         for (size_t m = 0; m < self->dimensions; m++)
-            item->slopes[m] = loads[i] >> m & 1 ? common / (shared ? 1 : sqrt(factors)) : 0;
+            item->slopes[m] = loads[i] >> m & 1 ? common[m] / (shared ? 1 : sqrt(factors)) : 0;
     }
     if (self->exploratory && !start_exploratory(self, loads))
         return tailor_out_of_memory(err);

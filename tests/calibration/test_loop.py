@@ -63,7 +63,7 @@ def test_pilot_without_an_estimate_stays_a_pilot(tailor):
 def test_every_command_takes_the_bank(tailor, options):
     tailor("bank", "generate", "--items", 20, *options.split(), "--out", "true.csv")
     tailor("pilot", "true.csv", "--examinees", 2000, "--out", "pilot.csv")
-    tailor("calibrate", "pilot.csv", *options.split(), "--out", "bank.csv")
+    tailor("calibrate", "pilot.csv", *options.split(), "--force", "--out", "bank.csv")
     scores = [[float(row.get("theta") or row["theta1"])
                for row in tailor.csv("score", bank, "pilot.csv", "--estimator", "eap")]
               for bank in ("true.csv", "bank.csv")]

@@ -158,7 +158,8 @@ def test_constant_items_and_empty_rows_are_named_and_change_nothing(tailor):
                   "1 empty row"):
         assert words in " ".join(fit["warnings"])
     assert (fit["log_likelihood"], fit["bic"]) == approx((clean["log_likelihood"], clean["bic"]))
-    assert len(read_rows("bank.csv")) == 8
+    assert [row["pilot"] for row in read_rows("bank.csv")] == ["no"] * 8 + ["yes"] * 3
+    assert tailor.csv("score", "bank.csv", "pilot.csv")[1]["length"] == "8"
 
 
 @pytest.mark.parametrize("model", ["grm", "gpcm"])
@@ -205,9 +206,9 @@ def test_heywood_case_stays_out_of_the_bank(tailor):
     command = ["calibrate", "pilot.csv", "--model", "2pl", "--out", "bank.csv"]
     fit = tailor.json(*command)
     assert fit["items"][8]["status"] == "heywood" and "I8" in fit["warnings"][0]
-    assert len(read_rows("bank.csv")) == 8
+    assert read_rows("bank.csv")[8]["pilot"] == "yes"
     tailor(*command, "--prior-a", "lognormal:0,0.3")
-    assert len(read_rows("bank.csv")) == 9
+    assert float(read_rows("bank.csv")[8]["a"]) > 1
 
 
 def test_report_draws_every_item_and_keeps_markup_as_text(tailor, tmp_path):

@@ -10,25 +10,41 @@ const tailor_questions *ui_calibration_anchor_bank(const ui_calibration_job *job
     return job->anchor_bank ? job->anchor_bank : job->questions;
 }
 
-static tailor_status read_bank(ui_calibration_job *job, const char *path, tailor_error *err)
+/* An exam file's scale constant is adopted only for anchors. */
+static tailor_status read_bank(ui_calibration_job *job, const char *path, bool anchors,
+                               tailor_questions **out, tailor_error *err)
 {
     if (!tailor_is_exam_file(path)) {
         tailor_read_options options = {.encoding = job->read_options.encoding,
-                                       .note = job->read_options.note,
+                                       .note = anchors ? job->read_options.note : NULL,
                                        .note_context = job->read_options.note_context};
-        if (job->spec.family == TAILOR_FAMILY_GRM || job->spec.family == TAILOR_FAMILY_GPCM)
-            options.model = tailor_family_name(job->spec.family);
-        return tailor_questions_read(&path, 1, &options, &job->anchor_bank, err);
+        tailor_family family = job->spec.family;
+        if (family == TAILOR_FAMILY_RASCH || family == TAILOR_FAMILY_GRM ||
+            family == TAILOR_FAMILY_GPCM)
+            options.model = tailor_family_name(family);
+        return tailor_questions_read(&path, 1, &options, out, err);
     }
     tailor_exam *exam;
     tailor_status status = tailor_exam_open(path, TAILOR_EXAM_READ, &exam, err);
     if (status != TAILOR_OK)
         return status;
-    status = ui_calibration_adopt_scale(job, exam, path, err);
+    if (anchors)
+        status = ui_calibration_adopt_scale(job, exam, path, err);
     if (status == TAILOR_OK)
-        status = tailor_exam_questions(exam, &job->anchor_bank, err);
+        status = tailor_exam_questions(exam, out, err);
     tailor_exam_close(exam);
     return status;
+}
+
+tailor_status ui_calibration_check_drift_bank(ui_calibration_job *job, tailor_error *err)
+{
+    const char *path = ui_get_text(job->arguments, "drift");
+    /* The test of drift reads it again, which a pipe would not allow. */
+    if (!path || !job->file || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return TAILOR_OK;
+    g_autoptr(tailor_questions) bank = NULL;
+    tailor_status status = read_bank(job, path, false, &bank, err);
+    return status != TAILOR_OK ? status : ui_calibration_check_bank(job, bank, err);
 }
 
 static tailor_status release_named(const ui_calibration_job *job, tailor_error *err)
@@ -43,24 +59,14 @@ static tailor_status release_named(const ui_calibration_job *job, tailor_error *
         if (i == job->people.responses.items)
             return tailor_fail(err, TAILOR_ERR_DESIGN, "--free names '%s', which is no item of %s",
                                *id, job->path);
+        const tailor_question *anchor = ui_calibration_find(ui_calibration_anchor_bank(job), *id);
+        if (!anchor || anchor->pilot)
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
+                               "--free names '%s', which is no anchor and is estimated anyway",
+                               *id);
         job->anchors[i] = NULL;
     }
     return TAILOR_OK;
-}
-
-/* The answers were read without the bank, so its reverse-worded items have not been turned. */
-static tailor_status check_direction(const ui_calibration_job *job, size_t item,
-                                     const tailor_question *anchor, tailor_error *err)
-{
-    bool turned = job->people.reversed && job->people.reversed[item];
-    if (!job->file || anchor->reversed == turned ||
-        tailor_read_option_is(job->read_options.answers, "scored"))
-        return TAILOR_OK;
-    return tailor_fail(err, TAILOR_ERR_DESIGN,
-                       turned ? "--reverse names %s, but that anchor is not reversed in its bank"
-                              : "the anchor %s is reversed in its bank; name it in --reverse, or "
-                                "give --answers scored if the answers are already turned round",
-                       anchor->labels.id);
 }
 
 static tailor_status match(ui_calibration_job *job, const tailor_questions *bank, tailor_error *err)
@@ -68,15 +74,14 @@ static tailor_status match(ui_calibration_job *job, const tailor_questions *bank
     const tailor_responses *responses = &job->people.responses;
     job->anchor_items = g_new(tailor_item, responses->items);
     job->spec.anchors = job->anchors = g_new0(const tailor_item *, responses->items);
-    tailor_status status = TAILOR_OK;
-    for (size_t i = 0; i < responses->items && status == TAILOR_OK; i++) {
+    for (size_t i = 0; i < responses->items; i++) {
         const tailor_question *anchor = ui_calibration_find(bank, job->people.item_ids[i]);
         if (!anchor || anchor->pilot || !tailor_question_has_parameters(anchor))
             continue;
         job->anchor_items[i] = tailor_item_scaled(&anchor->item, job->scale);
         job->anchors[i] = &job->anchor_items[i];
-        status = check_direction(job, i, anchor, err);
     }
+    tailor_status status = ui_calibration_check_bank(job, bank, err);
     if (status == TAILOR_OK)
         status = release_named(job, err);
     if (status != TAILOR_OK)
@@ -94,7 +99,8 @@ tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error 
 {
     const char *path = ui_get_text(job->arguments, "anchors");
     bool none = path && g_str_equal(path, "none"), freeing = ui_given(job->arguments, "free");
-    tailor_status status = path && !none ? read_bank(job, path, err) : TAILOR_OK;
+    tailor_status status =
+        path && !none ? read_bank(job, path, true, &job->anchor_bank, err) : TAILOR_OK;
     if (job->scale == 0)
         job->scale = 1;
     if (status != TAILOR_OK)

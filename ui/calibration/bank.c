@@ -5,6 +5,8 @@
 #include "ui/calibration/results.h"
 #include "ui/frame/text.h"
 
+#include <math.h>
+
 tailor_item ui_calibration_published(const ui_calibration_result *result, size_t item)
 {
     const ui_calibration_job *job = result->job;
@@ -16,6 +18,14 @@ tailor_item ui_calibration_published(const ui_calibration_result *result, size_t
     if (published.categories == 2)
         published.model = TAILOR_BINARY;
     return published;
+}
+
+/* A bank keeps its traits' correlations but not their variances, so these move into the slopes. */
+static void standardise(const ui_calibration_result *result, tailor_item *item)
+{
+    int n = result->fit->dimensions;
+    for (int m = 0; m < n && n > 1 && !result->job->anchors; m++)
+        item->slopes[m] *= sqrt(result->fit->covariance[m * n + m]);
 }
 
 static tailor_status add_item(const ui_calibration_result *result, size_t index, bool force,
@@ -32,18 +42,17 @@ static tailor_status add_item(const ui_calibration_result *result, size_t index,
         question.reversed = job->people.reversed[index];
     if (!question.labels.area && job->pattern && __builtin_popcount(job->pattern[index]) == 1)
         question.labels.area = ui_calibration_factor_name(job, __builtin_ctz(job->pattern[index]));
-    if (entry->heywood && !force)
-        ui_note("The Heywood case %s gets no parameters in the bank; --force writes them.", id);
-    if (tailor_calibrated_item_usable(entry) && (force || !entry->heywood)) {
+    if (tailor_calibrated_item_usable(entry) && (force || !tailor_calibrated_item_doubt(entry))) {
         question.item = ui_calibration_published(result, index);
+        standardise(result, &question.item);
         question.pilot = false;
-    } else if (known) {
-        /* Its wording is kept, to be piloted again. Old parameters may be on another scale. */
+    } else {
+        /* It is kept, to be piloted again. Old parameters may be on another scale. */
+        if (!known)
+            question.item = entry->item;
         question.pilot = true;
         for (int m = 0; m < TAILOR_MAX_DIMENSIONS; m++)
             question.item.slopes[m] = 0;
-    } else {
-        return TAILOR_OK;
     }
     return tailor_questions_add(bank, &question, err);
 }
@@ -73,15 +82,21 @@ tailor_status ui_calibration_write_bank(const ui_calibration_result *result, boo
     const tailor_questions *anchors = result->job->anchor_bank;
     tailor_questions *bank = tailor_questions_new(result->fit->dimensions);
     tailor_status status = TAILOR_OK;
-    for (size_t i = 0; i < result->fit->count && status == TAILOR_OK; i++)
+    size_t doubtful = 0;
+    for (size_t i = 0; i < result->fit->count && status == TAILOR_OK; i++) {
         status = add_item(result, i, force, bank, err);
+        doubtful += !force && tailor_calibrated_item_doubt(&result->fit->items[i]);
+    }
     for (size_t i = 0; anchors && i < tailor_questions_count(anchors) && status == TAILOR_OK; i++)
         if (!ui_calibration_find(bank, tailor_questions_at(anchors, i)->labels.id))
             status = tailor_questions_add(bank, tailor_questions_at(anchors, i), err);
     if (status == TAILOR_OK && tailor_questions_bank_size(bank) == 0)
         status = tailor_fail(err, TAILOR_ERR_DATA,
-                             "every item is a Heywood case, so no bank was written; add people, a "
+                             "the answers determine no item, so no bank was written; add people, a "
                              "prior on the slopes or --force");
+    if (status == TAILOR_OK && doubtful > 0)
+        ui_note("The bank has %zu doubtful %s, without parameters; --force writes them.", doubtful,
+                doubtful > 1 ? "items as pilots" : "item as a pilot");
     set_correlation(result, bank);
     g_autoptr(GString) text = g_string_new(NULL);
     if (status == TAILOR_OK)

@@ -79,6 +79,9 @@ static tailor_status fit_all(calibration_run *self, tailor_error *err)
         self->fits[self->count++] = analysis->calibration;
         if (status != TAILOR_OK)
             return status;
+        tailor_calibration_review(analysis->calibration, &job->spec,
+                                  job->spec.priors.slope.kind == TAILOR_PRIOR_LOGNORMAL ||
+                                      analysis->method == UI_METHOD_GIBBS);
         if (is_better(analysis->calibration, self->best.fit)) {
             self->best.fit = analysis->calibration;
             self->best_analysis = analysis;
@@ -168,7 +171,7 @@ static const ui_option OPTIONS[] = {
     {"link", UI_CHOICE, "logit|probit", "the shape of the item curves", .fallback = "logit"},
     {"out", UI_OUTPUT, "BANK", .help = "write the items as a bank"},
     {"report", UI_OUTPUT, "FILE", .help = "write an HTML report with each item's curves"},
-    {"force", UI_SWITCH, .help = "accept a fit that has not converged, and Heywood cases"},
+    {"force", UI_SWITCH, .help = "accept a fit that has not converged, and doubtful items"},
     {"anchors", UI_INPUT, "BANK|none",
      .help = "keep this bank's items fixed, so that the others land on its scale"},
     {"free", UI_TEXT, "ID,...", .help = "estimate these anchors again"},
@@ -190,7 +193,7 @@ static const ui_option OPTIONS[] = {
     {"surface", UI_TEXT, "ID", .help = "the item whose response surfaces the report draws"},
     {"points", UI_INTEGER, "N", "at least this many quadrature points per person", .lowest = 1,
      .highest = 1000},
-    {"no-se", UI_SWITCH, .help = "skip the standard errors"},
+    {"no-se", UI_SWITCH, .help = "skip the standard errors, unless --out needs them"},
     {"max-iterations", UI_INTEGER, "N", "give up after this many", .lowest = 1, .highest = 1e6},
     {"seed", UI_INTEGER, "S", "for sampling, and for the points beyond three factors", "1",
      .highest = 0x1p53},

@@ -61,7 +61,8 @@ static item_table start_table(const ui_calibration_result *result, ui_report *re
         self.steps = MAX(self.steps, fit->items[i].item.categories - 1);
         self.lower |= fit->items[i].item.lower > 0;
         self.upper |= fit->items[i].item.upper < 1;
-        self.remarks |= fit->items[i].status != TAILOR_ITEM_ESTIMATED || fit->items[i].heywood;
+        self.remarks |= fit->items[i].status != TAILOR_ITEM_ESTIMATED ||
+                        tailor_calibrated_item_doubt(&fit->items[i]);
     }
     ui_table_limit(self.table, ROWS_IN_TERMINAL);
     ui_table_column(self.table, "id", "Item");
@@ -141,8 +142,9 @@ static ui_value cell(const item_table *self, column at, const tailor_item *item,
 static void add_status(const item_table *self, const tailor_calibrated_item *entry,
                        const tailor_item *item)
 {
-    bool plain = entry->status == TAILOR_ITEM_ESTIMATED && !entry->heywood;
-    const char *status = entry->heywood ? "heywood" : tailor_item_status_name(entry->status);
+    const char *doubt = tailor_calibrated_item_doubt(entry);
+    bool plain = entry->status == TAILOR_ITEM_ESTIMATED && !doubt;
+    const char *status = doubt ? doubt : tailor_item_status_name(entry->status);
     ui_table_add(self->table, ui_count(entry->answers));
     ui_table_add(self->table, ui_text(plain && self->for_people ? "" : status));
     if (!self->for_people)

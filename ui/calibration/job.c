@@ -99,6 +99,9 @@ static tailor_status settle_dimensions(ui_calibration_job *job, tailor_error *er
         job->fewest_dimensions = job->most_dimensions = 1;
     if (status != TAILOR_OK)
         return status;
+    /* In one dimension the errors decide which items a bank may use. */
+    job->spec.skip_errors = ui_given(job->arguments, "no-se") &&
+                            (job->fewest_dimensions > 1 || !ui_given(job->arguments, "out"));
     if (job->most_dimensions > 1 && !ui_calibration_method_is(job->arguments, "em"))
         return tailor_fail(err, TAILOR_ERR_DESIGN, "several dimensions need --method em");
     if (ui_given(job->arguments, "rotation") &&
@@ -155,7 +158,6 @@ static void describe_model(ui_calibration_job *job)
         .rotation = (tailor_rotation)ui_get_choice(arguments, "rotation"),
         .uncorrelated = ui_given(arguments, "uncorrelated"),
         .points = (int)ui_get_integer(arguments, "points"),
-        .skip_errors = ui_given(arguments, "no-se"),
     };
 }
 
@@ -175,9 +177,13 @@ tailor_status ui_calibration_job_open(const ui_arguments *arguments, ui_calibrat
     if (status != TAILOR_OK)
         return status;
     describe_model(out);
-    status = read_categories(out, err);
+    status = ui_calibration_read_anchors(out, err);
     if (status == TAILOR_OK)
-        status = ui_calibration_read_anchors(out, err);
+        status = ui_calibration_check_drift_bank(out, err);
+    if (status == TAILOR_OK)
+        status = ui_calibration_check_codes(out, err);
+    if (status == TAILOR_OK)
+        status = read_categories(out, err);
     if (status == TAILOR_OK)
         status = ui_calibration_read_priors(out, err);
     if (status == TAILOR_OK)

@@ -46,6 +46,11 @@ const tailor_question *ui_calibration_find(const tailor_questions *questions, co
 tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *err);
 tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error *err);
 tailor_status ui_calibration_read_pattern(ui_calibration_job *job, tailor_error *err);
+tailor_status ui_calibration_check_codes(const ui_calibration_job *job, tailor_error *err);
+/* Whether the answers are coded and turned as this bank's items need. */
+tailor_status ui_calibration_check_bank(const ui_calibration_job *job, const tailor_questions *bank,
+                                        tailor_error *err);
+tailor_status ui_calibration_check_drift_bank(ui_calibration_job *job, tailor_error *err);
 
 /* Whether the fit is by this --method. */
 bool ui_calibration_method_is(const ui_arguments *arguments, const char *method);

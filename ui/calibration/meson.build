@@ -3,6 +3,7 @@ ui_sources += files(
   'anchors.c',
   'bank.c',
   'calibrate.c',
+  'codes.c',
   'items.c',
   'job.c',
   'pattern.c',

@@ -26,7 +26,7 @@ void ui_calibration_factors(const ui_calibration_result *result, ui_report *repo
 void ui_calibration_pictures(const ui_calibration_result *result, const tailor_item_fit *observed,
                              ui_report *report);
 
-/* With force, Heywood cases are written too. */
+/* With force, doubtful items get their parameters too. */
 tailor_status ui_calibration_write_bank(const ui_calibration_result *result, bool force,
                                         FILE *stream, tailor_error *err);
 

@@ -120,6 +120,16 @@ void ui_calibration_comparison(const ui_calibration_result *result, tailor_calib
         tailor_likelihood_ratio test = {NAN, NAN, NAN};
         if (i > 0)
             test = tailor_calibration_compare(fits[i - 1], fit);
+        double blur =
+            i > 0 ? 2 * (fit->log_likelihood_error + fits[i - 1]->log_likelihood_error) : 0;
+        if (blur > fmax(0.5, 0.1 * test.chi_squared)) {
+            test.chi_squared = test.p = NAN;
+            ui_report_warning(report,
+                              "No test of %d factors against %d: the integration leaves their "
+                              "likelihood ratio, AIC and BIC uncertain by %.1f, as slopes are "
+                              "extreme. There are probably too many factors.",
+                              fit->dimensions, fits[i - 1]->dimensions, blur);
+        }
         const ui_value row[] = {
             ui_integer(fit->dimensions),
             ui_number(fit->log_likelihood, 2),

@@ -93,7 +93,13 @@ typedef struct {
     size_t answers;
     size_t counts[TAILOR_MAX_CATEGORIES]; /* answers in each category */
     bool heywood;                         /* the slope runs away: the data do not bound it */
+    /* Set by tailor_calibration_review. */
+    bool undetermined; /* too few answers, or a vague slope */
+    bool flattened;    /* a slope that had to be positive is near zero */
 } tailor_calibrated_item;
+
+/* "heywood", "undetermined" or "flattened" if the estimates should not be used; otherwise NULL. */
+const char *tailor_calibrated_item_doubt(const tailor_calibrated_item *item);
 
 /* Whether the item has parameters: it was estimated or anchored. */
 bool tailor_calibrated_item_usable(const tailor_calibrated_item *item);
@@ -127,6 +133,10 @@ typedef struct {
 } tailor_calibration;
 
 void tailor_calibration_free(tailor_calibration *calibration);
+/* Marks and notes doubtful items, and notes negative slopes. positive_slopes says that the method
+ * or the prior allowed no others. */
+void tailor_calibration_review(tailor_calibration *fit, const tailor_calibration_spec *spec,
+                               bool positive_slopes);
 double tailor_calibration_aic(const tailor_calibration *calibration);
 double tailor_calibration_bic(const tailor_calibration *calibration);
 
