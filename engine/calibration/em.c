@@ -1,6 +1,7 @@
 /* Marginal maximum likelihood, in one dimension or several: climb on some quadrature points, take
  * more where the estimates need them, and climb again. */
 #include "calibration/climb.h"
+#include "calibration/groups.h"
 #include "calibration/identify.h"
 #include "calibration/screen.h"
 #include "tailor/factors.h"
@@ -78,12 +79,34 @@ static void climb_until(fitting *self, double tolerance)
     }
 }
 
+/* Adaptive tests give every item about half right answers, so the start says nothing of difficulty,
+ * and a slope that is free at once may settle on the wrong side of zero. */
+static void climb_with_rising_slopes(fitting *self, double tolerance)
+{
+    tailor_marginal *marginal = self->marginal;
+    const tailor_calibration *fit = marginal->fit;
+    if (marginal->dimensions > 1 || marginal->anchored ||
+        marginal->spec->priors.slope.kind == TAILOR_PRIOR_LOGNORMAL ||
+        2 * fit->answers > fit->people * fit->count)
+        return;
+    for (size_t i = 0; i < fit->count; i++)
+        if (marginal->blocks[i].mask & 1)
+            marginal->parameters[marginal->blocks[i].first].lowest = 0.5;
+    climb_until(self, tolerance);
+    for (size_t i = 0; i < fit->count; i++)
+        if (marginal->blocks[i].mask & 1) {
+            tailor_free_parameter *slope = &marginal->parameters[marginal->blocks[i].first];
+            slope->lowest = -slope->highest;
+        }
+}
+
 static void maximise(fitting *self)
 {
     const double rough = fmax(0.2, 100 * self->tolerance);
     tailor_climb_restart(self->climb);
     if (!self->integrator->moving)
         refine(self);
+    climb_with_rising_slopes(self, rough);
     /* Coarse points blur each parameter's share of the likelihood by about this much. */
     double blur = self->integrator->moving ? 0.02 * (double)self->marginal->size : 0;
     climb_until(self, fmax(rough, blur));
@@ -130,8 +153,17 @@ static void find_boundary_cases(const tailor_marginal *self)
         const tailor_free_parameter *parameter = &self->parameters[p];
         if (!tailor_parameter_at_bound(parameter))
             continue;
+        if (parameter->group > 0 && parameter->column == 0 && *parameter->value < 1) {
+            tailor_calibration_note(fit, "Group %zu shows no spread, so its SD is held at 0.1.",
+                                    parameter->group + 1);
+            continue;
+        }
         fit->converged = false;
-        if (parameter->column >= 0 && parameter->column != parameter->index)
+        if (parameter->group > 0)
+            tailor_calibration_note(fit,
+                                    "The answers do not place group %zu: merge it with another.",
+                                    parameter->group + 1);
+        else if (parameter->column >= 0 && parameter->column != parameter->index)
             tailor_calibration_note(fit, "Factors %d and %d correlate perfectly: merge them.",
                                     parameter->column + 1, parameter->index + 1);
         else
@@ -152,7 +184,7 @@ static void compare_with_table(const tailor_marginal *self)
         if (patterns->first_cell[i + 1] > patterns->first_cell[i] &&
             fit->items[i].answers < fit->people)
             return;
-    if (cells > people)
+    if (cells > people || fit->population_count > 0)
         return;
     for (size_t i = 0; i < patterns->observed; i++)
         saturated += patterns->weights[i] * log(patterns->weights[i] / people);
@@ -168,6 +200,12 @@ static void move_variance_into_slopes(tailor_calibration *fit)
         fit->items[i].item.slopes[0] = slope;
         if (fit->items[i].status == TAILOR_ITEM_ESTIMATED)
             fit->items[i].errors.slopes[0] = fit->covariance_errors[0] / (2 * slope);
+    }
+    for (size_t g = 1; g < fit->population_count; g++) {
+        tailor_group_population *own = &fit->populations[g];
+        /* The errors would need their covariance with the slope. */
+        *own = (tailor_group_population){own->people, own->mean / slope,
+                                         own->variance / (slope * slope), NAN, NAN};
     }
     fit->covariance[0] = 1;
     fit->covariance_errors[0] = NAN;
@@ -231,15 +269,17 @@ static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
                                 "points: some slopes or correlations are extreme.",
                                 fit->log_likelihood_error);
     compare_with_table(marginal);
-    return fix_metric(marginal, err);
+    tailor_status status = fix_metric(marginal, err);
+    tailor_groups_finish(fit);
+    return status;
 }
 
 static tailor_status check_counts(const tailor_marginal *self, tailor_error *err)
 {
     double freedom = tailor_marginal_table_size(self) - 1;
-    size_t pinned = 0; /* by priors */
+    size_t pinned = 0; /* by priors, or by the answers of a further group */
     for (size_t p = 0; p < self->size; p++)
-        pinned += self->parameters[p].open;
+        pinned += self->parameters[p].open || self->parameters[p].group > 0;
     if ((double)(self->size - pinned) > freedom)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "too few items: their answers can determine %g parameters, but the "
@@ -261,6 +301,8 @@ tailor_status tailor_calibrate_em(const tailor_responses *responses,
         return status;
     self.dimensions = (size_t)self.fit->dimensions;
     status = tailor_marginal_identify(&self, err);
+    if (status == TAILOR_OK)
+        status = tailor_groups_start(&self, &screened.responses, err);
     if (status == TAILOR_OK)
         status = tailor_patterns_build(&screened.responses, self.fit, &self.patterns, err);
     tailor_screened_release(&screened);

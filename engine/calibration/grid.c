@@ -3,6 +3,7 @@
  * exp(-2 pi^2 / (a h)) for a logistic slope a, so the spacing follows the sharpest of both. */
 #include "calibration/grid.h"
 
+#include "calibration/groups.h"
 #include "model/model.h"
 
 #include <math.h>
@@ -46,16 +47,40 @@ static bool set_nodes(tailor_grid *self, double wanted)
     return !arena->failed;
 }
 
+typedef struct {
+    double lowest, highest, least_variance;
+} extent;
+
+static extent extent_of(const tailor_calibration *fit)
+{
+    extent all = {INFINITY, -INFINITY, INFINITY};
+    for (size_t g = 0; g == 0 || g < fit->population_count; g++) {
+        tailor_group_population own = tailor_group_at(fit, g);
+        all.lowest = fmin(all.lowest, own.mean - REACH * sqrt(own.variance));
+        all.highest = fmax(all.highest, own.mean + REACH * sqrt(own.variance));
+        all.least_variance = fmin(all.least_variance, own.variance);
+    }
+    return all;
+}
+
+/* With groups, each one's prior is a row of its patterns, and the last line stays zero. */
 static void place_nodes(tailor_grid *self)
 {
     const tailor_calibration *fit = self->marginal->fit;
     size_t nodes = self->table.nodes;
-    float *log_prior = self->table.log_rows + self->marginal->patterns.row_count * nodes;
-    double spacing = 2 * REACH / (double)(nodes - 1);
-    for (size_t q = 0; q < nodes; q++) {
-        double z = (double)q * spacing - REACH;
-        self->theta[q] = fit->mean[0] + sqrt(fit->covariance[0]) * z;
-        log_prior[q] = (float)(log(spacing / sqrt(2 * M_PI)) - z * z / 2);
+    extent all = extent_of(fit);
+    double spacing = (all.highest - all.lowest) / (double)(nodes - 1);
+    for (size_t q = 0; q < nodes; q++)
+        self->theta[q] = all.lowest + (double)q * spacing;
+    for (size_t g = 0; g == 0 || g < fit->population_count; g++) {
+        tailor_group_population own = tailor_group_at(fit, g);
+        float *log_prior =
+            self->table.log_rows + (self->marginal->patterns.first_population + g) * nodes;
+        double constant = log(spacing / sqrt(2 * M_PI * own.variance));
+        for (size_t q = 0; q < nodes; q++) {
+            double away = self->theta[q] - own.mean;
+            log_prior[q] = (float)(constant - away * away / (2 * own.variance));
+        }
     }
 }
 
@@ -81,7 +106,7 @@ static void fill_table(tailor_grid *self)
 #pragma omp parallel for num_threads(team_size(self->marginal))
     for (size_t i = 0; i < self->marginal->fit->count; i++)
         fill_cells(self, i);
-    for (size_t row = patterns->cell_count; row < patterns->row_count; row++) {
+    for (size_t row = patterns->cell_count; row < patterns->first_population; row++) {
         float *restrict line = self->table.log_rows + row * nodes;
         memset(line, 0, nodes * sizeof *line);
         for (size_t i = patterns->row_starts[row]; i < patterns->row_starts[row + 1]; i++)
@@ -118,14 +143,20 @@ static void count_cells(const tailor_grid *self)
             for (size_t q = 0; q < nodes; q++)
                 line[q] += self->counts[row * nodes + q];
         }
-    const double *everyone = self->counts + patterns->row_count * nodes;
-    tailor_moments *moments = &self->marginal->moments;
-    moments->count = moments->first[0] = moments->second[0] = 0;
-    for (size_t q = 0; q < nodes; q++) {
-        moments->count += everyone[q];
-        moments->first[0] += everyone[q] * self->theta[q];
-        moments->second[0] += everyone[q] * self->theta[q] * self->theta[q];
+    tailor_marginal *marginal = self->marginal;
+    for (size_t g = 0; g == 0 || g < marginal->fit->population_count; g++) {
+        const double *people = self->counts + (patterns->first_population + g) * nodes;
+        tailor_group_moments own = {0};
+        for (size_t q = 0; q < nodes; q++) {
+            own.count += people[q];
+            own.first += people[q] * self->theta[q];
+            own.second += people[q] * self->theta[q] * self->theta[q];
+        }
+        marginal->group_moments[g] = own;
     }
+    marginal->moments.count = marginal->group_moments[0].count;
+    marginal->moments.first[0] = marginal->group_moments[0].first;
+    marginal->moments.second[0] = marginal->group_moments[0].second;
 }
 
 void tailor_grid_differentiate(const tailor_grid *self, size_t item)
@@ -187,16 +218,17 @@ static bool refine(tailor_integrator *integrator, double doubt)
     tailor_grid *self = (tailor_grid *)integrator;
     const tailor_marginal *marginal = self->marginal;
     const double *everyone = self->counts + marginal->patterns.row_count * self->table.nodes;
-    double variance = marginal->fit->covariance[0], information = 0;
+    extent all = extent_of(marginal->fit);
+    double information = 0;
     for (size_t q = 0; q < self->table.nodes; q++)
-        if (everyone[q] > 1e-3 * marginal->moments.count)
+        if (everyone[q] > 1e-3 * (double)marginal->fit->people)
             information = fmax(information, information_per_answer(self, q));
     double spacing =
-        MOST_SDS / sqrt(information * (double)marginal->patterns.longest + 1 / variance);
+        MOST_SDS / sqrt(information * (double)marginal->patterns.longest + 1 / all.least_variance);
     for (size_t i = 0; i < marginal->fit->count; i++)
         if (marginal->fit->items[i].answers > 0)
             spacing = fmin(spacing, spacing_for(&marginal->fit->items[i], marginal->fit->people));
-    return set_nodes(self, 2 * REACH * sqrt(variance) / spacing + 1);
+    return set_nodes(self, (all.highest - all.lowest) / spacing + 1);
 }
 
 static void conclude(tailor_integrator *integrator)

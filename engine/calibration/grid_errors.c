@@ -5,6 +5,7 @@
  * on the first few polynomials that are orthonormal under the person's posterior. A person then
  * costs a few outer products instead of one per node. */
 #include "calibration/grid.h"
+#include "calibration/groups.h"
 #include "calibration/information.h"
 
 #include <math.h>
@@ -32,7 +33,7 @@ static void observe_block(const tailor_grid *grid, size_t index)
     const tailor_block *block = &grid->marginal->blocks[index];
     const double *gradient = grid->marginal->gradient + block->first;
     size_t n = block->size;
-    double centre[TAILOR_MAX_PARAMETERS], observed[TAILOR_MAX_PARAMETERS * TAILOR_MAX_PARAMETERS];
+    double centre[TAILOR_MAX_BLOCK], observed[TAILOR_MAX_BLOCK * TAILOR_MAX_BLOCK];
     memcpy(centre, gradient, n * sizeof *centre);
     for (size_t p = 0; p < n; p++) {
         const tailor_free_parameter *parameter = &grid->marginal->parameters[block->first + p];
@@ -80,25 +81,23 @@ static void tabulate_row(const tailor_grid *grid, const workspace *work, size_t 
     }
 }
 
-static void tabulate_population(const tailor_grid *grid, float *table)
+static void tabulate_population(const tailor_grid *grid, size_t group, float *table)
 {
     const tailor_marginal *marginal = grid->marginal;
-    tailor_normal normal;
-    if (!tailor_population_normal(marginal, &normal))
-        return;
+    const tailor_free_parameter *parameters = marginal->parameters + marginal->population->first;
     for (size_t q = 0; q < grid->table.nodes; q++) {
-        tailor_moments moments = {1, {grid->theta[q]}, {grid->theta[q] * grid->theta[q]}};
-        double scores[TAILOR_MAX_BLOCK];
-        tailor_population_scores(marginal, &normal, &moments, scores);
+        tailor_group_moments moments = {1, grid->theta[q], grid->theta[q] * grid->theta[q]};
         for (size_t p = 0; p < marginal->population->size; p++)
-            *table++ = (float)scores[p];
+            *table++ = parameters[p].group == group
+                           ? (float)tailor_group_score(marginal->fit, &parameters[p], moments)
+                           : 0;
     }
 }
 
 static tailor_run run_of_row(const tailor_marginal *marginal, size_t row)
 {
     const tailor_patterns *patterns = &marginal->patterns;
-    if (row == patterns->row_count)
+    if (row >= patterns->first_population)
         return tailor_run_of(marginal->population, marginal->population);
     const size_t *range = patterns->row_starts + row;
     if (range[0] == range[1])
@@ -130,7 +129,8 @@ static bool prepare(const tailor_grid *grid, workspace *work)
         tabulate_item(grid, work, i);
     for (size_t row = patterns->cell_count; row < patterns->row_count; row++)
         tabulate_row(grid, work, row);
-    tabulate_population(grid, work->scores[patterns->row_count]);
+    for (size_t g = 0; g == 0 || g < marginal->fit->population_count; g++)
+        tabulate_population(grid, g, work->scores[patterns->first_population + g]);
     return true;
 }
 
@@ -141,7 +141,8 @@ static void add_pattern(const tailor_grid *grid, const workspace *work, size_t p
     tailor_sparse_vectors *person = &information->person;
     size_t first = patterns->starts[pattern], end = patterns->starts[pattern + 1];
     person->run_count = 0;
-    for (size_t i = first; i <= end; i++) {
+    /* Only with groups does a pattern have its population among its rows. */
+    for (size_t i = first; i < end + (grid->marginal->fit->population_count == 0); i++) {
         size_t row = i < end ? patterns->rows[i] : patterns->row_count;
         work->chosen[person->run_count] = work->scores[row];
         person->runs[person->run_count++] = work->runs[row];

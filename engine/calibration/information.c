@@ -210,7 +210,10 @@ static void store_population_errors(const tailor_information *self)
     for (size_t p = marginal->population->first; p < marginal->size; p++) {
         int row = marginal->parameters[p].index, column = marginal->parameters[p].column;
         double error = sqrt(covariance_of(self, p, p));
-        if (column < 0)
+        tailor_group_population *own = &fit->populations[marginal->parameters[p].group];
+        if (own > fit->populations)
+            *(column < 0 ? &own->mean_error : &own->variance_error) = error;
+        else if (column < 0)
             fit->mean_errors[row] = error;
         else
             fit->covariance_errors[row * fit->dimensions + column] =

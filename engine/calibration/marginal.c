@@ -1,5 +1,6 @@
 #include "calibration/marginal.h"
 
+#include "calibration/groups.h"
 #include "calibration/matrix.h"
 
 #include <math.h>
@@ -60,15 +61,16 @@ static void lay_out_population(tailor_marginal *self)
     for (int row = 0; row < dimensions; row++) {
         if (self->anchored)
             self->parameters[self->size++] =
-                (tailor_free_parameter){&self->fit->mean[row], -1e3, 1e3, false, row, -1};
+                (tailor_free_parameter){&self->fit->mean[row], -1e3, 1e3, false, row, -1, 0};
         for (int column = 0; column <= row; column++) {
             double *value = &self->fit->covariance[row * dimensions + column];
             double limit = variances ? 1e3 : 0.995;
             if (column == row ? variances : !self->exploratory && !self->spec->uncorrelated)
                 self->parameters[self->size++] = (tailor_free_parameter){
-                    value, column == row ? 1e-4 : -limit, limit, false, row, column};
+                    value, column == row ? 1e-4 : -limit, limit, false, row, column, 0};
         }
     }
+    tailor_groups_lay_out(self);
     self->population->size = self->size - self->population->first;
 }
 

@@ -12,6 +12,8 @@ enum {
     TAILOR_MAX_BLOCK = (TAILOR_MAX_MATRIX + 3 * TAILOR_MAX_DIMENSIONS) / 2,
 };
 
+_Static_assert(2 * TAILOR_MAX_POPULATIONS <= TAILOR_MAX_BLOCK, "the groups share one block");
+
 typedef struct {
     double *value;
     double lowest, highest;
@@ -19,6 +21,7 @@ typedef struct {
     /* Its number within its item; or, in the population, its row of the mean or the covariance. */
     int index;
     int column; /* of the covariance; -1 for a mean */
+    size_t group;
 } tailor_free_parameter;
 
 typedef struct {
@@ -31,6 +34,10 @@ typedef struct {
 typedef struct {
     double count, first[TAILOR_MAX_DIMENSIONS], second[TAILOR_MAX_MATRIX];
 } tailor_moments;
+
+typedef struct {
+    double count, first, second;
+} tailor_group_moments;
 
 typedef struct {
     const tailor_calibration_spec *spec;
@@ -49,6 +56,7 @@ typedef struct {
     double *gradient;
     double *log_marginals; /* per pattern */
     tailor_moments moments;
+    tailor_group_moments group_moments[TAILOR_MAX_POPULATIONS];
 } tailor_marginal;
 
 /* Sets the starting values, then frees what the model estimates. */

@@ -88,7 +88,8 @@ static bool list_rows(const builder *self)
 {
     enum { MOST_CELLS = 8 }; /* in a row: no radix is below 2 */
     tailor_patterns *patterns = self->patterns;
-    patterns->row_count = self->first_row[self->groups];
+    patterns->first_population = self->first_row[self->groups];
+    patterns->row_count = patterns->first_population + self->fit->population_count;
     patterns->row_starts = calloc(patterns->row_count + 1, sizeof *patterns->row_starts);
     patterns->row_cells = calloc(patterns->row_count * MOST_CELLS + 1, sizeof(uint32_t));
     if (!patterns->row_starts || !patterns->row_cells)
@@ -107,6 +108,8 @@ static bool list_rows(const builder *self)
             patterns->row_starts[row + 1] = used;
         }
     }
+    for (; row < patterns->row_count; row++)
+        patterns->row_starts[row + 1] = used;
     return true;
 }
 
@@ -170,9 +173,11 @@ static void pad_unused_categories(const builder *self)
             entry->counts[cell - patterns->first_cell[item]] > 0)
             continue;
         size_t end = patterns->starts[patterns->count];
-        patterns->rows[end] = cell;
+        patterns->rows[end++] = cell;
+        if (self->fit->population_of)
+            patterns->rows[end++] = (uint32_t)patterns->first_population;
         patterns->weights[patterns->count] = 0.5;
-        patterns->starts[++patterns->count] = end + 1;
+        patterns->starts[++patterns->count] = end;
     }
 }
 
@@ -185,6 +190,7 @@ static tailor_status build(builder *self, tailor_error *err)
     form_groups(self);
     size_t most = self->fit->people + patterns->cell_count;
     size_t rows = self->groups > 0 ? self->fit->people * self->groups : self->fit->answers;
+    rows += self->fit->population_of ? most : 0;
     patterns->starts = calloc(most + 1, sizeof *patterns->starts);
     patterns->weights = calloc(most + 1, sizeof *patterns->weights);
     patterns->rows = calloc(rows + patterns->cell_count + 1, sizeof *patterns->rows);
@@ -194,11 +200,13 @@ static tailor_status build(builder *self, tailor_error *err)
         size_t count = responses->starts[person + 1] - responses->starts[person];
         if (count == 0)
             continue;
-        size_t length = encode(self, responses->answers + responses->starts[person], count,
-                               patterns->rows + patterns->starts[patterns->count]);
+        uint32_t *own = patterns->rows + patterns->starts[patterns->count];
+        size_t length = encode(self, responses->answers + responses->starts[person], count, own);
         if (length == 0)
             return tailor_fail(err, TAILOR_ERR_DATA, "person %zu answers an item twice",
                                person + 1);
+        if (self->fit->population_of)
+            own[length++] = (uint32_t)patterns->first_population + self->fit->population_of[person];
         count_pattern(self, length);
         patterns->longest = count > patterns->longest ? count : patterns->longest;
     }

@@ -21,6 +21,8 @@ typedef struct {
     size_t row_count;
     size_t *row_starts; /* into row_cells, as starts is into rows */
     uint32_t *row_cells;
+    /* The rows from here on have no cells. Each is a population, and ends its people's patterns. */
+    size_t first_population;
 
     size_t cell_count;
     uint32_t *first_cell; /* per item */

@@ -1,7 +1,7 @@
 /* The normal population's part of the likelihood. With W its precision, r the summed residuals
  * theta - mean and S their summed squares, the gradient is W r for the mean and
  * (W S W - n W) / 2 for the covariance. */
-#include "calibration/marginal.h"
+#include "calibration/groups.h"
 #include "calibration/matrix.h"
 
 #include <math.h>
@@ -64,6 +64,10 @@ void tailor_population_store(tailor_marginal *self)
 {
     const tailor_block *block = self->population;
     const tailor_free_parameter *parameters = self->parameters + block->first;
+    if (self->fit->population_count > 0) {
+        tailor_groups_store(self);
+        return;
+    }
     tailor_normal normal;
     if (block->size == 0 || !tailor_population_normal(self, &normal))
         return;

@@ -49,6 +49,7 @@ void tailor_calibration_free(tailor_calibration *calibration)
         free(calibration->notes[i]);
     free((void *)calibration->notes);
     free(calibration->items);
+    free(calibration->population_of);
     free(calibration);
 }
 

@@ -53,6 +53,7 @@ def test_rasch_bank_needs_no_slopes_and_only_anchors_are_freed(tailor):
     Path("bank.csv").write_text("id,b\nI0,0\nI1,0.5\nI2,-1\n")
     command = calibrate("rasch", "--anchors", "bank.csv")
     assert tailor.json(*command)["anchored_items"] == 3
+    assert len(tailor.json(*calibrate("rasch", "--drift", "bank.csv"))["drift"]) >= 3
     assert "no anchor" in tailor.error(*command, "--free", "I5", status=2)
 
 

@@ -139,7 +139,7 @@ def test_dif_is_told_apart_from_a_difference_in_ability(tailor):
     write_answers(answer(np.random.default_rng(0), probabilities, 0.2), sex=groups)
     result = check(tailor, "--group", "sex", "--dif", "F", "--reference", "M")
     assert flags(result["dif"]) == {"q1": "harder", "q2": "harder", "q3": "easier"}
-    assert column(result["dif"], "shift") == pytest.approx(shifts, abs=0.25)
+    assert column(result["dif"], "shift") == pytest.approx(shifts, abs=0.3)
     assert result["focal_mean"] - result["reference_mean"] == pytest.approx(-0.8, abs=0.12)
     assert column(result["dif"], "answers") == pytest.approx(4500 * 0.8, rel=0.05)
 

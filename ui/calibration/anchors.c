@@ -1,6 +1,7 @@
 /* Which items stay fixed: those of --anchors, or the scored questions of an exam with pilots. */
 #include "itembank/files/bank_file.h"
 #include "ui/calibration/job.h"
+#include "ui/frame/setup.h"
 #include "ui/frame/text.h"
 
 const tailor_questions *ui_calibration_anchor_bank(const ui_calibration_job *job)
@@ -10,13 +11,15 @@ const tailor_questions *ui_calibration_anchor_bank(const ui_calibration_job *job
     return job->anchor_bank ? job->anchor_bank : job->questions;
 }
 
-/* An exam file's scale constant is adopted only for anchors. */
-static tailor_status read_bank(ui_calibration_job *job, const char *path, bool anchors,
+/* An exam file brings its scale constant. */
+static tailor_status read_bank(const ui_calibration_job *job, const char *path, double *scale,
                                tailor_questions **out, tailor_error *err)
 {
+    if (g_str_equal(path, UI_DEMO_BANK))
+        return tailor_questions_demo(out, err);
     if (!tailor_is_exam_file(path)) {
         tailor_read_options options = {.encoding = job->read_options.encoding,
-                                       .note = anchors ? job->read_options.note : NULL,
+                                       .note = job->read_options.note,
                                        .note_context = job->read_options.note_context};
         tailor_family family = job->spec.family;
         if (family == TAILOR_FAMILY_RASCH || family == TAILOR_FAMILY_GRM ||
@@ -28,23 +31,30 @@ static tailor_status read_bank(ui_calibration_job *job, const char *path, bool a
     tailor_status status = tailor_exam_open(path, TAILOR_EXAM_READ, &exam, err);
     if (status != TAILOR_OK)
         return status;
-    if (anchors)
-        status = ui_calibration_adopt_scale(job, exam, path, err);
+    status = ui_calibration_adopt_scale(scale, exam, path, err);
     if (status == TAILOR_OK)
         status = tailor_exam_questions(exam, out, err);
     tailor_exam_close(exam);
     return status;
 }
 
-tailor_status ui_calibration_check_drift_bank(ui_calibration_job *job, tailor_error *err)
+tailor_status ui_calibration_read_drift_bank(ui_calibration_job *job, tailor_error *err)
 {
     const char *path = ui_get_text(job->arguments, "drift");
-    /* The test of drift reads it again, which a pipe would not allow. */
-    if (!path || !job->file || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (!path)
         return TAILOR_OK;
+    /* As with anchors, a parameter file is on the scale of the answers' exam file. */
+    double scale = tailor_is_exam_file(path) && !ui_given(job->arguments, "scale") ? 0 : job->scale;
     g_autoptr(tailor_questions) bank = NULL;
-    tailor_status status = read_bank(job, path, false, &bank, err);
-    return status != TAILOR_OK ? status : ui_calibration_check_bank(job, bank, err);
+    tailor_status status = read_bank(job, path, &scale, &bank, err);
+    if (status == TAILOR_OK)
+        status = ui_calibration_check_bank(job, bank, err);
+    if (status != TAILOR_OK)
+        return status;
+    status = tailor_questions_to_bank(bank, scale, &job->drift_bank, err);
+    if (status != TAILOR_OK)
+        tailor_error_locate(err, "%s", path);
+    return status;
 }
 
 static tailor_status release_named(const ui_calibration_job *job, tailor_error *err)
@@ -100,7 +110,7 @@ tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error 
     const char *path = ui_get_text(job->arguments, "anchors");
     bool none = path && g_str_equal(path, "none"), freeing = ui_given(job->arguments, "free");
     tailor_status status =
-        path && !none ? read_bank(job, path, true, &job->anchor_bank, err) : TAILOR_OK;
+        path && !none ? read_bank(job, path, &job->scale, &job->anchor_bank, err) : TAILOR_OK;
     if (job->scale == 0)
         job->scale = 1;
     if (status != TAILOR_OK)

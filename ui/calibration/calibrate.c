@@ -73,6 +73,7 @@ static tailor_status fit_all(calibration_run *self, tailor_error *err)
             .people = &job->people,
             .spec = &job->spec,
             .scale = job->scale,
+            .drift_bank = job->drift_bank,
             .wants_fit = wants_pictures(job->arguments),
         };
         tailor_status status = ui_analysis_run(analysis, err);
@@ -95,6 +96,7 @@ static void describe(const calibration_run *self, ui_report *report)
     ui_calibration_summary(&self->best, report);
     if (self->count > 1)
         ui_calibration_comparison(&self->best, self->fits, self->count, report);
+    ui_calibration_populations(&self->best, report);
     ui_calibration_items(&self->best, report);
     ui_calibration_factors(&self->best, report);
     ui_analysis_report(self->best_analysis, report);
@@ -176,7 +178,7 @@ static const ui_option OPTIONS[] = {
      .help = "keep this bank's items fixed, so that the others land on its scale"},
     {"free", UI_TEXT, "ID,...", .help = "estimate these anchors again"},
     {"equivalent-groups", UI_SWITCH,
-     .help = "accept forms with no common items, given to people at random"},
+     .help = "fit one population: chance or earlier answers chose people's forms"},
     {"categories", UI_INTEGER, "N", "the categories of every item, if some go unused", .lowest = 2,
      .highest = TAILOR_MAX_CATEGORIES},
     {"prior", UI_CHOICE, "weak|none", "priors on the asymptotes", .fallback = "weak"},
@@ -205,6 +207,7 @@ static const ui_example EXAMPLES[] = {
     {"tailor calibrate pilot.csv --model 2pl --out bank.csv", "make a bank from pilot answers"},
     {"tailor calibrate exam.db --model 3pl --out new.csv --report new.html",
      "put an exam's pilot questions on its scale"},
+    {"tailor calibrate forms.csv --model 2pl --group form", "equate forms of unequal groups"},
     {"tailor calibrate pilot.csv --model 3pl --method gibbs", "get posterior means and intervals"},
     {"tailor calibrate pilot.csv --model 2pl --fit --group sex --dif F", "look for faulty items"},
     {"tailor calibrate ratings.csv --model grm --dimensions 1-4", "count the factors"},

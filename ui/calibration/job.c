@@ -15,8 +15,8 @@ const tailor_question *ui_calibration_find(const tailor_questions *questions, co
     return index == TAILOR_NO_ITEM ? NULL : tailor_questions_at(questions, index);
 }
 
-tailor_status ui_calibration_adopt_scale(ui_calibration_job *job, tailor_exam *exam,
-                                         const char *path, tailor_error *err)
+tailor_status ui_calibration_adopt_scale(double *scale, tailor_exam *exam, const char *path,
+                                         tailor_error *err)
 {
     tailor_settings *settings = tailor_settings_new();
     if (!settings)
@@ -26,11 +26,11 @@ tailor_status ui_calibration_adopt_scale(ui_calibration_job *job, tailor_exam *e
     tailor_settings_free(settings);
     if (status != TAILOR_OK)
         return status;
-    if (job->scale != 0 && job->scale != stored)
+    if (*scale != 0 && *scale != stored)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "%s: its items are on the scale D = %g, not %g; leave out --scale", path,
-                           stored, job->scale);
-    job->scale = stored;
+                           stored, *scale);
+    *scale = stored;
     return TAILOR_OK;
 }
 
@@ -44,7 +44,7 @@ static tailor_status read_people(ui_calibration_job *job, tailor_error *err)
     }
     status = tailor_exam_open(job->path, TAILOR_EXAM_READ, &job->exam, err);
     if (status == TAILOR_OK)
-        status = ui_calibration_adopt_scale(job, job->exam, job->path, err);
+        status = ui_calibration_adopt_scale(&job->scale, job->exam, job->path, err);
     if (status == TAILOR_OK)
         status = tailor_exam_questions(job->exam, &job->questions, err);
     if (status == TAILOR_OK)
@@ -179,7 +179,7 @@ tailor_status ui_calibration_job_open(const ui_arguments *arguments, ui_calibrat
     describe_model(out);
     status = ui_calibration_read_anchors(out, err);
     if (status == TAILOR_OK)
-        status = ui_calibration_check_drift_bank(out, err);
+        status = ui_calibration_read_drift_bank(out, err);
     if (status == TAILOR_OK)
         status = ui_calibration_check_codes(out, err);
     if (status == TAILOR_OK)
@@ -188,7 +188,9 @@ tailor_status ui_calibration_job_open(const ui_arguments *arguments, ui_calibrat
         status = ui_calibration_read_priors(out, err);
     if (status == TAILOR_OK)
         status = ui_calibration_read_pattern(out, err);
-    return status != TAILOR_OK ? status : settle_dimensions(out, err);
+    if (status == TAILOR_OK)
+        status = settle_dimensions(out, err);
+    return status != TAILOR_OK ? status : ui_calibration_read_populations(out, err);
 }
 
 void ui_calibration_job_close(ui_calibration_job *job)
@@ -197,9 +199,11 @@ void ui_calibration_job_close(ui_calibration_job *job)
     tailor_response_file_close(job->file);
     tailor_questions_free(job->questions);
     tailor_questions_free(job->anchor_bank);
+    tailor_bank_free(job->drift_bank);
     g_ptr_array_unref(job->factor_names);
     g_free(job->anchor_items);
     g_free((void *)job->anchors);
     g_free(job->pattern);
     g_free(job->categories);
+    g_free(job->population_of);
 }

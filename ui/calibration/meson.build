@@ -9,6 +9,7 @@ ui_sources += files(
   'pattern.c',
   'pictures.c',
   'pilot.c',
+  'populations.c',
   'priors.c',
   'summary.c',
 )

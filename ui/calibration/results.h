@@ -20,6 +20,7 @@ void ui_calibration_summary(const ui_calibration_result *result, ui_report *repo
 /* fits are by rising dimensions, and include the result's. */
 void ui_calibration_comparison(const ui_calibration_result *result, tailor_calibration *const *fits,
                                size_t count, ui_report *report);
+void ui_calibration_populations(const ui_calibration_result *result, ui_report *report);
 void ui_calibration_items(const ui_calibration_result *result, ui_report *report);
 void ui_calibration_factors(const ui_calibration_result *result, ui_report *report);
 /* For HTML. observed has an entry per item, or is NULL. */

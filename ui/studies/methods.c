@@ -169,21 +169,11 @@ static tailor_status test_drift(ui_analysis *self, tailor_error *err)
     const char *path = ui_get_text(self->arguments, "drift");
     g_autofree const tailor_item **items = g_new0(const tailor_item *, responses->items);
     self->drift = g_new(tailor_item_shift, responses->items);
-    ui_setup earlier;
-    tailor_status status = ui_setup_load(self->arguments, path, &earlier, err);
-    /* As with anchors, a parameter file is on the scale of the answers' exam file. */
-    if (status == TAILOR_OK && !earlier.from_exam)
-        status = tailor_settings_set_number(earlier.designs[0].settings, "scale", self->scale, err);
+    tailor_status status = match_items(self, self->drift_bank, items, err);
     if (status == TAILOR_OK)
-        status = ui_setup_build(&earlier, err);
-    if (status == TAILOR_OK) {
-        status = match_items(self, earlier.designs[0].bank, items, err);
-        if (status == TAILOR_OK)
-            status = tailor_fit_drift(responses, items, &self->drift_population, self->drift, err);
-        if (status != TAILOR_OK)
-            tailor_error_locate(err, "%s", path);
-    }
-    ui_setup_close(&earlier);
+        status = tailor_fit_drift(responses, items, &self->drift_population, self->drift, err);
+    if (status != TAILOR_OK)
+        tailor_error_locate(err, "%s", path);
     return status;
 }
 

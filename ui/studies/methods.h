@@ -37,6 +37,7 @@ typedef struct {
     const tailor_people *people;
     const tailor_calibration_spec *spec; /* with ids */
     double scale;                        /* slopes are shown divided by this */
+    const tailor_bank *drift_bank;       /* of --drift */
     bool wants_fit;                      /* even without --fit; ignored in several dimensions */
 
     /* Each is NULL unless it was asked for. The arrays have an entry per item. */

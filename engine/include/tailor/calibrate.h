@@ -42,6 +42,8 @@ tailor_item_priors tailor_item_priors_scaled(tailor_item_priors priors, double s
 
 typedef enum { TAILOR_OBLIMIN, TAILOR_VARIMAX, TAILOR_UNROTATED } tailor_rotation;
 
+enum { TAILOR_MAX_POPULATIONS = 40 };
+
 /* Zero is a valid default for every field. Each array is NULL or has an entry per item. */
 typedef struct {
     tailor_family family;
@@ -63,6 +65,10 @@ typedef struct {
     bool uncorrelated;        /* a confirmatory fit keeps its factors independent */
     int points;               /* the least quadrature points per person */
     bool skip_errors;
+    /* In one dimension, groups of people may each have a mean and a variance. The first sets the
+     * scale unless anchors do. */
+    size_t population_count;
+    const uint8_t *population_of; /* per person */
 } tailor_calibration_spec;
 
 typedef enum {
@@ -105,6 +111,11 @@ const char *tailor_calibrated_item_doubt(const tailor_calibrated_item *item);
 bool tailor_calibrated_item_usable(const tailor_calibrated_item *item);
 
 typedef struct {
+    size_t people;
+    double mean, variance, mean_error, variance_error;
+} tailor_group_population;
+
+typedef struct {
     size_t count;
     tailor_calibrated_item *items; /* one per item of the responses, in their order */
     int dimensions;
@@ -128,6 +139,11 @@ typedef struct {
     double covariance[TAILOR_MAX_DIMENSIONS * TAILOR_MAX_DIMENSIONS];
     double covariance_errors[TAILOR_MAX_DIMENSIONS * TAILOR_MAX_DIMENSIONS];
 
+    /* 0 and NULL for one population. With several, the one above is that of everyone together. */
+    size_t population_count;
+    tailor_group_population populations[TAILOR_MAX_POPULATIONS];
+    uint8_t *population_of; /* per person */
+
     size_t note_count;
     char **notes; /* sentences for the user, which may quote ids */
 } tailor_calibration;
@@ -139,6 +155,17 @@ void tailor_calibration_review(tailor_calibration *fit, const tailor_calibration
                                bool positive_slopes);
 double tailor_calibration_aic(const tailor_calibration *calibration);
 double tailor_calibration_bic(const tailor_calibration *calibration);
+
+typedef struct {
+    double gap;       /* in SDs of the score on their common items; 0 if there are no such forms */
+    size_t people[2]; /* someone who had each */
+} tailor_unequal_forms;
+
+/* The two fixed forms whose people differ most in ability, beyond what chance, the specification's
+ * populations or routing by earlier answers explain. The responses must be in range. */
+tailor_status tailor_find_unequal_forms(const tailor_responses *responses,
+                                        const tailor_calibration_spec *spec,
+                                        tailor_unequal_forms *out, tailor_error *err);
 
 /* Marginal maximum likelihood by accelerated EM. A fit that has not converged is still TAILOR_OK.
  * The result does not depend on the number of threads. */
