@@ -82,15 +82,34 @@ static void score_answer(const fit *self, tailor_answer answer)
     }
 }
 
-static void visit_answers(fit *self, void (*visit)(const fit *self, tailor_answer answer))
+typedef void visitor(const fit *self, tailor_answer answer);
+
+static void visit_group(fit *self, size_t group, visitor *visit)
 {
     const tailor_responses *responses = self->posteriors.responses;
+    const uint8_t *group_of = self->calibration->population_of;
     for (size_t person = 0; person < responses->people; person++) {
-        if (!tailor_posteriors_weigh(&self->posteriors, person))
+        if ((group_of && group_of[person] != group) ||
+            !tailor_posteriors_weigh(&self->posteriors, person))
             continue;
         for (size_t i = responses->starts[person]; i < responses->starts[person + 1]; i++)
             if (tailor_posteriors_cover(&self->posteriors, responses->answers[i]))
                 visit(self, responses->answers[i]);
+    }
+}
+
+/* Groups share the grid, but each has its own prior on it. */
+static void visit_answers(fit *self, visitor *visit)
+{
+    tailor_posteriors *posteriors = &self->posteriors;
+    if (self->calibration->population_count == 0)
+        visit_group(self, 0, visit);
+    for (size_t group = 0; group < self->calibration->population_count; group++) {
+        const tailor_group_population *own = &self->calibration->populations[group];
+        for (size_t node = 0; node < posteriors->nodes; node++)
+            posteriors->prior[node] =
+                exp(-pow(posteriors->theta[node] - own->mean, 2) / (2 * own->variance));
+        visit_group(self, group, visit);
     }
 }
 

@@ -144,6 +144,16 @@ def test_dif_is_told_apart_from_a_difference_in_ability(tailor):
     assert column(result["dif"], "answers") == pytest.approx(4500 * 0.8, rel=0.05)
 
 
+def test_fit_judges_each_group_by_its_own_population(tailor):
+    theta, a, b, _ = pilot(15, 20000, 12)
+    upper = np.arange(20000) % 2 == 1
+    answers = answer(np.random.default_rng(0), curve(theta + 2 * upper, a, b + 1))
+    answers[upper, :4] = answers[~upper, 8:] = np.nan
+    write_answers(answers, grade=np.where(upper, "y", "x"))
+    rows = check(tailor, "--fit", "--group", "grade")["fit"]
+    assert flags(rows) == {} and column(rows, "rmsd").max() < 0.01
+
+
 def test_graded_items_are_checked_too(tailor):
     random = np.random.default_rng(10)
     theta, groups = random.normal(size=3000), np.array(["a", "b"] * 1500)
