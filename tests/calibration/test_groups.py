@@ -51,7 +51,8 @@ def test_groups_recover_the_items_and_their_populations(tailor, model):
     assert fit["log_likelihood"] == approx(
         in_group(found, answers[:HALF], 0, low["sd"])
         + in_group(found, answers[HALF:], high["mean"], high["sd"]), abs=0.02)
-    gaps = np.array([np.mean(true.intercepts / true.slopes - own.intercepts / own.slopes / low["sd"])
+    gaps = np.array([np.mean(true.intercepts / true.slopes
+                             - own.intercepts / own.slopes / low["sd"])
                      for true, own in zip(items, found)])
     assert np.abs(gaps.reshape(3, 6).mean(axis=1)).max() < 0.2
 
