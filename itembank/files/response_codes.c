@@ -136,12 +136,16 @@ static int category_of_truth(const entry *cell)
 static tailor_status refuse_text(const entry *cell)
 {
     const char *advice = "if it means no answer, add it to --missing";
-    if (!cell->items->raw && g_ascii_isalpha(cell->text[0]) && !cell->text[1])
+    bool letter = !cell->items->raw && g_ascii_isalpha(cell->text[0]) && !cell->text[1];
+    if (!cell->items->questions && letter)
+        advice = "if cells hold the options chosen, give --key FILE; name a column that is not an "
+                 "item in --group or --ignore";
+    else if (!cell->items->questions)
+        advice = "if it means no answer, add it to --missing; name a column that is not an item in "
+                 "--group or --ignore";
+    else if (letter)
         advice = "if cells hold the options chosen, give --key FILE, or --answers raw for the "
                  "bank's keys";
-    else if (!cell->items->questions)
-        advice = "if it means no answer, add it to --missing; leave out a column that is not an "
-                 "item with --ignore";
     return REFUSE(cell, "'%.60s' is not the code of an answer; %s", cell->text, advice);
 }
 

@@ -129,6 +129,8 @@ def test_column_of_groups_is_not_taken_for_ratings(tailor):
     answers[:, 0] += 1
     write_answers("pilot.csv", answers)
     assert "--group or --ignore" in tailor.error(*calibrate("2pl"))
+    Path("pilot.csv").write_text("g,I0,I1\nF,0,1\nM,1,1\n")
+    assert "--group or --ignore" in tailor.error(*calibrate("2pl"))
 
 
 def test_blurred_likelihood_ratio_is_withheld(tailor):
