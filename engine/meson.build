@@ -2,6 +2,7 @@ engine_includes = include_directories('include', '.')
 engine_libraries = [maths, gsl, sleef, openmp]
 
 engine_sources = files(
+  'algebra/matrix.c',
   'design/area_rules.c',
   'design/design.c',
   'design/exposure_rules.c',

@@ -5,8 +5,8 @@
  *
  * The fit starts on a coarse rule whose points follow the posteriors at every step. It then climbs
  * a ladder of finer rules, each held still, until a new rule no longer moves the estimates. */
+#include "algebra/matrix.h"
 #include "calibration/information.h"
-#include "calibration/matrix.h"
 #include "calibration/placement.h"
 #include "calibration/rules.h"
 #include "tailor/random.h"

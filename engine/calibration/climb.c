@@ -1,6 +1,6 @@
 #include "calibration/climb.h"
 
-#include "calibration/matrix.h"
+#include "algebra/matrix.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "calibration/information.h"
 
-#include "calibration/matrix.h"
+#include "algebra/matrix.h"
 #include "calibration/screen.h"
 
 #include <math.h>

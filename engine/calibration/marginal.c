@@ -1,7 +1,7 @@
 #include "calibration/marginal.h"
 
+#include "algebra/matrix.h"
 #include "calibration/groups.h"
-#include "calibration/matrix.h"
 
 #include <math.h>
 

@@ -12,7 +12,6 @@ engine_sources += files(
   'information.c',
   'item_step.c',
   'marginal.c',
-  'matrix.c',
   'patterns.c',
   'placement.c',
   'population.c',

@@ -1,6 +1,6 @@
 #include "calibration/placement.h"
 
-#include "calibration/matrix.h"
+#include "algebra/matrix.h"
 
 #include <math.h>
 

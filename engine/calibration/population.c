@@ -1,8 +1,8 @@
 /* The normal population's part of the likelihood. With W its precision, r the summed residuals
  * theta - mean and S their summed squares, the gradient is W r for the mean and
  * (W S W - n W) / 2 for the covariance. */
+#include "algebra/matrix.h"
 #include "calibration/groups.h"
-#include "calibration/matrix.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * normalisation. The columns of T are the new factors, of unit length; the rotated loadings are
  * A T^-T and the factors' correlations T' T. Both criteria have local optima, so several starts
  * are tried. */
+#include "algebra/matrix.h"
 #include "calibration/marginal.h"
-#include "calibration/matrix.h"
 #include "tailor/factors.h"
 #include "tailor/random.h"
 

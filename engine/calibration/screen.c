@@ -1,6 +1,6 @@
 #include "calibration/screen.h"
 
-#include "calibration/matrix.h"
+#include "algebra/matrix.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

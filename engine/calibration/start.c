@@ -1,7 +1,7 @@
 /* Starting values. An exploratory fit starts from the principal axes of the answers' correlations,
  * turned so that a few well-separated items have zero slopes, which fixes the rotation. */
+#include "algebra/matrix.h"
 #include "calibration/marginal.h"
-#include "calibration/matrix.h"
 #include "calibration/screen.h"
 #include "tailor/factors.h"
 #include "tailor/random.h"

@@ -2,8 +2,8 @@
 #ifndef TAILOR_DESIGN_LAYOUT_H
 #define TAILOR_DESIGN_LAYOUT_H
 
+#include "algebra/trait_matrix.h"
 #include "estimation/grid.h"
-#include "estimation/matrix.h"
 #include "kernels/kernels.h"
 #include "kernels/search.h"
 #include "model/bank.h"

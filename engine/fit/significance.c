@@ -1,6 +1,6 @@
 #include "fit/significance.h"
 
-#include "calibration/matrix.h"
+#include "algebra/matrix.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #ifndef TAILOR_BINOMIAL_H
 #define TAILOR_BINOMIAL_H
 
-#include "calibration/matrix.h"
+#include "algebra/matrix.h"
 #include "kernels/isa.h"
 #include "tailor/item.h"
 

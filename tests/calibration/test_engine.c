@@ -1,5 +1,5 @@
+#include "algebra/matrix.h"
 #include "calibration/item_step.h"
-#include "calibration/matrix.h"
 #include "calibration/screen.h"
 #include "tailor/factors.h"
 #include "tailor/random.h"

@@ -2,7 +2,7 @@
 #ifndef TAILOR_TRAIT_MATRIX_H
 #define TAILOR_TRAIT_MATRIX_H
 
-#include "calibration/matrix.h"
+#include "algebra/matrix.h"
 #include "tailor/item.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "calibration/matrix.h"
+#include "algebra/matrix.h"
 
 #include <math.h>
 
