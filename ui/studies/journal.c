@@ -30,24 +30,31 @@ static void read_line(GHashTable *wanted, const char *line)
         fit->sums[i / TAILOR_SUMS][i % TAILOR_SUMS] = g_ascii_strtod(fields[FIRST_SUM + i], NULL);
 }
 
+static bool read_file(const char *folder, const char *name, GHashTable *wanted, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    if (!g_file_get_contents(path, &text, &length, error))
+        return false;
+    for (gsize i = 0; i < length; i++)
+        if (text[i] == '\n')
+            text[i] = '\0';
+    for (const char *line = text; line < text + length; line += strlen(line) + 1)
+        read_line(wanted, line);
+    return true;
+}
+
 static bool read_folder(const char *folder, GHashTable *wanted, GError **error)
 {
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *text = NULL;
-        gsize length = 0;
-        if (!g_str_has_suffix(name, SUFFIX))
-            continue;
-        if (!g_file_get_contents(path, &text, &length, error))
-            return false;
-        for (gsize i = 0; i < length; i++)
-            if (text[i] == '\n')
-                text[i] = '\0';
-        for (const char *line = text; line < text + length; line += strlen(line) + 1)
-            read_line(wanted, line);
-    }
-    return entries != NULL;
+    GDir *entries = g_dir_open(folder, 0, error);
+    if (!entries)
+        return false;
+    bool readable = true;
+    for (const char *name; readable && (name = g_dir_read_name(entries));)
+        readable = !g_str_has_suffix(name, SUFFIX) || read_file(folder, name, wanted, error);
+    g_dir_close(entries);
+    return readable;
 }
 
 static tailor_status cannot_write(const ui_journal *journal, tailor_error *err)
