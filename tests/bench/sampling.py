@@ -89,13 +89,14 @@ def write_pilot(folder: Path, people: int, items: int) -> None:
 
 
 def commands(people: int) -> dict[str, list[object]]:
-    calibrate = ["calibrate", "answers.csv", "--group", "site", "--force", *ONE]
+    calibrate = ["calibrate", "answers.csv", "--ignore", "site", "--force", *ONE]
     em = [*calibrate, "--model", "2pl"]
     return {
         "em 2pl, for comparison": [*em],
         "the same with --fit": [*em, "--fit"],
         "the same with --drift": [*em, "--drift", "old.csv"],
-        "the same with --dif": [*em, "--dif", "1"],
+        "the same with --dif": ["calibrate", "answers.csv", "--model", "2pl", "--group", "site",
+                                "--dif", "1", "--force", *ONE],
         "conditional 3pl": [*calibrate, "--model", "3pl", "--method", "conditional",
                             "--abilities", "theta.csv"],
         "jml rasch": [*calibrate, "--model", "rasch", "--method", "jml"],
