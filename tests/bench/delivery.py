@@ -29,7 +29,8 @@ def multiply_sessions(exam: Path, total: int) -> None:
                                 ("answers", {"session"}), ("scores", {"session"})]:
             names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
             values = [f"{name} + ?1" if name in numbered else
-                      "name || '/' || ?1" if name == "name" else name for name in names]
+                      f"{name} || '/' || ?1" if name in ("name", "folded") else name
+                      for name in names]
             database.executemany(
                 f"INSERT INTO {table} SELECT {', '.join(values)} FROM {table}"
                 f" WHERE {names[0]} <= {ORIGINALS}",
