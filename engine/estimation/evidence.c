@@ -197,15 +197,3 @@ void tailor_evidence_profile(const tailor_evidence *evidence, tailor_estimate es
     out->theta[0] = estimate.theta;
     out->covariance[0] = estimate.se * estimate.se;
 }
-
-tailor_status tailor_check_answer(const tailor_bank *bank, tailor_answer answer, tailor_error *err)
-{
-    if (answer.item >= bank->count)
-        return tailor_fail(err, TAILOR_ERR_DATA, "the bank has no item at position %u",
-                           answer.item);
-    int categories = bank->items[answer.item].categories;
-    if (answer.category < TAILOR_UNSCORED || answer.category >= categories)
-        return tailor_fail(err, TAILOR_ERR_DATA, "item %s takes answers from 0 to %d, not %d",
-                           bank->labels[answer.item].id, categories - 1, answer.category);
-    return TAILOR_OK;
-}

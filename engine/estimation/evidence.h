@@ -54,6 +54,17 @@ tailor_derivatives tailor_evidence_derivatives(const tailor_evidence *evidence, 
 double tailor_evidence_log_likelihood(const tailor_evidence *evidence, double theta);
 
 /* Whether this category exists, with a message that names the item if not. */
-tailor_status tailor_check_answer(const tailor_bank *bank, tailor_answer answer, tailor_error *err);
+static inline tailor_status tailor_check_answer(const tailor_bank *bank, tailor_answer answer,
+                                                tailor_error *err)
+{
+    if (answer.item >= bank->count)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the bank has no item at position %u",
+                           answer.item);
+    int categories = bank->items[answer.item].categories;
+    if (answer.category < TAILOR_UNSCORED || answer.category >= categories)
+        return tailor_fail(err, TAILOR_ERR_DATA, "item %s takes answers from 0 to %d, not %d",
+                           bank->labels[answer.item].id, categories - 1, answer.category);
+    return TAILOR_OK;
+}
 
 #endif

@@ -37,7 +37,7 @@ static inline float_bits allowed_lanes(const tailor_query *query, const uint32_t
 
 /* Stores each lane's upper bound, and returns its lower bound. */
 static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const tailor_query *query,
-                                 float *highs)
+                                 bool again, float *highs)
 {
     floats value =
         load_floats(strip->left + lane) + query->across * load_floats(strip->rise + lane);
@@ -49,7 +49,9 @@ static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const t
         value += query->luck * 0x1p-24F * __builtin_convertvector((float_bits)bits, floats);
         slack += query->luck * 1e-6F;
     }
-    value = floats_choose(allowed_lanes(query, strip->items + lane), value, floats_of(-INFINITY));
+    float_bits allowed = again ? (float_bits)(load_floats(highs) > -INFINITY)
+                               : allowed_lanes(query, strip->items + lane);
+    value = floats_choose(allowed, value, floats_of(-INFINITY));
     floats high = value + slack;
     memcpy(highs, &high, sizeof high);
     return value - slack;
@@ -62,12 +64,14 @@ static size_t shortlist(const tailor_strips *list, tailor_query *given, float *h
     size_t seen = 0;
     for (; seen < list->count && !floats_reaching(lows, list->ceilings[seen] + query.luck); seen++)
         for (size_t lane = 0; lane < TAILOR_STRIP; lane += FLOATS) {
-            floats low =
-                bound_lanes(&list->strips[seen], lane, &query, highs + seen * TAILOR_STRIP + lane);
+            floats low = bound_lanes(&list->strips[seen], lane, &query, seen < query.seen,
+                                     highs + seen * TAILOR_STRIP + lane);
             lows = floats_max(low, lows);
         }
     float floor = given->floor = floats_highest(lows);
-    if (floor < list->ceilings[seen] + query.luck)
+    bool settled = floor >= list->ceilings[seen] + query.luck;
+    given->seen = settled && !out ? seen : 0;
+    if (!settled)
         return SIZE_MAX;
     size_t count = 0, lanes = !out || isinf(floor) ? 0 : seen * TAILOR_STRIP;
     for (size_t start = 0; start < lanes; start += 64) {

@@ -35,6 +35,9 @@ typedef struct {
 
     float
         floor; /* set by the search: the highest value is at least this, and within a slack of it */
+    /* Set by a search for the floor alone: how many strips it saw. Repeating the query, with highs
+     * untouched, then need not look those items up again. */
+    size_t seen;
 } tailor_query;
 
 typedef struct {

@@ -252,8 +252,8 @@ static tailor_item_id opener(const tailor_pool *pool)
     return pool->bars[item] & ~(TAILOR_BAR_PASSAGE | TAILOR_BAR_STRATUM) ? TAILOR_NO_ITEM : item;
 }
 
-static tailor_choice choose(tailor_selector *selector, const tailor_situation *now,
-                            tailor_item_id last, double progress)
+static inline tailor_choice choose(tailor_selector *selector, const tailor_situation *now,
+                                   tailor_item_id last, double progress)
 {
     tailor_pool *pool = &selector->pool;
     selector->panel_is_current = false;

@@ -128,12 +128,6 @@ static tailor_status check_options(const bank_table *bank, const tailor_question
                                  "options; head them option1, option2, ... or, if the letter is "
                                  "to be typed, remove the columns not used: %s",
                                  key, columns->ignored->str);
-    int blanks = 0;
-    for (int i = 0; i < part->option_count; i++)
-        if (g_strcmp0(part->options[i], "NA") == 0 && ++blanks > 1)
-            return tailor_table_fail(bank->table, series->columns[i + 1], err,
-                                     "two options read NA; leave a cell empty where there is no "
-                                     "option");
     return TAILOR_OK;
 }
 

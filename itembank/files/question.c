@@ -249,6 +249,10 @@ static tailor_status validate_options(const tailor_question *question, tailor_er
                                "option %d is empty but a later one is not; fill it in, or move the "
                                "others up and correct the key",
                                i + 1);
+    for (int i = 0, blanks = 0; i < count; i++)
+        if (strcmp(question->options[i], "NA") == 0 && ++blanks > 1)
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "two options read NA; leave a cell empty where there is no option");
     if (question->key < 0 || question->key > count || (question->accepted && count > 0))
         return tailor_fail(err, TAILOR_ERR_DATA, "the key names none of the %d options", count);
     if (question->reversed && (question->key || question->accepted))

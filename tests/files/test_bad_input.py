@@ -47,7 +47,7 @@ def assert_says(message, *parts):
     (CHOICE + "x,y,z,\n", "row 2, item 'q1'", "give the key"),
     (CHOICE + "True,False,,\n", "row 2, item 'q1'", "write GRM in a column 'model'"),
     (CHOICE + "3,4,5,3\nq2,1,0,3,4,5,4\n", "row 2, item 'q1'", "write this key as a letter"),
-    (CHOICE + "x,NA,NA,A\n", "row 2, column 'option3'", "two options read NA"),
+    (CHOICE + "x,NA,NA,A\n", "row 2", "two options read NA"),
     (CHOICE + ',,,"1,000"\n', "row 2, item 'q1'", "thousands or decimals"),
     ("::q1::How many? {#1,000:5}\n", "'q1' on line 1", "ambiguous comma"),
     ("id,a,b,first,second,key\nq1,1,0,x,y,A\n", "row 2, column 'key'", "not used: first, second"),
