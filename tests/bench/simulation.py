@@ -44,8 +44,9 @@ def workloads(bench: Bench, banks: list[Path], floors: list[float], rscript: Opt
         bench.figure(name, rates[-1], "people/s", "mirtCAT",
                      mirtcat(bench, rscript, bank, estimator.upper(), 100))
         small = simulate(bench, bank, 1000, "--estimator", estimator, repeats=10)
+        # The yardstick cannot run W3's graded items, so its W2 rate stands in.
         bench.figure(f"{name}, only 1,000 examinees", 1000 / small.cpu, "people/s", "yardstick",
-                     floor, at_least=10)
+                     floor, at_least=None if name == "W3" else 10)
     for isa in ("avx2", "portable"):
         rate = people / simulate(bench, banks[0], people, isa=isa).cpu
         bench.figure(f"W1 with TAILOR_ISA={isa}", rate, "people/s", "yardstick", floors[0])
