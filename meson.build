@@ -37,14 +37,14 @@ sqlite = dependency('sqlite3', include_type: 'system')
 # Only its libraries: its compiler flags would lower _XOPEN_SOURCE.
 ncurses = dependency('ncursesw').partial_dependency(link_args: true, links: true)
 
-# Outside the engine, headers are named from here: "itembank/files/table.h".
+# Outside the engine, headers are named from here: "itembank/text/table.h".
 project_root = include_directories('.')
 
 subdir('engine')
 subdir('itembank')
 subdir('sims')
 subdir('ui')
-program = executable('tailor', 'ui/frame/main.c', dependencies: ui, install: true)
+program = executable('tailor', 'ui/cli/main.c', dependencies: ui, install: true)
 install_data('itembank/banks/demo.csv', 'itembank/banks/worry.csv')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/tailor', strip_directory: true)
 subdir('tests')

@@ -1,44 +1,7 @@
 engine_includes = include_directories('include', '.')
 engine_libraries = [maths, gsl, sleef, openmp]
 
-engine_sources = files(
-  'algebra/matrix.c',
-  'design/area_rules.c',
-  'design/design.c',
-  'design/exposure_rules.c',
-  'design/list.c',
-  'design/options.c',
-  'design/set_rules.c',
-  'design/settings.c',
-  'design/stopping_rules.c',
-  'error.c',
-  'estimation/evidence.c',
-  'estimation/grid.c',
-  'estimation/peak.c',
-  'estimation/posterior.c',
-  'estimation/scorer.c',
-  'estimation/tables.c',
-  'estimation/traits.c',
-  'estimation/traits_integral.c',
-  'kernels/isa.c',
-  'loop/draw.c',
-  'loop/exposure.c',
-  'loop/inspect.c',
-  'loop/test.c',
-  'model/bank.c',
-  'model/binary.c',
-  'model/graded.c',
-  'model/item.c',
-  'model/partial_credit.c',
-  'random.c',
-  'selection/criteria.c',
-  'selection/index.c',
-  'selection/panel.c',
-  'selection/pool.c',
-  'selection/selector.c',
-  'stopping/classify.c',
-  'stopping/stopping.c',
-)
+engine_sources = files('error.c', 'random.c')
 # Compiled once per instruction set: see kernels/isa.h.
 vector_sources = []
 # The test loop is one long chain of dependent steps. Packing its scalars into vectors adds to that
@@ -46,11 +9,23 @@ vector_sources = []
 loop_kernels = files('kernels/kernels.c', 'kernels/search.c')
 loop_arguments = compiler.get_supported_arguments('-fno-tree-slp-vectorize')
 
-subdir('calibration')
-subdir('fit')
-subdir('joint')
-subdir('person')
-subdir('sampling')
+subdir('algebra')
+subdir('calibration/common')
+subdir('calibration/gibbs')
+subdir('calibration/joint')
+subdir('calibration/marginal')
+subdir('design')
+subdir('diagnostics')
+subdir('estimation')
+subdir('kernels')
+subdir('linking')
+subdir('loop')
+subdir('model')
+subdir('selection')
+subdir('selection/constraints')
+subdir('selection/criteria')
+subdir('selection/exposure')
+subdir('stopping')
 
 instruction_sets = {'portable': []}
 if host_machine.cpu_family() == 'x86_64'

@@ -1,8 +1,12 @@
 itembank_sources = []
 itembank_libraries = [engine, glib]
 
-subdir('files')
+subdir('banks')
 subdir('exam')
+subdir('questions')
+subdir('responses')
+subdir('session')
+subdir('text')
 
 itembank = declare_dependency(
   link_with: static_library(

@@ -1,25 +1,11 @@
-sims_sources = files(
-  'check.c',
-  'gates.c',
-  'simulation/groups.c',
-  'simulation/pairing.c',
-  'simulation/population.c',
-  'simulation/run.c',
-  'simulation/sums.c',
-  'simulation/trace.c',
-  'simulation/usage.c',
-  'simulation/walk.c',
-  'tuning/goals.c',
-  'tuning/prices.c',
-  'tuning/rule.c',
-  'tuning/search.c',
-  'tuning/sweep.c',
-  'tuning/tune.c',
-)
+sims_sources = []
 
-subdir('generate')
-subdir('pilot')
+subdir('check')
+subdir('exposure')
+subdir('simulation')
 subdir('studies')
+subdir('synthetic')
+subdir('tuning')
 
 sims = declare_dependency(
   link_with: static_library(

@@ -5,13 +5,10 @@ unit_tests = []
 python_tests = []
 slow_python_tests = []
 
-subdir('frame')
 subdir('engine')
-subdir('files')
+subdir('itembank')
 subdir('sims')
-subdir('delivery')
-subdir('calibration')
-subdir('studies')
+subdir('ui')
 
 test_environment = environment({
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',

@@ -1,19 +1,55 @@
 ui_sources = []
 ui_libraries = [itembank, sims, jansson, ncurses]
-# Each NAME here is a descriptor, command_NAME: see frame/command.h.
-ui_commands = []
+# Each NAME here is a descriptor, command_NAME: see cli/command.h. Help lists them in this order.
+ui_commands = [
+  'demo',
+  'bank_generate',
+  'bank_check',
+  'bank_export',
+  'bank_import',
+  'bank_retire',
+  'bank_show',
+  'bank_link',
+  'simulate',
+  'tune',
+  'exam_allow',
+  'exam_backup',
+  'exam_close',
+  'exam_design',
+  'rescore',
+  'results',
+  'take',
+  'verify',
+  'watch',
+  'score',
+  'calibrate',
+  'pilot',
+  'study_invariance',
+  'study_recovery',
+  'study_sampling',
+]
 
-subdir('frame')
-subdir('demo')
-subdir('banks')
-subdir('scoring')
-subdir('design')
-subdir('delivery')
-subdir('calibration')
-subdir('studies')
+subdir('cli')
+subdir('commands/bank')
+subdir('commands/calibrate')
+subdir('commands/demo')
+subdir('commands/exam')
+subdir('commands/pilot')
+subdir('commands/rescore')
+subdir('commands/results')
+subdir('commands/score')
+subdir('commands/simulate')
+subdir('commands/study')
+subdir('commands/take')
+subdir('commands/tune')
+subdir('commands/verify')
+subdir('commands/watch')
+subdir('report')
+subdir('report/render')
+subdir('screens')
 
 ui_sources += configure_file(
-  input: 'frame/commands.c.in',
+  input: 'cli/commands.c.in',
   output: 'commands.c',
   configuration: {
     'DECLARATIONS': 'extern const ui_command command_' + ', command_'.join(ui_commands) + ';',

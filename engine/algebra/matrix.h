@@ -1,8 +1,8 @@
 /* Symmetric positive definite matrices, n by n and packed by rows. Unlike GSL's routines these
  * report a matrix that is not positive definite without the process-wide error handler, and they
  * cost next to nothing on the tiny matrices of one item or one person. */
-#ifndef TAILOR_MATRIX_H
-#define TAILOR_MATRIX_H
+#ifndef TAILOR_ALGEBRA_MATRIX_H
+#define TAILOR_ALGEBRA_MATRIX_H
 
 #include <stdbool.h>
 #include <stddef.h>

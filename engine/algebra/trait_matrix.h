@@ -1,6 +1,6 @@
 /* Matrices over the traits, packed by rows. */
-#ifndef TAILOR_TRAIT_MATRIX_H
-#define TAILOR_TRAIT_MATRIX_H
+#ifndef TAILOR_ALGEBRA_TRAIT_MATRIX_H
+#define TAILOR_ALGEBRA_TRAIT_MATRIX_H
 
 #include "algebra/matrix.h"
 #include "tailor/item.h"

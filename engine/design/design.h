@@ -1,6 +1,6 @@
 /* A design's layout: the settings, parsed and checked, in the form that the test loop reads. */
-#ifndef TAILOR_DESIGN_LAYOUT_H
-#define TAILOR_DESIGN_LAYOUT_H
+#ifndef TAILOR_DESIGN_DESIGN_H
+#define TAILOR_DESIGN_DESIGN_H
 
 #include "algebra/trait_matrix.h"
 #include "estimation/grid.h"

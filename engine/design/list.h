@@ -1,7 +1,7 @@
 /* Reads an option's comma-separated list of entries, each NAME or NAME=VALUE. In a name, %XX stands
  * for the byte with that hexadecimal code, so that any id can be written. */
-#ifndef TAILOR_LIST_H
-#define TAILOR_LIST_H
+#ifndef TAILOR_DESIGN_LIST_H
+#define TAILOR_DESIGN_LIST_H
 
 #include "tailor/bank.h"
 #include "tailor/settings.h"

@@ -1,7 +1,7 @@
 /* One person's scored answers and prior, in the forms that the estimators need. Scoring and the
  * test loop both estimate through this, which is why they agree. */
-#ifndef TAILOR_EVIDENCE_H
-#define TAILOR_EVIDENCE_H
+#ifndef TAILOR_ESTIMATION_EVIDENCE_H
+#define TAILOR_ESTIMATION_EVIDENCE_H
 
 #include "estimation/tables.h"
 #include "tailor/score.h"

@@ -1,7 +1,7 @@
 /* Evenly spaced abilities from bound to bound. The spacing is set by the bank's steepest item, so
  * that any sum of the items' curves can be interpolated between nodes to about 1e-6. */
-#ifndef TAILOR_GRID_H
-#define TAILOR_GRID_H
+#ifndef TAILOR_ESTIMATION_GRID_H
+#define TAILOR_ESTIMATION_GRID_H
 
 #include "tailor/bank.h"
 

@@ -1,6 +1,6 @@
 /* ML, MAP and WLE in one dimension. */
-#ifndef TAILOR_PEAK_H
-#define TAILOR_PEAK_H
+#ifndef TAILOR_ESTIMATION_PEAK_H
+#define TAILOR_ESTIMATION_PEAK_H
 
 #include "estimation/evidence.h"
 

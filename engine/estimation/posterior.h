@@ -1,6 +1,6 @@
 /* The posterior in one dimension, as weights on the grid. */
-#ifndef TAILOR_POSTERIOR_H
-#define TAILOR_POSTERIOR_H
+#ifndef TAILOR_ESTIMATION_POSTERIOR_H
+#define TAILOR_ESTIMATION_POSTERIOR_H
 
 #include "estimation/evidence.h"
 

@@ -1,6 +1,6 @@
 /* Each item's curves over the grid, computed when the item is first reached. */
-#ifndef TAILOR_TABLES_H
-#define TAILOR_TABLES_H
+#ifndef TAILOR_ESTIMATION_TABLES_H
+#define TAILOR_ESTIMATION_TABLES_H
 
 #include "design/design.h"
 

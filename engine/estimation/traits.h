@@ -1,6 +1,6 @@
 /* Estimates in several dimensions. */
-#ifndef TAILOR_TRAITS_H
-#define TAILOR_TRAITS_H
+#ifndef TAILOR_ESTIMATION_TRAITS_H
+#define TAILOR_ESTIMATION_TRAITS_H
 
 #include "estimation/evidence.h"
 

@@ -1,6 +1,6 @@
 /* A vector of floats as wide as the instruction set that this source is being compiled for. */
-#ifndef TAILOR_FLOATS_H
-#define TAILOR_FLOATS_H
+#ifndef TAILOR_KERNELS_FLOATS_H
+#define TAILOR_KERNELS_FLOATS_H
 
 #include "kernels/vector.h"
 

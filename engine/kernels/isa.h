@@ -5,8 +5,8 @@
  *     const my_kernels TAILOR_KERNEL(my_table) = {...};              in the source
  *     const my_kernels *kernels = TAILOR_KERNELS(my_table, tailor_isa_best());
  */
-#ifndef TAILOR_ISA_H
-#define TAILOR_ISA_H
+#ifndef TAILOR_KERNELS_ISA_H
+#define TAILOR_KERNELS_ISA_H
 
 typedef enum { TAILOR_ISA_PORTABLE, TAILOR_ISA_AVX2, TAILOR_ISA_AVX512 } tailor_isa;
 

@@ -1,7 +1,7 @@
 /* The inner loops of scoring and simulation. The closed forms for logistic items here
  * restate model/binary.c and model/graded.c for speed; the tests hold them together. */
-#ifndef TAILOR_KERNELS_H
-#define TAILOR_KERNELS_H
+#ifndef TAILOR_KERNELS_KERNELS_H
+#define TAILOR_KERNELS_KERNELS_H
 
 #include "kernels/isa.h"
 #include "tailor/bank.h"

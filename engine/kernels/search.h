@@ -1,6 +1,6 @@
 /* The inner loops of selection. */
-#ifndef TAILOR_SEARCH_KERNELS_H
-#define TAILOR_SEARCH_KERNELS_H
+#ifndef TAILOR_KERNELS_SEARCH_H
+#define TAILOR_KERNELS_SEARCH_H
 
 #include "kernels/isa.h"
 #include "tailor/random.h"

@@ -1,7 +1,7 @@
 /* The generator behind tailor/random.h, inline so that loops over it vectorise. Threefry uses only
  * additions, rotations and exclusive ors, which every vector unit has. */
-#ifndef TAILOR_THREEFRY_H
-#define TAILOR_THREEFRY_H
+#ifndef TAILOR_KERNELS_THREEFRY_H
+#define TAILOR_KERNELS_THREEFRY_H
 
 #include "tailor/random.h"
 

@@ -1,6 +1,6 @@
 /* A vector of doubles as wide as the instruction set that this source is being compiled for. */
-#ifndef TAILOR_VECTOR_H
-#define TAILOR_VECTOR_H
+#ifndef TAILOR_KERNELS_VECTOR_H
+#define TAILOR_KERNELS_VECTOR_H
 
 #include "kernels/isa.h"
 

@@ -1,6 +1,6 @@
 /* A test's layout, shared by the loop, the stopping rules and inspection. */
-#ifndef TAILOR_TEST_LAYOUT_H
-#define TAILOR_TEST_LAYOUT_H
+#ifndef TAILOR_LOOP_TEST_H
+#define TAILOR_LOOP_TEST_H
 
 #include "selection/selector.h"
 #include "tailor/inspect.h"

@@ -1,6 +1,6 @@
 /* The descriptor behind each item model. */
-#ifndef TAILOR_MODEL_H
-#define TAILOR_MODEL_H
+#ifndef TAILOR_MODEL_MODEL_H
+#define TAILOR_MODEL_MODEL_H
 
 #include "tailor/item.h"
 

@@ -1,10 +1,10 @@
 /* Chooses the next item: eligibility, then the criterion, then exposure control. */
-#ifndef TAILOR_SELECTOR_H
-#define TAILOR_SELECTOR_H
+#ifndef TAILOR_SELECTION_SELECTOR_H
+#define TAILOR_SELECTION_SELECTOR_H
 
-#include "selection/criteria.h"
-#include "selection/index.h"
-#include "selection/pool.h"
+#include "selection/constraints/pool.h"
+#include "selection/criteria/criteria.h"
+#include "selection/criteria/index.h"
 
 typedef enum {
     TAILOR_CHOSEN_BY_CRITERION,

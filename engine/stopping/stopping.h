@@ -1,6 +1,6 @@
 /* The stopping rules. The first that holds, in the order of these calls, is the reason. */
-#ifndef TAILOR_STOPPING_H
-#define TAILOR_STOPPING_H
+#ifndef TAILOR_STOPPING_STOPPING_H
+#define TAILOR_STOPPING_STOPPING_H
 
 #include "loop/test.h"
 

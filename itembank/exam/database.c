@@ -1,6 +1,6 @@
 #include "itembank/exam/database.h"
 
-#include "itembank/files/csv.h"
+#include "itembank/text/csv.h"
 
 #include <errno.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #ifndef TAILOR_EXAM_EXAM_H
 #define TAILOR_EXAM_EXAM_H
 
-#include "itembank/files/response_file.h"
+#include "itembank/responses/response_file.h"
 #include "tailor/settings.h"
 
 typedef struct tailor_exam tailor_exam;

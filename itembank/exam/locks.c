@@ -2,7 +2,7 @@
  * It belongs to an open file description, so SQLite's unlocking leaves it alone, and the kernel
  * frees it however the process ends. The descriptor is closed only after the connection. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#include "itembank/exam/sessions.h"
+#include "itembank/session/sessions.h"
 
 #include <errno.h>
 #include <fcntl.h>

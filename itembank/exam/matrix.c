@@ -1,5 +1,5 @@
 /* The answer matrix of the finished sessions. */
-#include "itembank/exam/marking.h"
+#include "itembank/session/marking.h"
 
 typedef struct {
     exam_remarker remarker;

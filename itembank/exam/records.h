@@ -4,7 +4,7 @@
 #define TAILOR_EXAM_RECORDS_H
 
 #include "itembank/exam/exam.h"
-#include "itembank/exam/session.h"
+#include "itembank/session/session.h"
 #include "tailor/test.h"
 
 #include <glib.h>

@@ -1,7 +1,7 @@
 /* Reads scores, and sessions step by step. */
-#include "itembank/exam/marking.h"
-#include "itembank/exam/outcome.h"
-#include "itembank/exam/sessions.h"
+#include "itembank/session/marking.h"
+#include "itembank/session/outcome.h"
+#include "itembank/session/sessions.h"
 #include "tailor/person.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Who is where, and how often items have been shown. */
-#include "itembank/exam/sessions.h"
+#include "itembank/session/sessions.h"
 
 #include <math.h>
 

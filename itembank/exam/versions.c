@@ -1,6 +1,6 @@
 #include "itembank/exam/versions.h"
 
-#include "itembank/files/design_file.h"
+#include "itembank/banks/design_file.h"
 
 static const char *const MODELS[] = {[TAILOR_BINARY] = "binary",
                                      [TAILOR_GRADED] = "graded",

@@ -1,7 +1,7 @@
 /* Differences between designs that were run on the same examinees. Their luck is largely shared,
  * so the error of a difference is far smaller than the two runs' own errors suggest. */
-#ifndef SIMS_PAIRING_H
-#define SIMS_PAIRING_H
+#ifndef TAILOR_SIMS_SIMULATION_PAIRING_H
+#define TAILOR_SIMS_SIMULATION_PAIRING_H
 
 #include "sims/simulation/run.h"
 

@@ -1,8 +1,8 @@
 /* Who takes a simulated test, and how they answer. */
-#ifndef SIMS_POPULATION_H
-#define SIMS_POPULATION_H
+#ifndef TAILOR_SIMS_SIMULATION_POPULATION_H
+#define TAILOR_SIMS_SIMULATION_POPULATION_H
 
-#include "sims/generate/generate.h"
+#include "sims/synthetic/generate.h"
 #include "tailor/tailor.h"
 
 enum { SIM_MAX_BANDS = 101 };

@@ -1,6 +1,6 @@
 /* Simulates one design on one population. */
-#ifndef SIMS_RUN_H
-#define SIMS_RUN_H
+#ifndef TAILOR_SIMS_SIMULATION_RUN_H
+#define TAILOR_SIMS_SIMULATION_RUN_H
 
 #include "sims/simulation/population.h"
 #include "sims/simulation/sums.h"

@@ -1,7 +1,7 @@
 /* The sums behind a simulation's figures. Within a batch they are whole numbers, so that the order
  * of adding cannot change them: threads agree, and the tuner agrees with the simulator. */
-#ifndef SIMS_SUMS_H
-#define SIMS_SUMS_H
+#ifndef TAILOR_SIMS_SIMULATION_SUMS_H
+#define TAILOR_SIMS_SIMULATION_SUMS_H
 
 #include "tailor/score.h"
 

@@ -1,6 +1,6 @@
 /* One simulated test, step by step. */
-#ifndef SIMS_TRACE_H
-#define SIMS_TRACE_H
+#ifndef TAILOR_SIMS_SIMULATION_TRACE_H
+#define TAILOR_SIMS_SIMULATION_TRACE_H
 
 #include "sims/simulation/population.h"
 

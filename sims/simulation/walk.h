@@ -3,8 +3,8 @@
  * Under a design without chance, examinees who have answered alike so far are at the same point of
  * the same test. They then travel as a group, which splits at each item by their answers, so that
  * each estimate and each choice of item is computed once. Otherwise they go one at a time. */
-#ifndef SIMS_WALK_H
-#define SIMS_WALK_H
+#ifndef TAILOR_SIMS_SIMULATION_WALK_H
+#define TAILOR_SIMS_SIMULATION_WALK_H
 
 #include "sims/simulation/population.h"
 

@@ -1,6 +1,6 @@
 /* What the two ways of walking share. */
-#ifndef SIMS_WALKER_H
-#define SIMS_WALKER_H
+#ifndef TAILOR_SIMS_SIMULATION_WALKER_H
+#define TAILOR_SIMS_SIMULATION_WALKER_H
 
 #include "sims/simulation/walk.h"
 

@@ -1,1 +1,5 @@
-sims_sources += files('paper.c', 'recovery.c', 'textbook.c')
+sims_sources += files(
+  'paper.c',
+  'recovery.c',
+  'textbook.c',
+)

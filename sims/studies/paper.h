@@ -1,6 +1,6 @@
 /* The simulation study of Fu and Zhou (2022), as docs/studies.md reads it. */
-#ifndef TAILOR_SIMS_PAPER_H
-#define TAILOR_SIMS_PAPER_H
+#ifndef TAILOR_SIMS_STUDIES_PAPER_H
+#define TAILOR_SIMS_STUDIES_PAPER_H
 
 #include "sims/studies/recovery.h"
 

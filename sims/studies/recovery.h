@@ -1,8 +1,8 @@
 /* Parameter recovery: simulate answers from known items, calibrate, and compare. */
-#ifndef TAILOR_SIMS_RECOVERY_H
-#define TAILOR_SIMS_RECOVERY_H
+#ifndef TAILOR_SIMS_STUDIES_RECOVERY_H
+#define TAILOR_SIMS_STUDIES_RECOVERY_H
 
-#include "sims/generate/generate.h"
+#include "sims/synthetic/generate.h"
 #include "tailor/gibbs.h"
 
 typedef enum {

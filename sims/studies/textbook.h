@@ -1,9 +1,9 @@
 /* Two experiments on the ability estimate, after Baker and Kim, The Basics of Item Response Theory
  * Using R, chapter 5: one examinee retakes one test, or takes many different ones. */
-#ifndef TAILOR_SIMS_TEXTBOOK_H
-#define TAILOR_SIMS_TEXTBOOK_H
+#ifndef TAILOR_SIMS_STUDIES_TEXTBOOK_H
+#define TAILOR_SIMS_STUDIES_TEXTBOOK_H
 
-#include "sims/generate/generate.h"
+#include "sims/synthetic/generate.h"
 #include "tailor/design.h"
 
 typedef struct {

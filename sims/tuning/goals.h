@@ -1,6 +1,6 @@
 /* What the tuner is asked for, and how a rule stands against it. */
-#ifndef SIMS_GOALS_H
-#define SIMS_GOALS_H
+#ifndef TAILOR_SIMS_TUNING_GOALS_H
+#define TAILOR_SIMS_TUNING_GOALS_H
 
 #include "sims/simulation/run.h"
 #include "sims/tuning/sweep.h"

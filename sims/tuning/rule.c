@@ -1,6 +1,6 @@
 #include "sims/tuning/rule.h"
 
-#include "sims/check.h"
+#include "sims/check/check.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Stopping rules, and the families in which the tuner searches them. A family crosses levels of
  * the SE with levels of one other threshold, and with every value of max-items. */
-#ifndef SIMS_RULE_H
-#define SIMS_RULE_H
+#ifndef TAILOR_SIMS_TUNING_RULE_H
+#define TAILOR_SIMS_TUNING_RULE_H
 
 #include "tailor/tailor.h"
 

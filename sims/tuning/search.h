@@ -1,6 +1,6 @@
 /* Finds the best rules in a sweep. */
-#ifndef SIMS_SEARCH_H
-#define SIMS_SEARCH_H
+#ifndef TAILOR_SIMS_TUNING_SEARCH_H
+#define TAILOR_SIMS_TUNING_SEARCH_H
 
 #include "sims/tuning/goals.h"
 

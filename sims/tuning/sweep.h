@@ -5,8 +5,8 @@
  * with a corner at the origin. The change in the person's figures at the next step is added at the
  * far corner alone, and running sums over the levels and the steps then give every rule's totals.
  * The work is one addition per step and family, however many rules there are. */
-#ifndef SIMS_SWEEP_H
-#define SIMS_SWEEP_H
+#ifndef TAILOR_SIMS_TUNING_SWEEP_H
+#define TAILOR_SIMS_TUNING_SWEEP_H
 
 #include "sims/simulation/population.h"
 #include "sims/simulation/sums.h"

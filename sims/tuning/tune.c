@@ -1,6 +1,6 @@
 #include "sims/tuning/tune.h"
 
-#include "sims/gates.h"
+#include "sims/exposure/gates.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The tuner: a search of every rule, and then the real simulation of the winner on new examinees.
  */
-#ifndef SIMS_TUNE_H
-#define SIMS_TUNE_H
+#ifndef TAILOR_SIMS_TUNING_TUNE_H
+#define TAILOR_SIMS_TUNING_TUNE_H
 
 #include "sims/tuning/search.h"
 

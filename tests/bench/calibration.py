@@ -13,7 +13,7 @@ from typing import Any, Optional
 
 import numpy as np
 
-from calibration.samples import abilities, answer, make_items, write_adaptive, write_answers
+from engine.calibration.samples import abilities, answer, make_items, write_adaptive, write_answers
 from support.program import PROGRAM
 
 from .harness import ONE_THREAD, PEERS, Bench, Timing

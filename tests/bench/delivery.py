@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.harness import Bench
-from delivery.exams import Host, answering, questions, sit, write_rows
+from itembank.exam.exams import Host, answering, questions, sit, write_rows
 
 ORIGINALS = 100
 DESIGNS: dict[str, list[object]] = {

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from studies import chains, pilots
+from engine.calibration import chains, pilots
 from support.program import PROGRAM
 
 from .harness import PEERS, Bench

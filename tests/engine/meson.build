@@ -1,4 +1,8 @@
 unit_tests += [
+  'engine/calibration/test_engine',
+  'engine/calibration/test_kernels',
+  'engine/diagnostics/test_bins',
+  'engine/diagnostics/test_person',
   'engine/test_content',
   'engine/test_estimation',
   'engine/test_item',
@@ -6,4 +10,16 @@ unit_tests += [
   'engine/test_selection',
   'engine/test_stopping',
   'engine/test_traits',
+]
+python_tests += [
+  'engine/calibration/test_factors',
+  'engine/calibration/test_gibbs',
+  'engine/calibration/test_groups',
+  'engine/calibration/test_guards',
+  'engine/calibration/test_joint',
+  'engine/calibration/test_loop',
+  'engine/calibration/test_one_dimension',
+  'engine/calibration/test_reference',
+  'engine/diagnostics/test_checks',
+  'engine/linking/test_link',
 ]

@@ -2,7 +2,7 @@
 #ifndef UI_MANUAL_MANUAL_H
 #define UI_MANUAL_MANUAL_H
 
-#include "ui/frame/help.h"
+#include "ui/cli/help.h"
 
 void manual_write_markdown(void);
 void manual_write_man(void);

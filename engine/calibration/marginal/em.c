@@ -1,0 +1,322 @@
+/* Marginal maximum likelihood, in one dimension or several: climb on some quadrature points, take
+ * more where the estimates need them, and climb again. */
+#include "calibration/common/screen.h"
+#include "calibration/marginal/climb.h"
+#include "calibration/marginal/groups.h"
+#include "calibration/marginal/identify.h"
+#include "tailor/factors.h"
+
+#include <math.h>
+#include <omp.h>
+
+enum { DEFAULT_ITERATIONS = 2000, STEPS_PER_CHECK = 40 };
+
+typedef struct {
+    tailor_marginal *marginal;
+    tailor_integrator *integrator;
+    tailor_climb *climb;
+    int most_iterations;
+    double tolerance;            /* on the predicted rise of the log-likelihood */
+    double first_rise, fraction; /* for the progress report */
+    double doubt;                /* about the points: see the integrator's refine */
+    double risen;                /* since they last changed */
+    bool cancelled;
+} fitting;
+
+/* The predicted rise falls about geometrically, so its logarithm measures the progress. */
+static void report_progress(fitting *self, double predicted)
+{
+    self->first_rise = fmax(self->first_rise, predicted);
+    double done = log(self->first_rise / predicted) / log(self->first_rise / self->tolerance);
+    self->fraction = fmin(fmax(self->fraction, done), 1);
+    self->cancelled |=
+        !tailor_progress_report(self->marginal->spec->progress, "Calibrating", self->fraction);
+}
+
+static bool may_go_on(const fitting *self)
+{
+    return !self->cancelled && !self->marginal->arena.failed &&
+           self->marginal->fit->iterations < self->most_iterations;
+}
+
+static bool refine(fitting *self)
+{
+    /* Points that were checked far from here may no longer suit. */
+    double doubt =
+        self->risen > fmax(5, 0.05 * (double)self->marginal->size) ? INFINITY : self->doubt;
+    if (!may_go_on(self) || !self->integrator->refine(self->integrator, doubt))
+        return false;
+    self->marginal->fit->converged = false;
+    self->risen = 0;
+    self->doubt = tailor_climb_restart(self->climb);
+    return true;
+}
+
+/* Says in the result whether the summit was reached. */
+static void climb_until(fitting *self, double tolerance)
+{
+    /* A climb that can find no higher point this close to the summit has met the rounding. */
+    const double close_enough = fmax(1e-3, 100 * self->tolerance);
+    tailor_calibration *fit = self->marginal->fit;
+    fit->converged = false;
+    /* One small prediction can come from a flat direction that has yet to be explored. */
+    for (int small = 0, steps = 1; may_go_on(self); steps++) {
+        /* Slopes that keep growing outrun their points. */
+        if (steps % STEPS_PER_CHECK == 0)
+            refine(self);
+        double predicted = tailor_climb_plan(self->climb);
+        report_progress(self, predicted);
+        small = predicted < tolerance ? small + 1 : 0;
+        fit->converged = small >= 2 || predicted < self->tolerance / 100;
+        if (fit->converged)
+            return;
+        double rise = tailor_climb_step(self->climb);
+        if (!(rise > 0)) {
+            fit->converged = predicted < close_enough;
+            return;
+        }
+        self->risen += rise;
+    }
+}
+
+/* Adaptive tests give every item about half right answers, so the start says nothing of difficulty,
+ * and a slope that is free at once may settle on the wrong side of zero. */
+static void climb_with_rising_slopes(fitting *self, double tolerance)
+{
+    tailor_marginal *marginal = self->marginal;
+    const tailor_calibration *fit = marginal->fit;
+    if (marginal->dimensions > 1 || marginal->anchored ||
+        marginal->spec->priors.slope.kind == TAILOR_PRIOR_LOGNORMAL ||
+        2 * fit->answers > fit->people * fit->count)
+        return;
+    for (size_t i = 0; i < fit->count; i++)
+        if (marginal->blocks[i].mask & 1)
+            marginal->parameters[marginal->blocks[i].first].lowest = 0.5;
+    climb_until(self, tolerance);
+    for (size_t i = 0; i < fit->count; i++)
+        if (marginal->blocks[i].mask & 1) {
+            tailor_free_parameter *slope = &marginal->parameters[marginal->blocks[i].first];
+            slope->lowest = -slope->highest;
+        }
+}
+
+static void maximise(fitting *self)
+{
+    const double rough = fmax(0.2, 100 * self->tolerance);
+    tailor_climb_restart(self->climb);
+    if (!self->integrator->moving)
+        refine(self);
+    climb_with_rising_slopes(self, rough);
+    /* Coarse points blur each parameter's share of the likelihood by about this much. */
+    double blur = self->integrator->moving ? 0.02 * (double)self->marginal->size : 0;
+    climb_until(self, fmax(rough, blur));
+    while (refine(self))
+        climb_until(self, rough);
+    do
+        climb_until(self, self->tolerance);
+    while (refine(self));
+}
+
+static bool is_heywood(const tailor_calibrated_item *item)
+{
+    return item->heywood;
+}
+
+static bool has_unused_category(const tailor_calibrated_item *item)
+{
+    for (int k = 0; k < item->item.categories && item->status == TAILOR_ITEM_ESTIMATED; k++)
+        if (item->counts[k] == 0)
+            return true;
+    return false;
+}
+
+static void find_boundary_cases(const tailor_marginal *self)
+{
+    const double most_communality = 0.96;
+    tailor_calibration *fit = self->fit;
+    for (size_t i = 0; i < fit->count; i++) {
+        tailor_calibrated_item *entry = &fit->items[i];
+        const tailor_block *block = &self->blocks[i];
+        for (size_t p = block->first; p < block->first + block->size; p++)
+            entry->heywood |=
+                self->parameters[p].highest > 1 && tailor_parameter_at_bound(&self->parameters[p]);
+        if (block->size > 0 && self->dimensions > 1)
+            entry->heywood |= tailor_item_factors(&entry->item, fit).communality > most_communality;
+    }
+    tailor_calibration_note_items(
+        fit, self->spec, has_unused_category,
+        "An unused category keeps its place, and counts as half an answer");
+    tailor_calibration_note_items(fit, self->spec, is_heywood,
+                                  "Heywood case, whose slope grows without limit (more answers or "
+                                  "a prior on the slopes would bound it)");
+    for (size_t p = self->population->first; p < self->size; p++) {
+        const tailor_free_parameter *parameter = &self->parameters[p];
+        if (!tailor_parameter_at_bound(parameter))
+            continue;
+        if (parameter->group > 0 && parameter->column == 0 && *parameter->value < 1) {
+            tailor_calibration_note(fit, "Group %zu shows no spread, so its SD is held at 0.1.",
+                                    parameter->group + 1);
+            continue;
+        }
+        fit->converged = false;
+        if (parameter->group > 0)
+            tailor_calibration_note(fit,
+                                    "The answers do not place group %zu: merge it with another.",
+                                    parameter->group + 1);
+        else if (parameter->column >= 0 && parameter->column != parameter->index)
+            tailor_calibration_note(fit, "Factors %d and %d correlate perfectly: merge them.",
+                                    parameter->column + 1, parameter->index + 1);
+        else
+            tailor_calibration_note(fit,
+                                    "The latent variance runs to %s: the items do not measure one "
+                                    "trait with equal slopes.",
+                                    *parameter->value < 1 ? "zero" : "infinity");
+    }
+}
+
+/* Only a complete table with a few people to each cell supports the chi-squared distribution. */
+static void compare_with_table(const tailor_marginal *self)
+{
+    const tailor_patterns *patterns = &self->patterns;
+    tailor_calibration *fit = self->fit;
+    double cells = tailor_marginal_table_size(self), people = (double)fit->people, saturated = 0;
+    for (size_t i = 0; i < fit->count; i++)
+        if (patterns->first_cell[i + 1] > patterns->first_cell[i] &&
+            fit->items[i].answers < fit->people)
+            return;
+    if (cells > people || fit->population_count > 0)
+        return;
+    for (size_t i = 0; i < patterns->observed; i++)
+        saturated += patterns->weights[i] * log(patterns->weights[i] / people);
+    fit->g_squared = 2 * (saturated - fit->log_likelihood);
+    fit->g_squared_df = cells - 1 - (double)fit->parameters;
+}
+
+/* The 1PL is fitted as the Rasch model, whose latent SD is the common slope. */
+static void move_variance_into_slopes(tailor_calibration *fit)
+{
+    double slope = sqrt(fit->covariance[0]);
+    for (size_t i = 0; i < fit->count; i++) {
+        fit->items[i].item.slopes[0] = slope;
+        if (fit->items[i].status == TAILOR_ITEM_ESTIMATED)
+            fit->items[i].errors.slopes[0] = fit->covariance_errors[0] / (2 * slope);
+    }
+    for (size_t g = 1; g < fit->population_count; g++) {
+        tailor_group_population *own = &fit->populations[g];
+        /* The errors would need their covariance with the slope. */
+        *own = (tailor_group_population){own->people, own->mean / slope,
+                                         own->variance / (slope * slope), NAN, NAN};
+    }
+    fit->covariance[0] = 1;
+    fit->covariance_errors[0] = NAN;
+}
+
+static tailor_status fix_metric(const tailor_marginal *self, tailor_error *err)
+{
+    const tailor_calibration_spec *spec = self->spec;
+    if (self->exploratory)
+        return tailor_calibration_rotate(self->fit, spec->rotation, err);
+    if (self->anchored)
+        return TAILOR_OK;
+    if (spec->family == TAILOR_FAMILY_1PL)
+        move_variance_into_slopes(self->fit);
+    /* A prior that favours one direction has chosen it already. */
+    if (spec->priors.slope.first == 0 && spec->priors.difficulty.first == 0)
+        tailor_calibration_orient(self->fit);
+    return TAILOR_OK;
+}
+
+/* A rise of r leaves the estimates within sqrt(2 r) standard errors of the maximum. Small problems
+ * go on until even a poorly determined difficulty is right to its printed digits. */
+static double choose_tolerance(const tailor_calibration *fit)
+{
+    if (fit->answers > 100000)
+        return fmax(3e-4, 1e-6 * (double)fit->count);
+    return fit->dimensions > 1 ? 1e-5 : 1e-8;
+}
+
+static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
+{
+    const tailor_calibration_spec *spec = marginal->spec;
+    tailor_calibration *fit = marginal->fit;
+    bool several = marginal->dimensions > 1;
+    fitting self = {
+        .marginal = marginal,
+        .doubt = INFINITY,
+        .integrator = several ? tailor_adaptive_new(marginal) : tailor_grid_new(marginal),
+        .most_iterations = spec->max_iterations > 0 ? spec->max_iterations : DEFAULT_ITERATIONS,
+        .tolerance = choose_tolerance(fit),
+    };
+    self.climb = self.integrator ? tailor_climb_new(marginal, self.integrator) : NULL;
+    if (self.climb)
+        maximise(&self);
+    if (!self.climb || marginal->arena.failed)
+        return tailor_out_of_memory(err);
+    if (self.cancelled)
+        return tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
+    find_boundary_cases(marginal);
+    if (fit->converged && !spec->skip_errors) {
+        tailor_status status = self.integrator->errors(self.integrator, err);
+        if (status != TAILOR_OK)
+            return status;
+    }
+    self.integrator->conclude(self.integrator);
+    if (marginal->arena.failed)
+        return tailor_out_of_memory(err);
+    if (fit->log_likelihood_error > fmax(0.3, 1e-4 * (double)fit->people))
+        tailor_calibration_note(fit,
+                                "The log-likelihood is uncertain by %.1f even on the finest "
+                                "points: some slopes or correlations are extreme.",
+                                fit->log_likelihood_error);
+    compare_with_table(marginal);
+    tailor_status status = fix_metric(marginal, err);
+    tailor_groups_finish(fit);
+    return status;
+}
+
+static tailor_status check_counts(const tailor_marginal *self, tailor_error *err)
+{
+    double freedom = tailor_marginal_table_size(self) - 1;
+    size_t pinned = 0; /* by priors, or by the answers of a further group */
+    for (size_t p = 0; p < self->size; p++)
+        pinned += self->parameters[p].open || self->parameters[p].group > 0;
+    if ((double)(self->size - pinned) > freedom)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "too few items: their answers can determine %g parameters, but the "
+                           "model has %zu; add items or choose a simpler model",
+                           freedom, self->size);
+    return TAILOR_OK;
+}
+
+tailor_status tailor_calibrate_em(const tailor_responses *responses,
+                                  const tailor_calibration_spec *spec, tailor_calibration **out,
+                                  tailor_error *err)
+{
+    *out = NULL;
+    tailor_screened screened;
+    tailor_marginal self = {.spec = spec};
+    self.threads = spec->threads > 0 ? spec->threads : omp_get_max_threads();
+    tailor_status status = tailor_screen(responses, spec, 0, &screened, &self.fit, err);
+    if (status != TAILOR_OK)
+        return status;
+    self.dimensions = (size_t)self.fit->dimensions;
+    status = tailor_marginal_identify(&self, err);
+    if (status == TAILOR_OK)
+        status = tailor_groups_start(&self, &screened.responses, err);
+    if (status == TAILOR_OK)
+        status = tailor_patterns_build(&screened.responses, self.fit, &self.patterns, err);
+    tailor_screened_release(&screened);
+    if (status == TAILOR_OK)
+        status = tailor_marginal_start(&self, err);
+    if (status == TAILOR_OK)
+        status = check_counts(&self, err);
+    if (status == TAILOR_OK)
+        status = estimate(&self, err);
+    tailor_patterns_release(&self.patterns);
+    tailor_arena_release(&self.arena);
+    if (status == TAILOR_OK)
+        *out = self.fit;
+    else
+        tailor_calibration_free(self.fit);
+    return status;
+}

@@ -1,0 +1,192 @@
+#include "calibration/marginal/marginal.h"
+
+#include "algebra/matrix.h"
+#include "calibration/marginal/groups.h"
+
+#include <math.h>
+
+/* A slope that reaches its bound is a Heywood case. Several factors get a lower bound, since their
+ * quadrature cannot follow as steep a curve. */
+static double slope_bound(const tailor_marginal *self)
+{
+    double logistic = self->dimensions == 1 ? 20 : 10;
+    return self->spec->link == TAILOR_PROBIT ? logistic / 1.7 : logistic;
+}
+
+static tailor_free_parameter item_parameter(const tailor_marginal *self, tailor_item *item,
+                                            int index)
+{
+    const tailor_item_priors *priors = &self->spec->priors;
+    int dimensions = (int)self->dimensions;
+    tailor_free_parameter parameter = {tailor_parameter(item, dimensions, index), -200, 200,
+                                       .index = index};
+    if (index < dimensions) {
+        parameter.open = priors->slope.kind == TAILOR_PRIOR_LOGNORMAL;
+        parameter.highest = slope_bound(self);
+        parameter.lowest = parameter.open ? 0 : -parameter.highest;
+    } else if (parameter.value == &item->lower || parameter.value == &item->upper) {
+        tailor_prior_kind kind =
+            (parameter.value == &item->lower ? priors->lower : priors->upper).kind;
+        parameter.open = kind == TAILOR_PRIOR_BETA || kind == TAILOR_PRIOR_LOGNORMAL;
+        parameter.lowest = 0;
+        parameter.highest = 1;
+    }
+    return parameter;
+}
+
+static void lay_out_item(tailor_marginal *self, size_t index, uint32_t loads)
+{
+    tailor_calibrated_item *entry = &self->fit->items[index];
+    tailor_block *block = &self->blocks[index];
+    block->first = self->size;
+    if (entry->status != TAILOR_ITEM_ESTIMATED)
+        return;
+    uint64_t slopes = (UINT64_C(1) << self->dimensions) - 1;
+    block->mask =
+        tailor_family_parameters(self->spec->family, &entry->item, (int)self->dimensions) &
+        (~slopes | loads);
+    for (int p = 0; p < TAILOR_MAX_PARAMETERS; p++)
+        if (block->mask >> p & 1)
+            self->parameters[self->size++] = item_parameter(self, &entry->item, p);
+    block->size = self->size - block->first;
+}
+
+/* Anchors fix the origin and the unit, and fixed slopes the unit; otherwise the population must. */
+static void lay_out_population(tailor_marginal *self)
+{
+    tailor_family family = self->spec->family;
+    bool variances = self->anchored || family == TAILOR_FAMILY_RASCH || family == TAILOR_FAMILY_1PL;
+    int dimensions = (int)self->dimensions;
+    self->population->first = self->size;
+    for (int row = 0; row < dimensions; row++) {
+        if (self->anchored)
+            self->parameters[self->size++] =
+                (tailor_free_parameter){&self->fit->mean[row], -1e3, 1e3, false, row, -1, 0};
+        for (int column = 0; column <= row; column++) {
+            double *value = &self->fit->covariance[row * dimensions + column];
+            double limit = variances ? 1e3 : 0.995;
+            if (column == row ? variances : !self->exploratory && !self->spec->uncorrelated)
+                self->parameters[self->size++] = (tailor_free_parameter){
+                    value, column == row ? 1e-4 : -limit, limit, false, row, column, 0};
+        }
+    }
+    tailor_groups_lay_out(self);
+    self->population->size = self->size - self->population->first;
+}
+
+tailor_status tailor_marginal_lay_out(tailor_marginal *self, const uint32_t *loads,
+                                      tailor_error *err)
+{
+    size_t items = self->fit->count, most = TAILOR_MAX_BLOCK, elements = 0;
+    for (size_t i = 0; i < items; i++)
+        most += (size_t)tailor_parameter_count(&self->fit->items[i].item, (int)self->dimensions);
+    TAILOR_TAKE(&self->arena, self->parameters, most);
+    TAILOR_TAKE(&self->arena, self->gradient, most);
+    TAILOR_TAKE(&self->arena, self->blocks, items + 1);
+    TAILOR_TAKE(&self->arena, self->log_marginals, self->patterns.count);
+    if (self->arena.failed)
+        return tailor_out_of_memory(err);
+    self->population = &self->blocks[items];
+    for (size_t i = 0; i < items; i++)
+        lay_out_item(self, i, loads[i]);
+    lay_out_population(self);
+
+    for (size_t b = 0; b <= items; b++)
+        elements += self->blocks[b].size * self->blocks[b].size;
+    double *information;
+    if (!TAILOR_TAKE(&self->arena, information, elements))
+        return tailor_out_of_memory(err);
+    for (size_t b = 0; b <= items; b++) {
+        self->blocks[b].information = information;
+        information += self->blocks[b].size * self->blocks[b].size;
+    }
+    self->fit->parameters = self->size;
+    return TAILOR_OK;
+}
+
+bool tailor_marginal_set(tailor_marginal *self, const double *values)
+{
+    for (size_t p = 0; p < self->size; p++)
+        *self->parameters[p].value = values[p];
+    double *covariance = self->fit->covariance;
+    for (size_t row = 0; row < self->dimensions; row++)
+        for (size_t column = 0; column < row; column++)
+            covariance[column * self->dimensions + row] =
+                covariance[row * self->dimensions + column];
+    tailor_normal normal;
+    return tailor_population_normal(self, &normal);
+}
+
+bool tailor_parameter_at_bound(const tailor_free_parameter *parameter)
+{
+    return *parameter->value <= parameter->lowest || *parameter->value >= parameter->highest;
+}
+
+/* The share of a step after which a gap that must stay open has lost three quarters. */
+static double keep_open(double gap, double change)
+{
+    return change < -0.75 * gap ? -0.75 * gap / change : 1;
+}
+
+static double order_reach(const tailor_marginal *self, size_t index, const double *step)
+{
+    const tailor_block *block = &self->blocks[index];
+    const tailor_item *item = &self->fit->items[index].item;
+    double change[TAILOR_MAX_PARAMETERS] = {0}, reach = 1;
+    for (size_t p = 0; p < block->size; p++)
+        change[self->parameters[block->first + p].index] = step[p];
+    const double *own = change + self->dimensions;
+    if (item->model == TAILOR_BINARY)
+        return keep_open(item->upper - item->lower, own[2] - own[1]);
+    for (int k = 1; item->model == TAILOR_GRADED && k + 1 < item->categories; k++)
+        reach = fmin(reach,
+                     keep_open(item->intercepts[k - 1] - item->intercepts[k], own[k - 1] - own[k]));
+    return reach;
+}
+
+double tailor_marginal_reach(const tailor_marginal *self, size_t block, const double *step)
+{
+    bool population = &self->blocks[block] == self->population;
+    double reach = population ? 1 : order_reach(self, block, step);
+    for (size_t p = 0; p < self->blocks[block].size; p++) {
+        const tailor_free_parameter *parameter = &self->parameters[self->blocks[block].first + p];
+        double value = *parameter->value;
+        double room = step[p] > 0 ? parameter->highest - value : value - parameter->lowest;
+        /* Only an asymptote's upper bound can be open. */
+        if ((parameter->open && (step[p] < 0 || parameter->highest == 1)) ||
+            (population && parameter->column >= 0 && room > 0.01))
+            room *= 0.75;
+        double trusted = parameter->highest <= 1 ? 0.25 : 1 + fabs(value) / 2;
+        double allowed = fmin(room, trusted);
+        if (fabs(step[p]) * reach > allowed)
+            reach = allowed / fabs(step[p]);
+    }
+    return reach;
+}
+
+void tailor_marginal_store_item(tailor_marginal *self, size_t item,
+                                tailor_item_derivatives *derivatives)
+{
+    const tailor_block *block = &self->blocks[item];
+    const tailor_free_parameter *parameters = self->parameters + block->first;
+    tailor_item_log_prior(&self->fit->items[item].item, (int)self->dimensions, block->mask,
+                          &self->spec->priors, derivatives);
+    for (size_t p = 0; p < block->size; p++) {
+        self->gradient[block->first + p] = derivatives->gradient[parameters[p].index];
+        for (size_t q = 0; q < block->size; q++)
+            block->information[p * block->size + q] =
+                derivatives
+                    ->information[parameters[p].index * derivatives->size + parameters[q].index];
+    }
+}
+
+double tailor_marginal_value(const tailor_marginal *self, bool penalised)
+{
+    const tailor_patterns *patterns = &self->patterns;
+    double total = tailor_dot(patterns->weights, self->log_marginals,
+                              penalised ? patterns->count : patterns->observed);
+    for (size_t i = 0; penalised && i < self->fit->count; i++)
+        total += tailor_item_log_prior(&self->fit->items[i].item, (int)self->dimensions,
+                                       self->blocks[i].mask, &self->spec->priors, NULL);
+    return total;
+}

@@ -1,0 +1,372 @@
+/* Item fit. Statistics that group people by their total or their estimate go wrong when tests are
+ * short, incomplete or adaptive. Here each person instead counts at every ability in proportion to
+ * their posterior, as in the E-step of EM, which keeps expected residuals at zero whenever items
+ * were chosen by earlier answers alone.
+ *
+ * The test is a score (Lagrange multiplier) test of adding a cubic in v = tanh(t / 2) to the item's
+ * linear predictor, with t the ability standardised among those who saw the item. The scores of the
+ * item's estimated parameters are projected out, and the powers that they stand for are not tested.
+ * v is bounded so that a few surprising answers at the extremes cannot decide the test. */
+#include "calibration/common/item_step.h"
+#include "diagnostics/moments.h"
+#include "diagnostics/posteriors.h"
+#include "diagnostics/significance.h"
+
+#include <gsl/gsl_cdf.h>
+#include <stdlib.h>
+
+#define NOTABLE_RMSD 0.02
+#define MISKEY_Z 2.0
+#define WEAK_SHARE 0.5 /* of the usual slope */
+enum { POWERS = 4, MAX_SCORES = TAILOR_MAX_PARAMETERS + POWERS };
+
+typedef struct {
+    uint64_t estimated; /* a bit per parameter */
+    int lowest_power;
+    size_t own, size;            /* the scores of the item's parameters, and with the tested ones */
+    double *scores;              /* by category, score and node */
+    double *sums, *products;     /* over people; see tailor_whiten */
+    tailor_moments answer, rest; /* the answer, and the ability implied by the other answers */
+    double cross;
+} item_sums;
+
+typedef struct {
+    tailor_posteriors posteriors;
+    const tailor_calibration *calibration;
+    tailor_family family;
+    double *counts; /* by row and node */
+    item_sums *items;
+    double *tables; /* behind every item's sums */
+} fit;
+
+/* The posterior mean with this answer's likelihood divided out. */
+static double ability_without(const tailor_posteriors *posteriors, const double *probability)
+{
+    double total = 0;
+    double sum = 0;
+#pragma omp simd reduction(+ : total, sum)
+    for (size_t node = posteriors->first; node < posteriors->first + posteriors->count; node++) {
+        double weight = posteriors->weights[node] / probability[node];
+        total += weight;
+        sum += weight * posteriors->theta[node];
+    }
+    return sum / total;
+}
+
+static void count_answer(const fit *self, tailor_answer answer)
+{
+    const tailor_posteriors *posteriors = &self->posteriors;
+    size_t offset = tailor_posteriors_row(posteriors, answer) * posteriors->nodes;
+#pragma omp simd
+    for (size_t node = posteriors->first; node < posteriors->first + posteriors->count; node++)
+        self->counts[offset + node] += posteriors->weights[node];
+    item_sums *sums = &self->items[answer.item];
+    double rest = ability_without(posteriors, posteriors->probability + offset);
+    tailor_moments_add(&sums->answer, answer.category, 1);
+    tailor_moments_add(&sums->rest, rest, 1);
+    sums->cross += rest * answer.category;
+}
+
+static void score_answer(const fit *self, tailor_answer answer)
+{
+    const item_sums *sums = &self->items[answer.item];
+    size_t nodes = self->posteriors.nodes;
+    const double *scores = sums->scores + (size_t)answer.category * sums->size * nodes;
+    double values[MAX_SCORES];
+    double *product = sums->products;
+    for (size_t i = 0; i < sums->size; i++) {
+        values[i] = tailor_posteriors_mean(&self->posteriors, scores + i * nodes);
+        sums->sums[i] += values[i];
+        for (size_t j = 0; j <= i; j++)
+            *product++ += values[i] * values[j];
+    }
+}
+
+typedef void visitor(const fit *self, tailor_answer answer);
+
+static void visit_group(fit *self, size_t group, visitor *visit)
+{
+    const tailor_responses *responses = self->posteriors.responses;
+    const uint8_t *group_of = self->calibration->population_of;
+    for (size_t person = 0; person < responses->people; person++) {
+        if ((group_of && group_of[person] != group) ||
+            !tailor_posteriors_weigh(&self->posteriors, person))
+            continue;
+        for (size_t i = responses->starts[person]; i < responses->starts[person + 1]; i++)
+            if (tailor_posteriors_cover(&self->posteriors, responses->answers[i]))
+                visit(self, responses->answers[i]);
+    }
+}
+
+/* Groups share the grid, but each has its own prior on it. */
+static void visit_answers(fit *self, visitor *visit)
+{
+    tailor_posteriors *posteriors = &self->posteriors;
+    if (self->calibration->population_count == 0)
+        visit_group(self, 0, visit);
+    for (size_t group = 0; group < self->calibration->population_count; group++) {
+        const tailor_group_population *own = &self->calibration->populations[group];
+        for (size_t node = 0; node < posteriors->nodes; node++)
+            posteriors->prior[node] =
+                exp(-pow(posteriors->theta[node] - own->mean, 2) / (2 * own->variance));
+        visit_group(self, group, visit);
+    }
+}
+
+static size_t cell_of(const fit *self, size_t item, int category, size_t node)
+{
+    return (self->posteriors.first_row[item] + (size_t)category) * self->posteriors.nodes + node;
+}
+
+static double people_at(const fit *self, size_t item, size_t node)
+{
+    double people = 0;
+    for (int k = 0; k < self->posteriors.items[item].categories; k++)
+        people += self->counts[cell_of(self, item, k, node)];
+    return people;
+}
+
+static void tabulate_scores(const fit *self, size_t index)
+{
+    const tailor_posteriors *posteriors = &self->posteriors;
+    const tailor_item *item = &posteriors->items[index];
+    size_t nodes = posteriors->nodes;
+    const item_sums *sums = &self->items[index];
+    tailor_moments takers = {0};
+    for (size_t node = 0; node < nodes; node++)
+        tailor_moments_add(&takers, posteriors->theta[node], people_at(self, index, node));
+    int parameters = tailor_parameter_count(item, 1);
+    for (size_t node = 0; node < nodes; node++) {
+        double v = tanh((posteriors->theta[node] - tailor_moments_mean(takers)) /
+                        (2 * tailor_moments_sd(takers)));
+        tailor_curves curves;
+        double scores[TAILOR_MAX_CATEGORIES * TAILOR_MAX_PARAMETERS];
+        tailor_item_scores(item, 1, &posteriors->theta[node], &curves, scores);
+        size_t row = 0;
+        for (int k = 0; k < item->categories; k++) {
+            for (int p = 0; p < parameters; p++)
+                if (sums->estimated >> p & 1)
+                    sums->scores[row++ * nodes + node] = scores[k * parameters + p];
+            for (int power = sums->lowest_power; power < POWERS; power++)
+                sums->scores[row++ * nodes + node] =
+                    posteriors->score[cell_of(self, index, k, node)] * pow(v, power);
+        }
+    }
+}
+
+/* Chooses the item's scores, and returns the room that their table and sums need. */
+static size_t plan_test(const fit *self, size_t index)
+{
+    const tailor_item *item = &self->posteriors.items[index];
+    item_sums *sums = &self->items[index];
+    if (sums->answer.count < TAILOR_FIT_LEAST_ANSWERS)
+        return 0;
+    if (self->calibration->items[index].status == TAILOR_ITEM_ESTIMATED)
+        sums->estimated = tailor_family_parameters(self->family, item, 1);
+    /* Intercepts stand for the constant, and a slope for the first power. */
+    sums->lowest_power = (sums->estimated != 0) + (int)(sums->estimated & 1);
+    sums->own = (size_t)__builtin_popcountll(sums->estimated);
+    sums->size = sums->own + (size_t)(POWERS - sums->lowest_power);
+    return (size_t)item->categories * sums->size * self->posteriors.nodes +
+           sums->size * (sums->size + 3) / 2;
+}
+
+static bool prepare_tests(fit *self)
+{
+    size_t room = 1;
+    for (size_t item = 0; item < self->calibration->count; item++)
+        room += plan_test(self, item);
+    double *next = self->tables = calloc(room, sizeof *next);
+    if (!next)
+        return false;
+    for (size_t item = 0; item < self->calibration->count; item++) {
+        item_sums *sums = &self->items[item];
+        sums->sums = next;
+        sums->products = sums->sums + sums->size;
+        sums->scores = sums->products + sums->size * (sums->size + 1) / 2;
+        next += plan_test(self, item);
+        if (sums->size > 0)
+            tabulate_scores(self, item);
+    }
+    return true;
+}
+
+static void finish_test(const item_sums *sums, tailor_item_fit *out)
+{
+    tailor_whiten(sums->sums, sums->products, sums->size);
+    double chi_square = 0;
+    double df = 0;
+    for (size_t i = sums->own; i < sums->size; i++)
+        if (!isnan(sums->sums[i])) {
+            chi_square += sums->sums[i] * sums->sums[i];
+            df++;
+        }
+    if (df > 0) {
+        out->chi_square = chi_square;
+        out->df = df;
+        out->p = gsl_cdf_chisq_Q(chi_square, df);
+    }
+}
+
+static void measure_residuals(const fit *self, size_t item, tailor_item_fit *out)
+{
+    int categories = self->posteriors.items[item].categories;
+    double gaps = 0;
+    double squares = 0;
+    double variances = 0;
+    double standardised = 0;
+    for (size_t node = 0; node < self->posteriors.nodes; node++) {
+        tailor_moments expected = {0};
+        tailor_moments residual = {0};
+        for (int k = 0; k < categories; k++)
+            tailor_moments_add(&expected, k,
+                               self->posteriors.probability[cell_of(self, item, k, node)]);
+        for (int k = 0; k < categories; k++)
+            tailor_moments_add(&residual, k - expected.sum,
+                               self->counts[cell_of(self, item, k, node)]);
+        double variance = pow(tailor_moments_sd(expected), 2) + 1e-12;
+        gaps += residual.count > 0 ? residual.sum * residual.sum / residual.count : 0;
+        squares += residual.squares;
+        variances += residual.count * variance;
+        standardised += residual.squares / variance;
+    }
+    double people = self->items[item].answer.count;
+    out->rmsd = sqrt(gaps / people) / (categories - 1);
+    out->infit = squares / variances;
+    out->outfit = standardised / people;
+}
+
+static void fill_bins(const fit *self, size_t item, tailor_item_fit *out)
+{
+    int categories = self->posteriors.items[item].categories;
+    double total = self->items[item].answer.count;
+    double before = 0;
+    int last = -1;
+    for (size_t node = 0; node < self->posteriors.nodes; node++) {
+        double people = people_at(self, item, node);
+        int tenth = (int)fmin((before + people / 2) / total * TAILOR_FIT_BINS, TAILOR_FIT_BINS - 1);
+        before += people;
+        if (people == 0)
+            continue;
+        out->bin_count += tenth != last;
+        last = tenth;
+        tailor_fit_bin *bin = &out->bins[out->bin_count - 1];
+        bin->people += people;
+        bin->theta += people * self->posteriors.theta[node];
+        for (int k = 0; k < categories; k++)
+            bin->observed[k] += self->counts[cell_of(self, item, k, node)];
+    }
+    for (tailor_fit_bin *bin = out->bins; bin < out->bins + out->bin_count; bin++) {
+        bin->theta /= bin->people;
+        for (int k = 0; k < categories; k++)
+            bin->observed[k] /= bin->people;
+    }
+}
+
+static double spread_of(const item_sums *sums)
+{
+    return tailor_moments_sd(sums->answer) * tailor_moments_sd(sums->rest);
+}
+
+static void conclude(const fit *self, size_t item, tailor_item_fit *out)
+{
+    const item_sums *sums = &self->items[item];
+    *out = (tailor_item_fit){.chi_square = NAN,
+                             .df = NAN,
+                             .p = NAN,
+                             .rmsd = NAN,
+                             .infit = NAN,
+                             .outfit = NAN,
+                             .correlation = NAN};
+    double people = sums->answer.count;
+    if (people == 0)
+        return;
+    finish_test(sums, out);
+    measure_residuals(self, item, out);
+    fill_bins(self, item, out);
+    double spread = spread_of(sums);
+    if (spread > 1e-6)
+        out->correlation =
+            (sums->cross - sums->answer.sum * sums->rest.sum / people) / people / spread;
+    out->misfit =
+        tailor_is_significant(out->p, self->calibration->count) && out->rmsd >= NOTABLE_RMSD;
+    out->too_few = people < TAILOR_FIT_LEAST_ANSWERS;
+}
+
+/* To first order, the covariance of answer and ability is the slope times both variances. */
+static double posterior_slope(const fit *self, size_t item)
+{
+    tailor_moments ability = {0};
+    double cross = 0;
+    for (size_t node = 0; node < self->posteriors.nodes; node++) {
+        double theta = self->posteriors.theta[node];
+        tailor_moments_add(&ability, theta, people_at(self, item, node));
+        for (int k = 1; k < self->posteriors.items[item].categories; k++)
+            cross += k * theta * self->counts[cell_of(self, item, k, node)];
+    }
+    tailor_moments answer = self->items[item].answer;
+    return (cross / answer.count - tailor_moments_mean(answer) * tailor_moments_mean(ability)) /
+           pow(tailor_moments_sd(answer) * tailor_moments_sd(ability), 2);
+}
+
+static bool can_judge_key(const tailor_item_fit *item)
+{
+    return !item->too_few && !isnan(item->correlation);
+}
+
+/* A wrong key need not correlate negatively: the option may draw all abilities alike. Easy items
+ * correlate little too, so the yardstick is an item of half the usual slope with the same spread.
+ * In an adaptive test correlations are mostly noise, so the usual slope comes from the full
+ * posteriors, and the item's own must be weak there too. */
+static void find_miskeys(const fit *self, tailor_item_fit *out)
+{
+    tailor_moments slopes = {0};
+    for (size_t item = 0; item < self->calibration->count; item++)
+        if (can_judge_key(&out[item]))
+            tailor_moments_add(&slopes, fabs(posterior_slope(self, item)),
+                               self->items[item].answer.count *
+                                   pow(spread_of(&self->items[item]), 2));
+    for (size_t item = 0; item < self->calibration->count; item++) {
+        if (!can_judge_key(&out[item]))
+            continue;
+        const item_sums *sums = &self->items[item];
+        double margin = MISKEY_Z / sqrt(sums->answer.count);
+        double weak = WEAK_SHARE * tailor_moments_mean(slopes);
+        out[item].miskeyed =
+            out[item].correlation < fmin(margin, weak * spread_of(sums) - margin) &&
+            posterior_slope(self, item) < weak;
+    }
+}
+
+static bool run(fit *self, tailor_item_fit *out)
+{
+    size_t count = self->calibration->count;
+    self->counts = calloc(cell_of(self, count, 0, 1), sizeof *self->counts);
+    self->items = calloc(count, sizeof *self->items);
+    if (!self->counts || !self->items)
+        return false;
+    visit_answers(self, count_answer);
+    if (!prepare_tests(self))
+        return false;
+    visit_answers(self, score_answer);
+    for (size_t item = 0; item < count; item++)
+        conclude(self, item, &out[item]);
+    find_miskeys(self, out);
+    return true;
+}
+
+tailor_status tailor_fit_items(const tailor_responses *responses,
+                               const tailor_calibration *calibration, tailor_family family,
+                               tailor_item_fit *out, tailor_error *err)
+{
+    fit self = {.calibration = calibration, .family = family};
+    tailor_status status =
+        tailor_posteriors_start_from(&self.posteriors, responses, calibration, err);
+    if (status == TAILOR_OK && !run(&self, out))
+        status = tailor_out_of_memory(err);
+    free(self.tables);
+    free(self.items);
+    free(self.counts);
+    tailor_posteriors_release(&self.posteriors);
+    return status;
+}

@@ -1,0 +1,9 @@
+engine_sources += files(
+  'item_fit.c',
+  'person_fit.c',
+  'posteriors.c',
+  'rapid_guessing.c',
+  'sharpness.c',
+  'shifts.c',
+  'significance.c',
+)

@@ -1,0 +1,10 @@
+engine_sources += files(
+  'evidence.c',
+  'grid.c',
+  'peak.c',
+  'posterior.c',
+  'scorer.c',
+  'tables.c',
+  'traits.c',
+  'traits_integral.c',
+)

@@ -1,8 +1,0 @@
-engine_sources += files(
-  'item_fit.c',
-  'linking.c',
-  'posteriors.c',
-  'sharpness.c',
-  'shifts.c',
-  'significance.c',
-)

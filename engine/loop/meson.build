@@ -1,0 +1,5 @@
+engine_sources += files(
+  'draw.c',
+  'inspect.c',
+  'test.c',
+)

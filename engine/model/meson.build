@@ -1,0 +1,7 @@
+engine_sources += files(
+  'bank.c',
+  'binary.c',
+  'graded.c',
+  'item.c',
+  'partial_credit.c',
+)

@@ -1,1 +1,0 @@
-engine_sources += files('effort.c', 'fit.c')

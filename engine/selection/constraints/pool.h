@@ -1,0 +1,69 @@
+/* Eligibility: which items a test may give now. */
+#ifndef TAILOR_SELECTION_CONSTRAINTS_POOL_H
+#define TAILOR_SELECTION_CONSTRAINTS_POOL_H
+
+#include "design/design.h"
+#include "tailor/test.h"
+
+typedef struct {
+    const tailor_design *design;
+    uint8_t *bars;                           /* per item: TAILOR_BAR_ bits */
+    uint32_t *area_counts, *share_counts;    /* items given, per area and per share group */
+    uint32_t *enemy_counts, *passage_counts; /* and per set */
+    size_t given;
+    bool any_seen;
+    size_t turn; /* under stratified: which of the best few this examinee gets first */
+
+    const float *gates;
+    float *draws;       /* per item: its gate is open while this is below it */
+    size_t closed_band; /* the band whose gates the bars show; SIZE_MAX for none */
+
+    size_t stratum; /* the one whose items the bars let in; SIZE_MAX for none yet */
+
+    /* The filter of the search in progress. */
+    uint8_t obeyed;       /* the bars that count */
+    uint8_t *area_barred; /* per area */
+} tailor_pool;
+
+/* Clear it even on failure. */
+bool tailor_pool_init(tailor_pool *pool, const tailor_design *design);
+void tailor_pool_clear(tailor_pool *pool);
+void tailor_pool_reset(tailor_pool *pool, const tailor_examinee *examinee);
+
+void tailor_pool_take(tailor_pool *pool, tailor_item_id item);
+void tailor_pool_put_back(tailor_pool *pool, tailor_item_id item);
+/* Closes the items whose gates are shut to this examinee at this ability. */
+void tailor_pool_apply_gates(tailor_pool *pool, double theta);
+
+void tailor_pool_apply_stratum(tailor_pool *pool, size_t stratum);
+
+/* How many items the areas' minimums still need. */
+size_t tailor_pool_shortfall(const tailor_pool *pool);
+/* Under balance: whether no area is further behind its share than this item's. */
+bool tailor_pool_is_due(const tailor_pool *pool, tailor_item_id item);
+/* Lets in the areas that are furthest behind their share, among those less far behind than
+ * *arrears, and lowers *arrears to theirs. Start it at infinity. False when no area is left. */
+bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *arrears);
+/* The items that would continue the passage of the item just given; returns how many. */
+size_t tailor_pool_passage_rest(const tailor_pool *pool, tailor_item_id last, tailor_item_id *out);
+
+static inline bool tailor_pool_allows(const tailor_pool *pool, tailor_item_id item)
+{
+    return !((pool->bars[item] & pool->obeyed) |
+             pool->area_barred[pool->design->content.area_of[item]]);
+}
+
+/* The same filter, for the index. */
+static inline tailor_query tailor_pool_query(const tailor_pool *pool)
+{
+    const tailor_content_rules *content = &pool->design->content;
+    return (tailor_query){.bars = pool->bars,
+                          .obeyed = pool->obeyed,
+                          .area_of = content->has_area_rules ? content->area_of : NULL,
+                          .area_barred = pool->area_barred};
+}
+
+/* The items that the filter allows, in the bank's order; returns how many. */
+size_t tailor_pool_list(const tailor_pool *pool, tailor_item_id *out);
+
+#endif

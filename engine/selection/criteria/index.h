@@ -1,0 +1,45 @@
+/* Finds the best item under a pointwise criterion, exactly, while looking at only a few.
+ *
+ * The ability scale is cut into cells. Each cell lists items by falling upper bound on the
+ * criterion within it, with a straight line that gives the criterion to within a known slack. A
+ * search ends where the bounds fall below the best line, and only the items that the slack leaves
+ * in doubt need the real formula. A cell's list is built when first reached, and lengthened when a
+ * search runs off its end. */
+#ifndef TAILOR_SELECTION_CRITERIA_INDEX_H
+#define TAILOR_SELECTION_CRITERIA_INDEX_H
+
+#include "design/design.h"
+
+typedef struct {
+    tailor_strips list;
+    size_t items;
+    double threshold; /* every unlisted item's criterion is below this at both edges */
+} tailor_cell;
+
+typedef struct {
+    const tailor_design *design;
+    size_t cell_count;
+    double width, cells_per_unit;
+    tailor_cell *cells;
+    tailor_logistic_block *logistic; /* a lane per item; neutral for other models */
+    /* Each item's criterion at the edges of cells: at all edges if some items have no kernel, and
+     * so are too costly to evaluate twice; otherwise at the last two, and edge_known is NULL. */
+    double *edge_values;
+    bool *edge_known;
+    double *edges[2]; /* those of the cell being built */
+    float *highs;     /* scratch for the kernel */
+    double most_bulge;
+    bool out_of_memory;
+} tailor_index;
+
+/* Clear it even on failure. */
+bool tailor_index_init(tailor_index *index, const tailor_design *design);
+void tailor_index_clear(tailor_index *index);
+
+/* Collects into out, which has room for the bank, the allowed items that could be the best at
+ * theta. Returns how many there are: none only if no item is allowed, or memory has run out. With
+ * out NULL it only sets query->floor. */
+size_t tailor_index_contenders(tailor_index *index, double theta, tailor_query *query,
+                               tailor_item_id *out);
+
+#endif

@@ -1,0 +1,5 @@
+engine_sources += files(
+  'criteria.c',
+  'index.c',
+  'panel.c',
+)

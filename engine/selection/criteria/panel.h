@@ -1,0 +1,35 @@
+/* The whole bank's curves over the grid, laid out so that one pass weighs them all.
+ *
+ * Items are ordered by falling number of categories. Those that have category k are then the first
+ * width[k] of them, and that category's columns lie side by side. */
+#ifndef TAILOR_SELECTION_CRITERIA_PANEL_H
+#define TAILOR_SELECTION_CRITERIA_PANEL_H
+
+#include "estimation/tables.h"
+
+typedef struct {
+    const tailor_design *design;
+    uint32_t *position; /* per item */
+    size_t width[TAILOR_MAX_CATEGORIES];
+    size_t first_tile[TAILOR_MAX_CATEGORIES + 1];
+    double *matrices[TAILOR_TABLE_COUNT]; /* NULL unless the criterion reads it */
+    double *columns[4];                   /* scratch, each with room for one category's columns */
+    double *values;                       /* by position */
+} tailor_panel;
+
+/* tables has a bit for each tailor_table wanted. Clear it even on failure. */
+bool tailor_panel_init(tailor_panel *panel, const tailor_design *design, unsigned tables);
+void tailor_panel_clear(tailor_panel *panel);
+
+/* Weights on the grid, and the stretch outside which they do not matter. */
+typedef struct {
+    const double *weights;
+    size_t first, end;
+} tailor_weighting;
+
+tailor_weighting tailor_weighting_of(const tailor_grid *grid, const double *weights);
+/* out[position] is the weighted sum of that item's curve for this category. */
+void tailor_panel_weigh(const tailor_panel *panel, tailor_table table, size_t category,
+                        tailor_weighting by, double *out);
+
+#endif

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'classify.c',
+  'stopping.c',
+)

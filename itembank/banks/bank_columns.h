@@ -1,0 +1,77 @@
+/* What each column of a bank table means, and how a row's parameters make an item. */
+#ifndef TAILOR_BANKS_BANK_COLUMNS_H
+#define TAILOR_BANKS_BANK_COLUMNS_H
+
+#include "itembank/questions/questions.h"
+#include "itembank/text/table_rows.h"
+
+typedef enum {
+    TAILOR_COLUMN_ID,
+    TAILOR_COLUMN_AREA,
+    TAILOR_COLUMN_PASSAGE,
+    TAILOR_COLUMN_ENEMIES,
+    TAILOR_COLUMN_TEXT,
+    TAILOR_COLUMN_KEY,
+    TAILOR_COLUMN_REVERSED,
+    TAILOR_COLUMN_PILOT,
+    TAILOR_COLUMN_CORRELATION,
+    TAILOR_COLUMN_MODEL,
+    TAILOR_COLUMN_LINK,
+    /* From here on the columns are parameters, and two with one meaning are an error. */
+    TAILOR_COLUMN_SLOPE,
+    TAILOR_COLUMN_DIFFICULTY,
+    TAILOR_COLUMN_INTERCEPT,
+    TAILOR_COLUMN_LOWER,
+    TAILOR_COLUMN_UPPER,
+    TAILOR_COLUMN_LOCATION, /* of a rating scale item, whose steps are relative to it */
+    TAILOR_COLUMN_COUNT
+} tailor_column_role;
+
+#define TAILOR_OPTIONS_ADVICE "; if A, B, ... are options, head them option1, option2, ..."
+
+/* Numbered columns. */
+typedef enum {
+    TAILOR_SERIES_OPTIONS,
+    TAILOR_SERIES_SLOPES,
+    TAILOR_SERIES_THRESHOLDS,
+    TAILOR_SERIES_INTERCEPTS,
+    TAILOR_SERIES_OFFSETS,    /* catR's c1..ck, which a modified graded item subtracts from bj */
+    TAILOR_SERIES_SCORING,    /* mirt's ak0..akk */
+    TAILOR_SERIES_POSITIONAL, /* TestDesign's PAR1..PARk */
+    TAILOR_SERIES_COUNT
+} tailor_series_role;
+
+typedef struct {
+    int count;                           /* the highest number */
+    int columns[TAILOR_MAX_OPTIONS + 1]; /* by number, from 0 */
+} tailor_series;
+
+/* A model as a file or a user names it. */
+typedef struct {
+    const char *names; /* separated by bars */
+    tailor_model model;
+    bool unit_slope; /* unless one is given */
+    int asymptotes;
+} tailor_named_model;
+
+typedef struct {
+    int of[TAILOR_COLUMN_COUNT];
+    tailor_series series[TAILOR_SERIES_COUNT];
+    int dimensions;
+    const tailor_named_model *implied; /* by the headings, or NULL */
+    GString *ignored;                  /* the headings that mean nothing here */
+} tailor_bank_columns;
+
+/* The caller frees out->ignored, also on failure. */
+tailor_status tailor_bank_columns_find(const tailor_table *table, const char *area_column,
+                                       tailor_bank_columns *out, tailor_error *err);
+
+/* NULL if Tailor has no such model. */
+const tailor_named_model *tailor_named_model_find(const char *name);
+/* The current row's item, which has no categories if the row has no parameters. assumed, which
+ * may be NULL, is the model that the user named for rows that do not say. */
+tailor_status tailor_bank_row_item(tailor_table *table, const tailor_bank_columns *columns,
+                                   const tailor_named_model *assumed, tailor_item *out,
+                                   tailor_error *err);
+
+#endif

@@ -1,0 +1,42 @@
+/* What the readers of each kind of bank file share: they hand over parts of questions, which are
+ * joined by id. */
+#ifndef TAILOR_BANKS_BANK_READER_H
+#define TAILOR_BANKS_BANK_READER_H
+
+#include "itembank/questions/questions_draft.h"
+#include "itembank/text/table_rows.h"
+
+typedef struct {
+    const tailor_read_options *options; /* never NULL */
+    tailor_questions *questions;
+    GArray *origins;  /* per question: where it was last mentioned */
+    GPtrArray *names; /* of the files so far */
+    int dimensions;   /* 0 until there are parameters */
+    bool found_area_column;
+} tailor_bank_reader;
+
+/* Joins a part from this row of the current file. An item without categories means that the part
+ * has no parameters; accepted may still be an option's number or letter. */
+tailor_status tailor_bank_reader_add(tailor_bank_reader *reader, const tailor_question *part,
+                                     int dimensions, size_t row, tailor_error *err);
+
+/* The same item, with intercepts that the product of its slope and a difficulty gives exactly,
+ * so that writing it as difficulties loses nothing. */
+void tailor_item_align(tailor_item *item, int dimensions);
+
+tailor_status tailor_read_bank_table(tailor_bank_reader *reader, tailor_table *table,
+                                     tailor_error *err);
+
+bool tailor_is_flexmirt(const tailor_table *table);
+tailor_status tailor_read_flexmirt(tailor_bank_reader *reader, tailor_table *table,
+                                   tailor_error *err);
+
+bool tailor_is_winsteps(const tailor_source *source);
+tailor_status tailor_read_winsteps(tailor_bank_reader *reader, tailor_source *source,
+                                   tailor_error *err);
+
+bool tailor_is_moodle(const tailor_source *source);
+tailor_status tailor_read_moodle(tailor_bank_reader *reader, tailor_source *source,
+                                 tailor_error *err);
+
+#endif

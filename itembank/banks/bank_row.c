@@ -1,0 +1,334 @@
+/* Turns a row's parameters, in whichever parameterisation, into an item. */
+#include "itembank/banks/bank_columns.h"
+#include "itembank/banks/bank_reader.h"
+#include "itembank/text/words.h"
+
+#include <math.h>
+
+static const tailor_named_model MODELS[] = {
+    {"1PL|1PLM|Rasch", TAILOR_BINARY, true, 0},
+    {"2PL|2PLM", TAILOR_BINARY, false, 0},
+    {"3PL|3PLM", TAILOR_BINARY, false, 1},
+    {"4PL|4PLM", TAILOR_BINARY, false, 2},
+    {"GRM|GR|graded|graded response", TAILOR_GRADED, false, 0},
+    {"GPCM|GPC", TAILOR_PARTIAL_CREDIT, false, 0},
+    {"PCM|PC", TAILOR_PARTIAL_CREDIT, true, 0},
+};
+
+const tailor_named_model *tailor_named_model_find(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(MODELS); i++)
+        if (tailor_word_in(name, strlen(name), MODELS[i].names))
+            return &MODELS[i];
+    return NULL;
+}
+
+typedef struct {
+    int count;
+    double values[TAILOR_MAX_CATEGORIES];
+} numbers;
+
+/* One row on its way to an item. After a failure every further step does nothing. */
+typedef struct {
+    tailor_table *table;
+    const tailor_bank_columns *columns;
+    tailor_status status;
+    tailor_error *err;
+
+    const tailor_named_model *stated; /* in the row, or NULL */
+    double slopes[TAILOR_MAX_DIMENSIONS];
+    bool has_slope;
+    numbers places; /* difficulties, or else intercepts */
+    bool are_intercepts, are_steps;
+    double lower, upper; /* NAN where not given */
+} reading;
+
+G_GNUC_PRINTF(3, 4) static void refuse(reading *row, int column, const char *format, ...)
+{
+    if (row->status != TAILOR_OK)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    row->status = tailor_table_fail(row->table, column, row->err, "%s", cause);
+}
+
+/* NAN if the cell or the column is missing. */
+static double optional(reading *row, int column)
+{
+    double value = NAN;
+    if (column == TAILOR_NO_COLUMN || row->status != TAILOR_OK ||
+        tailor_table_is_missing(row->table, column))
+        return value;
+    row->status = tailor_table_number(row->table, column, &value, row->err);
+    if (row->status != TAILOR_OK && row->err && strlen(row->table->keys[column]) == 1 &&
+        row->columns->of[TAILOR_COLUMN_KEY] != TAILOR_NO_COLUMN)
+        g_strlcat(row->err->message, TAILOR_OPTIONS_ADVICE, sizeof row->err->message);
+    return value;
+}
+
+static double optional_role(reading *row, tailor_column_role role)
+{
+    return optional(row, row->columns->of[role]);
+}
+
+/* From number 1 up to the last that is filled. */
+static void read_series(reading *row, tailor_series_role role, numbers *out)
+{
+    const tailor_series *series = &row->columns->series[role];
+    out->count = 0;
+    for (int number = 1; number <= series->count; number++) {
+        double value = optional(row, series->columns[number]);
+        if (isnan(value))
+            continue;
+        if (out->count != number - 1)
+            refuse(row, series->columns[out->count + 1],
+                   "this is missing, but a later one is not; fill it in or move the others left");
+        out->values[out->count++] = value;
+    }
+}
+
+static void read_slopes(reading *row)
+{
+    const tailor_series *series = &row->columns->series[TAILOR_SERIES_SLOPES];
+    for (int m = 0; m < series->count; m++) {
+        double slope = optional(row, series->columns[m + 1]);
+        row->has_slope |= !isnan(slope);
+        row->slopes[m] = isnan(slope) ? 0 : slope;
+    }
+}
+
+static void take_places(reading *row, const double *values, int count, bool are_intercepts)
+{
+    if (count == 0 || isnan(values[0]))
+        return;
+    if (row->places.count > 0)
+        refuse(
+            row, TAILOR_NO_COLUMN,
+            "the item has more than one of a difficulty, thresholds and intercepts; keep one kind");
+    row->places.count = count;
+    memcpy(row->places.values, values, (size_t)count * sizeof *values);
+    row->are_intercepts = are_intercepts;
+}
+
+/* mirt writes a partial credit item as a nominal one: scoring coefficients 0, 1, 2, ... and
+ * intercepts that are running sums of the steps' own. */
+static void undo_running_sums(reading *row, numbers *intercepts)
+{
+    const tailor_series *scoring = &row->columns->series[TAILOR_SERIES_SCORING];
+    for (int k = 0; k <= scoring->count; k++) {
+        double coefficient = optional(row, scoring->columns[k]);
+        if (!isnan(coefficient) && coefficient != k)
+            refuse(row, scoring->columns[k],
+                   "the scoring coefficient is %g, not %d, which makes a nominal response model; "
+                   "Tailor does not support it, so fit itemtype 'gpcm' instead",
+                   coefficient, k);
+    }
+    double before = optional(row, row->columns->series[TAILOR_SERIES_INTERCEPTS].columns[0]);
+    row->are_steps = !isnan(before);
+    for (int k = 0; row->are_steps && k < intercepts->count; k++) {
+        double sum = intercepts->values[k];
+        intercepts->values[k] -= before;
+        before = sum;
+    }
+}
+
+static void read_places(reading *row)
+{
+    numbers found = {0};
+    double difficulty = optional_role(row, TAILOR_COLUMN_DIFFICULTY);
+    read_series(row, TAILOR_SERIES_OFFSETS, &found);
+    for (int k = 0; k < found.count; k++)
+        found.values[k] = difficulty - found.values[k];
+    if (found.count > 0)
+        take_places(row, found.values, found.count, false);
+    else
+        take_places(row, &difficulty, 1, false);
+
+    read_series(row, TAILOR_SERIES_THRESHOLDS, &found);
+    if (row->columns->of[TAILOR_COLUMN_LOCATION] != TAILOR_NO_COLUMN) {
+        double location = optional_role(row, TAILOR_COLUMN_LOCATION);
+        for (int k = 0; k < found.count; k++)
+            found.values[k] += location;
+    }
+    take_places(row, found.values, found.count, false);
+
+    double intercept = optional_role(row, TAILOR_COLUMN_INTERCEPT);
+    take_places(row, &intercept, 1, true);
+    read_series(row, TAILOR_SERIES_INTERCEPTS, &found);
+    undo_running_sums(row, &found);
+    take_places(row, found.values, found.count, true);
+}
+
+/* TestDesign: the slope unless the model has none, the difficulties, then any asymptotes. */
+static void read_positional(reading *row, const tailor_named_model *model)
+{
+    numbers found = {0};
+    read_series(row, TAILOR_SERIES_POSITIONAL, &found);
+    if (found.count == 0)
+        return;
+    if (!model) {
+        refuse(row, TAILOR_NO_COLUMN, "PAR1, PAR2, ... need a column 'model' to say what they are");
+        return;
+    }
+    int first = !model->unit_slope;
+    int count = found.count - first - model->asymptotes;
+    if (count < 1 || count >= TAILOR_MAX_CATEGORIES ||
+        (model->model == TAILOR_BINARY && count > 1)) {
+        refuse(row, TAILOR_NO_COLUMN, "%d parameters do not fit the model %.*s", found.count,
+               (int)strcspn(model->names, "|"), model->names);
+        return;
+    }
+    row->has_slope = true;
+    row->slopes[0] = first ? found.values[0] : 1;
+    take_places(row, found.values + first, count, false);
+    if (model->asymptotes > 0)
+        row->lower = found.values[first + count];
+    if (model->asymptotes > 1)
+        row->upper = found.values[first + count + 1];
+}
+
+static void read_stated_model(reading *row)
+{
+    int column = row->columns->of[TAILOR_COLUMN_MODEL];
+    if (tailor_table_is_missing(row->table, column))
+        return;
+    const char *name = tailor_table_text(row->table, column);
+    row->stated = tailor_named_model_find(name);
+    if (!row->stated)
+        refuse(row, column,
+               "the model '%.60s' is not supported; the models are Rasch, 1PL, 2PL, 3PL, 4PL, GRM, "
+               "GPCM and PCM",
+               name);
+}
+
+static tailor_link read_link(reading *row)
+{
+    int column = row->columns->of[TAILOR_COLUMN_LINK];
+    if (tailor_table_is_missing(row->table, column))
+        return TAILOR_LOGIT;
+    const char *name = tailor_table_text(row->table, column);
+    if (tailor_word_in(name, strlen(name), "probit|normal"))
+        return TAILOR_PROBIT;
+    if (!tailor_word_in(name, strlen(name), "logit|logistic"))
+        refuse(row, column, "the link must be logit or probit, not '%.60s'", name);
+    return TAILOR_LOGIT;
+}
+
+static void check_stated_model(reading *row)
+{
+    const tailor_named_model *model = row->stated;
+    int column = row->columns->of[TAILOR_COLUMN_MODEL];
+    if (row->are_steps && model->model != TAILOR_PARTIAL_CREDIT)
+        refuse(row, column, "the item has a d0, which only a partial credit item has");
+    if (model->model != TAILOR_BINARY)
+        return;
+    if (row->places.count > 1)
+        refuse(row, column, "this model has one difficulty, but the item has %d",
+               row->places.count);
+    if ((model->asymptotes < 1 && row->lower > 0) || (model->asymptotes < 2 && row->upper < 1))
+        refuse(row, column, "the item has an asymptote that this model lacks; correct one of them");
+    if ((model->asymptotes > 0 && isnan(row->lower)) ||
+        (model->asymptotes > 1 && isnan(row->upper)))
+        refuse(row, column, "this model needs %s; add what is missing",
+               model->asymptotes > 1 ? "the asymptotes c and d" : "the lower asymptote c");
+}
+
+/* The row's own word comes first, then what the headings imply, then the user's. */
+static tailor_model choose_model(reading *row, const tailor_named_model *assumed)
+{
+    const tailor_named_model *implied = row->columns->implied;
+    if (row->stated) {
+        check_stated_model(row);
+        return row->stated->model;
+    }
+    if (row->are_steps)
+        return TAILOR_PARTIAL_CREDIT;
+    if (row->places.count == 1)
+        return TAILOR_BINARY;
+    if (implied && implied->model != TAILOR_BINARY)
+        return implied->model;
+    if (assumed && assumed->model != TAILOR_BINARY)
+        return assumed->model;
+    /* Partial credit intercepts come from mirt, with a d0, or from Tailor, with a model. */
+    if (!row->are_intercepts)
+        refuse(row, TAILOR_NO_COLUMN,
+               "b1, b2, ... may be graded thresholds or partial credit steps; say which with "
+               "--model grm or --model gpcm, or in a column 'model'");
+    return TAILOR_GRADED;
+}
+
+static void supply_slope(reading *row, const tailor_named_model *assumed)
+{
+    const tailor_series *slopes = &row->columns->series[TAILOR_SERIES_SLOPES];
+    const tailor_named_model *implied = row->columns->implied;
+    bool unit = row->stated ? row->stated->unit_slope
+                            : (assumed && assumed->unit_slope) ||
+                                  (implied && implied->unit_slope && slopes->count == 0);
+    if (unit && slopes->count <= 1)
+        row->slopes[0] = 1;
+    else if (slopes->count > 0)
+        refuse(row, slopes->columns[1], "the slope is missing");
+    else
+        refuse(row, TAILOR_NO_COLUMN,
+               "there is no column 'a' for the slope; add it, or give --model rasch or --model pcm "
+               "if every slope is 1");
+}
+
+static void refuse_placeless(reading *row)
+{
+    const tailor_bank_columns *columns = row->columns;
+    const int candidates[] = {columns->of[TAILOR_COLUMN_DIFFICULTY],
+                              columns->of[TAILOR_COLUMN_INTERCEPT],
+                              columns->series[TAILOR_SERIES_THRESHOLDS].columns[1],
+                              columns->series[TAILOR_SERIES_INTERCEPTS].columns[1]};
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++)
+        if (candidates[i] != TAILOR_NO_COLUMN)
+            refuse(row, candidates[i], "the item has a slope, but this is missing");
+    g_autofree char *headings = tailor_table_list_headings(row->table);
+    refuse(row, TAILOR_NO_COLUMN,
+           "there is no column 'b' for the difficulty, nor b1, b2, ... or d1, d2, ...; the columns "
+           "are %s",
+           headings);
+}
+
+static void build_item(reading *row, const tailor_named_model *assumed, tailor_item *out)
+{
+    int dimensions = row->columns->dimensions;
+    if (!row->has_slope)
+        supply_slope(row, assumed);
+    if (dimensions > 1 && !row->are_intercepts)
+        refuse(row, TAILOR_NO_COLUMN,
+               "with several slopes an item needs intercepts d1, d2, ..., not difficulties; from "
+               "mirt, use IRTpars = FALSE");
+    out->model = choose_model(row, assumed);
+    out->link = read_link(row);
+    out->categories = row->places.count + 1;
+    out->lower = isnan(row->lower) ? 0 : row->lower;
+    out->upper = isnan(row->upper) ? 1 : row->upper;
+    memcpy(out->slopes, row->slopes, sizeof out->slopes);
+    for (int k = 0; k < row->places.count; k++)
+        out->intercepts[k] = row->places.values[k] * (row->are_intercepts ? 1 : -row->slopes[0]);
+    if (row->are_intercepts)
+        tailor_item_align(out, dimensions);
+}
+
+tailor_status tailor_bank_row_item(tailor_table *table, const tailor_bank_columns *columns,
+                                   const tailor_named_model *assumed, tailor_item *out,
+                                   tailor_error *err)
+{
+    reading row = {.table = table, .columns = columns, .err = err};
+    *out = (tailor_item){0};
+    read_stated_model(&row);
+    read_slopes(&row);
+    read_places(&row);
+    row.lower = optional_role(&row, TAILOR_COLUMN_LOWER);
+    row.upper = optional_role(&row, TAILOR_COLUMN_UPPER);
+    read_positional(&row, row.stated ? row.stated : assumed);
+    if (row.places.count > 0)
+        build_item(&row, assumed, out);
+    else if (row.has_slope)
+        refuse_placeless(&row);
+    return row.status;
+}

@@ -1,0 +1,248 @@
+/* Reads a table with a header and a row per item: parameters, attributes, wording, or all three. */
+#include "itembank/banks/bank_columns.h"
+#include "itembank/banks/bank_reader.h"
+#include "itembank/text/csv.h"
+#include "itembank/text/words.h"
+
+#include <math.h>
+
+typedef struct {
+    tailor_bank_reader *reader;
+    tailor_table *table;
+    tailor_bank_columns columns;
+    const tailor_named_model *assumed; /* by --model */
+    GHashTable *assumed_by_id;
+    size_t rows, pilots;
+    size_t of_model[TAILOR_PARTIAL_CREDIT + 1];
+} bank_table;
+
+static tailor_status parse_model_option(bank_table *bank, tailor_error *err)
+{
+    g_auto(GStrv) parts = tailor_split_list(bank->reader->options->model);
+    for (char **part = parts; *part; part++) {
+        const char *equals = strrchr(*part, '=');
+        const char *name = equals ? equals + 1 : *part;
+        const tailor_named_model *model = tailor_named_model_find(name);
+        if (!model)
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
+                               "--model must be grm, gpcm, pcm or rasch, not '%s'", name);
+        if (equals)
+            g_hash_table_insert(bank->assumed_by_id, g_strndup(*part, (size_t)(equals - *part)),
+                                (void *)model);
+        else
+            bank->assumed = model;
+    }
+    return TAILOR_OK;
+}
+
+static bool has_parameters(const tailor_bank_columns *columns)
+{
+    for (int role = TAILOR_COLUMN_SLOPE; role < TAILOR_COLUMN_COUNT; role++)
+        if (columns->of[role] != TAILOR_NO_COLUMN)
+            return true;
+    for (int role = TAILOR_SERIES_SLOPES; role < TAILOR_SERIES_COUNT; role++)
+        if (columns->series[role].count > 0)
+            return true;
+    return false;
+}
+
+static tailor_status check_usable(const bank_table *bank, tailor_error *err)
+{
+    const tailor_bank_columns *columns = &bank->columns;
+    bool describes = columns->series[TAILOR_SERIES_OPTIONS].count > 0;
+    for (int role = TAILOR_COLUMN_AREA; role < TAILOR_COLUMN_MODEL; role++)
+        describes |= columns->of[role] != TAILOR_NO_COLUMN;
+    bool has_id = columns->of[TAILOR_COLUMN_ID] != TAILOR_NO_COLUMN;
+    if (has_parameters(columns) || (describes && has_id))
+        return TAILOR_OK;
+    g_autofree char *headings = tailor_table_list_headings(bank->table);
+    return tailor_table_fail(bank->table, TAILOR_NO_COLUMN, err,
+                             "this header names no item parameters, such as id,a,b,c. A file of "
+                             "attributes needs an id and an area, which --area-column can name. "
+                             "The columns are %s",
+                             headings);
+}
+
+static tailor_status read_switch(bank_table *bank, tailor_column_role role, bool *out,
+                                 tailor_error *err)
+{
+    int column = bank->columns.of[role];
+    if (tailor_table_is_missing(bank->table, column))
+        return TAILOR_OK;
+    const char *text = tailor_table_text(bank->table, column);
+    double truth;
+    if (!tailor_parse_number(text, strlen(text), &truth))
+        truth = tailor_parse_truth(text);
+    if (truth != 0 && truth != 1)
+        return tailor_table_fail(bank->table, column, err, "write yes or no, not '%.60s'", text);
+    *out = truth == 1;
+    return TAILOR_OK;
+}
+
+static const char *label(bank_table *bank, tailor_column_role role)
+{
+    return tailor_table_label(bank->table, bank->columns.of[role]);
+}
+
+static tailor_status read_correlation(bank_table *bank, tailor_error *err)
+{
+    const char *text = label(bank, TAILOR_COLUMN_CORRELATION);
+    if (!text)
+        return TAILOR_OK;
+    int column = bank->columns.of[TAILOR_COLUMN_CORRELATION];
+    g_auto(GStrv) parts = g_strsplit_set(text, " ;", -1);
+    g_autoptr(GString) list = g_string_new(NULL);
+    int count = 0;
+    for (char **part = parts; *part; part++) {
+        double value;
+        if (!**part)
+            continue;
+        if (!tailor_parse_number(*part, strlen(*part), &value) || fabs(value) >= 1)
+            return tailor_table_fail(bank->table, column, err,
+                                     "'%.60s' is not a correlation; separate them by spaces",
+                                     *part);
+        tailor_csv_number(g_string_append(list, count++ ? "," : ""), value);
+    }
+    int pairs = bank->columns.dimensions * (bank->columns.dimensions - 1) / 2;
+    if (pairs == 0 || (count != 1 && count != pairs))
+        return tailor_table_fail(bank->table, column, err,
+                                 "there are %d correlations for %d pairs of traits", count, pairs);
+    const char *known = tailor_questions_correlation(bank->reader->questions);
+    if (known && strcmp(known, list->str) != 0)
+        return tailor_table_fail(bank->table, column, err,
+                                 "an earlier row gives other correlations; keep one");
+    tailor_questions_set_correlation(bank->reader->questions, list->str);
+    return TAILOR_OK;
+}
+
+static tailor_status check_options(const bank_table *bank, const tailor_question *part,
+                                   tailor_error *err)
+{
+    const tailor_bank_columns *columns = &bank->columns;
+    const tailor_series *series = &columns->series[TAILOR_SERIES_OPTIONS];
+    const char *key = part->accepted;
+    if (series->count == 0 && columns->ignored->len > 0 && key && g_ascii_isalpha(key[0]) &&
+        !key[1])
+        return tailor_table_fail(bank->table, columns->of[TAILOR_COLUMN_KEY], err,
+                                 "the key '%s' looks like an option's letter, but no column holds "
+                                 "options; head them option1, option2, ... or, if the letter is "
+                                 "to be typed, remove the columns not used: %s",
+                                 key, columns->ignored->str);
+    return TAILOR_OK;
+}
+
+static tailor_status read_wording(bank_table *bank, tailor_question *part, const char **options,
+                                  tailor_error *err)
+{
+    part->labels.area = label(bank, TAILOR_COLUMN_AREA);
+    part->labels.passage = label(bank, TAILOR_COLUMN_PASSAGE);
+    part->labels.enemies = label(bank, TAILOR_COLUMN_ENEMIES);
+    part->text = tailor_table_wording(bank->table, bank->columns.of[TAILOR_COLUMN_TEXT]);
+    part->accepted = tailor_table_wording(bank->table, bank->columns.of[TAILOR_COLUMN_KEY]);
+    part->options = options;
+    const tailor_series *series = &bank->columns.series[TAILOR_SERIES_OPTIONS];
+    for (int number = 1; number <= series->count; number++) {
+        options[number - 1] = tailor_table_wording(bank->table, series->columns[number]);
+        if (options[number - 1])
+            part->option_count = number;
+    }
+    tailor_status status = check_options(bank, part, err);
+    if (status == TAILOR_OK)
+        status = read_switch(bank, TAILOR_COLUMN_REVERSED, &part->reversed, err);
+    if (status == TAILOR_OK)
+        status = read_switch(bank, TAILOR_COLUMN_PILOT, &part->pilot, err);
+    return status != TAILOR_OK ? status : read_correlation(bank, err);
+}
+
+static unsigned what_was_said(bank_table *bank, const tailor_question *part)
+{
+    const int *of = bank->columns.of;
+    unsigned said = (of[TAILOR_COLUMN_PASSAGE] != TAILOR_NO_COLUMN ? TAILOR_SAID_PASSAGE : 0) |
+                    (of[TAILOR_COLUMN_ENEMIES] != TAILOR_NO_COLUMN ? TAILOR_SAID_ENEMIES : 0);
+    if (!tailor_table_is_missing(bank->table, of[TAILOR_COLUMN_PILOT]))
+        said |= part->pilot ? TAILOR_SAID_PILOT : TAILOR_SAID_NOT_PILOT;
+    if (!tailor_table_is_missing(bank->table, of[TAILOR_COLUMN_REVERSED]) && !part->reversed)
+        said |= TAILOR_SAID_NOT_REVERSED;
+    return said;
+}
+
+static tailor_status read_row(bank_table *bank, tailor_error *err)
+{
+    int id_column = bank->columns.of[TAILOR_COLUMN_ID];
+    tailor_question part = {.labels.id = tailor_table_text(bank->table, id_column)};
+    char position[24];
+    bank->rows++;
+    if (!*part.labels.id) {
+        if (id_column != TAILOR_NO_COLUMN && *bank->table->headings[id_column])
+            return tailor_table_fail(bank->table, id_column, err,
+                                     "the item has no id; give it one");
+        g_snprintf(position, sizeof position, "%zu", bank->rows);
+        part.labels.id = position;
+    }
+    const tailor_named_model *assumed = NULL;
+    if (g_hash_table_size(bank->assumed_by_id) > 0)
+        assumed = g_hash_table_lookup(bank->assumed_by_id, part.labels.id);
+    const char *options[TAILOR_MAX_OPTIONS] = {0};
+    tailor_status status = tailor_bank_row_item(bank->table, &bank->columns,
+                                                assumed ? assumed : bank->assumed, &part.item, err);
+    if (status == TAILOR_OK)
+        status = read_wording(bank, &part, options, err);
+    if (status != TAILOR_OK)
+        return status;
+    bank->of_model[part.item.model] += part.item.categories > 0;
+    bank->pilots += part.pilot;
+    part.said = what_was_said(bank, &part);
+    return tailor_bank_reader_add(bank->reader, &part, bank->columns.dimensions, bank->table->line,
+                                  err);
+}
+
+static void note_reading(const bank_table *bank)
+{
+    static const char *const MODELS[] = {"binary", "graded", "partial credit"};
+    const tailor_bank_columns *columns = &bank->columns;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t model = 0; model < G_N_ELEMENTS(MODELS); model++)
+        if (bank->of_model[model] > 0)
+            g_string_append_printf(text, "%s%zu %s", text->len ? " and " : "",
+                                   bank->of_model[model], MODELS[model]);
+    if (text->len == 0)
+        g_string_append_printf(text, "attributes of %zu", bank->rows);
+    g_string_append(text, bank->rows == 1 ? " item" : " items");
+    if (columns->dimensions > 1)
+        g_string_append_printf(text, " in %d dimensions", columns->dimensions);
+    if (columns->of[TAILOR_COLUMN_INTERCEPT] != TAILOR_NO_COLUMN ||
+        columns->series[TAILOR_SERIES_INTERCEPTS].count > 0)
+        g_string_append(text, " as slopes and intercepts");
+    if (bank->pilots > 0)
+        g_string_append_printf(text, ", with %zu marked as pilots", bank->pilots);
+    if (columns->of[TAILOR_COLUMN_ID] == TAILOR_NO_COLUMN)
+        g_string_append(text, ", numbered from 1");
+    g_autofree char *dialect = tailor_table_describe(bank->table);
+    tailor_read_note(bank->reader->options, "%s: %s, %s%s%s", bank->table->source->name, text->str,
+                     dialect, columns->ignored->len ? "; columns not used: " : "",
+                     columns->ignored->str);
+}
+
+tailor_status tailor_read_bank_table(tailor_bank_reader *reader, tailor_table *table,
+                                     tailor_error *err)
+{
+    bank_table bank = {
+        .reader = reader,
+        .table = table,
+        .assumed_by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    tailor_status status =
+        tailor_bank_columns_find(table, reader->options->area_column, &bank.columns, err);
+    reader->found_area_column |= bank.columns.of[TAILOR_COLUMN_AREA] != TAILOR_NO_COLUMN;
+    if (status == TAILOR_OK)
+        status = parse_model_option(&bank, err);
+    if (status == TAILOR_OK)
+        status = check_usable(&bank, err);
+    while (status == TAILOR_OK && (status = tailor_table_next(table, err)) == TAILOR_OK)
+        status = read_row(&bank, err);
+    if (status == TAILOR_DONE && bank.rows > 0)
+        note_reading(&bank);
+    g_string_free(bank.columns.ignored, true);
+    g_hash_table_unref(bank.assumed_by_id);
+    return status == TAILOR_DONE ? TAILOR_OK : status;
+}

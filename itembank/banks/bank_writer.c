@@ -1,0 +1,244 @@
+/* Writes a bank in Tailor's own form, or as catR and mirt load one. */
+#include "itembank/banks/bank_file.h"
+
+#include "itembank/text/csv.h"
+#include "itembank/text/words.h"
+
+#include <math.h>
+
+/* Which columns the bank needs. */
+typedef struct {
+    int dimensions, options;
+    int steps[TAILOR_PARTIAL_CREDIT + 1]; /* the most that an item of each model has */
+    int most_steps;
+    bool lower, upper, probit;
+    bool area, passage, enemies, text, key, reversed, pilot;
+} extent;
+
+/* The same code writes the header and the rows, so that they cannot disagree. */
+typedef struct {
+    GString *out;
+    bool is_header;
+    const char *blank; /* for a parameter that the item lacks */
+} line;
+
+static extent extent_of(const tailor_questions *questions, bool with_pilots)
+{
+    extent needs = {.dimensions = tailor_questions_dimensions(questions), .most_steps = 1};
+    for (size_t i = 0; i < tailor_questions_count(questions); i++) {
+        const tailor_question *question = tailor_questions_at(questions, i);
+        const tailor_item *item = &question->item;
+        if (question->pilot && !with_pilots)
+            continue;
+        needs.options = MAX(needs.options, question->option_count);
+        needs.area |= question->labels.area != NULL;
+        needs.passage |= question->labels.passage != NULL;
+        needs.enemies |= question->labels.enemies != NULL;
+        needs.text |= question->text != NULL;
+        needs.key |= question->key || question->accepted;
+        needs.reversed |= question->reversed;
+        needs.pilot |= question->pilot;
+        if (!tailor_question_has_parameters(question))
+            continue;
+        needs.steps[item->model] = MAX(needs.steps[item->model], item->categories - 1);
+        needs.most_steps = MAX(needs.most_steps, item->categories - 1);
+        needs.lower |= item->lower > 0;
+        needs.upper |= item->upper < 1;
+        needs.probit |= item->link == TAILOR_PROBIT;
+    }
+    return needs;
+}
+
+static bool is_polytomous(const extent *needs)
+{
+    return needs->steps[TAILOR_GRADED] > 0 || needs->steps[TAILOR_PARTIAL_CREDIT] > 0;
+}
+
+enum { UNNUMBERED = -1 };
+
+/* Starts a cell. In the header it writes the heading and returns false. */
+static bool open_cell(const line *row, const char *heading, int number)
+{
+    g_string_append_c(row->out, ',');
+    if (row->is_header)
+        g_string_append(row->out, heading);
+    if (row->is_header && number != UNNUMBERED)
+        g_string_append_printf(row->out, "%d", number);
+    return !row->is_header;
+}
+
+static void put_text(const line *row, bool wanted, const char *heading, const char *text)
+{
+    if (wanted && open_cell(row, heading, UNNUMBERED))
+        tailor_csv_text(row->out, text);
+}
+
+static void put_number(const line *row, const char *heading, int number, bool present, double value)
+{
+    if (!open_cell(row, heading, number))
+        return;
+    if (present)
+        tailor_csv_number(row->out, value);
+    else
+        g_string_append(row->out, row->blank);
+}
+
+/* The difficulty as it was published: dividing the intercept by the slope may miss it by a bit. */
+static double difficulty_of(const tailor_item *item, int index)
+{
+    double quotient = tailor_item_threshold(item, index);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.15g", quotient);
+    double rounded;
+    if (tailor_parse_number(text, strlen(text), &rounded) &&
+        -item->slopes[0] * rounded == item->intercepts[index])
+        return rounded;
+    return quotient;
+}
+
+static void put_difficulties(const line *row, const char *heading, int count, bool numbered,
+                             const tailor_item *item)
+{
+    for (int k = 0; k < count; k++) {
+        bool present = k + 1 < item->categories;
+        put_number(row, heading, numbered ? k + 1 : UNNUMBERED, present,
+                   present ? difficulty_of(item, k) : 0);
+    }
+}
+
+static void put_parameters(const line *row, const extent *needs, const tailor_item *item)
+{
+    bool present = item->categories > 0;
+    bool binary = present && item->model == TAILOR_BINARY;
+    bool several = needs->dimensions > 1;
+    put_text(row, is_polytomous(needs), "model", present ? tailor_item_model_name(item) : NULL);
+    put_text(row, needs->probit, "link", item->link == TAILOR_PROBIT ? "probit" : "logit");
+    for (int m = 0; m < needs->dimensions; m++)
+        put_number(row, "a", several ? m + 1 : UNNUMBERED, present, item->slopes[m]);
+    for (int k = 0; several && k < needs->most_steps; k++)
+        put_number(row, "d", k + 1, k + 1 < item->categories, item->intercepts[k]);
+    if (!several)
+        put_difficulties(row, "b", needs->most_steps, is_polytomous(needs), item);
+    if (needs->lower || needs->upper)
+        put_number(row, "c", UNNUMBERED, binary, item->lower);
+    if (needs->upper)
+        put_number(row, several ? "u" : "d", UNNUMBERED, binary, item->upper);
+}
+
+static void put_wording(const line *row, const extent *needs, const tailor_question *question)
+{
+    put_text(row, needs->area, "area", question->labels.area);
+    put_text(row, needs->passage, "passage", question->labels.passage);
+    put_text(row, needs->enemies, "enemies", question->labels.enemies);
+    put_text(row, needs->pilot, "pilot", question->pilot ? "yes" : "no");
+    put_text(row, needs->reversed, "reversed", question->reversed ? "yes" : "no");
+    put_text(row, needs->text, "text", question->text);
+    for (int i = 0; i < needs->options; i++)
+        if (open_cell(row, "option", i + 1) && i < question->option_count)
+            tailor_csv_text(row->out, question->options[i]);
+    const char letter[] = {(char)('A' + question->key - 1), '\0'};
+    put_text(row, needs->key, "key", question->key ? letter : question->accepted);
+}
+
+static void put_catr(const line *row, const extent *needs, const tailor_item *item)
+{
+    if (is_polytomous(needs)) {
+        put_number(row, "alphaj", UNNUMBERED, true, item->slopes[0]);
+        put_difficulties(row, needs->steps[TAILOR_GRADED] > 0 ? "betaj" : "deltaj",
+                         needs->most_steps, true, item);
+        return;
+    }
+    put_number(row, "a", UNNUMBERED, true, item->slopes[0]);
+    put_difficulties(row, "b", 1, false, item);
+    put_number(row, "c", UNNUMBERED, true, item->lower);
+    put_number(row, "d", UNNUMBERED, true, item->upper);
+}
+
+/* As coef(fit, simplify = TRUE)$items, which mirtCAT's generate.mirt_object takes. */
+static void put_mirt(const line *row, const extent *needs, const tailor_item *item)
+{
+    bool binary = item->model == TAILOR_BINARY;
+    bool stepped = item->model == TAILOR_PARTIAL_CREDIT;
+    for (int m = 0; m < needs->dimensions; m++)
+        put_number(row, "a", m + 1, true, item->slopes[m]);
+    if (needs->steps[TAILOR_BINARY] > 0) {
+        put_number(row, "d", UNNUMBERED, binary, item->intercepts[0]);
+        put_number(row, "g", UNNUMBERED, binary, item->lower);
+        put_number(row, "u", UNNUMBERED, binary, item->upper);
+    }
+    int steps = needs->steps[TAILOR_PARTIAL_CREDIT];
+    for (int k = 0; steps > 0 && k <= steps; k++)
+        put_number(row, "ak", k, stepped && k < item->categories, k);
+    if (steps > 0)
+        put_number(row, "d", 0, stepped, 0);
+    double sum = 0;
+    for (int k = 0; k < MAX(steps, needs->steps[TAILOR_GRADED]); k++) {
+        sum += item->intercepts[k];
+        put_number(row, "d", k + 1, !binary && k + 1 < item->categories,
+                   stepped ? sum : item->intercepts[k]);
+    }
+}
+
+static tailor_status check_form(const extent *needs, tailor_bank_form form, tailor_error *err)
+{
+    const char *lack = NULL;
+    if (form != TAILOR_FORM_TAILOR && needs->probit)
+        lack = "probit items";
+    else if (form == TAILOR_FORM_CATR && needs->dimensions > 1)
+        lack = "several dimensions";
+    else if (form == TAILOR_FORM_CATR && needs->steps[TAILOR_GRADED] > 0 &&
+             needs->steps[TAILOR_PARTIAL_CREDIT] > 0)
+        lack = "graded and partial credit items together";
+    else if (form == TAILOR_FORM_CATR && is_polytomous(needs) && (needs->lower || needs->upper))
+        lack = "asymptotes beside polytomous items";
+    if (!lack)
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DATA, "a bank for %s cannot hold %s; choose another form",
+                       form == TAILOR_FORM_CATR ? "catR" : "mirt", lack);
+}
+
+static void put_row(const line *row, const extent *needs, tailor_bank_form form,
+                    const tailor_question *question, double scale)
+{
+    tailor_item item = {0};
+    if (tailor_question_has_parameters(question))
+        item = tailor_item_scaled(&question->item, scale != 0 ? scale : 1);
+    if (!row->is_header)
+        tailor_csv_text(row->out, question->labels.id);
+    if (form == TAILOR_FORM_CATR) {
+        put_catr(row, needs, &item);
+    } else if (form == TAILOR_FORM_MIRT) {
+        put_mirt(row, needs, &item);
+    } else {
+        put_parameters(row, needs, &item);
+        put_wording(row, needs, question);
+    }
+}
+
+tailor_status tailor_questions_write(const tailor_questions *questions, tailor_bank_form form,
+                                     double scale, GString *out, tailor_error *err)
+{
+    bool own = form == TAILOR_FORM_TAILOR;
+    extent needs = extent_of(questions, own);
+    tailor_status status = check_form(&needs, form, err);
+    if (status != TAILOR_OK)
+        return status;
+    const char *correlation = own ? tailor_questions_correlation(questions) : NULL;
+    g_autofree char *spaced = correlation ? g_strdelimit(g_strdup(correlation), ",", ' ') : NULL;
+
+    line row = {.out = out, .is_header = true, .blank = own ? "" : "NA"};
+    g_string_append(out, own ? "id" : "\"\"");
+    put_row(&row, &needs, form, &(tailor_question){0}, scale);
+    put_text(&row, spaced != NULL, "trait_correlation", NULL);
+    g_string_append_c(out, '\n');
+    row.is_header = false;
+    for (size_t i = 0; i < tailor_questions_count(questions); i++) {
+        const tailor_question *question = tailor_questions_at(questions, i);
+        if (question->pilot && !own)
+            continue;
+        put_row(&row, &needs, form, question, scale);
+        put_text(&row, spaced != NULL, "trait_correlation", i == 0 ? spaced : NULL);
+        g_string_append_c(out, '\n');
+    }
+    return TAILOR_OK;
+}

@@ -1,0 +1,240 @@
+/* GKeyFile accepts a repeated key and names no line, and inih cuts long lines, so this reads the
+ * few forms of a line itself: a comment, a [section], key = value, or an indented continuation. */
+#include "itembank/banks/design_file.h"
+
+#include "itembank/text/hint.h"
+#include "itembank/text/row.h"
+#include "itembank/text/source.h"
+
+typedef struct {
+    tailor_source *source;
+    tailor_settings *settings;
+    GHashTable *lines;           /* of the options that have been given */
+    const tailor_option *option; /* whose value is being gathered, or NULL */
+    GString *value;
+    size_t line, indent, blank_lines;
+} design_reader;
+
+static char *trim(char *text)
+{
+    for (size_t blank; (blank = tailor_leading_blank(text));)
+        text += blank;
+    char *end = text + strlen(text);
+    for (size_t blank; (blank = tailor_trailing_blank(text, end));)
+        end -= blank;
+    *end = '\0';
+    return text;
+}
+
+static bool is_comment(const char *text)
+{
+    return *text == '#' || *text == ';';
+}
+
+/* Appends what stands between the quotes that enclose the text; false if none do. */
+static bool append_quoted(GString *value, const char *text)
+{
+    static const char ESCAPED[] = "nrt\"\\";
+    static const char MEANT[] = "\n\r\t\"\\";
+    char quote = *text++;
+    if (quote != '"' && quote != '\'')
+        return false;
+    size_t before = value->len;
+    for (; *text && *text != quote; text++) {
+        const char *escape = *text == '\\' && text[1] ? strchr(ESCAPED, text[1]) : NULL;
+        g_string_append_c(value, *(escape ? &MEANT[escape - ESCAPED] : text));
+        text += escape != NULL;
+    }
+    const char *rest = *text ? text + 1 + strspn(text + 1, " \t") : NULL;
+    if (rest && (!*rest || is_comment(rest)))
+        return true;
+    g_string_truncate(value, before);
+    return false;
+}
+
+static void append_value(design_reader *reader, char *text)
+{
+    if (append_quoted(reader->value, text))
+        return;
+    /* Free text may hold any character, so it has no comments. */
+    for (char *at = text; *at && reader->option->kind != TAILOR_OPTION_TEXT; at++) {
+        if (is_comment(at) && (at == text || g_ascii_isspace(at[-1]))) {
+            *at = '\0';
+            break;
+        }
+    }
+    g_string_append(reader->value, trim(text));
+}
+
+static tailor_status store_value(design_reader *reader, tailor_error *err)
+{
+    const tailor_option *option = g_steal_pointer(&reader->option);
+    if (!option)
+        return TAILOR_OK;
+    tailor_status status =
+        tailor_settings_set(reader->settings, option->name, reader->value->str, err);
+    if (status != TAILOR_OK)
+        tailor_error_locate(err, "%s, line %zu", reader->source->name, reader->line);
+    return status;
+}
+
+/* The key of a line, with hyphens for spaces; NULL if the line assigns nothing. */
+static char *key_of(const char *line)
+{
+    size_t length = strcspn(line, "=:");
+    if (!line[length])
+        return NULL;
+    g_autofree char *key = g_strndup(line, length);
+    return g_strdelimit(g_strdup(trim(key)), " ", '-');
+}
+
+static tailor_status refuse_unknown(const design_reader *reader, const char *key, tailor_error *err)
+{
+    tailor_hint hint = {.given = key + strspn(key, "-")};
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (size_t i = 0; i < count; i++)
+        tailor_hint_consider(&hint, options[i].name);
+    if (hint.best)
+        return tailor_source_fail(reader->source, reader->line, err,
+                                  "there is no design option '%.60s'; did you mean '%s'?", key,
+                                  hint.best);
+    return tailor_source_fail(
+        reader->source, reader->line, err,
+        "there is no design option '%.60s'; tailor simulate --help lists them", key);
+}
+
+static tailor_status begin_option(design_reader *reader, const char *key, char *line,
+                                  tailor_error *err)
+{
+    reader->line = reader->source->line - 1;
+    if (!key)
+        return tailor_source_fail(reader->source, reader->line, err,
+                                  "'%.60s' is not of the form option = value; start a comment with "
+                                  "#, and indent the further lines of a text",
+                                  line);
+    const tailor_option *option = tailor_option_find(key);
+    if (!option)
+        return refuse_unknown(reader, key, err);
+    size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(reader->lines, option));
+    if (earlier)
+        return tailor_source_fail(reader->source, reader->line, err,
+                                  "%s was already given on line %zu; keep one", option->name,
+                                  earlier);
+    g_hash_table_insert(reader->lines, (void *)option, GSIZE_TO_POINTER(reader->line));
+    reader->option = option;
+    g_string_truncate(reader->value, 0);
+    append_value(reader, trim(line + strcspn(line, "=:") + 1));
+    return TAILOR_OK;
+}
+
+static bool continues_value(const design_reader *reader, size_t indent, const char *line,
+                            const char *key)
+{
+    if (indent <= reader->indent)
+        return false;
+    if (reader->option->kind == TAILOR_OPTION_LIST && g_str_has_suffix(reader->value->str, ","))
+        return true;
+    /* An option that is indented by mistake must not vanish into a text. */
+    bool is_option = key && tailor_option_find(key) && line[strcspn(line, "=:")] == '=';
+    return reader->option->kind == TAILOR_OPTION_TEXT && !is_option;
+}
+
+static tailor_status read_line(design_reader *reader, char *whole, tailor_error *err)
+{
+    char *line = trim(whole);
+    size_t indent = (size_t)(line - whole);
+    if (!*line) {
+        reader->blank_lines++;
+        return TAILOR_OK;
+    }
+    size_t breaks = reader->blank_lines + 1;
+    reader->blank_lines = 0;
+    g_autofree char *key = key_of(line);
+    if (reader->option && continues_value(reader, indent, line, key)) {
+        if (reader->option->kind != TAILOR_OPTION_TEXT) {
+            append_value(reader, line);
+            return TAILOR_OK;
+        }
+        for (; reader->value->len > 0 && breaks > 0; breaks--)
+            g_string_append_c(reader->value, '\n');
+        g_string_append(reader->value, line);
+        return TAILOR_OK;
+    }
+    if (is_comment(line))
+        return TAILOR_OK;
+    tailor_status status = store_value(reader, err);
+    char *close = *line == '[' ? strchr(line, ']') : NULL;
+    const char *after = close ? trim(close + 1) : line;
+    if (status != TAILOR_OK || !*after || is_comment(after))
+        return status;
+    reader->indent = indent;
+    return begin_option(reader, key, line, err);
+}
+
+static tailor_status read_design(tailor_source *source, tailor_settings *settings,
+                                 tailor_error *err)
+{
+    design_reader reader = {.source = source,
+                            .settings = settings,
+                            .lines = g_hash_table_new(NULL, NULL),
+                            .value = g_string_new(NULL)};
+    char *line;
+    tailor_status status = TAILOR_OK;
+    while (status == TAILOR_OK && (status = tailor_source_line(source, &line, err)) == TAILOR_OK)
+        status = read_line(&reader, line, err);
+    if (status == TAILOR_DONE)
+        status = store_value(&reader, err);
+    g_hash_table_unref(reader.lines);
+    g_string_free(reader.value, true);
+    return status;
+}
+
+tailor_status tailor_design_file_read(const char *path, const tailor_read_options *options,
+                                      tailor_settings *settings, tailor_error *err)
+{
+    g_autoptr(tailor_source) source = NULL;
+    tailor_status status = tailor_source_open(path, options, TAILOR_MAX_DESIGN_FILE, &source, err);
+    return status != TAILOR_OK ? status : read_design(source, settings, err);
+}
+
+tailor_status tailor_design_file_parse(const char *name, const char *text,
+                                       tailor_settings *settings, tailor_error *err)
+{
+    g_autoptr(tailor_source) source = NULL;
+    tailor_status status = tailor_source_from_memory(name, text, strlen(text), &source, err);
+    return status != TAILOR_OK ? status : read_design(source, settings, err);
+}
+
+static void write_value(const char *value, GString *out)
+{
+    if (!strpbrk(value, "\n\r#;") && *value != '"' && *value != '\'' &&
+        !tailor_leading_blank(value) && !tailor_trailing_blank(value, value + strlen(value))) {
+        g_string_append(out, value);
+        return;
+    }
+    g_string_append_c(out, '"');
+    for (; *value; value++) {
+        if (strchr("\n\r\"\\", *value))
+            g_string_append_c(out, '\\');
+        if (*value == '\n' || *value == '\r')
+            g_string_append_c(out, *value == '\n' ? 'n' : 'r');
+        else
+            g_string_append_c(out, *value);
+    }
+    g_string_append_c(out, '"');
+}
+
+void tailor_design_file_write(const tailor_settings *settings, GString *out)
+{
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    g_string_append(out, "[design]\n");
+    for (const tailor_option *option = options; option < options + count; option++) {
+        if (!tailor_settings_is_set(settings, option->name))
+            continue;
+        g_string_append_printf(out, "%s = ", option->name);
+        write_value(tailor_settings_text(settings, option->name), out);
+        g_string_append_c(out, '\n');
+    }
+}

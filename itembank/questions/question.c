@@ -1,0 +1,301 @@
+/* One question: its consistency, its key, and the marking of an answer. */
+#include "itembank/questions/questions.h"
+
+#include "itembank/text/words.h"
+
+#include <math.h>
+
+bool tailor_question_has_parameters(const tailor_question *question)
+{
+    for (int m = 0; m < TAILOR_MAX_DIMENSIONS; m++)
+        if (question->item.slopes[m] != 0)
+            return true;
+    return false;
+}
+
+/* Copies the alternative at *rest, in which "\|" is a bar, and moves on; false after the last. */
+static bool next_alternative(const char **rest, GString *out)
+{
+    const char *at = *rest;
+    if (!at)
+        return false;
+    g_string_truncate(out, 0);
+    for (; *at && *at != '|'; at++) {
+        at += at[0] == '\\' && at[1] == '|';
+        g_string_append_c(out, *at);
+    }
+    *rest = *at ? at + 1 : NULL;
+    return true;
+}
+
+/* Such as "1,250", which is a thousand and more to some readers and a little over 1 to others. */
+static bool might_group_thousands(const char *text)
+{
+    text += strspn(text, "+- ");
+    size_t lead = strspn(text, "0123456789");
+    return lead >= 1 && lead <= 3 && *text != '0' && text[lead] == ',' &&
+           strspn(text + lead + 1, "0123456789") == 3;
+}
+
+static bool parse_fraction(const char *text, double *out)
+{
+    size_t length = strcspn(text, "/");
+    if (might_group_thousands(text) || !tailor_parse_number(text, length, out))
+        return false;
+    double divisor = 1;
+    if (text[length] &&
+        !tailor_parse_number(text + length + 1, strlen(text + length + 1), &divisor))
+        return false;
+    *out /= divisor;
+    return isfinite(*out);
+}
+
+bool tailor_typed_number(const char *typed, double *out)
+{
+    g_autofree char *text = tailor_fold_answer(typed);
+    size_t lead = strspn(text, "+-0123456789");
+    if (text[lead] != ' ' || !g_ascii_isdigit(text[lead + 1]) || !strchr(text, '/'))
+        return parse_fraction(text, out);
+    double whole;
+    if (!tailor_parse_number(text, lead, &whole) || !parse_fraction(text + lead + 1, out))
+        return false;
+    *out = whole + copysign(*out, whole);
+    return true;
+}
+
+/* Ends "3.14 +- 0.01" after its centre, and returns the tolerance; NULL if there is none. */
+static char *cut_tolerance(char *alternative)
+{
+    static const char *const SIGNS[] = {"+-", "+/-", "\xC2\xB1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNS); i++) {
+        char *sign = strstr(alternative, SIGNS[i]);
+        if (sign) {
+            *sign = '\0';
+            return g_strchomp(sign + strlen(SIGNS[i]));
+        }
+    }
+    return NULL;
+}
+
+/* Reads "3.14", "3.14 +- 0.01" or "3.14 +- 1%". */
+static bool parse_range(const char *alternative, double *centre, double *tolerance)
+{
+    g_autofree char *text = g_strdup(alternative);
+    char *margin = cut_tolerance(text);
+    *tolerance = 0;
+    if (!tailor_typed_number(text, centre))
+        return false;
+    if (!margin)
+        return true;
+    bool relative = g_str_has_suffix(margin, "%");
+    if (relative)
+        margin[strlen(margin) - 1] = '\0';
+    if (!tailor_typed_number(margin, tolerance) || *tolerance < 0)
+        return false;
+    *tolerance *= relative ? fabs(*centre) / 100 : 1;
+    return true;
+}
+
+static bool is_doubtful_number(const char *text)
+{
+    return text && might_group_thousands(text) && !text[strspn(text, "0123456789,.+- ")];
+}
+
+/* "1,000" alone would reject 1000. Beside a plain number it is only one more spelling. */
+static tailor_status validate_accepted(const char *accepted, tailor_error *err)
+{
+    if (!accepted || !strchr(accepted, ','))
+        return TAILOR_OK;
+    g_autoptr(GString) alternative = g_string_new(NULL);
+    bool doubtful = false;
+    for (const char *rest = accepted; next_alternative(&rest, alternative);) {
+        double centre;
+        double tolerance;
+        if (parse_range(alternative->str, &centre, &tolerance))
+            return TAILOR_OK;
+        doubtful |= is_doubtful_number(cut_tolerance(alternative->str));
+        doubtful |= is_doubtful_number(alternative->str);
+    }
+    if (!doubtful)
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "in the key '%.60s' a comma may mark thousands or decimals; write the "
+                       "number without it, or with a decimal point",
+                       accepted);
+}
+
+static bool is_accepted(const char *accepted, const char *typed)
+{
+    g_autofree char *given = tailor_fold_answer(typed);
+    g_autoptr(GString) alternative = g_string_new(NULL);
+    double number = 0;
+    bool is_number = tailor_typed_number(typed, &number);
+    while (*given && next_alternative(&accepted, alternative)) {
+        double centre;
+        double tolerance;
+        /* The slack keeps the ends of a range inside it, despite binary rounding. */
+        if (is_number && parse_range(alternative->str, &centre, &tolerance) &&
+            fabs(number - centre) <= tolerance + 1e-14 * (fabs(centre) + tolerance))
+            return true;
+        g_autofree char *wanted = tailor_fold_answer(alternative->str);
+        if (strcmp(given, wanted) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool tailor_question_is_numeric(const tailor_question *question)
+{
+    g_autoptr(GString) alternative = g_string_new(NULL);
+    double centre;
+    double tolerance;
+    for (const char *rest = question->accepted; next_alternative(&rest, alternative);)
+        if (!parse_range(alternative->str, &centre, &tolerance))
+            return false;
+    return question->accepted != NULL;
+}
+
+int tailor_question_score(const tailor_question *question, int option, const char *typed)
+{
+    if (question->accepted)
+        return typed && is_accepted(question->accepted, typed);
+    int count = question->option_count ? question->option_count : question->item.categories;
+    if (option < 1 || option > count)
+        return -1;
+    if (question->key)
+        return option == question->key;
+    return question->reversed ? count - option : option - 1;
+}
+
+static bool is_same_text(const char *one, const char *other)
+{
+    return strcmp(one, other) == 0;
+}
+
+static bool is_same_answer(const char *one, const char *other)
+{
+    double first;
+    double second;
+    if (tailor_parse_number(one, strlen(one), &first) &&
+        tailor_parse_number(other, strlen(other), &second))
+        return first == second;
+    if (g_str_is_ascii(one) && g_str_is_ascii(other))
+        return g_ascii_strcasecmp(one, other) == 0;
+    g_autofree char *folded = tailor_fold_answer(one);
+    g_autofree char *other_folded = tailor_fold_answer(other);
+    return is_same_text(folded, other_folded);
+}
+
+static int find_option(const tailor_question *question, const char *text,
+                       bool (*matches)(const char *, const char *))
+{
+    int found = 0;
+    for (int i = 0; i < question->option_count; i++)
+        if (question->options[i] && matches(text, question->options[i]))
+            found = found ? -1 : i + 1;
+    return found;
+}
+
+int tailor_question_option_spelt(const tailor_question *question, const char *text)
+{
+    int exact = find_option(question, text, is_same_text);
+    return exact ? exact : find_option(question, text, is_same_answer);
+}
+
+int tailor_question_option_at(const tailor_question *question, const char *text)
+{
+    double option = 0;
+    if (g_ascii_isalpha(text[0]) && !text[1])
+        option = g_ascii_tolower(text[0]) - 'a' + 1;
+    else if (!tailor_parse_number(text, strlen(text), &option))
+        return 0;
+    return option >= 1 && option <= question->option_count && option == floor(option) ? (int)option
+                                                                                      : 0;
+}
+
+tailor_status tailor_question_set_key(tailor_question *question, const char *text,
+                                      tailor_error *err)
+{
+    question->key = 0;
+    question->accepted = NULL;
+    if (!text || !*text)
+        return TAILOR_OK;
+    int count = question->option_count;
+    if (count == 0) {
+        question->accepted = text;
+        return TAILOR_OK;
+    }
+    int option = tailor_question_option_at(question, text);
+    if (option == 0)
+        option = tailor_question_option_spelt(question, text);
+    if (option < 1)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the key '%.60s' names no option; give the right option's number "
+                           "(1 to %d) or letter (A to %c)",
+                           text, count, 'A' + count - 1);
+    question->key = option;
+    return TAILOR_OK;
+}
+
+static tailor_status validate_options(const tailor_question *question, tailor_error *err)
+{
+    int count = question->option_count;
+    if (count < 0 || count == 1 || count > TAILOR_MAX_OPTIONS)
+        return tailor_fail(err, TAILOR_ERR_DATA, "a question takes 2 to %d options, not %d",
+                           TAILOR_MAX_OPTIONS, count);
+    for (int i = 0; i < count; i++)
+        if (!question->options[i] || !*question->options[i])
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "option %d is empty but a later one is not; fill it in, or move the "
+                               "others up and correct the key",
+                               i + 1);
+    for (int i = 0, blanks = 0; i < count; i++)
+        if (strcmp(question->options[i], "NA") == 0 && ++blanks > 1)
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "two options read NA; leave a cell empty where there is no option");
+    if (question->key < 0 || question->key > count || (question->accepted && count > 0))
+        return tailor_fail(err, TAILOR_ERR_DATA, "the key names none of the %d options", count);
+    if (question->reversed && (question->key || question->accepted))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "only a rating can be reversed, but this question has a key");
+    return validate_accepted(question->accepted, err);
+}
+
+static tailor_status validate_categories(const tailor_question *question, tailor_error *err)
+{
+    int categories = question->item.categories;
+    if (question->key || question->accepted) {
+        if (categories == 2)
+            return TAILOR_OK;
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "a key marks an answer right or wrong, but the item has %d categories; "
+                           "remove the key if the options are ratings",
+                           categories);
+    }
+    if (question->option_count == 2 && question->item.model == TAILOR_BINARY && !question->reversed)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "there are 2 options and no key; give the key or, if this is a "
+                           "two-point rating, write GRM in a column 'model'");
+    if (question->option_count == 0 || question->option_count == categories)
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "there are %d options and no key, but the item has %d categories; give the "
+                       "key, or one option per category of a rating scale",
+                       question->option_count, categories);
+}
+
+tailor_status tailor_question_validate(const tailor_question *question, int dimensions,
+                                       tailor_error *err)
+{
+    tailor_status status = validate_options(question, err);
+    if (status != TAILOR_OK)
+        return status;
+    if (question->pilot && !tailor_question_has_parameters(question)) {
+        if (!question->key && question->option_count > TAILOR_MAX_CATEGORIES)
+            return tailor_fail(err, TAILOR_ERR_DATA, "a rating scale takes at most %d options",
+                               TAILOR_MAX_CATEGORIES);
+        return TAILOR_OK;
+    }
+    status = tailor_item_validate(&question->item, dimensions, err);
+    return status != TAILOR_OK ? status : validate_categories(question, err);
+}

@@ -1,0 +1,204 @@
+#include "itembank/questions/questions_draft.h"
+
+struct tailor_questions {
+    int dimensions;
+    const char *correlation;
+    GArray *questions; /* tailor_question */
+    GArray *items;     /* per question: its tailor_item_id */
+    GArray *indexes;   /* per item: the index of its question, as a tailor_item_id */
+    GHashTable *by_id; /* id to index + 1 */
+    GStringChunk *texts;
+    GPtrArray *option_lists;
+};
+
+tailor_questions *tailor_questions_new(int dimensions)
+{
+    tailor_questions *questions = g_new(tailor_questions, 1);
+    *questions = (tailor_questions){
+        .dimensions = MAX(dimensions, 1),
+        .questions = g_array_new(false, true, sizeof(tailor_question)),
+        .items = g_array_new(false, false, sizeof(tailor_item_id)),
+        .indexes = g_array_new(false, false, sizeof(tailor_item_id)),
+        .by_id = g_hash_table_new(g_str_hash, g_str_equal),
+        .texts = g_string_chunk_new(1 << 14),
+        .option_lists = g_ptr_array_new_with_free_func(g_free),
+    };
+    return questions;
+}
+
+void tailor_questions_free(tailor_questions *questions)
+{
+    if (!questions)
+        return;
+    g_array_unref(questions->questions);
+    g_array_unref(questions->items);
+    g_array_unref(questions->indexes);
+    g_hash_table_unref(questions->by_id);
+    g_string_chunk_free(questions->texts);
+    g_ptr_array_unref(questions->option_lists);
+    g_free(questions);
+}
+
+tailor_question *tailor_questions_edit(tailor_questions *questions, size_t index)
+{
+    return &g_array_index(questions->questions, tailor_question, index);
+}
+
+tailor_status tailor_questions_draft(tailor_questions *questions, const char *id,
+                                     tailor_question **out, tailor_error *err)
+{
+    guint count = questions->questions->len;
+    if (count == TAILOR_MAX_ITEMS)
+        return tailor_fail(err, TAILOR_ERR_DATA, "there are more items than the limit of %d",
+                           TAILOR_MAX_ITEMS);
+    g_array_set_size(questions->questions, count + 1);
+    char *kept = g_string_chunk_insert(questions->texts, id);
+    g_hash_table_insert(questions->by_id, kept, GUINT_TO_POINTER(count + 1));
+    *out = tailor_questions_edit(questions, count);
+    (*out)->labels.id = kept;
+    return TAILOR_OK;
+}
+
+static void copy_text(tailor_questions *questions, const char *text, const char **into)
+{
+    if (text && *text)
+        *into = g_string_chunk_insert(questions->texts, text);
+}
+
+void tailor_questions_copy_wording(tailor_questions *questions, const tailor_question *part,
+                                   tailor_question *into)
+{
+    copy_text(questions, part->labels.area, &into->labels.area);
+    copy_text(questions, part->labels.passage, &into->labels.passage);
+    copy_text(questions, part->labels.enemies, &into->labels.enemies);
+    copy_text(questions, part->text, &into->text);
+    copy_text(questions, part->accepted, &into->accepted);
+    if (part->option_count > 0) {
+        const char **options = g_new0(const char *, (size_t)part->option_count);
+        g_ptr_array_add(questions->option_lists, (void *)options);
+        for (int i = 0; i < part->option_count; i++)
+            copy_text(questions, part->options[i], &options[i]);
+        into->options = options;
+        into->option_count = part->option_count;
+        into->key = part->key;
+    }
+    into->reversed |= part->reversed;
+    into->pilot |= part->pilot;
+    into->said |= part->said;
+}
+
+/* A pilot without parameters still has categories, which follow from its wording. */
+static tailor_item blank_item(const tailor_question *question)
+{
+    int categories = question->key ? 2 : MAX(question->option_count, 2);
+    return (tailor_item){.model = categories > 2 ? TAILOR_GRADED : TAILOR_BINARY,
+                         .categories = categories,
+                         .upper = 1};
+}
+
+void tailor_questions_seal(tailor_questions *questions)
+{
+    for (tailor_item_id index = questions->items->len; index < questions->questions->len; index++) {
+        tailor_question *question = tailor_questions_edit(questions, index);
+        if (!tailor_question_has_parameters(question))
+            question->item = blank_item(question);
+        tailor_item_id item = question->pilot ? TAILOR_NO_ITEM : questions->indexes->len;
+        g_array_append_val(questions->items, item);
+        if (!question->pilot)
+            g_array_append_val(questions->indexes, index);
+    }
+}
+
+tailor_status tailor_questions_add(tailor_questions *questions, const tailor_question *question,
+                                   tailor_error *err)
+{
+    char position[16];
+    g_snprintf(position, sizeof position, "%u", questions->questions->len + 1);
+    const char *id = question->labels.id ? question->labels.id : position;
+    if (tailor_questions_find(questions, id) != TAILOR_NO_ITEM)
+        return tailor_fail(err, TAILOR_ERR_DATA, "two items have the id '%.60s'; rename one", id);
+    tailor_question *added = NULL;
+    tailor_status status = tailor_question_validate(question, questions->dimensions, err);
+    if (status == TAILOR_OK)
+        status = tailor_questions_draft(questions, id, &added, err);
+    if (status != TAILOR_OK) {
+        tailor_error_locate(err, "item '%.60s'", id);
+        return status;
+    }
+    tailor_questions_copy_wording(questions, question, added);
+    added->item = question->item;
+    tailor_questions_seal(questions);
+    return TAILOR_OK;
+}
+
+size_t tailor_questions_count(const tailor_questions *questions)
+{
+    return questions->questions->len;
+}
+
+int tailor_questions_dimensions(const tailor_questions *questions)
+{
+    return questions->dimensions;
+}
+
+void tailor_questions_set_dimensions(tailor_questions *questions, int dimensions)
+{
+    questions->dimensions = dimensions;
+}
+
+const tailor_question *tailor_questions_at(const tailor_questions *questions, size_t index)
+{
+    return &g_array_index(questions->questions, tailor_question, index);
+}
+
+tailor_item_id tailor_questions_find(const tailor_questions *questions, const char *id)
+{
+    guint position = GPOINTER_TO_UINT(g_hash_table_lookup(questions->by_id, id));
+    return position ? position - 1 : TAILOR_NO_ITEM;
+}
+
+const char *tailor_questions_correlation(const tailor_questions *questions)
+{
+    return questions->correlation;
+}
+
+void tailor_questions_set_correlation(tailor_questions *questions, const char *correlation)
+{
+    questions->correlation = NULL;
+    copy_text(questions, correlation, &questions->correlation);
+}
+
+size_t tailor_questions_bank_size(const tailor_questions *questions)
+{
+    return questions->indexes->len;
+}
+
+size_t tailor_questions_index_of(const tailor_questions *questions, tailor_item_id item)
+{
+    return g_array_index(questions->indexes, tailor_item_id, item);
+}
+
+tailor_item_id tailor_questions_item_of(const tailor_questions *questions, size_t index)
+{
+    return g_array_index(questions->items, tailor_item_id, index);
+}
+
+tailor_status tailor_questions_to_bank(const tailor_questions *questions, double scale,
+                                       tailor_bank **out, tailor_error *err)
+{
+    *out = NULL;
+    size_t count = tailor_questions_bank_size(questions);
+    if (count == 0)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the bank has no item that can be scored; add items with parameters");
+    g_autofree tailor_item *items = g_new(tailor_item, count);
+    g_autofree tailor_labels *labels = g_new(tailor_labels, count);
+    for (tailor_item_id item = 0; item < count; item++) {
+        const tailor_question *question =
+            tailor_questions_at(questions, tailor_questions_index_of(questions, item));
+        items[item] = question->item;
+        labels[item] = question->labels;
+    }
+    tailor_bank_spec spec = {count, items, labels, questions->dimensions, scale};
+    return tailor_bank_new(&spec, out, err);
+}

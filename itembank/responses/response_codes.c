@@ -1,0 +1,404 @@
+/* From a cell to a category. Whether codes count from 0 or 1 is told only by a 0, or by a code as
+ * high as an item's number of categories. Until one comes, answers wait as codes. */
+#include "itembank/responses/response_items.h"
+#include "itembank/text/words.h"
+
+#include <math.h>
+
+/* One cell being read. */
+typedef struct {
+    tailor_response_items *items;
+    tailor_response_item *item;
+    tailor_table *table;
+    int column;
+    const char *text;
+    tailor_error *err;
+} entry;
+
+#define REFUSE(cell, ...) tailor_table_fail((cell)->table, (cell)->column, (cell)->err, __VA_ARGS__)
+
+/* Missing codes that could be answers elsewhere, but are never the code of a category. */
+static bool is_missing_number(const char *text)
+{
+    return tailor_word_in(text, strlen(text), "NaN|-9|-99|-999|-9.0|-99.0|-999.0");
+}
+
+/* The code that a text stands for when it is not read as an option's text. */
+static int code_in(const entry *cell, const char *text)
+{
+    if (tailor_table_is_missing_code(cell->table, text) || is_missing_number(text))
+        return TAILOR_CODE_MISSING;
+    if (cell->items->raw && g_ascii_isalpha(text[0]) && !text[1])
+        return g_ascii_tolower(text[0]) - 'a' + 1;
+    double number;
+    bool is_code = tailor_parse_number(text, strlen(text), &number) && number >= 0 &&
+                   number <= TAILOR_MAX_OPTIONS && number == floor(number);
+    return is_code ? (int)number : TAILOR_CODE_UNKNOWN;
+}
+
+static bool choices_are(const entry *cell, const char *kind)
+{
+    return tailor_read_option_is(cell->items->options->choices, kind);
+}
+
+/* Whether this item's cells may spell out its options. */
+static bool may_spell(const entry *cell)
+{
+    const tailor_question *question = cell->item->question;
+    return question && question->option_count > 0 && !choices_are(cell, "positions") &&
+           (!question->key || cell->item->key == question->key);
+}
+
+/* Programs write their missing codes in capitals, so "Na" or "null" may well be an answer. */
+static bool has_lower_case(const char *text)
+{
+    while (*text && !g_ascii_islower(*text))
+        text++;
+    return *text;
+}
+
+/* Whether the code means this option anyway. A rating's codes may count from 0. */
+static bool agrees(const entry *cell, int code, int option)
+{
+    if (cell->item->key >= 0)
+        return code == option;
+    return cell->items->options->coding || code == option || code == option - 1;
+}
+
+/* Whether an option's text reads as this code, so that each cell with the code needs a look. */
+static bool is_contested(const entry *cell, int code)
+{
+    const tailor_question *question = cell->item->question;
+    if (!may_spell(cell))
+        return false;
+    if (code != TAILOR_CODE_MISSING && !cell->items->raw)
+        return false;
+    for (int option = 1; option <= question->option_count; option++)
+        if (code_in(cell, question->options[option - 1]) == code &&
+            (code == TAILOR_CODE_MISSING || !agrees(cell, code, option)))
+            return true;
+    return false;
+}
+
+/* The option that the cell spells out, or 0 if it is to be read as its code. */
+static tailor_status find_spelt(const entry *cell, int code, int *out)
+{
+    const tailor_question *question = cell->item->question;
+    const char *text = cell->text;
+    int option = tailor_question_option_spelt(question, text);
+    bool is_missing = code == TAILOR_CODE_MISSING;
+    bool is_text = choices_are(cell, "text") || code == TAILOR_CODE_UNKNOWN ||
+                   (is_missing && has_lower_case(text));
+    *out = 0;
+    if (option == 0 && !is_missing && choices_are(cell, "text"))
+        return REFUSE(cell,
+                      "'%.60s' is the text of no option; correct it, or add it to --missing "
+                      "if it means no answer",
+                      text);
+    if (option == 0 || (!is_text && !cell->items->raw))
+        return TAILOR_OK;
+    if (is_missing && !has_lower_case(text) &&
+        (option < 0 || strcmp(text, question->options[option - 1]) != 0))
+        return TAILOR_OK;
+    if (is_text && option < 0)
+        return REFUSE(cell,
+                      "'%.60s' fits more than one option; spell it as the bank does, or "
+                      "give the option's letter",
+                      text);
+    if (is_text)
+        *out = option;
+    else if (is_missing || !agrees(cell, code, option))
+        return REFUSE(cell,
+                      "'%.60s' is an option's text, but also reads as %s; give --choices text if "
+                      "cells spell out the options, or --choices positions if they hold their "
+                      "numbers or letters",
+                      text, is_missing ? "no answer" : "a position");
+    return TAILOR_OK;
+}
+
+static int category_of_option(const entry *cell, int option)
+{
+    const tailor_question *question = cell->item->question;
+    int category = tailor_question_score(question, option, NULL);
+    bool turn = cell->item->reversed && !question->reversed;
+    return turn ? cell->item->categories - 1 - category : category;
+}
+
+/* A category for true or false; otherwise -1. */
+static int category_of_truth(const entry *cell)
+{
+    const tailor_question *question = cell->item->question;
+    bool plain = cell->item->key < 0 && cell->item->categories == 2 && !cell->item->reversed &&
+                 !(question && question->reversed);
+    return plain && cell->text[1] ? tailor_parse_truth(cell->text) : -1;
+}
+
+static tailor_status refuse_text(const entry *cell)
+{
+    const char *advice = "if it means no answer, add it to --missing";
+    bool letter = !cell->items->raw && g_ascii_isalpha(cell->text[0]) && !cell->text[1];
+    if (!cell->items->questions && letter)
+        advice = "if cells hold the options chosen, give --key FILE; name a column that is not an "
+                 "item in --group or --ignore";
+    else if (!cell->items->questions)
+        advice = "if it means no answer, add it to --missing; name a column that is not an item in "
+                 "--group or --ignore";
+    else if (letter)
+        advice = "if cells hold the options chosen, give --key FILE, or --answers raw for the "
+                 "bank's keys";
+    return REFUSE(cell, "'%.60s' is not the code of an answer; %s", cell->text, advice);
+}
+
+static tailor_status refuse_range(const entry *cell, int code)
+{
+    const tailor_response_items *items = cell->items;
+    int lowest = MAX(items->coding, 0);
+    int categories = cell->item->categories;
+    const tailor_question *question = cell->item->question;
+    const char *advice = "";
+    if (!items->raw && categories == 2 && (question->key || code > 2))
+        advice = "; if cells hold the options chosen, give --answers raw or --key FILE";
+    else if (code == categories && lowest == 0)
+        advice = "; if all codes count from 1, give --coding 1";
+    return REFUSE(cell,
+                  "the code %d is out of range: this item has the codes %d to %d%s. Correct it, or "
+                  "give --missing %d if it means no answer%s",
+                  code, lowest, lowest + categories - 1, items->evidence.message, code, advice);
+}
+
+static void settle_coding(const entry *cell, int coding, int code)
+{
+    cell->items->coding = coding;
+    if (coding == 1 || cell->item->categories > 2)
+        tailor_error_set(&cell->items->evidence, ", as row %zu has a %d", cell->table->line, code);
+}
+
+static tailor_status check_against_bank(const entry *cell, int code)
+{
+    tailor_response_items *items = cell->items;
+    int categories = cell->item->categories;
+    /* A 2 for a binary item is likelier a slip or a raw choice, so only --coding 1 allows it. */
+    bool binary = categories == 2 && !items->options->coding;
+    if (binary && items->coding == 1)
+        return REFUSE(cell, "ratings count from 1%s; if binary items do too, give --coding 1",
+                      items->evidence.message);
+    items->binary_seen |= binary;
+    if (items->coding < 0 && code == 0)
+        settle_coding(cell, 0, code);
+    else if (items->coding < 0 && code == categories && !items->binary_seen)
+        settle_coding(cell, 1, code);
+
+    int lowest = MAX(items->coding, 0);
+    if (code < lowest || code >= lowest + categories)
+        return refuse_range(cell, code);
+    if (items->coding < 0 && !binary && !*items->doubt.message) {
+        tailor_error_set(&items->doubt,
+                         "no code in the file shows whether %d counts from 0 or from 1; say which "
+                         "with --coding 0 or --coding 1",
+                         code);
+        tailor_table_locate(cell->table, cell->column, &items->doubt);
+    }
+    return TAILOR_OK;
+}
+
+static tailor_status check_code(const entry *cell, int code)
+{
+    const tailor_question *question = cell->item->question;
+    if (cell->item->key >= 0) {
+        bool by_bank = question && question->key && !cell->items->options->key;
+        if (by_bank && tailor_question_score(question, code, NULL) < 0)
+            return REFUSE(cell,
+                          "there is no option %.60s: the question has %d. Correct it, or add it to "
+                          "--missing if it means no answer",
+                          cell->text, question->option_count);
+        return TAILOR_OK;
+    }
+    if (question)
+        return check_against_bank(cell, code);
+    int lowest = MAX(cell->items->coding, 0);
+    if (code < lowest)
+        return REFUSE(cell,
+                      "the code is 0, but --coding is 1; give --missing 0 if it means no answer");
+    if (code >= TAILOR_MAX_CATEGORIES + lowest)
+        return REFUSE(cell, "the code %d is past the limit of %d categories", code,
+                      TAILOR_MAX_CATEGORIES);
+    return TAILOR_OK;
+}
+
+static bool is_typed(const entry *cell)
+{
+    const tailor_question *question = cell->item->question;
+    return cell->items->raw && question && question->accepted && cell->item->key < 0;
+}
+
+static tailor_status read_typed(const entry *cell, int *out)
+{
+    const char *text = cell->text;
+    int category = tailor_question_score(cell->item->question, 0, text);
+    bool is_sodium = strcmp(text, "Na") == 0;
+    *out = TAILOR_CODE_SCORED + category;
+    if (!tailor_table_is_missing_code(cell->table, text))
+        return TAILOR_OK;
+    if (tailor_table_is_named_missing(cell->table, text) || (category == 0 && !is_sodium))
+        *out = TAILOR_CODE_MISSING;
+    else if (!has_lower_case(text) && !choices_are(cell, "text"))
+        return REFUSE(cell,
+                      "'%s' is the right answer, but also reads as no answer; give --choices text "
+                      "if it was typed, or else add it to --missing",
+                      text);
+    return TAILOR_OK;
+}
+
+static tailor_status read_code(const entry *cell, int *out)
+{
+    if (is_typed(cell))
+        return read_typed(cell, out);
+    *out = code_in(cell, cell->text);
+    if (may_spell(cell) && !tailor_table_is_named_missing(cell->table, cell->text)) {
+        int option = 0;
+        tailor_status status = find_spelt(cell, *out, &option);
+        if (option > 0)
+            *out = TAILOR_CODE_SCORED + category_of_option(cell, option);
+        if (option > 0 || status != TAILOR_OK)
+            return status;
+    }
+    if (*out == TAILOR_CODE_MISSING)
+        return TAILOR_OK;
+    if (*out != TAILOR_CODE_UNKNOWN)
+        return check_code(cell, *out);
+    int category = category_of_truth(cell);
+    *out = TAILOR_CODE_SCORED + category;
+    return category < 0 ? refuse_text(cell) : TAILOR_OK;
+}
+
+tailor_status tailor_response_code(tailor_response_items *items, tailor_table *table,
+                                   tailor_cell *place, tailor_item_id item, int *out,
+                                   tailor_error *err)
+{
+    uint64_t spelling = tailor_spelling_of(table->text, place);
+    size_t slot = (tailor_spelling_slot(spelling) + (size_t)37 * item) % TAILOR_ITEM_SPELLINGS;
+    tailor_item_spelling *known = &items->item_spellings[slot];
+    if (spelling && known->text == spelling && known->item == item) {
+        *out = known->code;
+        return TAILOR_OK;
+    }
+    entry cell = {items,         tailor_response_item_at(items, item), table,
+                  place->column, tailor_table_cell_text(table, place), err};
+    tailor_status status = read_code(&cell, out);
+    items->needs_recoding |= *out >= TAILOR_CODE_SCORED;
+    if (status != TAILOR_OK)
+        return status;
+    *known = (tailor_item_spelling){spelling, item, *out};
+    if (*out >= TAILOR_CODE_SCORED || is_typed(&cell))
+        return TAILOR_OK;
+    cell.item->codes |= UINT32_C(1) << *out;
+    if (!is_contested(&cell, *out)) {
+        items->spellings[tailor_spelling_slot(spelling)] = (tailor_spelling){spelling, *out};
+        g_array_index(items->passed, uint32_t, item) |= UINT32_C(1) << *out;
+    }
+    return TAILOR_OK;
+}
+
+bool tailor_response_codes_settled(const tailor_response_items *items)
+{
+    return items->questions && (items->coding >= 0 || !*items->doubt.message);
+}
+
+static uint32_t codes_of(const tailor_response_items *items, tailor_item_id item)
+{
+    return tailor_response_item_at(items, item)->codes & ~(UINT32_C(1) << TAILOR_CODE_MISSING);
+}
+
+static int highest_code(uint32_t codes)
+{
+    return (int)g_bit_storage(codes) - 1;
+}
+
+/* Where no bank bounds the codes, an 8 or 9 far above all others is a missing code. */
+static tailor_status refuse_outlier(const tailor_response_items *items, const char *name,
+                                    tailor_error *err)
+{
+    uint32_t codes = 0;
+    for (tailor_item_id i = 0; i < items->items->len; i++) {
+        const tailor_response_item *item = tailor_response_item_at(items, i);
+        if (item->key >= 0 && items->options->key)
+            codes |= codes_of(items, i) | UINT32_C(1) << item->key;
+        else if (!item->question)
+            codes |= codes_of(items, i);
+    }
+    uint32_t suspects = codes & (1U << 8 | 1U << 9);
+    int lowest = suspects & 1U << 8 ? 8 : 9;
+    if (!suspects || highest_code(codes) > 9 || codes >> (lowest - 2) & 3 || items->options->coding)
+        return TAILOR_OK;
+    return tailor_fail(
+        err, TAILOR_ERR_DATA,
+        "%s has the code %d but no %d or %d; give --missing %d if it means no answer, "
+        "or --coding if it is an answer",
+        name, lowest, lowest - 2, lowest - 1, lowest);
+}
+
+/* Without a bank, the whole file tells the coding and each item's categories. */
+static void infer_categories(tailor_response_items *items)
+{
+    uint32_t codes = 0;
+    for (tailor_item_id i = 0; i < items->items->len; i++)
+        if (tailor_response_item_at(items, i)->key < 0)
+            codes |= codes_of(items, i);
+    if (items->coding < 0)
+        items->coding = !(codes & 1) && highest_code(codes) > 1;
+    for (tailor_item_id i = 0; i < items->items->len; i++) {
+        tailor_response_item *item = tailor_response_item_at(items, i);
+        if (item->key < 0)
+            item->categories = MAX(highest_code(codes_of(items, i)) - items->coding + 1, 2);
+    }
+}
+
+/* Ratings from 1 are options as chosen. From 0 they may be those, or categories that Tailor or
+ * another program has already turned round. */
+static tailor_status settle_reversal(tailor_response_items *items, tailor_item_id number,
+                                     const char *name, tailor_error *err)
+{
+    tailor_response_item *item = tailor_response_item_at(items, number);
+    if (!item->question || !item->question->reversed || item->reversed ||
+        !codes_of(items, number) || tailor_read_option_is(items->options->answers, "scored"))
+        return TAILOR_OK;
+    if (!items->raw && items->coding != 1)
+        return tailor_fail(
+            err, TAILOR_ERR_DATA,
+            "%s: the bank marks item '%.60s' as reversed; give --answers raw if the "
+            "file has the ratings as chosen, or --answers scored if they are already "
+            "turned round",
+            name, item->question->labels.id);
+    item->reversed = true;
+    return TAILOR_OK;
+}
+
+static int category_of(const tailor_response_item *item, int code, int lowest)
+{
+    if (code >= TAILOR_CODE_SCORED)
+        return code - TAILOR_CODE_SCORED;
+    if (item->key >= 0)
+        return code == item->key;
+    return item->reversed ? item->categories - 1 - (code - lowest) : code - lowest;
+}
+
+tailor_status tailor_response_codes_finish(tailor_response_items *items, const char *name,
+                                           tailor_answer *answers, size_t count, tailor_error *err)
+{
+    tailor_status status = refuse_outlier(items, name, err);
+    if (!items->questions)
+        infer_categories(items);
+    else if (!tailor_response_codes_settled(items))
+        return tailor_fail(err, TAILOR_ERR_DATA, "%s", items->doubt.message);
+    for (tailor_item_id i = 0; i < items->items->len && status == TAILOR_OK; i++) {
+        status = settle_reversal(items, i, name, err);
+        items->needs_recoding |= tailor_response_item_at(items, i)->reversed;
+    }
+    int lowest = MAX(items->coding, 0);
+    if (status != TAILOR_OK || !(items->needs_recoding || items->raw || lowest > 0))
+        return status;
+    for (tailor_answer *answer = answers; answer < answers + count; answer++)
+        answer->category =
+            category_of(tailor_response_item_at(items, answer->item), answer->category, lowest);
+    return TAILOR_OK;
+}

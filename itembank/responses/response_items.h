@@ -1,0 +1,133 @@
+/* The items of a response file, and how the codes in its cells become categories. */
+#ifndef TAILOR_RESPONSES_RESPONSE_ITEMS_H
+#define TAILOR_RESPONSES_RESPONSE_ITEMS_H
+
+#include "itembank/questions/questions.h"
+#include "itembank/text/table_rows.h"
+#include "tailor/responses.h"
+
+/* Stands for a column or an item whose answers are left out. */
+#define TAILOR_SKIPPED_ITEM (TAILOR_NO_ITEM - 1)
+
+/* A code is a number in a cell, whose category may depend on rows yet to come; or, from
+ * TAILOR_CODE_SCORED up, a category that is already certain. */
+enum { TAILOR_CODE_MISSING = 31, TAILOR_CODE_SCORED = 32, TAILOR_CODE_UNKNOWN = -1 };
+
+/* A short text that a cell has had, as the bytes of a number, and the code that it stood for. */
+typedef struct {
+    uint64_t text;
+    int code;
+} tailor_spelling;
+
+/* A spelling whose meaning holds for one item only. */
+typedef struct {
+    uint64_t text;
+    tailor_item_id item;
+    int code;
+} tailor_item_spelling;
+
+enum { TAILOR_SPELLING_BITS = 8, TAILOR_ITEM_SPELLINGS = 1024 };
+
+typedef struct {
+    const tailor_question *question; /* NULL without a bank */
+    int key;                         /* the right code, or -1 if cells are not marked by a key */
+    bool reversed;
+    int categories;
+    uint32_t codes; /* a bit for each code that its cells have had */
+} tailor_response_item;
+
+typedef struct {
+    const tailor_questions *questions; /* or NULL */
+    const tailor_read_options *options;
+    GArray *items;  /* tailor_response_item */
+    GArray *passed; /* per item, a uint32_t: a bit for each code that needs no further check */
+    tailor_spelling spellings[1 << TAILOR_SPELLING_BITS];
+    tailor_item_spelling item_spellings[TAILOR_ITEM_SPELLINGS];
+
+    GPtrArray *ids;      /* without a bank */
+    GHashTable *by_name; /* names met so far, to the item + 1 */
+    GHashTable *by_folded_id;
+    GHashTable *keys;     /* from the key file: folded name to code + 1, or to 0 if blank */
+    GPtrArray *key_names; /* in its order */
+    GStrv ignored, to_reverse;
+    GString *left_out;
+
+    bool raw;
+    int coding; /* 0, 1, or -1 while unknown */
+    bool binary_seen, needs_recoding;
+    tailor_error doubt;    /* why answers wait for the coding; empty if none do */
+    tailor_error evidence; /* the cell that told the coding */
+} tailor_response_items;
+
+/* Call tailor_response_items_clear afterwards, also on failure. */
+tailor_status tailor_response_items_init(tailor_response_items *items,
+                                         const tailor_questions *questions,
+                                         const tailor_read_options *options, tailor_error *err);
+void tailor_response_items_clear(tailor_response_items *items);
+
+/* Whether the bank or the key file has an item of this name. */
+bool tailor_response_items_know(tailor_response_items *items, const char *name);
+/* The item of this name, new if there is no bank, or TAILOR_SKIPPED_ITEM. The caller adds the
+ * place to a message. */
+tailor_status tailor_response_items_find(tailor_response_items *items, const char *name,
+                                         tailor_item_id *out, tailor_error *err);
+/* The name of the item in this place, from 0, of a file that does not name its items. */
+char *tailor_response_items_name_at(const tailor_response_items *items, size_t position);
+/* Once every item has been met: that the options name none that does not exist. */
+tailor_status tailor_response_items_check_named(tailor_response_items *items,
+                                                const tailor_table *table, tailor_error *err);
+
+/* Reads a file of keys, as a row under the items' names or as columns id and key. */
+tailor_status tailor_response_keys_read(tailor_response_items *items, tailor_error *err);
+
+/* Reads and checks a cell of the current row. */
+tailor_status tailor_response_code(tailor_response_items *items, tailor_table *table,
+                                   tailor_cell *place, tailor_item_id item, int *out,
+                                   tailor_error *err);
+/* Whether every code so far has a certain category. */
+bool tailor_response_codes_settled(const tailor_response_items *items);
+/* Turns codes into categories. Call it when they are settled, or at the end of the file. */
+tailor_status tailor_response_codes_finish(tailor_response_items *items, const char *name,
+                                           tailor_answer *answers, size_t count, tailor_error *err);
+
+static inline tailor_response_item *tailor_response_item_at(const tailor_response_items *items,
+                                                            tailor_item_id item)
+{
+    return &g_array_index(items->items, tailor_response_item, item);
+}
+
+/* 0 for a cell too long to remember. */
+static inline uint64_t tailor_spelling_of(const char *row, const tailor_cell *cell)
+{
+    uint64_t bytes;
+    memcpy(&bytes, row + cell->offset, sizeof bytes);
+    return cell->length > sizeof bytes ? 0 : GUINT64_FROM_LE(bytes) << (64 - 8 * cell->length);
+}
+
+static inline size_t tailor_spelling_slot(uint64_t text)
+{
+    return (size_t)((text ^ text >> 29) * UINT64_C(0x9E3779B97F4A7C15) >>
+                    (64 - TAILOR_SPELLING_BITS));
+}
+
+/* What tailor_response_code would give, if the cell's text is familiar and this item has had its
+ * code before, as nearly always; otherwise TAILOR_CODE_UNKNOWN. */
+static inline int tailor_response_known_code(const tailor_response_items *items, const char *row,
+                                             const tailor_cell *cell, tailor_item_id item)
+{
+    int code = row[cell->offset] - '0';
+    if (cell->length != 1 || code < 0 || code > 9) {
+        uint64_t text = tailor_spelling_of(row, cell);
+        const tailor_spelling *known = &items->spellings[tailor_spelling_slot(text)];
+        if (text == 0 || known->text != text)
+            return TAILOR_CODE_UNKNOWN;
+        code = known->code;
+    }
+    return g_array_index(items->passed, uint32_t, item) >> code & 1 ? code : TAILOR_CODE_UNKNOWN;
+}
+
+const char *tailor_response_item_id(const tailor_response_items *items, tailor_item_id item);
+/* The form in which names that differ only in case or punctuation are equal. */
+char *tailor_response_fold(const char *name);
+
+#endif

@@ -1,0 +1,38 @@
+/* What the readers of the wide and the long layout share. */
+#ifndef TAILOR_RESPONSES_RESPONSE_READER_H
+#define TAILOR_RESPONSES_RESPONSE_READER_H
+
+#include "itembank/responses/response_columns.h"
+#include "itembank/responses/response_file.h"
+#include "itembank/text/repeated_ids.h"
+
+struct tailor_response_file {
+    tailor_table *table;
+    tailor_response_items items;
+    tailor_response_columns columns;
+    bool counts_omissions, ended;
+    size_t empty_rows; /* just read: they are people only if somebody follows them */
+    tailor_id_log id_log;
+
+    /* The people at hand. */
+    size_t first, people;
+    GArray *starts; /* size_t */
+    tailor_answer *answers;
+    size_t count, capacity;
+    GPtrArray *ids, *groups;
+    GStringChunk *texts;
+
+    int *categories;
+    bool *reversed;
+};
+
+/* Makes room for more answers. */
+tailor_status tailor_response_reserve(tailor_response_file *file, size_t more, tailor_error *err);
+/* Counts the current row's person, and keeps the id and the group. */
+tailor_status tailor_response_add_person(tailor_response_file *file, tailor_error *err);
+
+/* These leave codes in the answers, and return TAILOR_DONE once the file has ended. */
+tailor_status tailor_response_read_wide(tailor_response_file *file, bool whole, tailor_error *err);
+tailor_status tailor_response_read_long(tailor_response_file *file, tailor_error *err);
+
+#endif

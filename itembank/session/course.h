@@ -1,0 +1,51 @@
+/* The course of one session: the engine's test, with pilot items seeded into it. Live sessions,
+ * resuming, closing and verifying all drive this. For this folder only. */
+#ifndef TAILOR_SESSION_COURSE_H
+#define TAILOR_SESSION_COURSE_H
+
+#include "itembank/exam/form.h"
+#include "itembank/session/sessions.h"
+#include "tailor/exposure.h"
+
+typedef struct {
+    tailor_exam *exam;
+    int64_t design; /* the row, where it is known */
+    exam_form form;
+    tailor_test *test;
+    tailor_exposure *exposure; /* holds the session's gates, if it has any */
+    int64_t gates;             /* the snapshot that it holds */
+
+    GArray *pilots;      /* those still to come, the next one last */
+    GArray *trail;       /* a tailor_estimate per question that counted */
+    int position;        /* of the current question, from 1 */
+    tailor_item_id item; /* that the engine has chosen; TAILOR_NO_ITEM once it has stopped */
+    const exam_version *current; /* NULL when the test has ended */
+} exam_course;
+
+/* Clear the course whether or not this succeeds. */
+tailor_status exam_course_init(exam_course *course, tailor_exam *exam, int64_t bank,
+                               const tailor_settings *settings, tailor_error *err);
+/* Makes a course, which is all zeros or in use, fit the session's design, unless it does already.
+ */
+tailor_status exam_course_for(exam_course *course, tailor_exam *exam, const tailor_session *session,
+                              tailor_error *err);
+void exam_course_clear(exam_course *course);
+
+/* Goes to the first question of a session of this bank and design. */
+tailor_status exam_course_start(exam_course *course, const tailor_session *session,
+                                tailor_error *err);
+/* Answers the current question and goes to the next. */
+tailor_status exam_course_respond(exam_course *course, int category, tailor_error *err);
+/* Starts, and follows the stored answers. Where they or their scoring differ from what the engine
+ * gives, it fails with TAILOR_ERR_DATA and says how. */
+tailor_status exam_course_replay(exam_course *course, const tailor_session *session,
+                                 tailor_error *err);
+
+/* Ends the test where it is. Returns the stop reason, which is forced_reason if the engine had
+ * not stopped of itself. */
+const char *exam_course_end(exam_course *course, const char *forced_reason, tailor_outcome *out);
+/* Ends the test, and stores that, its score and its exposure. */
+tailor_status exam_course_finish(exam_course *course, const tailor_session *session,
+                                 const char *forced_reason, tailor_error *err);
+
+#endif

@@ -1,0 +1,39 @@
+/* What an answer earns, when it is given and after its key has been corrected. For this folder. */
+#ifndef TAILOR_SESSION_MARKING_H
+#define TAILOR_SESSION_MARKING_H
+
+#include "itembank/exam/versions.h"
+#include "itembank/session/session.h"
+
+/* The category under the design's rule for omissions, or TAILOR_UNSCORED. */
+int exam_mark(const tailor_question *question, const tailor_reply *reply,
+              const tailor_settings *settings);
+
+/* A session's answers in order, for exam_answer_read. */
+sqlite3_stmt *exam_answers_query(tailor_exam *exam, int64_t session);
+
+typedef struct {
+    const exam_version *version;
+    tailor_reply reply; /* the typed text is valid until the next row */
+    int category;
+    int64_t shown_at, answered_at;
+    double theta, se;
+} exam_answer;
+
+void exam_answer_read(tailor_exam *exam, sqlite3_stmt *row, exam_answer *out);
+
+/* Marks old answers with newer keys. The two limits are ids of versions, which only grow. */
+typedef struct {
+    tailor_exam *exam;
+    int64_t keys;        /* the last version whose key is used */
+    int64_t reworded;    /* the last that is the same question however it reads */
+    GHashTable *newest;  /* from the version that was shown to the key that applies */
+    GHashTable *refused; /* ids of items whose newest key could not mark some answer */
+} exam_remarker;
+
+/* With every key, and the rewordings that earlier rescorings have accepted. */
+void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam);
+void exam_remarker_clear(exam_remarker *remarker);
+int exam_remark(exam_remarker *remarker, const exam_answer *answer);
+
+#endif

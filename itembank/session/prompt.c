@@ -1,0 +1,74 @@
+#include "itembank/session/prompt.h"
+
+#include "tailor/random.h"
+
+/* The options of an item that is only parameters. */
+static const char *const CATEGORIES[TAILOR_MAX_CATEGORIES] = {
+    "0",  "1",  "2",  "3",  "4",  "5",  "6",  "7",  "8",  "9",  "10", "11",
+    "12", "13", "14", "15", "16", "17", "18", "19", "20", "21", "22", "23"};
+
+static tailor_prompt_kind kind_of(const tailor_question *question)
+{
+    if (question->accepted)
+        return tailor_question_is_numeric(question) ? TAILOR_NUMBER : TAILOR_TEXT;
+    return question->key ? TAILOR_CHOICE : TAILOR_RATING;
+}
+
+static void shuffle(const tailor_session *session, int number, int *choices, int count)
+{
+    tailor_stream stream =
+        tailor_stream_for(session->seed, session->stream, TAILOR_RANDOM_OPTION_ORDER);
+    for (int i = count - 1; i > 0; i--) {
+        uint32_t draw = (uint32_t)(number * TAILOR_MAX_OPTIONS + i);
+        int other = (int)(tailor_random_uniform(stream, draw) * (i + 1));
+        int choice = choices[i];
+        choices[i] = choices[other];
+        choices[other] = choice;
+    }
+}
+
+void exam_prompt_make(const tailor_session *session, const tailor_question *question, int number,
+                      exam_prompt *out)
+{
+    tailor_prompt *shown = &out->shown;
+    *shown = (tailor_prompt){.number = number,
+                             .id = question->labels.id,
+                             .text = question->text ? question->text : "",
+                             .kind = kind_of(question),
+                             .option_count = question->option_count};
+    const char *const *options = question->options;
+    if (!options && !question->accepted) {
+        options = CATEGORIES;
+        shown->option_count = question->item.categories;
+    }
+    for (int i = 0; i < shown->option_count; i++)
+        out->choices[i] = i + 1;
+    if (shown->kind == TAILOR_CHOICE &&
+        tailor_settings_number(session->settings, "shuffle-options") > 0)
+        shuffle(session, number, out->choices, shown->option_count);
+    for (int i = 0; options && i < shown->option_count; i++)
+        shown->options[i] = options[out->choices[i] - 1];
+}
+
+const char *exam_prompt_objection(const tailor_prompt *prompt, const tailor_settings *settings,
+                                  const tailor_reply *reply)
+{
+    if (reply->code == TAILOR_OMITTED)
+        return tailor_settings_number(settings, "allow-skip") > 0
+                   ? NULL
+                   : "Questions cannot be skipped in this test.";
+    if (prompt->option_count > 0)
+        return reply->choice >= 1 && reply->choice <= prompt->option_count
+                   ? NULL
+                   : "Choose one of the options.";
+    if (!reply->typed || !reply->typed[strspn(reply->typed, " \t")])
+        return "Type an answer first.";
+    if (!g_utf8_validate(reply->typed, -1, NULL))
+        return "That answer is not UTF-8 text.";
+    if (g_utf8_strlen(reply->typed, -1) > TAILOR_LONGEST_ANSWER)
+        return "That answer is too long.";
+    double number;
+    if (prompt->kind == TAILOR_NUMBER && !tailor_typed_number(reply->typed, &number))
+        return "Type a number without units, such as 12, -0.5 or 3/4.";
+    return NULL;
+}

@@ -1,0 +1,371 @@
+/* Scores finished sessions again. The questions stay those that were asked, so this needs the
+ * engine's scorer and not its test loop. The work is done in a reading transaction, and only the
+ * changes are written, so that a room in progress is not held up. */
+#include "itembank/session/rescore.h"
+
+#include "itembank/exam/form.h"
+#include "itembank/session/marking.h"
+#include "itembank/session/outcome.h"
+#include "itembank/session/sessions.h"
+
+/* Parameters that stand for the sessions of earlier designs. */
+typedef struct {
+    const exam_version *version;
+    int64_t design;
+} renewal;
+
+typedef struct {
+    tailor_exam *exam;
+    exam_remarker remarker;
+    GHashTable *dropped;  /* from an item to its id */
+    GHashTable *renewals; /* by item */
+    GArray *answers;
+    GString *reason;
+} rescorer;
+
+static void renew_parameters(rescorer *work, int64_t design)
+{
+    g_autoptr(GPtrArray) versions =
+        exam_bank_versions(work->exam, exam_design_bank(work->exam, design));
+    for (guint i = 0; i < versions->len; i++) {
+        renewal entry = {versions->pdata[i], design};
+        if (!entry.version->question.pilot)
+            g_hash_table_insert(work->renewals, GSIZE_TO_POINTER(entry.version->item),
+                                g_memdup2(&entry, sizeof entry));
+    }
+}
+
+/* Starts from what earlier rescorings decided, for sessions of this design and later ones. */
+static void rescorer_init(rescorer *work, tailor_exam *exam, int64_t design)
+{
+    *work = (rescorer){.exam = exam,
+                       .dropped = g_hash_table_new(NULL, NULL),
+                       .renewals = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                       .answers = g_array_new(FALSE, FALSE, sizeof(tailor_answer)),
+                       .reason = g_string_new(NULL)};
+    exam_remarker_init(&work->remarker, exam);
+    sqlite3_stmt *row = db_query(exam, "SELECT id, name FROM items WHERE dropped");
+    while (db_row(exam, row))
+        g_hash_table_insert(work->dropped, GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)),
+                            (gpointer)db_column_kept(exam, row, 1));
+    row =
+        db_query(exam, "SELECT DISTINCT parameters FROM rescorings WHERE parameters > ? ORDER BY 1",
+                 db_int(design));
+    while (db_row(exam, row))
+        renew_parameters(work, sqlite3_column_int64(row, 0));
+}
+
+static void rescorer_clear(rescorer *work)
+{
+    exam_remarker_clear(&work->remarker);
+    g_hash_table_unref(work->dropped);
+    g_hash_table_unref(work->renewals);
+    g_array_unref(work->answers);
+    g_string_free(work->reason, TRUE);
+}
+
+/* The parameters of one of the session's items, under their scale. Sets *renewed if they are not
+ * the session's own. */
+static tailor_item parameters_for(rescorer *work, const tailor_session *session,
+                                  const exam_version *version, bool *renewed)
+{
+    const tailor_item *item = &version->question.item;
+    const tailor_settings *settings = session->settings;
+    const renewal *newer = g_hash_table_lookup(work->renewals, GSIZE_TO_POINTER(version->item));
+    if (newer && newer->design > session->design &&
+        newer->version->question.item.categories == item->categories) {
+        item = &newer->version->question.item;
+        settings = exam_design_settings(work->exam, newer->design);
+        *renewed = true;
+    }
+    return tailor_item_scaled(item, tailor_settings_number(settings, "scale"));
+}
+
+/* The session's scoring options and prior, for items that already carry the scale constant. */
+static tailor_status scoring_settings(const tailor_session *session, tailor_settings *settings,
+                                      tailor_error *err)
+{
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; i < count && status == TAILOR_OK; i++) {
+        const char *name = options[i].name;
+        bool wanted = strcmp(options[i].group, "Scoring") == 0 || strcmp(name, "cut") == 0 ||
+                      strcmp(name, "start") == 0;
+        if (wanted && strcmp(name, "scale") != 0 && tailor_settings_is_set(session->settings, name))
+            status = tailor_settings_set(settings, name,
+                                         tailor_settings_text(session->settings, name), err);
+    }
+    if (status == TAILOR_OK && session->prior_sd > 0)
+        status = tailor_settings_set_number(settings, "prior-mean", session->prior_mean, err);
+    if (status == TAILOR_OK && session->prior_sd > 0)
+        status = tailor_settings_set_number(settings, "prior-sd", session->prior_sd, err);
+    return status == TAILOR_OK ? tailor_settings_set(settings, "min-items", "0", err) : status;
+}
+
+static tailor_status score_on(const tailor_design *design, const GArray *answers,
+                              tailor_outcome *out, tailor_error *err)
+{
+    tailor_scorer *scorer = NULL;
+    tailor_estimate estimate;
+    const tailor_answer *list = (void *)answers->data;
+    tailor_status status = tailor_scorer_new(design, &scorer, err);
+    if (status == TAILOR_OK)
+        status = tailor_score(scorer, list, answers->len, &estimate, err);
+    if (status == TAILOR_OK) {
+        tailor_profile profile;
+        tailor_scorer_profile(scorer, &profile);
+        int decision = tailor_design_classify(design, estimate.theta);
+        /* As in a live test, nobody passes on the strength of the prior. */
+        *out = exam_outcome_make(tailor_design_bank(design), list, answers->len, estimate, &profile,
+                                 answers->len ? decision : MIN(decision, 0));
+    }
+    tailor_scorer_free(scorer);
+    return status;
+}
+
+/* Scores on a bank of just the session's items: sessions differ in versions and priors. */
+static tailor_status score(rescorer *work, const tailor_session *session, const GArray *items,
+                           int dimensions, tailor_outcome *out, tailor_error *err)
+{
+    tailor_bank_spec spec = {
+        .count = items->len, .items = (void *)items->data, .dimensions = dimensions};
+    tailor_settings *settings = tailor_settings_new();
+    if (!settings)
+        return tailor_out_of_memory(err);
+    tailor_bank *bank = NULL;
+    tailor_design *design = NULL;
+    tailor_status status = scoring_settings(session, settings, err);
+    if (status == TAILOR_OK)
+        status = tailor_bank_new(&spec, &bank, err);
+    if (status == TAILOR_OK)
+        status = tailor_design_new(bank, settings, &design, err);
+    if (status == TAILOR_OK)
+        status = score_on(design, work->answers, out, err);
+    tailor_design_free(design);
+    tailor_bank_free(bank);
+    tailor_settings_free(settings);
+    return status;
+}
+
+static void add_reason(GString *reason, const char *what, const char *id)
+{
+    g_string_append_printf(reason, "%s%s%s", reason->len ? ", " : "", what, id);
+}
+
+/* Collects the answers as they now count, their items, and the reasons why they differ. */
+static void mark_again(rescorer *work, const tailor_session *session, GArray *items)
+{
+    bool renewed = false;
+    g_array_set_size(work->answers, 0);
+    g_string_truncate(work->reason, 0);
+    sqlite3_stmt *row = exam_answers_query(work->exam, session->id);
+    while (db_row(work->exam, row)) {
+        exam_answer answer;
+        exam_answer_read(work->exam, row, &answer);
+        const tailor_question *question = &answer.version->question;
+        if (question->pilot || answer.category == TAILOR_UNSCORED)
+            continue;
+        tailor_item item = parameters_for(work, session, answer.version, &renewed);
+        tailor_answer marked = {items->len, exam_remark(&work->remarker, &answer)};
+        g_array_append_val(items, item);
+        if (g_hash_table_contains(work->dropped, GSIZE_TO_POINTER(answer.version->item))) {
+            add_reason(work->reason, "dropped ", question->labels.id);
+            continue;
+        }
+        if (marked.category != answer.category)
+            add_reason(work->reason, "new key for ", question->labels.id);
+        g_array_append_val(work->answers, marked);
+    }
+    if (renewed)
+        add_reason(work->reason, "newer parameters", "");
+}
+
+static tailor_status rescore_session(rescorer *work, const tailor_session *session, GArray *changes,
+                                     tailor_error *err)
+{
+    tailor_score_change change = {.session = *session,
+                                  .number = exam_outcome_latest(work->exam, session->id) + 1};
+    tailor_outcome original;
+    exam_outcome_get(work->exam, session->id, 0, &original);
+    exam_outcome_get(work->exam, session->id, change.number - 1, &change.before);
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(tailor_item));
+    mark_again(work, session, items);
+    change.after = original;
+    if (work->reason->len > 0) {
+        tailor_status status = score(work, session, items, original.dimensions, &change.after, err);
+        if (status != TAILOR_OK) {
+            tailor_error_locate(err, "rescoring '%s'", session->examinee);
+            return status;
+        }
+        if (g_strcmp0(original.flag, EXAM_TOO_SHORT) == 0)
+            exam_outcome_mark_too_short(&change.after);
+    }
+    if (!exam_outcome_equal(&change.before, &change.after)) {
+        change.reason = work->reason->len
+                            ? g_string_chunk_insert_const(work->exam->texts, work->reason->str)
+                            : "the original score again";
+        g_array_append_val(changes, change);
+    }
+    return TAILOR_OK;
+}
+
+static tailor_status choose_dropped(rescorer *work, const char *const *ids, bool drop,
+                                    tailor_error *err)
+{
+    for (; ids && *ids; ids++) {
+        int64_t item = db_integer(work->exam, "SELECT id FROM items WHERE name = ?", db_text(*ids));
+        if (!item)
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "%s has no item '%s'; `tailor bank show` lists the items",
+                               work->exam->path, *ids);
+        if (drop)
+            g_hash_table_insert(work->dropped, GSIZE_TO_POINTER(item),
+                                g_string_chunk_insert_const(work->exam->texts, *ids));
+        else
+            g_hash_table_remove(work->dropped, GSIZE_TO_POINTER(item));
+    }
+    return TAILOR_OK;
+}
+
+static tailor_status take_request(rescorer *work, const tailor_rescoring *request,
+                                  tailor_error *err)
+{
+    tailor_exam *exam = work->exam;
+    if (request->reset) {
+        work->remarker.reworded = 0;
+        g_hash_table_remove_all(work->renewals);
+    }
+    if (request->reworded)
+        work->remarker.reworded = work->remarker.keys;
+    if (request->parameters) {
+        if (db_integer(exam, "SELECT count(DISTINCT dimensions) FROM banks") > 1)
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
+                               "--parameters: the number of traits has changed, so old sessions "
+                               "cannot take the current parameters");
+        renew_parameters(work, exam->design);
+    }
+    tailor_status status = choose_dropped(work, request->drop, true, err);
+    return status == TAILOR_OK ? choose_dropped(work, request->keep, false, err) : status;
+}
+
+/* Rescores the finished sessions that are not yet in seen, and adds them to it. */
+static tailor_status find_changes(rescorer *work, const tailor_progress *progress, GHashTable *seen,
+                                  GArray *changes, tailor_error *err)
+{
+    tailor_exam *exam = work->exam;
+    double total = (double)db_integer(exam, "SELECT max(id) FROM sessions");
+    sqlite3_stmt *row =
+        db_query(exam, "SELECT id FROM sessions WHERE status = 'finished' ORDER BY id");
+    tailor_status status = TAILOR_OK;
+    while (status == TAILOR_OK && db_row(exam, row)) {
+        int64_t id = sqlite3_column_int64(row, 0);
+        if (!g_hash_table_add(seen, GSIZE_TO_POINTER(id)))
+            continue;
+        tailor_session session;
+        exam_session_get(exam, id, &session);
+        status = rescore_session(work, &session, changes, err);
+        if (!tailor_progress_report(progress, "Rescoring", (double)id / total))
+            status = tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
+    }
+    return status;
+}
+
+static void store_scores(tailor_exam *exam, const GArray *changes)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const tailor_score_change *change = &g_array_index(changes, tailor_score_change, i);
+        exam_outcome_add(exam, change->session.id, change->number, change->reason, &change->after);
+    }
+}
+
+static void store_decisions(const rescorer *work, const tailor_rescoring *request,
+                            const GPtrArray *dropped)
+{
+    tailor_exam *exam = work->exam;
+    db_run(exam, "UPDATE items SET dropped = 0 WHERE dropped");
+    for (guint i = 0; i < dropped->len; i++)
+        db_run(exam, "UPDATE items SET dropped = 1 WHERE name = ?", db_text(dropped->pdata[i]));
+    if (request->reset)
+        db_run(exam, "UPDATE rescorings SET reworded = 0, parameters = NULL");
+    db_run(exam, "INSERT INTO rescorings (keys, reworded, parameters) VALUES (?, ?, ?)",
+           db_int(work->remarker.keys), db_int(request->reworded),
+           request->parameters ? db_int(exam->design) : db_null());
+}
+
+static int64_t last_rescoring(tailor_exam *exam)
+{
+    return db_integer(exam, "SELECT max(id) FROM rescorings");
+}
+
+/* earlier is the last rescoring that the work took into account. */
+static tailor_status store(rescorer *work, const tailor_rescoring *request, int64_t earlier,
+                           GHashTable *seen, tailor_rescored *out, tailor_error *err)
+{
+    tailor_exam *exam = work->exam;
+    db_write(exam);
+    /* Sessions may have finished since they were read. */
+    tailor_status status =
+        last_rescoring(exam) == earlier
+            ? find_changes(work, NULL, seen, out->changes, err)
+            : tailor_fail(err, TAILOR_ERR_IO,
+                          "%s: another command rescored meanwhile; run this one again", exam->path);
+    if (status == TAILOR_OK) {
+        store_scores(exam, out->changes);
+        store_decisions(work, request, out->dropped);
+    }
+    return db_end(exam, status, err);
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return g_strcmp0(*(const char *const *)left, *(const char *const *)right);
+}
+
+static void list_values(GHashTable *table, GPtrArray *out)
+{
+    GHashTableIter each;
+    gpointer id;
+    for (g_hash_table_iter_init(&each, table); g_hash_table_iter_next(&each, NULL, &id);)
+        g_ptr_array_add(out, id);
+    g_ptr_array_sort(out, by_text);
+}
+
+tailor_status tailor_exam_rescore(tailor_exam *exam, const tailor_rescoring *rescoring,
+                                  const tailor_progress *progress, tailor_rescored *out,
+                                  tailor_error *err)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    rescorer work;
+    db_read(exam);
+    rescorer_init(&work, exam, 0);
+    int64_t earlier = last_rescoring(exam);
+    tailor_status status = take_request(&work, rescoring, err);
+    if (status == TAILOR_OK)
+        status = find_changes(&work, progress, seen, out->changes, err);
+    status = db_end(exam, status, err);
+    list_values(work.dropped, out->dropped);
+    if (status == TAILOR_OK && !rescoring->dry_run)
+        status = store(&work, rescoring, earlier, seen, out, err);
+    list_values(work.remarker.refused, out->reworded);
+    out->sessions = g_hash_table_size(seen);
+    rescorer_clear(&work);
+    return status;
+}
+
+tailor_status exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session,
+                                     tailor_error *err)
+{
+    int64_t keys = db_integer(exam, "SELECT max(keys) FROM rescorings");
+    if (keys == 0)
+        return TAILOR_OK;
+    rescorer work;
+    rescorer_init(&work, exam, session->design);
+    /* A key imported since then waits for the next rescoring, as it does for everybody else. */
+    work.remarker.keys = keys;
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(tailor_score_change));
+    tailor_status status = rescore_session(&work, session, changes, err);
+    store_scores(exam, changes);
+    rescorer_clear(&work);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* Brings a session that finishes late under the rescorings so far. For this folder only. */
+#ifndef TAILOR_SESSION_RESCORE_H
+#define TAILOR_SESSION_RESCORE_H
+
+#include "itembank/exam/records.h"
+
+/* Within the writing transaction that stored the session's original score. */
+tailor_status exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session,
+                                     tailor_error *err);
+
+#endif

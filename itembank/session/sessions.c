@@ -1,0 +1,154 @@
+#include "itembank/session/sessions.h"
+
+enum { LONGEST_ID = 200 };
+
+static const char *const STATUSES[] = {
+    [TAILOR_OPEN] = "open", [TAILOR_FINISHED] = "finished", [TAILOR_ABANDONED] = "abandoned"};
+
+const char *tailor_session_status_name(tailor_session_status status)
+{
+    return STATUSES[status];
+}
+
+void exam_session_read(tailor_exam *exam, sqlite3_stmt *row, tailor_session *out)
+{
+    *out = (tailor_session){.id = sqlite3_column_int64(row, 0),
+                            .examinee = db_column_kept(exam, row, 1),
+                            .attempt = sqlite3_column_int(row, 2),
+                            .design = sqlite3_column_int64(row, 3),
+                            .gates = sqlite3_column_int64(row, 4),
+                            .seed = (uint64_t)sqlite3_column_int64(row, 5),
+                            .stream = (uint32_t)sqlite3_column_int64(row, 6),
+                            .prior_mean = sqlite3_column_double(row, 7),
+                            .prior_sd = sqlite3_column_double(row, 8),
+                            .extra_time = sqlite3_column_double(row, 9),
+                            .added_minutes = sqlite3_column_double(row, 10),
+                            .status = (tailor_session_status)db_column_word(exam, row, 11, STATUSES,
+                                                                            G_N_ELEMENTS(STATUSES)),
+                            .started_at = db_column_time(row, 12),
+                            .ended_at = db_column_time(row, 13),
+                            .stop_reason = db_column_kept(exam, row, 14),
+                            .result_due = sqlite3_column_int(row, 15)};
+    out->settings = exam_design_settings(exam, out->design);
+}
+
+void exam_session_get(tailor_exam *exam, int64_t id, tailor_session *out)
+{
+    sqlite3_stmt *row = db_query(exam, EXAM_SESSIONS " WHERE s.id = ?", db_int(id));
+    if (!db_row(exam, row))
+        db_damaged(exam, "a session is missing");
+    exam_session_read(exam, row, out);
+}
+
+bool exam_session_latest(tailor_exam *exam, const char *examinee, tailor_session *out)
+{
+    sqlite3_stmt *row = db_query(exam, EXAM_SESSIONS " WHERE folded = ? ORDER BY attempt DESC",
+                                 exam_examinee_key(exam, examinee));
+    if (!db_row(exam, row))
+        return false;
+    exam_session_read(exam, row, out);
+    return true;
+}
+
+static int64_t deadline(const tailor_session *session, int64_t start, double limit_seconds,
+                        double added_seconds)
+{
+    if (limit_seconds <= 0)
+        return TAILOR_NO_DEADLINE;
+    double seconds = limit_seconds * (1 + session->extra_time / 100) + added_seconds;
+    return start + (int64_t)(1000 * CLAMP(seconds, 0, INT32_MAX));
+}
+
+int64_t exam_session_deadline(const tailor_session *session)
+{
+    return deadline(session, session->started_at,
+                    60 * tailor_settings_number(session->settings, "time-limit"),
+                    60 * session->added_minutes);
+}
+
+int64_t exam_question_deadline(const tailor_session *session, int64_t shown_at)
+{
+    return deadline(session, shown_at, tailor_settings_number(session->settings, "item-time-limit"),
+                    0);
+}
+
+tailor_status exam_examinee_name(tailor_exam *exam, const char *given, const char **out,
+                                 tailor_error *err)
+{
+    /* Keyboards differ in how they compose an accent; the person is the same. */
+    g_autofree char *name =
+        g_utf8_validate(given, -1, NULL) ? g_utf8_normalize(given, -1, G_NORMALIZE_NFC) : NULL;
+    if (!name || !*g_strstrip(name) || g_utf8_strlen(name, -1) > LONGEST_ID)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "an examinee's id must be 1 to %d characters of UTF-8 text", LONGEST_ID);
+    *out = g_string_chunk_insert_const(exam->texts, name);
+    return TAILOR_OK;
+}
+
+char *exam_examinee_folded(const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+}
+
+db_value exam_examinee_key(tailor_exam *exam, const char *name)
+{
+    g_autofree char *folded = exam_examinee_folded(name);
+    return db_text(g_string_chunk_insert_const(exam->texts, folded));
+}
+
+tailor_status exam_sessions_query(tailor_exam *exam, const char *examinee, bool by_design,
+                                  sqlite3_stmt **out, tailor_error *err)
+{
+    if (!examinee) {
+        *out = db_query(exam, by_design ? EXAM_SESSIONS " ORDER BY design, s.id"
+                                        : EXAM_SESSIONS " ORDER BY s.id");
+        return TAILOR_OK;
+    }
+    const char *name;
+    tailor_session latest;
+    tailor_status status = exam_examinee_name(exam, examinee, &name, err);
+    if (status != TAILOR_OK)
+        return status;
+    if (!exam_session_latest(exam, name, &latest))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: '%s' has no session; `tailor results` lists the examinees",
+                           exam->path, name);
+    *out = db_query(exam, EXAM_SESSIONS " WHERE folded = ? ORDER BY attempt",
+                    exam_examinee_key(exam, name));
+    return TAILOR_OK;
+}
+
+int64_t exam_examinee_row(tailor_exam *exam, const char *name)
+{
+    int64_t id = db_integer(exam, "SELECT id FROM examinees WHERE folded = ?",
+                            exam_examinee_key(exam, name));
+    return id ? id
+              : db_insert(exam, "INSERT INTO examinees (name, folded) VALUES (?, ?)", db_text(name),
+                          exam_examinee_key(exam, name));
+}
+
+void exam_allowances_get(tailor_exam *exam, const char *name, tailor_allowances *out)
+{
+    *out = (tailor_allowances){0};
+    sqlite3_stmt *row = db_query(
+        exam,
+        "SELECT extra_time, extra_attempts, prior_mean, prior_sd FROM examinees WHERE folded = ?",
+        exam_examinee_key(exam, name));
+    if (db_row(exam, row))
+        *out = (tailor_allowances){sqlite3_column_double(row, 0), sqlite3_column_double(row, 1),
+                                   sqlite3_column_double(row, 2), sqlite3_column_double(row, 3)};
+}
+
+void exam_session_end(tailor_exam *exam, const tailor_session *session,
+                      tailor_session_status status, const char *stop_reason)
+{
+    db_run(exam, "UPDATE answers SET code = 'unreached' WHERE session = ? AND code = 'pending'",
+           db_int(session->id));
+    db_run(exam,
+           "UPDATE sessions SET status = ?, ended_at = ?, stop_reason = ?, result_due = ?"
+           " WHERE id = ?",
+           db_text(STATUSES[status]), db_int(MIN(exam_now(), exam_session_deadline(session))),
+           db_text(stop_reason), db_int(status == TAILOR_FINISHED), db_int(session->id));
+}

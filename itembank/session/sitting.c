@@ -1,0 +1,349 @@
+/* One transaction stores an answer together with the question that follows it, or with the score.
+ * So a session is always waiting at a stored question, or finished. */
+#include "itembank/session/sitting.h"
+
+#include "itembank/session/course.h"
+#include "itembank/session/exposure.h"
+#include "itembank/session/marking.h"
+#include "itembank/session/outcome.h"
+#include "itembank/session/prompt.h"
+
+/* An answer adds no more than this to its item's total time, lest one absence swamp the mean. */
+enum { LONGEST_COUNTED_MS = 300000 };
+
+struct tailor_sitting {
+    tailor_exam *exam;
+    tailor_sitting_request request;
+    tailor_session session; /* its id is 0 until a new one begins */
+    exam_course course;
+    exam_prompt prompt;
+    int64_t shown_at;
+    tailor_view view;
+};
+
+static double seconds_until(int64_t deadline, int64_t start)
+{
+    return deadline == TAILOR_NO_DEADLINE ? 0 : (double)(deadline - start) / 1000;
+}
+
+static void describe_test(tailor_sitting *sitting)
+{
+    const tailor_session *session = &sitting->session;
+    const exam_form *form = &sitting->course.form;
+    tailor_view *view = &sitting->view;
+    view->examinee = session->examinee;
+    view->settings = session->settings;
+    view->saved = !sitting->exam->in_memory;
+    view->resumed = session->id != 0;
+    size_t longest = tailor_design_longest(form->design);
+    view->fixed_length = tailor_design_shortest(form->design) == longest;
+    view->most_questions =
+        (int)longest +
+        (int)MIN(form->pilots->len, tailor_settings_number(session->settings, "pilot-items"));
+    view->test_seconds = seconds_until(exam_session_deadline(session), session->started_at);
+    view->question_seconds = seconds_until(exam_question_deadline(session, 0), 0);
+}
+
+/* Brings the view up to date with the file and the course. */
+static void refresh(tailor_sitting *sitting)
+{
+    tailor_view *view = &sitting->view;
+    const exam_course *course = &sitting->course;
+    exam_session_get(sitting->exam, sitting->session.id, &sitting->session);
+    view->trail = (void *)course->trail->data;
+    view->trail_length = course->trail->len;
+    view->finished = sitting->session.status == TAILOR_FINISHED;
+    view->stop_reason = sitting->session.stop_reason;
+    if (view->finished) {
+        exam_outcome_get(sitting->exam, sitting->session.id,
+                         exam_outcome_latest(sitting->exam, sitting->session.id), &view->outcome);
+    } else if (course->current) {
+        exam_prompt_make(&sitting->session, &course->current->question, course->position,
+                         &sitting->prompt);
+        view->prompt = sitting->prompt.shown;
+    }
+}
+
+static tailor_status prepare_resumed(tailor_sitting *sitting, tailor_error *err)
+{
+    tailor_exam *exam = sitting->exam;
+    const tailor_session *session = &sitting->session;
+    tailor_status status = exam_course_for(&sitting->course, exam, session, err);
+    if (status == TAILOR_OK && session->status == TAILOR_OPEN)
+        status = exam_course_replay(&sitting->course, session, err);
+    if (status != TAILOR_OK)
+        /* The cause could give away a key. */
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: the session of '%s' does not replay as recorded; `tailor verify` "
+                           "says why, and `tailor exam close --abandon` allows a new start",
+                           exam->path, session->examinee);
+    sqlite3_stmt *row =
+        db_query(exam, "SELECT shown_at FROM answers WHERE session = ? AND position = ?",
+                 db_int(session->id), db_int(sitting->course.position));
+    sitting->shown_at = db_row(exam, row) ? db_column_time(row, 0) : 0;
+    refresh(sitting);
+    return TAILOR_OK;
+}
+
+static tailor_status check_attempts(tailor_sitting *sitting, double extra, tailor_error *err)
+{
+    const char *name = sitting->request.examinee;
+    double allowed = tailor_settings_number(sitting->request.settings, "attempts");
+    int64_t used =
+        db_integer(sitting->exam,
+                   "SELECT count(*) FROM sessions JOIN examinees"
+                   " ON examinees.id = examinee WHERE folded = ? AND +status = 'finished'",
+                   exam_examinee_key(sitting->exam, name));
+    if (allowed == 0 || (double)used < allowed + extra)
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "'%s' has finished this test and has no attempts left (%d used); an "
+                       "administrator can allow more with `tailor exam allow --extra-attempts`",
+                       name, (int)used);
+}
+
+static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
+{
+    tailor_exam *exam = sitting->exam;
+    tailor_allowances allowances;
+    exam_allowances_get(exam, sitting->request.examinee, &allowances);
+    tailor_status status = check_attempts(sitting, allowances.extra_attempts, err);
+    if (status != TAILOR_OK)
+        return status;
+    status = exam_course_init(&sitting->course, exam, exam->bank, sitting->request.settings, err);
+    const tailor_design *design = sitting->course.form.design;
+    if (design && tailor_design_needs_gates(design))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "this design's exposure parameters must be derived first: store it with "
+                           "`tailor exam design %s OPTIONS`, then take the test without them",
+                           exam->path);
+    sitting->session = (tailor_session){.examinee = sitting->request.examinee,
+                                        .settings = sitting->request.settings,
+                                        .extra_time = allowances.extra_time};
+    return status;
+}
+
+static tailor_status prepare(tailor_sitting *sitting, tailor_error *err)
+{
+    const tailor_session *session = &sitting->session;
+    bool goes_on =
+        exam_session_latest(sitting->exam, sitting->request.examinee, &sitting->session) &&
+        (session->status == TAILOR_OPEN || session->result_due);
+    tailor_status status = goes_on ? prepare_resumed(sitting, err) : prepare_new(sitting, err);
+    if (status != TAILOR_OK)
+        return status;
+    if (sitting->request.needs_wording && sitting->course.form.unworded)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: item '%s' has no text or no options to show; import its wording, "
+                           "or let a host program put the questions with --ui json",
+                           sitting->exam->path, sitting->course.form.unworded);
+    describe_test(sitting);
+    return TAILOR_OK;
+}
+
+tailor_status tailor_sitting_open(tailor_exam *exam, const tailor_sitting_request *request,
+                                  tailor_sitting **out, tailor_error *err)
+{
+    *out = NULL;
+    const char *name;
+    tailor_status status = exam_examinee_name(exam, request->examinee, &name, err);
+    if (status == TAILOR_OK)
+        status = exam_examinee_lock(exam, name, err);
+    if (status != TAILOR_OK)
+        return status;
+    tailor_sitting *sitting = g_new0(tailor_sitting, 1);
+    sitting->exam = exam;
+    sitting->request = *request;
+    sitting->request.examinee = name;
+    db_read(exam);
+    status = db_end(exam, prepare(sitting, err), err);
+    if (status != TAILOR_OK)
+        g_clear_pointer(&sitting, tailor_sitting_close);
+    *out = sitting;
+    return status;
+}
+
+void tailor_sitting_close(tailor_sitting *sitting)
+{
+    if (!sitting)
+        return;
+    exam_examinee_unlock(sitting->exam, sitting->request.examinee);
+    exam_course_clear(&sitting->course);
+    g_free(sitting);
+}
+
+const tailor_view *tailor_sitting_view(const tailor_sitting *sitting)
+{
+    return &sitting->view;
+}
+
+/* Sessions under equal settings share a row, and with it their exposure counts. */
+static int64_t design_row(tailor_exam *exam, const tailor_settings *settings)
+{
+    g_autofree char *text = exam_settings_text(settings);
+    int64_t id =
+        db_integer(exam, "SELECT id FROM designs WHERE bank = ? AND settings = ? ORDER BY id DESC",
+                   db_int(exam->bank), db_text(text));
+    return id ? id : exam_design_add(exam, text, false);
+}
+
+static int64_t add_session(tailor_exam *exam, const tailor_sitting_request *request)
+{
+    int64_t seed = (int64_t)request->seed, stream = request->row - 1;
+    if (!request->seeded)
+        sqlite3_randomness(sizeof seed, &seed);
+    if (stream < 0)
+        stream = request->seeded ? db_integer(exam, "SELECT count(*) FROM sessions WHERE seed = ?",
+                                              db_int(seed))
+                                 : 0;
+    int64_t examinee = exam_examinee_row(exam, request->examinee);
+    int64_t design = design_row(exam, request->settings);
+    int64_t id = db_insert(
+        exam,
+        "INSERT INTO sessions (examinee, attempt, design, gates, seed, stream, prior_mean, "
+        "prior_sd,"
+        " extra_time, status, started_at) SELECT id,"
+        " (SELECT count(*) + 1 FROM sessions WHERE examinee = ?1), ?2, ?3, ?4, ?5, prior_mean,"
+        " prior_sd, extra_time, 'open', ?6 FROM examinees WHERE id = ?1",
+        db_int(examinee), db_int(design), db_int_unless(exam_gates_latest(exam, design), 0),
+        db_int(seed), db_int(stream), db_int(exam_now()));
+    db_run(exam,
+           "INSERT INTO avoided (session, item) SELECT DISTINCT ?, item FROM sessions"
+           " JOIN answers ON session = sessions.id JOIN versions ON versions.id = version"
+           " WHERE examinee = ?",
+           db_int(id), db_int(examinee));
+    return id;
+}
+
+/* Stores the question at which the course has arrived, or the end. */
+static tailor_status store_next(tailor_sitting *sitting, tailor_error *err)
+{
+    const exam_version *version = sitting->course.current;
+    if (!version)
+        return exam_course_finish(&sitting->course, &sitting->session, NULL, err);
+    sitting->shown_at = exam_now();
+    db_run(sitting->exam,
+           "INSERT INTO answers (session, position, version, code, shown_at)"
+           " VALUES (?, ?, ?, 'pending', ?)",
+           db_int(sitting->session.id), db_int(sitting->course.position), db_int(version->id),
+           db_int(sitting->shown_at));
+    db_run(sitting->exam, "UPDATE items SET shown = shown + 1 WHERE id = ?", db_int(version->item));
+    return TAILOR_OK;
+}
+
+tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err)
+{
+    if (sitting->view.finished)
+        return TAILOR_OK;
+    if (sitting->view.resumed)
+        return tailor_sitting_reply(sitting, NULL, err);
+    tailor_exam *exam = sitting->exam;
+    db_write(exam);
+    exam_session_get(exam, add_session(exam, &sitting->request), &sitting->session);
+    tailor_status status = exam_course_start(&sitting->course, &sitting->session, err);
+    if (status == TAILOR_OK)
+        status = store_next(sitting, err);
+    refresh(sitting);
+    return db_end(exam, status, err);
+}
+
+static int64_t time_until(int64_t deadline)
+{
+    return deadline == TAILOR_NO_DEADLINE ? deadline : MAX(0, deadline - exam_now());
+}
+
+int64_t tailor_sitting_test_time(const tailor_sitting *sitting)
+{
+    return time_until(exam_session_deadline(&sitting->session));
+}
+
+int64_t tailor_sitting_question_time(const tailor_sitting *sitting)
+{
+    return time_until(exam_question_deadline(&sitting->session, sitting->shown_at));
+}
+
+const char *tailor_sitting_objection(const tailor_sitting *sitting, const tailor_reply *reply)
+{
+    return exam_prompt_objection(&sitting->view.prompt, sitting->session.settings, reply);
+}
+
+static tailor_status store_reply(tailor_sitting *sitting, tailor_reply reply, int64_t moment,
+                                 tailor_error *err)
+{
+    exam_course *course = &sitting->course;
+    const exam_version *version = course->current;
+    int position = course->position;
+    int category = exam_mark(&version->question, &reply, sitting->session.settings);
+    tailor_status status = exam_course_respond(course, category, err);
+    if (status != TAILOR_OK)
+        return status;
+    tailor_estimate estimate = tailor_test_estimate(course->test);
+    db_run(sitting->exam,
+           "UPDATE answers SET code = ?, answered_at = ?, choice = ?, typed = ?, category = ?,"
+           " theta = ?, se = ? WHERE session = ? AND position = ?",
+           db_text(tailor_answer_code_name(reply.code)), db_int(moment),
+           db_int_unless(reply.choice, 0), db_text(reply.typed),
+           db_int_unless(category, TAILOR_UNSCORED), db_real(estimate.theta), db_real(estimate.se),
+           db_int(sitting->session.id), db_int(position));
+    if (reply.code == TAILOR_ANSWERED)
+        db_run(
+            sitting->exam,
+            "UPDATE items SET answered = answered + 1, answer_time = answer_time + ? WHERE id = ?",
+            db_int(CLAMP(moment - sitting->shown_at, 0, LONGEST_COUNTED_MS)),
+            db_int(version->item));
+    sitting->view.timed_out = reply.code == TAILOR_TIMED_OUT;
+    return store_next(sitting, err);
+}
+
+static tailor_reply as_stored(const tailor_sitting *sitting, const tailor_reply *reply)
+{
+    tailor_reply stored = {.code = reply->code};
+    if (reply->code == TAILOR_ANSWERED && sitting->view.prompt.option_count > 0)
+        stored.choice = sitting->prompt.choices[reply->choice - 1];
+    else if (reply->code == TAILOR_ANSWERED)
+        stored.typed = reply->typed;
+    return stored;
+}
+
+static tailor_status settle(tailor_sitting *sitting, const tailor_reply *reply, int64_t moment,
+                            tailor_error *err)
+{
+    /* An administrator may have added time, or ended the session. */
+    tailor_session *session = &sitting->session;
+    exam_session_get(sitting->exam, session->id, session);
+    if (session->status == TAILOR_ABANDONED)
+        return tailor_fail(err, TAILOR_ERR_DATA, "an administrator has abandoned this session");
+    if (session->status == TAILOR_FINISHED || !sitting->course.current)
+        return TAILOR_OK;
+    int64_t question_deadline = exam_question_deadline(session, sitting->shown_at);
+    if (moment >= exam_session_deadline(session))
+        return exam_course_finish(&sitting->course, session, tailor_stop_name(TAILOR_STOP_TIME),
+                                  err);
+    if (moment >= question_deadline)
+        return store_reply(sitting, (tailor_reply){.code = TAILOR_TIMED_OUT}, question_deadline,
+                           err);
+    return reply ? store_reply(sitting, as_stored(sitting, reply), moment, err) : TAILOR_OK;
+}
+
+tailor_status tailor_sitting_reply(tailor_sitting *sitting, const tailor_reply *reply,
+                                   tailor_error *err)
+{
+    const char *objection = reply ? tailor_sitting_objection(sitting, reply) : NULL;
+    if (objection)
+        return tailor_fail(err, TAILOR_ERR_DATA, "%s", objection);
+    /* Before the wait for the file, which is not the examinee's doing. */
+    int64_t moment = exam_now();
+    db_write(sitting->exam);
+    tailor_status status = settle(sitting, reply, moment, err);
+    refresh(sitting);
+    return db_end(sitting->exam, status, err);
+}
+
+void tailor_sitting_told(tailor_sitting *sitting)
+{
+    /* If this fails, the result is merely shown once more. */
+    db_write(sitting->exam);
+    db_run(sitting->exam, "UPDATE sessions SET result_due = 0 WHERE id = ?",
+           db_int(sitting->session.id));
+    db_end(sitting->exam, TAILOR_OK, NULL);
+}

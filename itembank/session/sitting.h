@@ -1,0 +1,84 @@
+/* An examinee at a live test. Every interface drives these calls:
+ *
+ *     tailor_sitting_open(exam, &request, &sitting, err);
+ *     tailor_sitting_begin(sitting, err);
+ *     while (!view->finished)
+ *         tailor_sitting_reply(sitting, &reply, err);
+ *     tailor_sitting_told(sitting);
+ *
+ * Whatever the view shows is already durable. After a failure, only close the sitting. */
+#ifndef TAILOR_SESSION_SITTING_H
+#define TAILOR_SESSION_SITTING_H
+
+#include "itembank/exam/exam.h"
+#include "itembank/session/session.h"
+
+enum { TAILOR_LONGEST_ANSWER = 200 }; /* in characters */
+
+typedef struct {
+    const char *examinee;
+    const tailor_settings *settings; /* of a new session; an open one keeps its own */
+    bool needs_wording;              /* refuse a bank with items that are only parameters */
+    bool seeded;                     /* otherwise the seed is secret and random */
+    uint64_t seed;
+    int64_t row; /* as in `simulate`, from 1; 0 is one more than the sessions with this seed */
+} tailor_sitting_request;
+
+typedef enum { TAILOR_CHOICE, TAILOR_RATING, TAILOR_NUMBER, TAILOR_TEXT } tailor_prompt_kind;
+
+/* A question as an examinee may see it. */
+typedef struct {
+    int number; /* from 1, pilots included */
+    const char *id, *text;
+    tailor_prompt_kind kind;
+    const char *options[TAILOR_MAX_OPTIONS]; /* in the order shown */
+    int option_count;
+} tailor_prompt;
+
+typedef struct {
+    const char *examinee;
+    const tailor_settings *settings;
+    bool saved; /* in a file, so that it can be resumed */
+    bool resumed;
+    int most_questions;
+    bool fixed_length;
+    double test_seconds, question_seconds; /* this person's limits; 0 is none */
+
+    tailor_prompt prompt;
+    bool timed_out;               /* the previous question's time ran out */
+    const tailor_estimate *trail; /* after each question that counted */
+    size_t trail_length;
+
+    bool finished;
+    const char *stop_reason;
+    tailor_outcome outcome;
+} tailor_view;
+
+typedef struct tailor_sitting tailor_sitting;
+
+/* Claims the examinee and checks that they may sit. No clock starts, and nothing is written. */
+tailor_status tailor_sitting_open(tailor_exam *exam, const tailor_sitting_request *request,
+                                  tailor_sitting **out, tailor_error *err);
+void tailor_sitting_close(tailor_sitting *sitting);
+/* Always the same address. */
+const tailor_view *tailor_sitting_view(const tailor_sitting *sitting);
+
+/* Starts the session, or goes on with the open one. */
+tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err);
+
+/* Milliseconds left for the test and for the question; TAILOR_NO_DEADLINE without a limit. When
+ * either reaches 0, reply with NULL. */
+int64_t tailor_sitting_test_time(const tailor_sitting *sitting);
+int64_t tailor_sitting_question_time(const tailor_sitting *sitting);
+
+/* NULL if the reply is acceptable, and otherwise what to tell the examinee. Its code is
+ * TAILOR_ANSWERED or TAILOR_OMITTED, and its choice counts the options as shown. */
+const char *tailor_sitting_objection(const tailor_sitting *sitting, const tailor_reply *reply);
+/* Stores an acceptable reply and moves on. If time has run out, that is stored instead. */
+tailor_status tailor_sitting_reply(tailor_sitting *sitting, const tailor_reply *reply,
+                                   tailor_error *err);
+
+/* The end has been shown. Until then, the next sitting shows it again and starts no new test. */
+void tailor_sitting_told(tailor_sitting *sitting);
+
+#endif

@@ -1,0 +1,11 @@
+itembank_sources += files(
+  'csv.c',
+  'dialect.c',
+  'hint.c',
+  'read_options.c',
+  'repeated_ids.c',
+  'row.c',
+  'source.c',
+  'table.c',
+  'words.c',
+)

@@ -1,0 +1,55 @@
+/* A file, a pipe or memory as a stream of whole lines of valid UTF-8. */
+#ifndef TAILOR_TEXT_SOURCE_H
+#define TAILOR_TEXT_SOURCE_H
+
+#include "itembank/text/read_options.h"
+
+#include <glib.h>
+#include <stdint.h>
+
+/* In MiB. */
+enum {
+    TAILOR_MAX_LINE = 16,
+    TAILOR_MAX_DESIGN_FILE = 64,
+    TAILOR_MAX_TABLE_FILE = 1024,
+    TAILOR_MAX_RESPONSE_FILE = 16384,
+};
+#define TAILOR_MIB(count) ((uint64_t)(count) << 20)
+
+typedef struct {
+    char *name; /* for messages */
+    /* data[start] to data[ready - 1] are unread lines, each with its '\n'. A reader advances start
+     * and line, and may write on what it has read. Eight bytes past ready can be loaded. */
+    char *data;
+    size_t start, ready;
+    size_t line; /* the number of the line at start */
+
+    size_t filled, capacity;
+    uint64_t total, size; /* bytes read, and in the file; size is 0 for a pipe */
+    int limit;
+    bool ended, carriage_returns;
+    GIOChannel *channel;
+    const char *encoding;
+    const char *memory;
+    size_t memory_left;
+} tailor_source;
+
+/* Both read the first lines. The path "-" is standard input. limit is in MiB. */
+tailor_status tailor_source_open(const char *path, const tailor_read_options *options, int limit,
+                                 tailor_source **out, tailor_error *err);
+tailor_status tailor_source_from_memory(const char *name, const char *text, size_t length,
+                                        tailor_source **out, tailor_error *err);
+void tailor_source_close(tailor_source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tailor_source, tailor_source_close)
+
+/* Adds lines to the unread ones, which may move; TAILOR_DONE if there are no more. */
+tailor_status tailor_source_more(tailor_source *source, tailor_error *err);
+/* The next line without its ending, valid until the next call; its number is then line - 1. */
+tailor_status tailor_source_line(tailor_source *source, char **out, tailor_error *err);
+
+/* Sets a message about a line, and evaluates to TAILOR_ERR_DATA. */
+#define tailor_source_fail(source, line, err, ...)                                                 \
+    (tailor_error_set(err, __VA_ARGS__),                                                           \
+     tailor_error_locate(err, "%s, line %zu", (source)->name, (size_t)(line)), TAILOR_ERR_DATA)
+
+#endif

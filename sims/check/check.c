@@ -1,0 +1,270 @@
+#include "sims/check/check.h"
+
+#include <glib.h>
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort.h>
+#include <math.h>
+
+typedef struct {
+    const tailor_design *design;
+    const tailor_bank *bank;
+    tailor_item_id *items; /* those not excluded */
+    size_t count;
+    double lowest, step, prior_mean, prior_sd, prior_precision;
+    double cap, length;
+    size_t depth; /* items that the longest test draws on under the cap */
+} survey;
+
+static survey survey_for(const tailor_design *design, double cap)
+{
+    const tailor_settings *settings = tailor_design_settings(design);
+    survey bank = {
+        .design = design,
+        .bank = tailor_design_bank(design),
+        .lowest = tailor_settings_number(settings, "theta-min"),
+        .prior_mean = tailor_settings_number(settings, "prior-mean"),
+        .prior_sd = tailor_settings_number(settings, "prior-sd"),
+        .cap = tailor_settings_is_set(settings, "exposure-bands") ? cap : 1,
+        .length = (double)tailor_design_longest(design),
+    };
+    bank.step =
+        (tailor_settings_number(settings, "theta-max") - bank.lowest) / (SIM_CURVE_POINTS - 1);
+    bank.items = g_new(tailor_item_id, tailor_bank_size(bank.bank));
+    for (tailor_item_id item = 0; item < tailor_bank_size(bank.bank); item++)
+        if (!tailor_design_excludes(design, item))
+            bank.items[bank.count++] = item;
+    bank.depth = MIN((size_t)ceil(bank.length / bank.cap), bank.count);
+    double theta[TAILOR_MAX_DIMENSIONS] = {0}, se[TAILOR_MAX_DIMENSIONS];
+    tailor_design_expected_se(design, NULL, 0, theta, se);
+    bank.prior_precision = 1 / (se[0] * se[0]);
+    return bank;
+}
+
+static double ability_at(const survey *bank, size_t point)
+{
+    return bank->lowest + bank->step * (double)point;
+}
+
+static double share_below(const survey *bank, double theta)
+{
+    return gsl_cdf_ugaussian_P((theta - bank->prior_mean) / bank->prior_sd);
+}
+
+/* Positive where the target is met. */
+static double surplus_at(const survey *bank, const sim_reach *reach, size_t point)
+{
+    double target = tailor_design_target_se(bank->design, ability_at(bank, point));
+    return target > 0 ? log(target / reach->se[point]) : -1;
+}
+
+static void find_ranges(const survey *bank, sim_reach *reach)
+{
+    reach->range_count = 0;
+    reach->share_outside = 1;
+    double from = bank->lowest, before = surplus_at(bank, reach, 0);
+    double below = 0; /* the people beyond a bound count with it */
+    for (size_t point = 1; point <= SIM_CURVE_POINTS; point++) {
+        bool past_end = point == SIM_CURVE_POINTS;
+        double now = past_end ? -INFINITY : surplus_at(bank, reach, point);
+        double crossing = ability_at(bank, point - 1) + bank->step * before / (before - now);
+        if (before < 0 && now >= 0) {
+            from = crossing;
+            below = share_below(bank, from);
+        } else if (before >= 0 && now < 0) {
+            reach->share_outside -= (past_end ? 1 : share_below(bank, crossing)) - below;
+            if (reach->range_count < SIM_MOST_RANGES) {
+                reach->ranges[reach->range_count].from = from;
+                reach->ranges[reach->range_count++].to = crossing;
+            }
+        }
+        before = now;
+    }
+}
+
+/* The informations of the best items at a point, falling. */
+static void best_informations(const survey *bank, size_t point, double *scratch, double *best)
+{
+    for (size_t i = 0; i < bank->count; i++)
+        scratch[i] = tailor_item_information(tailor_bank_item(bank->bank, bank->items[i]),
+                                             ability_at(bank, point));
+    if (bank->depth < 200) {
+        gsl_sort_largest(best, bank->depth, scratch, 1, bank->count);
+        return;
+    }
+    gsl_sort(scratch, 1, bank->count);
+    for (size_t rank = 0; rank < bank->depth; rank++)
+        best[rank] = scratch[bank->count - 1 - rank];
+}
+
+/* The longest test's information; *needed is the length at which it passes wanted. */
+static double test_information(const survey *bank, const double *best, double wanted,
+                               double *needed)
+{
+    double total = 0, length = 0;
+    *needed = NAN;
+    for (size_t rank = 0; rank < bank->depth; rank++) {
+        double share = MIN(bank->cap, bank->length - length);
+        total += share * best[rank];
+        length += share;
+        if (total >= wanted && isnan(*needed))
+            *needed = ceil(length - 1e-9);
+    }
+    return total;
+}
+
+static void set_point(const survey *bank, sim_reach *reach, size_t point, double information)
+{
+    reach->information[point] = information;
+    reach->se[point] = 1 / sqrt(information + bank->prior_precision);
+}
+
+void sim_check_precision(const tailor_design *design, int trait, double cap, sim_precision *out)
+{
+    survey bank = survey_for(design, cap);
+    bool single = tailor_bank_dimensions(bank.bank) == 1;
+    g_autofree double *scratch = g_new(double, bank.count + bank.depth);
+    for (size_t point = 0; point < SIM_CURVE_POINTS; point++) {
+        double theta[TAILOR_MAX_DIMENSIONS], se[TAILOR_MAX_DIMENSIONS];
+        for (int m = 0; m < TAILOR_MAX_DIMENSIONS; m++)
+            theta[m] = m == trait ? ability_at(&bank, point) : bank.prior_mean;
+        double target = out->target[point] = tailor_design_target_se(design, theta[trait]);
+        out->abilities[point] = theta[trait];
+        tailor_design_expected_se(design, bank.items, bank.count, theta, se);
+        set_point(&bank, &out->whole_bank, point,
+                  1 / (se[trait] * se[trait]) - bank.prior_precision);
+        if (!single)
+            continue;
+        out->with_prior.se[point] =
+            1 / sqrt(out->whole_bank.information[point] + 1 / (bank.prior_sd * bank.prior_sd));
+        double *best = scratch + bank.count, wanted = 1 / (target * target) - bank.prior_precision;
+        best_informations(&bank, point, scratch, best);
+        set_point(&bank, &out->longest_test, point,
+                  test_information(&bank, best, wanted, &out->items_needed[point]));
+    }
+    find_ranges(&bank, &out->whole_bank);
+    if (single) {
+        find_ranges(&bank, &out->with_prior);
+        find_ranges(&bank, &out->longest_test);
+    }
+    g_free(bank.items);
+}
+
+sim_supply sim_check_supply(const tailor_design *design, size_t area, double cap)
+{
+    double length = (double)tailor_design_longest(design);
+    if (area == SIZE_MAX) {
+        double supply = 0;
+        for (size_t each = 0; each < tailor_design_area_count(design); each++) {
+            tailor_area_rule rule = tailor_design_area(design, each);
+            supply += MIN((double)rule.items * cap, (double)rule.most);
+        }
+        return (sim_supply){length, supply, supply};
+    }
+    tailor_area_rule rule = tailor_design_area(design, area);
+    double share = isnan(rule.share) ? 0 : rule.share;
+    sim_supply supply = {.needed = MAX(share * length, (double)rule.fewest),
+                         .supply = MIN((double)rule.items * cap, (double)rule.most)};
+    if (supply.supply >= (double)rule.fewest)
+        supply.supported = share > 0 ? supply.supply / share : INFINITY;
+    return supply;
+}
+
+/* Puts value in its place in the falling list, whose last entry drops out. */
+static void insert_best(double *best, size_t depth, double value)
+{
+    for (size_t rank = 0; rank < depth; rank++) {
+        double kept = best[rank];
+        best[rank] = MAX(kept, value);
+        value = MIN(kept, value);
+    }
+}
+
+typedef struct {
+    survey bank;
+    double slope;
+    double *best; /* points by depth */
+    sim_reach reach;
+} growth;
+
+static double new_information(const growth *plan, size_t difficulty, size_t point)
+{
+    tailor_item item = tailor_item_binary(plan->slope, ability_at(&plan->bank, difficulty), 0, 1);
+    return tailor_item_information(&item, ability_at(&plan->bank, point));
+}
+
+/* The mean over people of the SE's excess over its target, or of the SE itself. */
+static double mean_excess(const growth *plan, size_t difficulty, bool over_target)
+{
+    const survey *bank = &plan->bank;
+    double total = 0;
+    for (size_t point = 0; point < SIM_CURVE_POINTS; point++) {
+        double theta = ability_at(bank, point), gain = 0;
+        if (difficulty != SIZE_MAX)
+            gain = new_information(plan, difficulty, point) -
+                   plan->best[(point + 1) * bank->depth - 1];
+        double se = 1 / sqrt(plan->reach.information[point] + bank->cap * MAX(gain, 0) +
+                             bank->prior_precision);
+        double target = over_target ? tailor_design_target_se(bank->design, theta) : 0;
+        total += MAX(se - target, 0) * (share_below(bank, theta + bank->step / 2) -
+                                        share_below(bank, theta - bank->step / 2));
+    }
+    return total;
+}
+
+static void measure(growth *plan)
+{
+    for (size_t point = 0; point < SIM_CURVE_POINTS; point++) {
+        double needed;
+        set_point(&plan->bank, &plan->reach, point,
+                  test_information(&plan->bank, plan->best + point * plan->bank.depth, 0, &needed));
+    }
+    find_ranges(&plan->bank, &plan->reach);
+}
+
+static double add_best_item(growth *plan)
+{
+    bool over_target = mean_excess(plan, SIZE_MAX, true) > 1e-6;
+    size_t winner = 0;
+    double least = INFINITY;
+    for (size_t difficulty = 0; difficulty < SIM_CURVE_POINTS; difficulty += 2) {
+        double excess = mean_excess(plan, difficulty, over_target);
+        winner = excess < least ? difficulty : winner;
+        least = MIN(excess, least);
+    }
+    for (size_t point = 0; point < SIM_CURVE_POINTS; point++)
+        insert_best(plan->best + point * plan->bank.depth, plan->bank.depth,
+                    new_information(plan, winner, point));
+    measure(plan);
+    return ability_at(&plan->bank, winner);
+}
+
+sim_suggestion sim_suggest_items(const tailor_design *design, double cap)
+{
+    growth plan = {.bank = survey_for(design, cap)};
+    survey *bank = &plan.bank;
+    /* In a bank that the longest test uses up, new items add to the rest. */
+    double length = tailor_settings_number(tailor_design_settings(design), "max-items");
+    size_t depth = MIN((size_t)ceil(length / bank->cap), bank->count + SIM_SUGGESTIONS);
+    g_autofree double *scratch = g_new(double, bank->count);
+    plan.best = g_new0(double, SIM_CURVE_POINTS *depth);
+    for (size_t point = 0; point < SIM_CURVE_POINTS; point++)
+        best_informations(bank, point, scratch, plan.best + point * depth);
+    bank->depth = depth;
+    bank->length = length;
+    for (size_t i = 0; i < bank->count; i++)
+        scratch[i] = fabs(tailor_bank_item(bank->bank, bank->items[i])->slopes[0]);
+    gsl_sort(scratch, 1, bank->count);
+    plan.slope = scratch[bank->count * 3 / 4];
+    measure(&plan);
+
+    sim_suggestion suggestion = {.slope = plan.slope / tailor_bank_scale(bank->bank),
+                                 .mean_se_before = mean_excess(&plan, SIZE_MAX, false)};
+    for (size_t i = 0; i < SIM_SUGGESTIONS; i++)
+        suggestion.difficulties[i] = add_best_item(&plan);
+    gsl_sort(suggestion.difficulties, 1, SIM_SUGGESTIONS);
+    suggestion.mean_se_after = mean_excess(&plan, SIZE_MAX, false);
+    suggestion.outside_after = plan.reach.share_outside;
+    g_free(plan.best);
+    g_free(bank->items);
+    return suggestion;
+}

@@ -1,0 +1,1 @@
+sims_sources += files('check.c')

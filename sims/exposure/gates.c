@@ -1,0 +1,173 @@
+#include "sims/exposure/gates.h"
+
+#include "sims/simulation/walk.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Closing the best items raises the demand for the next best, so many small rounds first let the
+ * gates spread through the bank. A few large ones, whose counts add up, then make them precise. */
+enum { SPREADING_ROUNDS = 30, SPREADING_SIZE = 400, REFINING_ROUNDS = 8, REFINING_SIZE = 5000 };
+enum { BISECTIONS = 6, SEED = 1985 };
+
+/* A cap is held if no more of the items than this had to be given through shut gates. */
+static const double FORCED_SHARE = 0.01;
+
+typedef struct {
+    const tailor_design *design;
+    sim_walker *walker;
+    tailor_exposure *exposure;
+    const tailor_progress *progress;
+    uint32_t rounds;
+    uint64_t given, forced; /* in the last round */
+} derivation;
+
+static void finished(void *context, int thread, tailor_test *test, const sim_batch *batch,
+                     const sim_member *members, size_t count)
+{
+    (void)thread, (void)batch, (void)members, (void)count;
+    derivation *job = context;
+    unsigned forced = tailor_test_relaxed(test, TAILOR_RELAX_EXPOSURE);
+    if (forced > 0)
+        __atomic_add_fetch(&job->forced, forced, __ATOMIC_RELAXED);
+}
+
+static double total_given(const tailor_exposure *exposure)
+{
+    double total = 0;
+    for (size_t i = 0; i < exposure->bands * exposure->items; i++)
+        total += exposure->given[i];
+    return total;
+}
+
+static tailor_status run_round(derivation *job, double cap, size_t size, double keep,
+                               tailor_error *err)
+{
+    /* A low cap, or a thin band, needs more people for the same relative precision. */
+    double scale = CLAMP(0.15 / cap, 1, 4) * (job->exposure->bands > 1 ? 2 : 1);
+    sim_population people =
+        sim_population_of(job->design, (size_t)((double)size * scale), SEED + job->rounds++);
+    sim_visitor visitor = {.context = job,
+                           .finished = finished,
+                           .batch_size = people.count,
+                           .gates = job->exposure->gates,
+                           .exposure = job->exposure};
+    double before = total_given(job->exposure);
+    job->forced = 0;
+    tailor_status status = sim_walk(job->walker, &people, &visitor, err);
+    job->given = (uint64_t)llround(total_given(job->exposure) - before);
+    tailor_exposure_derive(job->exposure, job->design, cap, keep);
+    return status;
+}
+
+static tailor_status report(const derivation *job, double fraction, tailor_error *err)
+{
+    if (tailor_progress_report(job->progress, "Deriving exposure gates", fraction))
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_CANCELLED, "interrupted");
+}
+
+static tailor_status spread(derivation *job, double cap, bool *held, tailor_error *err)
+{
+    tailor_exposure_free(job->exposure);
+    tailor_status status = tailor_exposure_new(job->design, &job->exposure, err);
+    job->rounds = 0;
+    for (int round = 0; status == TAILOR_OK && round < SPREADING_ROUNDS; round++) {
+        double keep = round < SPREADING_ROUNDS * 2 / 3 ? 0 : 0.5;
+        status = run_round(job, cap, SPREADING_SIZE, keep, err);
+        if (status == TAILOR_OK)
+            status = report(job, 0.25 * round / SPREADING_ROUNDS, err);
+    }
+    *held = (double)job->forced <= FORCED_SHARE * (double)job->given;
+    return status;
+}
+
+static tailor_status refine(derivation *job, double cap, tailor_error *err)
+{
+    tailor_status status = TAILOR_OK;
+    for (int round = 0; status == TAILOR_OK && round < REFINING_ROUNDS; round++) {
+        status = run_round(job, cap, REFINING_SIZE, round < 2 ? 0.25 : 1, err);
+        if (status == TAILOR_OK)
+            status = report(job, 0.25 + 0.75 * round / REFINING_ROUNDS, err);
+    }
+    return status;
+}
+
+/* Raises *cap to the lowest that is held, to two figures, and leaves its gates spread. */
+static tailor_status find_lowest_cap(derivation *job, double *cap, tailor_error *err)
+{
+    size_t items = job->exposure->items;
+    double low = *cap,
+           high =
+               MIN(1, MAX(4 * (double)tailor_design_longest(job->design) / (double)items, 2 * low));
+    bool held = false;
+    tailor_status status = TAILOR_OK;
+    for (int step = 0; status == TAILOR_OK && step < BISECTIONS; step++) {
+        double middle = sqrt(low * high);
+        status = spread(job, middle, &held, err);
+        *(held ? &high : &low) = middle;
+    }
+    for (held = false; status == TAILOR_OK && !held;) {
+        double unit = pow(10, floor(log10(high)) - 1);
+        *cap = MIN(ceil(high / unit) * unit, 1);
+        status = spread(job, *cap, &held, err);
+        held |= *cap == 1;
+        high = *cap * 1.05;
+    }
+    return status;
+}
+
+static tailor_status derive(derivation *job, tailor_settings *settings, tailor_error *err)
+{
+    double asked = tailor_settings_number(settings, "max-exposure"), cap = asked;
+    bool held;
+    tailor_status status = spread(job, cap, &held, err);
+    if (status == TAILOR_OK && !held && cap < 1)
+        status = find_lowest_cap(job, &cap, err);
+    if (status == TAILOR_OK && cap > asked && !tailor_design_has_area_rules(job->design))
+        return tailor_fail(
+            err, TAILOR_ERR_DESIGN,
+            "max-exposure = %g is impossible: the bank runs out of open items. The "
+            "lowest possible cap for tests of this length is %.2g; raise it to that, "
+            "shorten the test or add items",
+            asked, cap);
+    if (status == TAILOR_OK)
+        status = refine(job, cap, err);
+    if (status != TAILOR_OK)
+        return status;
+    char *text = tailor_design_write_gates(job->design, job->exposure->gates);
+    status = text ? tailor_settings_set(settings, "gates", text, err) : tailor_out_of_memory(err);
+    free(text);
+    return status;
+}
+
+tailor_status sim_derive_gates(const tailor_bank *bank, tailor_settings *settings,
+                               const tailor_progress *progress, tailor_error *err)
+{
+    tailor_design *design;
+    tailor_status status = tailor_design_new(bank, settings, &design, err);
+    bool needed = status == TAILOR_OK && tailor_design_needs_gates(design);
+    tailor_design_free(design);
+    if (!needed)
+        return status;
+
+    /* Start from gates that are all open. */
+    tailor_settings *open = tailor_settings_copy(settings);
+    derivation job = {.progress = progress};
+    design = NULL;
+    status = open ? tailor_settings_set(open, "gates", "for=0", err) : tailor_out_of_memory(err);
+    if (status == TAILOR_OK)
+        status = tailor_design_new(bank, open, &design, err);
+    job.design = design;
+    if (status == TAILOR_OK)
+        status = sim_walker_new(design, &job.walker, err);
+    if (status == TAILOR_OK)
+        status = derive(&job, settings, err);
+    tailor_exposure_free(job.exposure);
+    sim_walker_free(job.walker);
+    tailor_design_free(design);
+    tailor_settings_free(open);
+    return status;
+}

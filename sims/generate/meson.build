@@ -1,1 +1,0 @@
-sims_sources += files('generate.c')

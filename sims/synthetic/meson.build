@@ -1,0 +1,4 @@
+sims_sources += files(
+  'generate.c',
+  'pilot.c',
+)

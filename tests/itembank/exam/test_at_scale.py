@@ -1,0 +1,54 @@
+"""The full-sized trials."""
+import csv
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from itembank.exam.exams import EXAM, answering, ids, questions, sit, store, write_answers
+from itembank.exam.trials import fill_a_room, kill_at_random
+
+
+def test_500_kills_lose_nothing(tailor):
+    kill_at_random(tailor, 500)
+
+
+def test_200_simultaneous_sessions(tailor):
+    fill_a_room(tailor, 200)
+
+
+def simulate(tailor, table, *options):
+    tailor("simulate", EXAM, *options, "--out", "run")
+    with open(f"run/{table}.csv") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility"])
+def test_2000_sessions_show_the_predicted_exposure(tailor, method):
+    """Eligibility feeds back on itself, so its sampling error is not binomial. The error is taken
+    from simulated cohorts of the same size, who are other people with other seeds."""
+    cap, bank, people = 0.2, questions(200), [f"p{n}" for n in range(2000)]
+    store(tailor, bank, "--estimator", "eap", "--max-items", 15, "--exposure", method,
+          "--max-exposure", cap)
+    cohorts = np.array([[float(row["exposure"]) for row in
+                         simulate(tailor, "items", "--examinees", len(people), "--seed", seed)]
+                        for seed in range(1, 61)])
+    tests = [ids(sit(name, answering(name, bank), "--seed", 99)[0]) for name in people]
+    seen = Counter(item for test in tests for item in test)
+    live = np.array([seen[item] for item in ids(bank)]) / len(people)
+
+    predicted = cohorts.mean(axis=0)
+    used = predicted * len(people) >= 10
+    errors = (live - predicted)[used] / cohorts.std(axis=0, ddof=1)[used]
+    spread = np.sqrt(np.mean(errors ** 2))
+    print(f"{method}: {used.sum()} items, RMS z {spread:.2f}, largest |z| {abs(errors).max():.2f}, "
+          f"highest exposure {live.max():.3f} live and {cohorts.max(axis=1).mean():.3f} simulated")
+    assert spread < 1.4 and abs(errors).max() < 4.5
+    assert live.max() < cap + 4 * np.sqrt(cap * (1 - cap) / len(people))
+
+    answers = write_answers(people, bank)
+    replayed = simulate(tailor, "examinees", "--responses", answers, "--seed", 99)
+    assert [row["items"].split() for row in replayed] == tests
+    assert {row["id"]: row["shown"] for row in tailor.json("bank", "show", EXAM)["items"]
+            if row["shown"]} == seen
+    assert tailor.json("verify", EXAM)["sessions"] == len(people)

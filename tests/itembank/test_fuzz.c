@@ -1,0 +1,203 @@
+/* The fuzzers' targets. Built by the script fuzz, this is a libFuzzer program; as a unit test it
+ * replays the folder seeds, which also keeps every input that once found a fault. */
+#include "itembank/banks/bank_file.h"
+#include "itembank/banks/design_file.h"
+#include "itembank/responses/ability_file.h"
+#include "itembank/responses/response_file.h"
+#include "tailor/design.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+static const char BANK[] = "id,model,a,b1,b2,area,option1,option2,option3,key,reversed,pilot\n"
+                           "q1,2PL,1.2,-1,,x,red,green,blue,B,no,no\n"
+                           "q2,2PL,0.8,0,,x,,,,3 +- 1|three,no,no\n"
+                           "q3,GRM,1.5,-1,1,y,never,often,always,,yes,no\n"
+                           "q4,GPCM,1,0.5,-0.5,y,,,,,no,no\n"
+                           "q5,,,,,y,yes,no,,A,no,yes\n";
+
+static tailor_questions *fixed_bank(void)
+{
+    tailor_questions *questions = NULL;
+    if (tailor_questions_parse("bank", BANK, strlen(BANK), NULL, &questions, NULL) != TAILOR_OK)
+        g_error("the fixed bank is refused");
+    return questions;
+}
+
+static void check_note(void *context, const char *text)
+{
+    (void)context;
+    g_assert_true(*text);
+}
+
+/* A bank that was read is written, and reads back as the same text. */
+static void check_round_trip(const tailor_questions *questions)
+{
+    g_autoptr(GString) first = g_string_new(NULL);
+    g_autoptr(GString) second = g_string_new(NULL);
+    g_autoptr(tailor_questions) again = NULL;
+    tailor_error err;
+    if (tailor_questions_write(questions, TAILOR_FORM_TAILOR, 1, first, &err) != TAILOR_OK ||
+        tailor_questions_parse("again", first->str, first->len, NULL, &again, &err) != TAILOR_OK ||
+        tailor_questions_write(again, TAILOR_FORM_TAILOR, 1, second, &err) != TAILOR_OK)
+        g_error("%s in:\n%s", err.message, first->str);
+    g_assert_cmpstr(first->str, ==, second->str);
+    (void)tailor_questions_write(questions, TAILOR_FORM_CATR, 1.7, second, &err);
+    (void)tailor_questions_write(questions, TAILOR_FORM_MIRT, 1.7, second, &err);
+}
+
+static void fuzz_bank(const char *text, size_t length)
+{
+    const tailor_read_options variants[] = {
+        {.note = check_note},
+        {.model = "gpcm", .missing = "99", .uncalibrated = "pilot", .unsupported = "skip"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        g_autoptr(tailor_questions) questions = NULL;
+        tailor_error err;
+        if (tailor_questions_parse("fuzz", text, length, &variants[i], &questions, &err) !=
+            TAILOR_OK)
+            continue;
+        const tailor_question *first = tailor_questions_at(questions, 0);
+        g_assert_cmpint(tailor_question_score(first, 1, first->accepted), <,
+                        first->item.categories);
+        check_round_trip(questions);
+        return;
+    }
+}
+
+static void check_people(const tailor_people *people, const tailor_questions *questions)
+{
+    const tailor_responses *responses = &people->responses;
+    for (size_t i = 0; i < responses->starts[responses->people]; i++) {
+        tailor_answer answer = responses->answers[i];
+        g_assert_cmpuint(answer.item, <, responses->items);
+        int categories = questions ? tailor_questions_at(questions, answer.item)->item.categories
+                                   : people->categories[answer.item];
+        g_assert_true(answer.category >= 0 && answer.category < categories &&
+                      categories <= TAILOR_MAX_CATEGORIES);
+    }
+}
+
+static void read_responses(const char *path, const tailor_questions *questions,
+                           const tailor_read_options *options)
+{
+    tailor_response_file *file;
+    tailor_people people;
+    tailor_error err;
+    if (tailor_response_file_open(path, questions, options, &file, &err) != TAILOR_OK)
+        return;
+    while (tailor_response_file_next(file, &people, &err) == TAILOR_OK)
+        check_people(&people, questions);
+    tailor_response_file_close(file);
+}
+
+static void fuzz_responses(const char *text, size_t length)
+{
+    g_autofree char *path = NULL;
+    int descriptor = g_file_open_tmp(NULL, &path, NULL);
+    g_assert_true(write(descriptor, text, length) == (ssize_t)length);
+    close(descriptor);
+    const tailor_read_options variants[] = {
+        {.note = check_note},
+        {.answers = "raw", .omissions = "wrong", .missing = "9,x", .note = check_note},
+        {.coding = "1", .group = "group", .reverse = "q4", .ignore = "q2"},
+        {.layout = "ordered", .answers = "scored"},
+        {.key = path},
+    };
+    /* The length chooses the options, so that the fuzzer can steer them. */
+    const tailor_read_options *options = &variants[length % G_N_ELEMENTS(variants)];
+    g_autoptr(tailor_questions) questions = fixed_bank();
+    read_responses(path, questions, options);
+    read_responses(path, NULL, options);
+    tailor_abilities *abilities;
+    (void)tailor_abilities_read(path, NULL, &abilities, NULL);
+    tailor_abilities_free(abilities);
+    g_unlink(path);
+}
+
+static void check_design(const tailor_settings *settings)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    tailor_settings *again = tailor_settings_new();
+    tailor_error err;
+    tailor_design_file_write(settings, text);
+    if (tailor_design_file_parse("again", text->str, again, &err) != TAILOR_OK)
+        g_error("%s in:\n%s", err.message, text->str);
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (size_t i = 0; i < count; i++)
+        g_assert_cmpstr(tailor_settings_text(settings, options[i].name), ==,
+                        tailor_settings_text(again, options[i].name));
+    tailor_settings_free(again);
+
+    g_autoptr(tailor_questions) questions = fixed_bank();
+    tailor_bank *bank = NULL;
+    tailor_design *design = NULL;
+    if (tailor_questions_to_bank(questions, 1, &bank, &err) == TAILOR_OK)
+        (void)tailor_design_new(bank, settings, &design, &err);
+    tailor_design_free(design);
+    tailor_bank_free(bank);
+}
+
+static void fuzz_design(const char *text, size_t length)
+{
+    g_autofree char *ended = g_strndup(text, length);
+    tailor_settings *settings = tailor_settings_new();
+    tailor_error err;
+    if (tailor_design_file_parse("fuzz", ended, settings, &err) == TAILOR_OK)
+        check_design(settings);
+    tailor_settings_free(settings);
+}
+
+/* Each has a folder of seeds. Moodle's files come in by the same door as other banks. */
+static const struct {
+    const char *name;
+    void (*run)(const char *text, size_t length);
+} TARGETS[] = {{"bank", fuzz_bank},
+               {"responses", fuzz_responses},
+               {"design", fuzz_design},
+               {"moodle", fuzz_bank}};
+
+#ifdef FUZZING
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t length)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(TARGETS); i++)
+        if (strcmp(g_getenv("TAILOR_FUZZ"), TARGETS[i].name) == 0)
+            TARGETS[i].run((const char *)data, length);
+    return 0;
+}
+
+#else
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static void replays_seeds(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < G_N_ELEMENTS(TARGETS); i++) {
+        g_autofree char *folder = g_build_filename(g_getenv("TAILOR_SOURCE"),
+                                                   "tests/itembank/seeds", TARGETS[i].name, NULL);
+        g_autoptr(GDir) seeds = g_dir_open(folder, 0, NULL);
+        assert_non_null(seeds);
+        for (const char *name; (name = g_dir_read_name(seeds));) {
+            g_autofree char *path = g_build_filename(folder, name, NULL);
+            g_autofree char *text = NULL;
+            gsize length = 0;
+            assert_true(g_file_get_contents(path, &text, &length, NULL));
+            TARGETS[i].run(text, length);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(replays_seeds)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+#endif

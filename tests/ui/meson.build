@@ -1,0 +1,14 @@
+unit_tests += [
+  'ui/report/test_chart',
+  'ui/report/test_report',
+]
+python_tests += [
+  'ui/cli/test_command_line',
+  'ui/cli/test_manual',
+  'ui/cli/test_output',
+  'ui/commands/test_score',
+  'ui/commands/test_screens',
+  'ui/commands/test_ssh',
+  'ui/commands/test_take',
+]
+slow_python_tests += ['ui/cli/test_install']

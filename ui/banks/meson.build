@@ -1,2 +1,0 @@
-ui_commands += ['bank_generate']
-ui_sources += files('generate.c')

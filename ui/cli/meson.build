@@ -1,0 +1,10 @@
+ui_sources += files(
+  'arguments.c',
+  'catalogue.c',
+  'dispatch.c',
+  'help.c',
+  'output.c',
+  'progress.c',
+  'setup.c',
+  'signals.c',
+)

@@ -1,0 +1,75 @@
+#include "itembank/banks/bank_file.h"
+#include "ui/cli/output.h"
+#include "ui/cli/setup.h"
+#include "ui/report/text.h"
+#include "ui/screens/wording.h"
+
+static const ui_option OPTIONS[] = {
+    {"as", UI_CHOICE, TAILOR_BANK_FORMS,
+     "Tailor's own form, or the parameters as catR or mirt loads them", .fallback = "tailor"},
+    {"out", UI_OUTPUT, "FILE", .help = "write here, not to standard output"},
+    {0},
+};
+
+static tailor_status write_bank(const ui_arguments *arguments, const ui_setup *setup,
+                                tailor_error *err)
+{
+    tailor_bank_form form = (tailor_bank_form)ui_get_choice(arguments, "as");
+    double scale = tailor_settings_number(setup->designs[0].settings, "scale");
+    bool all_pilots = tailor_questions_bank_size(setup->questions) == 0;
+    if (all_pilots && form != TAILOR_FORM_TAILOR)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s has only pilot items, which that form leaves out; leave out --as",
+                           setup->path);
+    /* What is exported to be edited and imported again must not get the constant twice. */
+    bool as_stored = setup->from_exam && form == TAILOR_FORM_TAILOR;
+    g_autoptr(GString) text = g_string_new(NULL);
+    const char *path = ui_get_text(arguments, "out");
+    FILE *stream;
+    tailor_status status =
+        tailor_questions_write(setup->questions, form, as_stored ? 1 : scale, text, err);
+    if (status == TAILOR_OK)
+        status = setup->from_exam ? ui_output_open_private(arguments, path, &stream, err)
+                                  : ui_output_open(arguments, path, &stream, err);
+    if (status != TAILOR_OK)
+        return status;
+
+    ui_write_file_text(text->str, stream);
+    if (all_pilots)
+        ui_note("Every item is a pilot: as you give one parameters, set its pilot cell to no.");
+    if (scale != 1 && as_stored)
+        ui_note("The parameters are as stored, under D = %g: elsewhere, read them with --scale %g.",
+                scale, scale);
+    else if (scale != 1)
+        ui_note("D = %g is multiplied into the parameters: read them with D = 1.", scale);
+    return TAILOR_OK;
+}
+
+static tailor_status run(const ui_arguments *arguments, tailor_error *err)
+{
+    ui_setup setup;
+    tailor_status status = ui_setup_read(arguments, ui_operand(arguments, 0), &setup, err);
+    if (status == TAILOR_OK)
+        status = write_bank(arguments, &setup, err);
+    ui_setup_close(&setup);
+    return status;
+}
+
+const ui_command command_bank_export = {
+    .name = "bank export",
+    .topic = UI_TOPIC_BANKS,
+    .operands = "BANK",
+    .summary = "write a bank as CSV for Tailor, catR or mirt",
+    .description =
+        "Tailor's own form holds everything, keys included, and can be edited and imported "
+        "again. The other two hold the parameters of the scored items. A file written from an exam "
+        "file is private to its owner.",
+    .examples =
+        (const ui_example[]){
+            {"tailor bank export exam.db --out bank.csv", "to edit in a spreadsheet"},
+            {"tailor bank export exam.db --as mirt --out pars.csv", "for R's mirt"},
+            {0}},
+    .options = OPTIONS,
+    .shared = UI_READS_BANK | UI_SCALE,
+    .run = run,
+};

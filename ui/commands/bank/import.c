@@ -1,0 +1,127 @@
+#include "itembank/banks/bank_file.h"
+#include "ui/cli/setup.h"
+#include "ui/commands/exam/storing.h"
+
+static const ui_option OPTIONS[] = {
+    {"replace", UI_SWITCH, .help = "retire the stored items that the files do not have"},
+    {0},
+};
+
+/* Whether every question without parameters is a stored one, whose wording is being edited. */
+static bool only_edits_lack_parameters(const tailor_questions *incoming,
+                                       const tailor_questions *stored)
+{
+    for (size_t i = 0; i < tailor_questions_count(incoming); i++) {
+        const tailor_question *question = tailor_questions_at(incoming, i);
+        if (!tailor_question_has_parameters(question) &&
+            tailor_questions_find(stored, question->labels.id) == TAILOR_NO_ITEM)
+            return false;
+    }
+    return true;
+}
+
+static tailor_status read_files(const ui_arguments *arguments, const tailor_questions *stored,
+                                tailor_questions **out, tailor_error *err)
+{
+    size_t count = ui_operand_count(arguments) - 1;
+    g_autofree const char **paths = g_new(const char *, count);
+    bool rereadable = true;
+    for (size_t i = 0; i < count; i++) {
+        paths[i] = ui_operand(arguments, i + 1);
+        rereadable &= g_file_test(paths[i], G_FILE_TEST_IS_REGULAR);
+        if (tailor_is_exam_file(paths[i]))
+            return tailor_fail(
+                err, TAILOR_ERR_DESIGN,
+                "%s is an exam file; name the exam file first, and after it files such "
+                "as `tailor bank export` writes",
+                paths[i]);
+    }
+    tailor_read_options options = ui_read_options(arguments);
+    tailor_status status = tailor_questions_read(paths, count, &options, out, err);
+    if (status != TAILOR_ERR_DATA || !stored || options.uncalibrated || !rereadable)
+        return status;
+    /* The reader refuses questions without parameters, but stored items already have theirs. */
+    options.uncalibrated = "pilot";
+    options.note = NULL;
+    if (tailor_questions_read(paths, count, &options, out, NULL) != TAILOR_OK)
+        return status;
+    return only_edits_lack_parameters(*out, stored) ? TAILOR_OK : status;
+}
+
+/* The scale constant is one for the whole file, so a new one must not reach old parameters. */
+static tailor_status check_rescaling(const ui_draft *draft, const tailor_questions *incoming,
+                                     double old_scale, tailor_error *err)
+{
+    for (size_t i = 0; i < tailor_questions_count(draft->questions); i++) {
+        const tailor_question *question = tailor_questions_at(draft->questions, i);
+        tailor_item_id index = tailor_questions_find(incoming, question->labels.id);
+        bool renewed = index != TAILOR_NO_ITEM &&
+                       tailor_question_has_parameters(tailor_questions_at(incoming, index));
+        if (!renewed && tailor_question_has_parameters(question))
+            return tailor_fail(
+                err, TAILOR_ERR_DESIGN,
+                "%s holds item '%s' under --scale %g, and one file has one scale; "
+                "convert the new parameters with `tailor bank export FILE --scale D`",
+                draft->path, question->labels.id, old_scale);
+    }
+    return TAILOR_OK;
+}
+
+static tailor_status take_in(const ui_arguments *arguments, ui_draft *draft,
+                             const tailor_questions *incoming, tailor_error *err)
+{
+    bool is_new = !draft->questions;
+    double old_scale = tailor_settings_number(draft->settings, "scale");
+    tailor_questions *stored =
+        is_new ? tailor_questions_new(tailor_questions_dimensions(incoming)) : draft->questions;
+    tailor_status status = tailor_questions_merge(stored, incoming, ui_given(arguments, "replace"),
+                                                  &draft->questions, err);
+    tailor_questions_free(stored);
+    const char *correlation = tailor_questions_correlation(incoming);
+    if (status == TAILOR_OK && correlation)
+        status = tailor_settings_set(draft->settings, "prior-correlation", correlation, err);
+    if (status == TAILOR_OK)
+        status = ui_settings_apply(arguments, 0, draft->settings, err);
+    if (status == TAILOR_OK && tailor_settings_number(draft->settings, "scale") != old_scale)
+        status = check_rescaling(draft, incoming, old_scale, err);
+    return status;
+}
+
+static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
+{
+    tailor_questions *incoming = NULL;
+    tailor_status status = read_files(arguments, draft->questions, &incoming, err);
+    if (status == TAILOR_OK)
+        status = take_in(arguments, draft, incoming, err);
+    tailor_questions_free(incoming);
+    return status;
+}
+
+static tailor_status run(const ui_arguments *arguments, tailor_error *err)
+{
+    return ui_change_exam(arguments, TAILOR_EXAM_CREATE, change, err);
+}
+
+const ui_command command_bank_import = {
+    .name = "bank import",
+    .topic = UI_TOPIC_BANKS,
+    .operands = "EXAM FILE...",
+    .summary = "make an exam file, or add and edit its items",
+    .description =
+        "Reads parameters and questions, joins the files by item id, and stores them: all "
+        "or nothing. A new exam file is private to its owner.\n"
+        "An item that is already stored gets a new version if it differs, and keeps whatever "
+        "the files leave out, so wording and parameters can be updated apart. Sessions keep "
+        "the versions that they began with. Design options are stored too.",
+    .examples =
+        (const ui_example[]){
+            {"tailor bank import exam.db bank.csv --estimator eap --max-items 30",
+             "a bank and its design"},
+            {"tailor bank import exam.db questions.gift parameters.csv", "join two files by id"},
+            {"tailor bank import exam.db new.csv --uncalibrated pilot --pilot-items 3",
+             "seed new questions into tests"},
+            {0}},
+    .options = OPTIONS,
+    .shared = UI_FORMAT | UI_THREADS | UI_READS_BANK | UI_DESIGN_ALL,
+    .run = run,
+};

@@ -1,0 +1,9 @@
+ui_sources += files(
+  'check.c',
+  'export.c',
+  'generate.c',
+  'import.c',
+  'link.c',
+  'retire.c',
+  'show.c',
+)

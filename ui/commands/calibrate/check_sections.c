@@ -1,0 +1,191 @@
+/* The sections on item fit, drift and DIF. */
+#include "ui/commands/calibrate/sections.h"
+#include "ui/commands/calibrate/table.h"
+
+#include <glib.h>
+
+enum { TEXT_ROWS = 100, NAMED = 12 };
+
+/* The items that a warning names. */
+typedef struct {
+    GString *ids;
+    size_t count;
+} suspects;
+
+static void suspect(suspects *list, const char *id)
+{
+    if (list->count == 0)
+        list->ids = g_string_new(id);
+    else if (list->count < NAMED)
+        g_string_append_printf(list->ids, ", %s", id);
+    list->count++;
+}
+
+/* Also releases the list. */
+static void warn_of(suspects *list, const char *what, ui_report *report)
+{
+    if (list->count == 0)
+        return;
+    if (list->count > NAMED)
+        g_string_append_printf(list->ids, " and %zu more", list->count - NAMED);
+    ui_report_warning(report, "%s: %s.", what, list->ids->str);
+    g_string_free(list->ids, TRUE);
+}
+
+static void warn_of_untested(suspects *list, const char *check, const char *where,
+                             ui_report *report)
+{
+    g_autofree char *what =
+        g_strdup_printf("Not tested for %s, which needs %d answers to an item%s", check,
+                        TAILOR_FIT_LEAST_ANSWERS, where);
+    warn_of(list, what, report);
+}
+
+static const char *fit_flag(const tailor_item_fit *fit)
+{
+    if (fit->miskeyed)
+        return "miskeyed";
+    return fit->misfit ? "misfit" : "";
+}
+
+static void add_fit(const ui_analysis *analysis, ui_report *report)
+{
+    static const ui_heading HEADINGS[] = {
+        {"id", "Item"},       {"chi_square", "Chi-square"},
+        {"df", "df"},         {"p", "p"},
+        {"rmsd", "RMSD"},     {"infit", "Infit"},
+        {"outfit", "Outfit"}, {"correlation", "Correlation"},
+        {"flag", "Flag"},     {NULL, NULL},
+    };
+    ui_report_section(report, "Item fit");
+    ui_table *table = ui_report_table_of(report, "fit", NULL, HEADINGS);
+    ui_table_limit(table, TEXT_ROWS);
+    suspects misfits = {0};
+    suspects miskeys = {0};
+    suspects untested = {0};
+    for (size_t item = 0; item < analysis->calibration->count; item++) {
+        const tailor_item_fit *fit = &analysis->fits[item];
+        const char *id = analysis->spec->ids[item];
+        if (fit->bin_count == 0)
+            continue;
+        ui_value row[] = {
+            ui_text(id),
+            ui_number(fit->chi_square, 1),
+            ui_number(fit->df, 0),
+            ui_number(fit->p, 4),
+            ui_number(fit->rmsd, 3),
+            ui_number(fit->infit, 2),
+            ui_number(fit->outfit, 2),
+            ui_number(fit->correlation, 2),
+            ui_text(fit_flag(fit)),
+        };
+        ui_table_add_row(table, row, G_N_ELEMENTS(row));
+        if (fit->miskeyed || fit->misfit)
+            suspect(fit->miskeyed ? &miskeys : &misfits, id);
+        if (fit->too_few)
+            suspect(&untested, id);
+    }
+    warn_of(&miskeys,
+            "Likely miskeyed or worded in reverse, as abler people score lower or hardly higher",
+            report);
+    warn_of(&misfits, "The model's curve does not fit the answers", report);
+    warn_of_untested(&untested, "fit", "", report);
+}
+
+static void add_shift_chart(const tailor_item_shift *shifts, size_t count, const char *const *ids,
+                            ui_report *report)
+{
+    g_autofree double *values = g_new(double, 3 * count);
+    g_autofree const char **labels = g_new(const char *, count);
+    for (size_t item = 0; item < count; item++) {
+        values[item] = shifts[item].shift;
+        values[count + item] = shifts[item].shift - 2 * shifts[item].se;
+        values[2 * count + item] = shifts[item].shift + 2 * shifts[item].se;
+        labels[item] = shifts[item].verdict != TAILOR_STEADY ? ids[item] : "";
+    }
+    ui_report_show(report, UI_IN_HTML);
+    ui_chart *chart =
+        ui_report_chart(report, "Shift in difficulty, with two SEs", "Item's position", "Shift");
+    ui_report_show(report, UI_IN_ALL);
+    ui_chart_add(chart, &(ui_series){.mark = UI_POINTS,
+                                     .count = count,
+                                     .y = values,
+                                     .low = values + count,
+                                     .high = values + 2 * count,
+                                     .labels = labels});
+    ui_chart_reference(chart, UI_Y, 0, NULL);
+}
+
+static void add_shifts(const ui_analysis *analysis, const tailor_item_shift *shifts,
+                       const char *key, const char *warning, ui_report *report)
+{
+    static const ui_heading HEADINGS[] = {
+        {"id", "Item"},          {"answers", "Answers"}, {"shift", "Shift"},           {"se", "SE"},
+        {"logits", "In logits"}, {"slope_z", "Slope z"}, {"chi_square", "Chi-square"}, {"p", "p"},
+        {"flag", "Flag"},        {NULL, NULL},
+    };
+    static const char *const VERDICTS[] = {"", "harder", "easier", "steeper", "flatter"};
+    add_shift_chart(shifts, analysis->calibration->count, analysis->spec->ids, report);
+    ui_table *table = ui_report_table_of(report, key, NULL, HEADINGS);
+    ui_table_limit(table, TEXT_ROWS);
+    suspects moved = {0};
+    suspects untested = {0};
+    for (size_t item = 0; item < analysis->calibration->count; item++) {
+        const tailor_item_shift *of = &shifts[item];
+        if (of->answers == 0)
+            continue;
+        ui_value row[] = {
+            ui_text(analysis->spec->ids[item]),
+            ui_count(of->answers),
+            ui_number(of->shift, 3),
+            ui_number(of->se, 3),
+            ui_number(of->logits, 2),
+            ui_number(of->slope_z, 1),
+            ui_number(of->chi_square, 1),
+            ui_number(of->p, 4),
+            ui_text(VERDICTS[of->verdict]),
+        };
+        ui_table_add_row(table, row, G_N_ELEMENTS(row));
+        if (of->verdict != TAILOR_STEADY)
+            suspect(&moved, analysis->spec->ids[item]);
+        if (of->too_few)
+            suspect(&untested, analysis->spec->ids[item]);
+    }
+    warn_of(&moved, warning, report);
+    bool is_dif = shifts == analysis->dif;
+    warn_of_untested(&untested, is_dif ? "DIF" : "drift", is_dif ? " in each group" : "", report);
+}
+
+static void add_population(ui_report *report, const char *key, const char *who,
+                           tailor_population population)
+{
+    g_autofree char *mean_key = g_strconcat(key, "_mean", NULL);
+    g_autofree char *sd_key = g_strconcat(key, "_sd", NULL);
+    g_autofree char *mean_label = g_strconcat("Mean of ", who, NULL);
+    g_autofree char *sd_label = g_strconcat("SD of ", who, NULL);
+    ui_report_field(report, mean_key, mean_label, ui_number(population.mean, 3));
+    ui_report_field(report, sd_key, sd_label, ui_number(population.sd, 3));
+}
+
+void ui_report_checks(const ui_analysis *analysis, ui_report *report)
+{
+    if (analysis->fits)
+        add_fit(analysis, report);
+    if (analysis->drift) {
+        ui_report_section(report, "Drift");
+        ui_report_note(report, "On the scale of %s. A positive shift means harder now.",
+                       ui_get_text(analysis->arguments, "drift"));
+        add_population(report, "drift", "these people", analysis->drift_population);
+        add_shifts(analysis, analysis->drift, "drift", "Drifted", report);
+    }
+    if (analysis->dif) {
+        const char *focal = ui_get_text(analysis->arguments, "dif");
+        const char *reference = ui_get_text(analysis->arguments, "reference");
+        ui_report_section(report, "Differential item functioning");
+        ui_report_note(report, "A positive shift means harder for %s at equal ability.", focal);
+        add_population(report, "focal", focal, analysis->dif_populations[TAILOR_GROUP_FOCAL]);
+        add_population(report, "reference", reference ? reference : "the others",
+                       analysis->dif_populations[TAILOR_GROUP_REFERENCE]);
+        add_shifts(analysis, analysis->dif, "dif", "Differs between the groups", report);
+    }
+}

@@ -1,0 +1,270 @@
+/* The tables of items. Programs get every column in one table; people get it in narrower parts. */
+#include "tailor/factors.h"
+#include "ui/commands/calibrate/results.h"
+
+#include <math.h>
+
+typedef enum {
+    SLOPE,
+    DIFFICULTY,
+    INTERCEPT,
+    LOWER,
+    UPPER,
+    LOADING,
+    COMMUNALITY,
+    THRESHOLD,
+    MDISC,
+    CATEGORY_DIFFICULTY,
+    COSINE,
+} quantity;
+
+typedef struct {
+    quantity what;
+    int index;
+} column;
+
+typedef struct {
+    const ui_calibration_result *result;
+    int dimensions, steps;
+    bool lower, upper; /* whether any item has that asymptote */
+    bool remarks;      /* whether any item is other than plainly estimated */
+    bool errors;       /* whether parameters come with theirs */
+    ui_table *table;
+    bool for_people;
+    GArray *columns;
+} item_table;
+
+const char *ui_calibration_factor_name(const ui_calibration_job *job, int factor)
+{
+    static const char *const NAMES[TAILOR_MAX_DIMENSIONS] = {"F1", "F2", "F3", "F4",  "F5",  "F6",
+                                                             "F7", "F8", "F9", "F10", "F11", "F12"};
+    return job->pattern ? g_ptr_array_index(job->factor_names, factor) : NAMES[factor];
+}
+
+static item_table start_table(const ui_calibration_result *result, ui_report *report,
+                              const char *key, const char *title)
+{
+    enum { ROWS_IN_TERMINAL = 200 };
+    const tailor_calibration *fit = result->fit;
+    tailor_family family = result->job->spec.family;
+    item_table self = {
+        .result = result,
+        .dimensions = fit->dimensions,
+        .lower = family == TAILOR_FAMILY_3PL || family == TAILOR_FAMILY_4PL,
+        .upper = family == TAILOR_FAMILY_4PL,
+        .errors = key || fit->dimensions == 1,
+        .table = ui_report_table(report, key, title),
+        .for_people = !key,
+        .columns = g_array_new(FALSE, FALSE, sizeof(column)),
+    };
+    for (size_t i = 0; i < fit->count; i++) {
+        self.steps = MAX(self.steps, fit->items[i].item.categories - 1);
+        self.lower |= fit->items[i].item.lower > 0;
+        self.upper |= fit->items[i].item.upper < 1;
+        self.remarks |= fit->items[i].status != TAILOR_ITEM_ESTIMATED ||
+                        tailor_calibrated_item_doubt(&fit->items[i]);
+    }
+    ui_table_limit(self.table, ROWS_IN_TERMINAL);
+    ui_table_column(self.table, "id", "Item");
+    return self;
+}
+
+/* Columns stem1, stem2 and so on, or with a count of 0 the one column stem. */
+static void add_columns(const item_table *self, quantity what, const char *stem, int count)
+{
+    for (int index = 0; index < MAX(count, 1); index++) {
+        g_autofree char *name =
+            count > 0 ? g_strdup_printf("%s%d", stem, index + 1) : g_strdup(stem);
+        bool by_factor = what == LOADING && self->for_people;
+        ui_table_column(self->table, name,
+                        by_factor ? ui_calibration_factor_name(self->result->job, index) : name);
+        g_array_append_vals(self->columns, &(column){what, index}, 1);
+    }
+}
+
+/* As a bank file names them. */
+static void add_parameters(const item_table *self)
+{
+    if (self->dimensions == 1) {
+        add_columns(self, SLOPE, "a", 0);
+        add_columns(self, DIFFICULTY, "b", self->steps > 1 ? self->steps : 0);
+    } else {
+        add_columns(self, SLOPE, "a", self->dimensions);
+        add_columns(self, INTERCEPT, "d", self->steps);
+    }
+    if (self->lower)
+        add_columns(self, LOWER, "c", 0);
+    if (self->upper)
+        add_columns(self, UPPER, self->dimensions == 1 ? "d" : "u", 0);
+}
+
+static ui_value parameter(const item_table *self, double value, double error)
+{
+    ui_value number = ui_number(value, self->steps > 2 || self->dimensions > 2 ? 2 : 3);
+    return self->errors ? ui_with_error(number, error) : number;
+}
+
+static ui_value cell(const item_table *self, column at, const tailor_item *item,
+                     const tailor_item_errors *errors, const tailor_factor_item *derived)
+{
+    double scale = self->result->job->scale;
+    int i = at.index;
+    bool per_step = at.what == DIFFICULTY || at.what == INTERCEPT || at.what == THRESHOLD ||
+                    at.what == CATEGORY_DIFFICULTY;
+    if (per_step && i + 1 >= item->categories)
+        return ui_missing();
+    switch (at.what) {
+    case SLOPE:
+        return parameter(self, item->slopes[i], errors->slopes[i] / scale);
+    case DIFFICULTY:
+        return parameter(self, tailor_item_threshold(item, i), errors->thresholds[i]);
+    case INTERCEPT:
+        return parameter(self, item->intercepts[i], errors->intercepts[i] / scale);
+    case LOWER:
+        return parameter(self, item->lower, errors->lower);
+    case UPPER:
+        return parameter(self, item->upper, errors->upper);
+    case LOADING:
+        return ui_number(derived->loadings[i], 2);
+    case COMMUNALITY:
+        return ui_number(derived->communality, 2);
+    case THRESHOLD:
+        return ui_number(derived->thresholds[i], 2);
+    case MDISC:
+        return ui_number(derived->discrimination / scale, 2);
+    case CATEGORY_DIFFICULTY:
+        return ui_number(derived->difficulties[i], 2);
+    default:
+        return ui_number(derived->cosines[i], 2);
+    }
+}
+
+static void add_status(const item_table *self, const tailor_calibrated_item *entry,
+                       const tailor_item *item)
+{
+    const char *doubt = tailor_calibrated_item_doubt(entry);
+    bool plain = entry->status == TAILOR_ITEM_ESTIMATED && !doubt;
+    const char *status = doubt ? doubt : tailor_item_status_name(entry->status);
+    ui_table_add(self->table, ui_count(entry->answers));
+    ui_table_add(self->table, ui_text(plain && self->for_people ? "" : status));
+    if (!self->for_people)
+        ui_table_add(self->table, ui_text(tailor_item_model_name(item)));
+}
+
+static void finish_table(const item_table *self, bool with_status)
+{
+    const tailor_calibration *fit = self->result->fit;
+    if (with_status) {
+        ui_table_column(self->table, "answers", "Answers");
+        ui_table_column(self->table, "status", self->remarks ? "Note" : NULL);
+    }
+    if (!self->for_people)
+        ui_table_column(self->table, "model", NULL);
+    for (size_t i = 0; i < fit->count; i++) {
+        const tailor_calibrated_item *entry = &fit->items[i];
+        bool usable = tailor_calibrated_item_usable(entry);
+        if (!usable && !with_status)
+            continue;
+        tailor_item item = ui_calibration_published(self->result, i);
+        tailor_factor_item derived = tailor_item_factors(&entry->item, fit);
+        ui_table_add(self->table, ui_text(self->result->job->people.item_ids[i]));
+        for (guint c = 0; c < self->columns->len; c++)
+            ui_table_add(self->table, usable ? cell(self, g_array_index(self->columns, column, c),
+                                                    &item, &entry->errors, &derived)
+                                             : ui_missing());
+        if (with_status)
+            add_status(self, entry, &item);
+    }
+    g_array_unref(self->columns);
+}
+
+static bool analyses_factors(const ui_calibration_result *result)
+{
+    return result->fit->dimensions > 1 || ui_given(result->job->arguments, "dimensions") ||
+           result->job->spec.link == TAILOR_PROBIT;
+}
+
+static void add_data_table(const ui_calibration_result *result, ui_report *report)
+{
+    item_table all = start_table(result, report, "items", NULL);
+    add_parameters(&all);
+    if (all.dimensions == 1)
+        add_columns(&all, INTERCEPT, "intercept", all.steps > 1 ? all.steps : 0);
+    if (analyses_factors(result)) {
+        add_columns(&all, LOADING, "loading", all.dimensions);
+        add_columns(&all, COMMUNALITY, "communality", 0);
+        add_columns(&all, THRESHOLD, "threshold", all.steps);
+        add_columns(&all, MDISC, "mdisc", 0);
+        add_columns(&all, CATEGORY_DIFFICULTY, "mdiff", all.steps);
+        add_columns(&all, COSINE, "cosine", all.dimensions);
+    }
+    if (result->job->fewest_dimensions == result->job->most_dimensions)
+        ui_table_set_main(all.table);
+    finish_table(&all, true);
+}
+
+void ui_calibration_items(const ui_calibration_result *result, ui_report *report)
+{
+    ui_report_section(report, "Items");
+    ui_report_show(report, UI_IN_DATA);
+    add_data_table(result, report);
+    ui_report_show(report, UI_IN_TEXT | UI_IN_HTML);
+    item_table parameters = start_table(result, report, NULL, NULL);
+    add_parameters(&parameters);
+    finish_table(&parameters, true);
+    ui_report_show(report, UI_IN_ALL);
+}
+
+static void add_population(const ui_calibration_result *result, ui_report *report)
+{
+    const tailor_calibration *fit = result->fit;
+    int n = fit->dimensions;
+    bool standard = !result->job->anchors && result->job->spec.family != TAILOR_FAMILY_RASCH;
+    ui_table *table = ui_report_table(report, "factors", "Factor correlations");
+    ui_table_column(table, "name", "Factor");
+    for (int m = 0; m < n; m++) {
+        g_autofree char *key = g_strdup_printf("correlation%d", m + 1);
+        ui_table_column(table, key, ui_calibration_factor_name(result->job, m));
+    }
+    ui_table_column(table, "mean", standard ? NULL : "Mean");
+    ui_table_column(table, "variance", standard ? NULL : "Variance");
+    for (int row = 0; row < n; row++) {
+        ui_table_add(table, ui_text(ui_calibration_factor_name(result->job, row)));
+        for (int m = 0; m < n; m++)
+            ui_table_add(table,
+                         ui_with_error(ui_number(tailor_calibration_correlation(fit, row, m), 2),
+                                       standard ? fit->covariance_errors[row * n + m] : NAN));
+        ui_table_add(table, ui_with_error(ui_number(fit->mean[row], 2), fit->mean_errors[row]));
+        ui_table_add(table, ui_with_error(ui_number(fit->covariance[row * n + row], 2),
+                                          fit->covariance_errors[row * n + row]));
+    }
+}
+
+void ui_calibration_factors(const ui_calibration_result *result, ui_report *report)
+{
+    const ui_calibration_job *job = result->job;
+    if (!analyses_factors(result))
+        return;
+    bool several = result->fit->dimensions > 1;
+    ui_report_section(report, "Factors");
+    if (several && !job->pattern && !job->anchors)
+        ui_report_field(report, "rotation", "Rotation",
+                        ui_text(ui_get_text(job->arguments, "rotation")));
+    ui_report_show(report, UI_IN_TEXT | UI_IN_HTML);
+    item_table loadings = start_table(result, report, NULL, "Loadings and thresholds");
+    add_columns(&loadings, LOADING, "loading", loadings.dimensions);
+    add_columns(&loadings, COMMUNALITY, "Communality", 0);
+    add_columns(&loadings, THRESHOLD, "t", loadings.steps);
+    finish_table(&loadings, false);
+    if (several) {
+        item_table vectors =
+            start_table(result, report, NULL, "Discrimination, difficulties and direction cosines");
+        add_columns(&vectors, MDISC, "MDISC", 0);
+        add_columns(&vectors, CATEGORY_DIFFICULTY, "MDIFF", vectors.steps);
+        add_columns(&vectors, COSINE, "cos", vectors.dimensions);
+        finish_table(&vectors, false);
+    }
+    ui_report_show(report, UI_IN_ALL);
+    if (several)
+        add_population(result, report);
+}

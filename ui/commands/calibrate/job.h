@@ -1,0 +1,66 @@
+/* What the calibrate command reads: the answers, and the specification that its options describe.
+ */
+#ifndef UI_COMMANDS_CALIBRATE_JOB_H
+#define UI_COMMANDS_CALIBRATE_JOB_H
+
+#include "itembank/exam/exam.h"
+#include "tailor/calibrate.h"
+#include "ui/cli/command.h"
+
+#include <glib.h>
+
+typedef struct {
+    const ui_arguments *arguments;
+    const char *path;
+    tailor_read_options read_options;
+    tailor_exam *exam; /* one of these two holds the people */
+    tailor_response_file *file;
+    tailor_people people;
+
+    tailor_questions *questions;   /* the exam file's, or NULL */
+    tailor_questions *anchor_bank; /* of --anchors, or NULL */
+    tailor_bank *drift_bank;       /* of --drift, or NULL */
+    double scale;                  /* the constant D of every parameter that is read or written */
+
+    tailor_calibration_spec spec;
+    int fewest_dimensions, most_dimensions;
+    GPtrArray *factor_names; /* of a confirmatory fit; otherwise empty */
+
+    /* Behind the specification. */
+    tailor_item *anchor_items;
+    const tailor_item **anchors;
+    uint32_t *pattern;
+    int *categories;
+    uint8_t *population_of;
+    const char *population_names[TAILOR_MAX_POPULATIONS];
+    size_t pooled_people; /* in no group, or in one too small for a population */
+} ui_calibration_job;
+
+/* ui_calibration_job_close is safe after a failure. */
+tailor_status ui_calibration_job_open(const ui_arguments *arguments, ui_calibration_job *out,
+                                      tailor_error *err);
+void ui_calibration_job_close(ui_calibration_job *job);
+
+/* The bank whose items are the anchors, or NULL. */
+const tailor_questions *ui_calibration_anchor_bank(const ui_calibration_job *job);
+/* NULL if there is none, or no bank. */
+const tailor_question *ui_calibration_find(const tailor_questions *questions, const char *id);
+
+/* The parts of ui_calibration_job_open. */
+tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *err);
+tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error *err);
+tailor_status ui_calibration_read_pattern(ui_calibration_job *job, tailor_error *err);
+tailor_status ui_calibration_read_populations(ui_calibration_job *job, tailor_error *err);
+tailor_status ui_calibration_check_codes(const ui_calibration_job *job, tailor_error *err);
+/* Whether the answers are coded and turned as this bank's items need. */
+tailor_status ui_calibration_check_bank(const ui_calibration_job *job, const tailor_questions *bank,
+                                        tailor_error *err);
+tailor_status ui_calibration_read_drift_bank(ui_calibration_job *job, tailor_error *err);
+
+/* Whether the fit is by this --method. */
+bool ui_calibration_method_is(const ui_arguments *arguments, const char *method);
+/* Takes the scale constant from an exam file, unless that contradicts one already chosen. */
+tailor_status ui_calibration_adopt_scale(double *scale, tailor_exam *exam, const char *path,
+                                         tailor_error *err);
+
+#endif

@@ -1,0 +1,17 @@
+ui_sources += files(
+  'anchors.c',
+  'bank.c',
+  'calibrate.c',
+  'check_sections.c',
+  'codes.c',
+  'gibbs_options.c',
+  'items.c',
+  'job.c',
+  'methods.c',
+  'pattern.c',
+  'pictures.c',
+  'populations.c',
+  'posterior_section.c',
+  'priors.c',
+  'summary.c',
+)

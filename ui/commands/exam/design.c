@@ -1,0 +1,82 @@
+#include "itembank/banks/design_file.h"
+#include "ui/cli/setup.h"
+#include "ui/commands/exam/storing.h"
+#include "ui/screens/wording.h"
+
+static const ui_option OPTIONS[] = {
+    {"reset", UI_SWITCH, .help = "start from the defaults, not from the stored design"},
+    {0},
+};
+
+/* These two describe the items' parameters rather than the test. */
+static bool belongs_to_bank(const char *name)
+{
+    return strcmp(name, "scale") == 0 || strcmp(name, "prior-correlation") == 0;
+}
+
+static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
+{
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (size_t i = 0; i < count && ui_given(arguments, "reset"); i++)
+        if (!belongs_to_bank(options[i].name))
+            tailor_settings_set(draft->settings, options[i].name, "", NULL);
+    return ui_settings_apply(arguments, 0, draft->settings, err);
+}
+
+static void report_options(const ui_arguments *arguments, const tailor_settings *settings)
+{
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    ui_report *report = ui_report_new("Stored design");
+    for (size_t i = 0; i < count; i++)
+        ui_report_field(report, options[i].name, options[i].name,
+                        ui_text(tailor_settings_text(settings, options[i].name)));
+    ui_report_print(report, arguments);
+}
+
+static tailor_status show(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
+{
+    (void)err;
+    if (ui_get_format(arguments) == UI_FORMAT_TEXT) {
+        g_autoptr(GString) text =
+            g_string_new("# The stored design. Other options have their defaults.\n");
+        tailor_design_file_write(draft->settings, text);
+        ui_write_file_text(text->str, stdout);
+    } else {
+        report_options(arguments, draft->settings);
+    }
+    return TAILOR_DONE;
+}
+
+static tailor_status run(const ui_arguments *arguments, tailor_error *err)
+{
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    bool changes = ui_given(arguments, "design") || ui_given(arguments, "reset");
+    for (size_t i = 0; i < count; i++)
+        changes |= ui_given(arguments, options[i].name);
+    return ui_change_exam(arguments, changes ? TAILOR_EXAM_WRITE : TAILOR_EXAM_READ,
+                          changes ? change : show, err);
+}
+
+const ui_command command_exam_design = {
+    .name = "exam design",
+    .topic = UI_TOPIC_DELIVERY,
+    .operands = "EXAM",
+    .summary = "show or change an exam file's design",
+    .description =
+        "Without options, prints the stored design as a design file. Otherwise lays the options "
+        "over it, checks it against the bank, derives any exposure parameters and stores it. "
+        "Sessions that have begun keep their design.",
+    .examples =
+        (const ui_example[]){
+            {"tailor exam design exam.db", "show the design"},
+            {"tailor exam design exam.db --time-limit 40 --shuffle-options yes",
+             "change two options"},
+            {"tailor exam design exam.db --design tuned.ini", "store a tuned design"},
+            {0}},
+    .options = OPTIONS,
+    .shared = UI_FORMAT | UI_THREADS | UI_DESIGN_ALL,
+    .run = run,
+};

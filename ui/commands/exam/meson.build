@@ -1,0 +1,7 @@
+ui_sources += files(
+  'allow.c',
+  'backup.c',
+  'close.c',
+  'design.c',
+  'storing.c',
+)

@@ -1,0 +1,133 @@
+#include "ui/commands/exam/storing.h"
+
+#include "sims/exposure/gates.h"
+#include "tailor/design.h"
+#include "ui/cli/progress.h"
+#include "ui/report/report.h"
+#include "ui/screens/wording.h"
+
+tailor_status ui_with_exam(const ui_arguments *arguments, tailor_exam_mode mode,
+                           tailor_status (*run)(const ui_arguments *arguments, tailor_exam *exam,
+                                                tailor_error *err),
+                           tailor_error *err)
+{
+    tailor_exam *exam;
+    tailor_status status = tailor_exam_open(ui_operand(arguments, 0), mode, &exam, err);
+    if (status == TAILOR_OK)
+        status = run(arguments, exam, err);
+    tailor_exam_close(exam);
+    return status;
+}
+
+/* A new file is made last, so that no failure or interruption before then leaves one. */
+static tailor_status load(ui_draft *draft, tailor_exam_mode mode, tailor_error *err)
+{
+    if (!draft->settings)
+        return tailor_out_of_memory(err);
+    if (mode == TAILOR_EXAM_CREATE && !g_file_test(draft->path, G_FILE_TEST_EXISTS))
+        return TAILOR_OK;
+    tailor_status status = tailor_exam_open(draft->path, mode, &draft->exam, err);
+    if (status != TAILOR_OK || tailor_exam_is_empty(draft->exam))
+        return status;
+    status = tailor_exam_questions(draft->exam, &draft->questions, err);
+    return status == TAILOR_OK ? tailor_exam_settings(draft->exam, draft->settings, err) : status;
+}
+
+static tailor_status check_and_derive(ui_draft *draft, tailor_error *err)
+{
+    tailor_bank *bank = NULL;
+    tailor_design *design = NULL;
+    tailor_status status = tailor_questions_to_bank(
+        draft->questions, tailor_settings_number(draft->settings, "scale"), &bank, err);
+    if (status == TAILOR_OK)
+        status = sim_derive_gates(bank, draft->settings, ui_progress(), err);
+    if (status == TAILOR_OK)
+        status = tailor_design_new(bank, draft->settings, &design, err);
+    tailor_design_free(design);
+    tailor_bank_free(bank);
+    return status;
+}
+
+static void advise(ui_report *report, const ui_draft *draft)
+{
+    size_t count = tailor_questions_count(draft->questions), unworded = 0;
+    size_t pilots = count - tailor_questions_bank_size(draft->questions);
+    for (size_t i = 0; i < count; i++)
+        unworded += !tailor_question_is_worded(tailor_questions_at(draft->questions, i));
+    size_t seeded = (size_t)tailor_settings_number(draft->settings, "pilot-items");
+    if (unworded > 0)
+        ui_report_note(
+            report,
+            "Items without text or options: %zu. Import their wording before examinees take "
+            "the test; `simulate` and `take --ui json` need none.",
+            unworded);
+    if (seeded > pilots)
+        ui_report_warning(report,
+                          "The design asks for %zu pilot items a test, and the bank has %zu.",
+                          seeded, pilots);
+    else if (pilots > 0 && seeded == 0)
+        ui_report_note(report, "No pilot item is given until the design sets --pilot-items.");
+}
+
+static void report_changes(const ui_arguments *arguments, const ui_draft *draft,
+                           const tailor_exam_changes *changes)
+{
+    size_t scored = tailor_questions_bank_size(draft->questions);
+    ui_report *report = ui_report_new(draft->path);
+    ui_report_field(report, "items", "Scored items", ui_count(scored));
+    const struct {
+        const char *key, *label;
+        size_t count;
+    } counts[] = {{"pilots", "Pilot items", tailor_questions_count(draft->questions) - scored},
+                  {"added", "Added", changes->added},
+                  {"changed", "New versions", changes->changed},
+                  {"unchanged", "Unchanged", changes->unchanged},
+                  {"retired", "Retired", changes->retired}};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+        ui_report_field(report, counts[i].key, counts[i].count ? counts[i].label : NULL,
+                        ui_count(counts[i].count));
+    g_autofree char *scale =
+        g_strdup_printf("D = %s", tailor_settings_text(draft->settings, "scale"));
+    ui_report_field(report, "scale", NULL,
+                    ui_number(tailor_settings_number(draft->settings, "scale"), 3));
+    ui_report_field(report, NULL, "Scale", ui_text(scale));
+    ui_report_field(report, "design", "Design",
+                    ui_text(changes->design_changed ? "stored" : "unchanged"));
+    advise(report, draft);
+    ui_report_print(report, arguments);
+}
+
+static tailor_status store(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
+{
+    tailor_exam_changes changes;
+    tailor_status status = check_and_derive(draft, err);
+    if (status == TAILOR_OK && !draft->exam) {
+        status = tailor_exam_open(draft->path, TAILOR_EXAM_CREATE, &draft->exam, err);
+        if (status == TAILOR_OK && !tailor_exam_is_empty(draft->exam))
+            return tailor_fail(err, TAILOR_ERR_IO,
+                               "%s: another command made the file meanwhile; run this one again",
+                               draft->path);
+    }
+    if (status == TAILOR_OK)
+        status = tailor_exam_store(draft->exam, draft->questions, draft->settings, &changes, err);
+    if (status == TAILOR_OK)
+        report_changes(arguments, draft, &changes);
+    return status;
+}
+
+tailor_status ui_change_exam(const ui_arguments *arguments, tailor_exam_mode mode,
+                             tailor_status (*change)(const ui_arguments *arguments, ui_draft *draft,
+                                                     tailor_error *err),
+                             tailor_error *err)
+{
+    ui_draft draft = {.path = ui_operand(arguments, 0), .settings = tailor_settings_new()};
+    tailor_status status = load(&draft, mode, err);
+    if (status == TAILOR_OK)
+        status = change(arguments, &draft, err);
+    if (status == TAILOR_OK)
+        status = store(arguments, &draft, err);
+    tailor_exam_close(draft.exam);
+    tailor_questions_free(draft.questions);
+    tailor_settings_free(draft.settings);
+    return status;
+}

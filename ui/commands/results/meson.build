@@ -1,0 +1,5 @@
+ui_sources += files(
+  'answers.c',
+  'results.c',
+  'session.c',
+)

@@ -1,0 +1,5 @@
+ui_sources += files(
+  'explain.c',
+  'score.c',
+  'score_rows.c',
+)

@@ -1,0 +1,104 @@
+#include "ui/commands/simulate/comparison.h"
+
+#include "ui/commands/simulate/summary.h"
+
+static bool all_have_cuts(const ui_setup *setup)
+{
+    const double *cuts;
+    for (size_t i = 0; i < setup->design_count; i++)
+        if (tailor_design_cuts(setup->designs[i].design, &cuts) == 0)
+            return false;
+    return true;
+}
+
+static void add_figures(ui_report *report, const ui_setup *setup, const ui_outcome *outcomes)
+{
+    bool decides = all_have_cuts(setup);
+    ui_report_section(report, "Side by side");
+    ui_table *table = ui_report_table(report, "designs", NULL);
+    ui_table_set_main(table);
+    ui_table_column(table, "design", "Design");
+    ui_table_column(table, "options", NULL);
+    ui_table_column(table, "examinees", NULL);
+    ui_table_column(table, "mean_length", "Length");
+    ui_table_column(table, "length_p95", "95%");
+    ui_table_column(table, "rmse", "RMSE");
+    ui_table_column(table, "bias", NULL);
+    ui_table_column(table, "coverage", NULL);
+    ui_table_column(table, "misclassified", decides ? "Wrong" : NULL);
+    ui_table_column(table, "max_exposure", "Exposure");
+    ui_table_column(table, "overlap", "Overlap");
+    ui_table_column(table, "unused_items", "Unused");
+    ui_table_column(table, "length_difference", NULL);
+    ui_table_column(table, "rmse_difference", NULL);
+    ui_table_column(table, "misclassified_difference", NULL);
+    for (size_t i = 0; i < setup->design_count; i++) {
+        const sim_result *result = outcomes[i].result;
+        sim_figures figures = sim_figures_of(&result->overall, result->traits);
+        sim_exposure exposure = sim_exposure_of(result->given, result->items, result->examinees);
+        g_autofree char *flags = ui_design_flags(setup->designs[i].settings);
+        ui_table_add(table, ui_text(setup->designs[i].name));
+        ui_table_add(table, ui_text(flags));
+        ui_table_add(table, ui_count(result->examinees));
+        ui_table_add(table, ui_measure(figures.length, 2));
+        ui_table_add(table, ui_count(sim_length_quantile(result->lengths, result->longest, 0.95)));
+        ui_table_add(table, ui_measure(figures.rmse, 4));
+        ui_table_add(table, ui_measure(figures.bias, 4));
+        ui_table_add(table, ui_share(figures.coverage, 1));
+        ui_table_add(table, decides ? ui_share(figures.misclassified, 2) : ui_missing());
+        ui_table_add(table, ui_percent(exposure.highest.value, 1));
+        ui_table_add(table, ui_percent(exposure.overlap, 1));
+        ui_table_add(table, ui_count(exposure.unused));
+        ui_table_add(table, ui_measure(outcomes[i].difference.length, 2));
+        ui_table_add(table, ui_measure(outcomes[i].difference.rmse, 4));
+        ui_table_add(table,
+                     decides ? ui_share(outcomes[i].difference.misclassified, 2) : ui_missing());
+    }
+}
+
+static void add_differences(ui_report *report, const ui_setup *setup, const ui_outcome *outcomes)
+{
+    bool decides = all_have_cuts(setup);
+    g_autofree char *title =
+        g_strdup_printf("Differences from %s, with paired errors", setup->designs[0].name);
+    ui_report_section(report, title);
+    ui_table *table = ui_report_table(report, NULL, NULL);
+    ui_table_column(table, NULL, "Design");
+    ui_table_column(table, NULL, "Length");
+    ui_table_column(table, NULL, "RMSE");
+    ui_table_column(table, NULL, decides ? "Wrong" : NULL);
+    for (size_t i = 1; i < setup->design_count; i++) {
+        ui_table_add(table, ui_text(setup->designs[i].name));
+        ui_table_add(table, ui_measure(outcomes[i].difference.length, 2));
+        ui_table_add(table, ui_measure(outcomes[i].difference.rmse, 4));
+        ui_table_add(table, ui_share(outcomes[i].difference.misclassified, 2));
+    }
+}
+
+void ui_report_comparison(ui_report *report, const ui_setup *setup, const ui_outcome *outcomes)
+{
+    for (size_t i = 0; i < setup->design_count; i++) {
+        g_autofree char *flags = ui_design_flags(setup->designs[i].settings);
+        ui_report_field(report, NULL, setup->designs[i].name, ui_text(flags));
+    }
+    for (size_t i = 0; i < setup->design_count; i++)
+        ui_report_warnings(report, setup->designs[i].name, setup->designs[i].design,
+                           outcomes[i].result);
+    add_figures(report, setup, outcomes);
+    add_differences(report, setup, outcomes);
+    ui_report_section(report, "By ability, and by item");
+    ui_chart *length = ui_report_chart(report, "Length by ability", "True ability", "Items");
+    ui_chart *exposure =
+        ui_report_chart(report, "Items from most to least used", "Items", "Exposure");
+    ui_report_show(report, UI_IN_HTML);
+    ui_chart *rmse = ui_report_chart(report, "RMSE by ability", "True ability", "RMSE");
+    ui_chart *bias = ui_report_chart(report, "Bias by ability", "True ability", "Bias");
+    ui_report_show(report, UI_IN_ALL);
+    for (size_t i = 0; i < setup->design_count; i++) {
+        const char *name = setup->designs[i].name;
+        ui_chart_by_band(length, outcomes[i].result, UI_BAND_LENGTH, name);
+        ui_chart_by_band(rmse, outcomes[i].result, UI_BAND_RMSE, name);
+        ui_chart_by_band(bias, outcomes[i].result, UI_BAND_BIAS, name);
+        ui_chart_exposure(exposure, outcomes[i].result, name);
+    }
+}

@@ -1,0 +1,259 @@
+/* A run's headline figures, and its figures by ability. */
+#include "ui/commands/simulate/summary.h"
+
+#include <glib.h>
+#include <string.h>
+
+static bool has_cuts(const tailor_design *design)
+{
+    const double *cuts;
+    return tailor_design_cuts(design, &cuts) > 0;
+}
+
+double ui_design_cap(const tailor_design *design)
+{
+    return tailor_design_has_cap(design)
+               ? tailor_settings_number(tailor_design_settings(design), "max-exposure")
+               : 1;
+}
+
+static bool bears_on_test(const tailor_option *option)
+{
+    return strcmp(option->group, "Delivery") != 0 && strcmp(option->name, "gates") != 0;
+}
+
+char *ui_design_flags(const tailor_settings *settings)
+{
+    GString *flags = g_string_new(NULL);
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (const tailor_option *option = options; option < options + count; option++) {
+        const char *value = tailor_settings_text(settings, option->name);
+        if (bears_on_test(option) && strcmp(value, option->fallback) != 0)
+            g_string_append_printf(flags, "%s--%s %s", flags->len ? " " : "", option->name, value);
+    }
+    return g_string_free(flags->len ? flags : g_string_append(flags, "the defaults"), false);
+}
+
+void ui_report_design(ui_report *report, const tailor_design *design)
+{
+    static const char *const ALWAYS[] = {"scale",     "estimator", "theta-min", "theta-max",
+                                         "select",    "start",     "se",        "min-items",
+                                         "max-items", "exposure",  NULL};
+    const tailor_settings *settings = tailor_design_settings(design);
+    ui_report_show(report, UI_IN_HTML);
+    ui_report_section(report, "The design");
+    ui_table *table = ui_report_table(report, NULL, NULL);
+    ui_table_column(table, NULL, "Option");
+    ui_table_column(table, NULL, "Value");
+    ui_table_column(table, NULL, "Meaning");
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (const tailor_option *option = options; option < options + count; option++) {
+        bool capped = tailor_design_has_cap(design) && strcmp(option->name, "max-exposure") == 0;
+        if (!bears_on_test(option) || !(capped || g_strv_contains(ALWAYS, option->name) ||
+                                        tailor_settings_is_set(settings, option->name)))
+            continue;
+        ui_table_add(table, ui_text(option->name));
+        ui_table_add(table, ui_text(tailor_settings_text(settings, option->name)));
+        ui_table_add(table, ui_text(option->help));
+    }
+    ui_report_show(report, UI_IN_ALL);
+}
+
+static void add_figures(ui_report *report, const tailor_design *design, const sim_result *result)
+{
+    static const struct {
+        const char *key;
+        double share;
+    } QUANTILES[] = {{"min_length", 0},      {"length_p05", 0.05}, {"length_p25", 0.25},
+                     {"median_length", 0.5}, {"length_p75", 0.75}, {"length_p95", 0.95},
+                     {"max_length", 1}};
+    sim_figures figures = sim_figures_of(&result->overall, result->traits);
+    ui_report_headline(report, "mean_length", "Mean length", ui_measure(figures.length, 2));
+    size_t lengths[G_N_ELEMENTS(QUANTILES)];
+    for (size_t i = 0; i < G_N_ELEMENTS(QUANTILES); i++) {
+        lengths[i] = sim_length_quantile(result->lengths, result->longest, QUANTILES[i].share);
+        ui_report_field(report, QUANTILES[i].key, NULL, ui_count(lengths[i]));
+    }
+    g_autofree char *spread =
+        g_strdup_printf("5%%: %zu, 25%%: %zu, 50%%: %zu, 75%%: %zu, 95%%: %zu", lengths[1],
+                        lengths[2], lengths[3], lengths[4], lengths[5]);
+    ui_report_field(report, NULL, "Length percentiles", ui_text(spread));
+    ui_report_headline(report, "rmse", "RMSE", ui_measure(figures.rmse, 4));
+    ui_report_field(report, "bias", "Bias", ui_measure(figures.bias, 4));
+    ui_report_field(report, "mean_se", "Mean SE", ui_number(figures.mean_se, 4));
+    ui_report_field(report, "coverage", "95% interval covers", ui_share(figures.coverage, 2));
+    ui_report_headline(report, "reliability", "Reliability", ui_measure(figures.reliability, 4));
+    ui_report_field(report, "flagged", result->flagged ? "Estimates at a bound" : NULL,
+                    ui_share(sim_share((double)result->flagged, (double)result->examinees), 2));
+    if (has_cuts(design)) {
+        sim_measure accuracy = {1 - figures.misclassified.value, figures.misclassified.error};
+        ui_report_headline(report, "accuracy", "Decisions right", ui_share(accuracy, 2));
+        ui_report_field(report, "false_pass", "False passes", ui_share(figures.false_pass, 2));
+        ui_report_field(report, "false_fail", "False fails", ui_share(figures.false_fail, 2));
+        double failed = (double)result->decisions[0], people = (double)result->examinees;
+        ui_report_field(report, "pass_rate", "Pass rate",
+                        ui_share(sim_share(people - failed, people), 2));
+    }
+    sim_exposure exposure = sim_exposure_of(result->given, result->items, result->examinees);
+    ui_report_headline(report, "max_exposure", "Highest exposure", ui_share(exposure.highest, 2));
+    ui_report_field(report, "overlap", "Overlap", ui_share(sim_overlap_of(result), 2));
+    ui_report_field(report, "unused_items", "Unused items", ui_count(exposure.unused));
+}
+
+ui_table *ui_report_bands(ui_report *report, const tailor_design *design, const sim_result *result)
+{
+    ui_table *table = ui_report_table(report, "conditional", NULL);
+    ui_table_column(table, "theta", result->traits > 1 ? "Trait 1" : "Ability");
+    ui_table_column(table, "examinees", "People");
+    ui_table_column(table, "mean_length", "Length");
+    ui_table_column(table, "bias", "Bias");
+    ui_table_column(table, "rmse", "RMSE");
+    ui_table_column(table, "mean_se", NULL);
+    ui_table_column(table, "coverage", has_cuts(design) ? NULL : "Coverage");
+    if (has_cuts(design)) {
+        ui_table_column(table, "accuracy", NULL);
+        ui_table_column(table, "false_pass", "False pass");
+        ui_table_column(table, "false_fail", "False fail");
+    }
+    ui_table_column(table, "max_exposure", has_cuts(design) ? NULL : "Exposure");
+    ui_table_column(table, "overlap", NULL);
+    for (size_t band = 0; band < result->bands.count; band++) {
+        sim_figures figures = sim_figures_of(&result->by_band[band], result->traits);
+        if (figures.count == 0)
+            continue;
+        ui_table_add(table, ui_number(sim_band_centre(&result->bands, band), 2));
+        ui_table_add(table, ui_count(figures.count));
+        ui_table_add(table, ui_measure(figures.length, 1));
+        ui_table_add(table, ui_measure(figures.bias, 3));
+        ui_table_add(table, ui_measure(figures.rmse, 3));
+        ui_table_add(table, ui_number(figures.mean_se, 3));
+        ui_table_add(table, ui_share(figures.coverage, 1));
+        if (has_cuts(design)) {
+            ui_table_add(table, ui_share((sim_measure){1 - figures.misclassified.value,
+                                                       figures.misclassified.error},
+                                         1));
+            ui_table_add(table, ui_share(figures.false_pass, 1));
+            ui_table_add(table, ui_share(figures.false_fail, 1));
+        }
+        sim_exposure exposure = sim_exposure_of(result->given_by_band + band * result->items,
+                                                result->items, figures.count);
+        ui_table_add(table, ui_percent(exposure.highest.value, 1));
+        ui_table_add(table, ui_percent(exposure.overlap, 1));
+    }
+    return table;
+}
+
+static void add_traits(ui_report *report, const sim_result *result)
+{
+    ui_report_section(report, "By trait");
+    ui_table *table = ui_report_table(report, "traits", NULL);
+    ui_table_column(table, "trait", "Trait");
+    ui_table_column(table, "bias", "Bias");
+    ui_table_column(table, "rmse", "RMSE");
+    ui_table_column(table, "mean_se", "Mean SE");
+    ui_table_column(table, "coverage", "Coverage");
+    ui_table_column(table, "reliability", "Reliability");
+    for (size_t m = 0; m < result->traits; m++) {
+        sim_figures figures = sim_figures_of(&result->by_trait[m], 1);
+        ui_table_add(table, ui_count(m + 1));
+        ui_table_add(table, ui_measure(figures.bias, 4));
+        ui_table_add(table, ui_measure(figures.rmse, 4));
+        ui_table_add(table, ui_number(figures.mean_se, 4));
+        ui_table_add(table, ui_share(figures.coverage, 1));
+        ui_table_add(table, ui_number(figures.reliability.value, 3));
+    }
+}
+
+static void add_stops(ui_report *report, const sim_result *result)
+{
+    ui_report_section(report, "Why tests stopped");
+    ui_table *table = ui_report_table(report, "stop_reasons", NULL);
+    ui_table_column(table, "reason", "Reason");
+    ui_table_column(table, NULL, "Meaning");
+    ui_table_column(table, "examinees", "People");
+    ui_table_column(table, "share", "Share");
+    const char *names[TAILOR_STOP_COUNT];
+    double shares[TAILOR_STOP_COUNT];
+    size_t count = 0;
+    for (tailor_stop stop = 0; stop < TAILOR_STOP_COUNT; stop++) {
+        if (result->stops[stop] == 0)
+            continue;
+        sim_measure share = sim_share((double)result->stops[stop], (double)result->examinees);
+        ui_table_add(table, ui_text(tailor_stop_name(stop)));
+        ui_table_add(table, ui_text(tailor_stop_description(stop)));
+        ui_table_add(table, ui_count(result->stops[stop]));
+        ui_table_add(table, ui_share(share, 2));
+        names[count] = tailor_stop_name(stop);
+        shares[count++] = share.value;
+    }
+    ui_chart_lengths(ui_report_chart(report, "Test length", "Items", "Examinees"), result->lengths,
+                     result->longest);
+    ui_report_show(report, UI_IN_HTML);
+    ui_chart *chart = ui_report_chart(report, "Stop reasons", NULL, "Examinees");
+    ui_chart_categories(chart, names, count);
+    ui_chart_add(chart, &(ui_series){.mark = UI_BARS, .count = count, .y = shares});
+    ui_chart_percent(chart, UI_Y);
+    ui_report_show(report, UI_IN_ALL);
+}
+
+static void add_ability_charts(ui_report *report, const tailor_design *design,
+                               const sim_result *result)
+{
+    const char *axis = result->traits > 1 ? "True trait 1" : "True ability";
+    ui_report_show(report, UI_IN_HTML);
+    ui_chart *chart = ui_report_chart(report, "Estimate against truth", axis, "Estimate");
+    ui_chart_add(chart, &(ui_series){.mark = UI_POINTS,
+                                     .count = result->sampled,
+                                     .x = result->sample_truth,
+                                     .y = result->sample_theta});
+    double ends[] = {sim_band_centre(&result->bands, 0),
+                     sim_band_centre(&result->bands, result->bands.count - 1)};
+    ui_chart_add(chart, &(ui_series){.mark = UI_DASHED_LINE, .count = 2, .x = ends, .y = ends});
+    chart = ui_report_chart(report, "Bias by ability", axis, "Bias");
+    ui_chart_by_band(chart, result, UI_BAND_BIAS, NULL);
+    ui_chart_reference(chart, UI_Y, 0, NULL);
+    ui_chart_by_band(ui_report_chart(report, "RMSE by ability", axis, "RMSE"), result, UI_BAND_RMSE,
+                     NULL);
+    ui_chart_by_band(ui_report_chart(report, "Length by ability", axis, "Items"), result,
+                     UI_BAND_LENGTH, NULL);
+    if (has_cuts(design))
+        ui_chart_by_band(ui_report_chart(report, "Wrong decisions by ability", axis, "Examinees"),
+                         result, UI_BAND_MISCLASSIFIED, NULL);
+    ui_report_show(report, UI_IN_ALL);
+}
+
+static void add_bank_charts(ui_report *report, const tailor_design *design)
+{
+    ui_report_show(report, UI_IN_HTML);
+    ui_report_section(report, "What the bank can measure");
+    g_autofree sim_precision *precision = g_new(sim_precision, 1);
+    for (int trait = 0; trait < tailor_bank_dimensions(tailor_design_bank(design)); trait++) {
+        sim_check_precision(design, trait, ui_design_cap(design), precision);
+        ui_report_precision_charts(report, design, trait, precision);
+    }
+    ui_report_show(report, UI_IN_ALL);
+}
+
+void ui_report_run(ui_report *report, const tailor_design *design, const sim_result *result,
+                   bool page)
+{
+    add_figures(report, design, result);
+    ui_report_warnings(report, NULL, design, result);
+    size_t unanswered = result->examinees - sim_figures_of(&result->overall, result->traits).count;
+    if (unanswered > 0)
+        ui_report_warning(
+            report, "People without any answer (%zu) are left out of the length and the errors.",
+            unanswered);
+    ui_report_design(report, design);
+    if (page)
+        add_bank_charts(report, design);
+    if (result->traits > 1)
+        add_traits(report, result);
+    add_stops(report, result);
+    ui_report_section(report, "By true ability");
+    add_ability_charts(report, design, result);
+    ui_report_bands(report, design, result);
+    ui_report_usage(report, design, result);
+}

@@ -1,0 +1,119 @@
+#include "ui/commands/take/lines.h"
+
+#include "ui/screens/wording.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { LONGEST_LINE = 1 << 16, LONGEST_WAIT_MS = 60000 };
+
+typedef enum { LINE, NO_LINE_YET, END_OF_INPUT, OVERLONG } arrival;
+
+/* stdio would hide buffered lines from poll, which the time limits need. */
+static arrival read_line(GString *pending, int64_t wait_ms, char **out)
+{
+    char *end = memchr(pending->str, '\n', pending->len);
+    if (end) {
+        *out = g_strndup(pending->str, (gsize)(end - pending->str));
+        g_string_erase(pending, 0, end - pending->str + 1);
+        return LINE;
+    }
+    if (pending->len > LONGEST_LINE)
+        return OVERLONG;
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    if (poll(&input, 1, (int)MIN(wait_ms, LONGEST_WAIT_MS)) <= 0)
+        return NO_LINE_YET;
+    char block[4096];
+    ssize_t size = read(STDIN_FILENO, block, sizeof block);
+    if (size > 0)
+        g_string_append_len(pending, block, size);
+    else if (size == 0 && pending->len > 0)
+        g_string_append_c(pending, '\n');
+    else if (size == 0 || (errno != EINTR && errno != EAGAIN))
+        return END_OF_INPUT;
+    return NO_LINE_YET;
+}
+
+static tailor_status next_line(GString *pending, int64_t wait_ms, char **out, tailor_error *err)
+{
+    /* A question that could not be written must not take an answer. */
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return tailor_fail(err, TAILOR_ERR_IO, "the output was closed. " UI_SAVED);
+    switch (read_line(pending, wait_ms, out)) {
+    case END_OF_INPUT:
+        return tailor_fail(err, TAILOR_ERR_IO, "the input ended before the test did. " UI_SAVED);
+    case OVERLONG:
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "a line of input is longer than %d bytes. " UI_SAVED, LONGEST_LINE);
+    default:
+        return TAILOR_OK;
+    }
+}
+
+/* Waits for a line, whatever it says, or until the time of a sitting, if one is given, is up. */
+static tailor_status await_any_line(const tailor_sitting *timed, GString *pending,
+                                    tailor_error *err)
+{
+    g_autofree char *line = NULL;
+    tailor_status status = TAILOR_OK;
+    int64_t left = TAILOR_NO_DEADLINE;
+    while (status == TAILOR_OK && !line && (!timed || (left = tailor_sitting_test_time(timed)) > 0))
+        status = next_line(pending, left, &line, err);
+    return status;
+}
+
+/* A question takes a line even when its time has run out: if the next one came unasked, a late
+ * answer would be taken for that one's. */
+static tailor_status let_lapse(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                               GString *pending, tailor_error *err)
+{
+    tailor_status status = TAILOR_OK;
+    if (tailor_sitting_test_time(sitting) > 0) {
+        dialogue->lapse(tailor_sitting_view(sitting));
+        status = await_any_line(sitting, pending, err);
+    }
+    return status == TAILOR_OK ? tailor_sitting_reply(sitting, NULL, err) : status;
+}
+
+static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                                 GString *pending, tailor_error *err)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    int number = view->prompt.number;
+    tailor_status status = TAILOR_OK;
+    while (status == TAILOR_OK && !view->finished && view->prompt.number == number) {
+        int64_t left =
+            MIN(tailor_sitting_test_time(sitting), tailor_sitting_question_time(sitting));
+        if (left == 0)
+            return let_lapse(dialogue, sitting, pending, err);
+        g_autofree char *line = NULL;
+        status = next_line(pending, left, &line, err);
+        if (line)
+            status = dialogue->hear(sitting, g_strstrip(line), err);
+    }
+    return status;
+}
+
+tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                              bool show_estimate, tailor_error *err)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    g_autoptr(GString) pending = g_string_new(NULL);
+    tailor_status status = TAILOR_OK;
+    if (dialogue->greet && dialogue->greet(view))
+        status = await_any_line(NULL, pending, err);
+    if (status == TAILOR_OK)
+        status = tailor_sitting_begin(sitting, err);
+    while (status == TAILOR_OK && !view->finished) {
+        dialogue->ask(sitting, show_estimate);
+        status = await_reply(dialogue, sitting, pending, err);
+    }
+    if (status != TAILOR_OK)
+        return status;
+    dialogue->conclude(view);
+    if (fflush(stdout) == 0)
+        tailor_sitting_told(sitting);
+    return TAILOR_OK;
+}

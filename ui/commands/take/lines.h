@@ -1,0 +1,21 @@
+/* A session in lines of text, which the plain and JSON interfaces share. */
+#ifndef UI_COMMANDS_TAKE_LINES_H
+#define UI_COMMANDS_TAKE_LINES_H
+
+#include "itembank/session/sitting.h"
+
+typedef struct {
+    /* Called once, before the clock starts; returns whether to wait for a line. May be NULL. */
+    bool (*greet)(const tailor_view *view);
+    void (*ask)(const tailor_sitting *sitting, bool show_estimate);
+    /* Says that the question's time has run out, and that a line will bring the next. */
+    void (*lapse)(const tailor_view *view);
+    /* Acts on one line: replies, or says what is wrong with it. TAILOR_DONE leaves the session. */
+    tailor_status (*hear)(tailor_sitting *sitting, char *line, tailor_error *err);
+    void (*conclude)(const tailor_view *view);
+} ui_dialogue;
+
+tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                              bool show_estimate, tailor_error *err);
+
+#endif

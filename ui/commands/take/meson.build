@@ -1,0 +1,11 @@
+ui_sources += files(
+  'lines.c',
+  'practice.c',
+  'screen_gauges.c',
+  'screen_pages.c',
+  'screen_question.c',
+  'sit_json.c',
+  'sit_plain.c',
+  'sit_screen.c',
+  'take.c',
+)

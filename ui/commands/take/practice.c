@@ -1,0 +1,23 @@
+#include "ui/commands/take/practice.h"
+
+#include "ui/commands/take/interfaces.h"
+
+tailor_status ui_practice_test(const tailor_questions *questions, const tailor_settings *settings,
+                               bool show_estimate, tailor_error *err)
+{
+    tailor_sitting_request request = {
+        .examinee = "practice", .settings = settings, .needs_wording = true};
+    tailor_exam *exam = NULL;
+    tailor_sitting *sitting = NULL;
+    tailor_exam_changes changes;
+    tailor_status status = tailor_exam_open("the practice test", TAILOR_EXAM_MEMORY, &exam, err);
+    if (status == TAILOR_OK)
+        status = tailor_exam_store(exam, questions, settings, &changes, err);
+    if (status == TAILOR_OK)
+        status = tailor_sitting_open(exam, &request, &sitting, err);
+    if (status == TAILOR_OK)
+        status = ui_sit_screen(sitting, show_estimate, err);
+    tailor_sitting_close(sitting);
+    tailor_exam_close(exam);
+    return status;
+}

@@ -1,0 +1,143 @@
+/* The screens that are only read: the welcome, the help and the result. */
+#include "ui/commands/take/screens.h"
+
+#include "ui/report/text.h"
+#include "ui/screens/wording.h"
+
+enum {
+    FIRST_ROW = 2,
+    FEWEST_COLUMNS = 30,
+    FEWEST_ROWS = 12,
+    WIDEST_TEXT = 92,
+
+};
+
+bool ui_desk_fits(void)
+{
+    return COLS >= FEWEST_COLUMNS && LINES >= FEWEST_ROWS;
+}
+
+void ui_desk_draw(ui_desk *desk)
+{
+    static void (*const PAGES[])(ui_desk *, ui_margins) = {[UI_WELCOME] = ui_draw_welcome,
+                                                           [UI_QUESTION] = ui_draw_question,
+                                                           [UI_HELP] = ui_draw_help,
+                                                           [UI_RESULT] = ui_draw_result};
+    erase();
+    curs_set(ui_desk_fits() && desk->page == UI_QUESTION && desk->view->prompt.option_count == 0);
+    if (!ui_desk_fits()) {
+        ui_screen_put(0, 0, COLS, UI_ROLE_WARNING, "Enlarge the window");
+        return;
+    }
+    ui_put_bar(0, ui_test_title(desk->view), desk->view->examinee);
+    int width = MIN(COLS - 4, WIDEST_TEXT);
+    PAGES[desk->page](desk, (ui_margins){(COLS - width) / 2, width});
+}
+
+static void begin_page(ui_pane *pane, ui_margins margins, const char *heading)
+{
+    ui_pane_reset(pane, margins.width);
+    ui_pane_text(pane, UI_ROLE_HEADING, heading);
+    ui_pane_text(pane, UI_ROLE_PLAIN, "");
+}
+
+static void end_page(ui_pane *pane, ui_margins margins, const char *keys)
+{
+    ui_pane_draw(pane, FIRST_ROW, margins.left, LINES - FIRST_ROW - 2);
+    ui_put_bar(LINES - 1, keys, ui_pane_overflows(pane) ? ui_glyph("↑↓ more", "arrows: more") : "");
+}
+
+static void add_instructions(ui_pane *pane, const tailor_view *view)
+{
+    if (tailor_settings_is_set(view->settings, "instructions")) {
+        ui_pane_text(pane, UI_ROLE_PLAIN, tailor_settings_text(view->settings, "instructions"));
+        ui_pane_text(pane, UI_ROLE_PLAIN, "");
+    }
+    g_autoptr(GPtrArray) rules = ui_briefing(view);
+    for (guint i = 0; i < rules->len; i++)
+        ui_pane_add(pane, UI_ROLE_ACCENT, ui_glyph(" • ", " * "), UI_ROLE_PLAIN, rules->pdata[i]);
+}
+
+static void add_key(ui_pane *pane, const char *key, const char *effect)
+{
+    g_autofree char *label = g_strdup_printf(" %-12s", key);
+    ui_pane_add(pane, UI_ROLE_ACCENT, label, UI_ROLE_PLAIN, effect);
+}
+
+static void add_keys(ui_pane *pane, const tailor_view *view)
+{
+    add_key(pane, "Up, Down", "choose an option, as does its letter or number");
+    add_key(pane, "Enter", "confirm your choice, or what you have typed");
+    if (tailor_settings_number(view->settings, "allow-skip") > 0)
+        add_key(pane, "Tab", "skip the question");
+    add_key(pane, "PgUp, PgDn", "scroll a long question");
+    add_key(pane, "F1 or ?", "show this help");
+    add_key(pane, "Esc", view->saved ? "leave, to go on later" : "leave");
+}
+
+void ui_draw_welcome(ui_desk *desk, ui_margins margins)
+{
+    ui_pane *pane = &desk->reading;
+    begin_page(pane, margins, "Before you begin");
+    add_instructions(pane, desk->view);
+    ui_pane_text(pane, UI_ROLE_PLAIN, "");
+    add_keys(pane, desk->view);
+    ui_pane_text(pane, UI_ROLE_PLAIN, "");
+    ui_pane_text(pane, UI_ROLE_HEADING, "Press Enter when you are ready.");
+    end_page(pane, margins, "Enter begin   Esc leave");
+}
+
+void ui_draw_help(ui_desk *desk, ui_margins margins)
+{
+    ui_pane *pane = &desk->reading;
+    begin_page(pane, margins, "Help");
+    add_keys(pane, desk->view);
+    ui_pane_text(pane, UI_ROLE_PLAIN, "");
+    add_instructions(pane, desk->view);
+    end_page(pane, margins, "Any other key goes back to the question");
+    if (pane->top == 0)
+        ui_draw_clocks(desk->sitting, FIRST_ROW, margins.left + margins.width);
+}
+
+static void add_score(ui_pane *pane, const tailor_view *view)
+{
+    g_autofree char *decision = tailor_decision_text(view->settings, view->outcome.decision);
+    if (decision) {
+        g_autofree char *capitals = g_ascii_strup(decision, -1);
+        ui_pane_add(pane, UI_ROLE_PLAIN,
+                    "Result: ", view->outcome.decision > 0 ? UI_ROLE_GOOD : UI_ROLE_WARNING,
+                    capitals);
+        ui_pane_text(pane, UI_ROLE_PLAIN, "");
+    }
+    for (int trait = 0; trait < view->outcome.dimensions; trait++) {
+        g_autofree char *label = ui_score_label(view, trait);
+        g_autofree char *score = ui_score_text(view, trait);
+        g_autofree char *interval = ui_interval_text(view, trait);
+        g_autofree char *headline = g_strdup_printf("%s %s   ", label, score);
+        if (ui_text_width(headline) + ui_text_width(interval) <= pane->width) {
+            ui_pane_add(pane, UI_ROLE_HEADING, headline, UI_ROLE_PLAIN, interval);
+        } else {
+            ui_pane_text(pane, UI_ROLE_HEADING, headline);
+            ui_pane_text(pane, UI_ROLE_PLAIN, interval);
+        }
+        g_autofree char *gauge = ui_gauge_text(view, view->settings, view->outcome.traits[trait],
+                                               view->outcome.trait_errors[trait], pane->width);
+        ui_pane_text(pane, UI_ROLE_ACCENT, gauge);
+        ui_pane_text(pane, UI_ROLE_PLAIN, "");
+    }
+}
+
+void ui_draw_result(ui_desk *desk, ui_margins margins)
+{
+    ui_pane *pane = &desk->reading;
+    begin_page(pane, margins, ui_ending_title(desk->view));
+    if (ui_shows_score(desk->view))
+        add_score(pane, desk->view);
+    g_autoptr(GPtrArray) remarks = ui_closing_remarks(desk->view);
+    for (guint i = 0; i < remarks->len; i++)
+        ui_pane_text(pane, UI_ROLE_PLAIN, remarks->pdata[i]);
+    end_page(pane, margins, "Enter close");
+    int row = FIRST_ROW + ui_pane_length(pane) + 1, spare = LINES - 2 - row;
+    if (desk->show_estimate && desk->view->trail_length > 0 && spare > 0)
+        ui_draw_trail(desk->view, margins, row, spare);
+}

@@ -1,0 +1,53 @@
+/* The state of a full-screen session, and the screens that show it. */
+#ifndef UI_COMMANDS_TAKE_SCREENS_H
+#define UI_COMMANDS_TAKE_SCREENS_H
+
+#include "itembank/session/sitting.h"
+#include "ui/screens/field.h"
+
+typedef enum { UI_WELCOME, UI_QUESTION, UI_HELP, UI_RESULT } ui_page;
+/* What Enter will confirm. */
+typedef enum { UI_TO_ANSWER, UI_TO_SKIP, UI_TO_LEAVE } ui_intent;
+
+typedef struct {
+    tailor_sitting *sitting;
+    const tailor_view *view;
+    bool show_estimate;
+
+    ui_page page;
+    ui_pane reading; /* the welcome, the help or the result */
+    ui_pane question, options;
+    int choice;         /* from 1; 0 until one is chosen */
+    bool reveal_choice; /* scroll it into view at the next frame */
+    ui_field field;
+    ui_intent intent;
+    const char *notice; /* shown until the next key */
+} ui_desk;
+
+/* The column of text: no wider than is comfortable to read, and centred. */
+typedef struct {
+    int left, width;
+} ui_margins;
+
+/* Whether the window is large enough for anything but a request to enlarge it. */
+bool ui_desk_fits(void);
+void ui_desk_draw(ui_desk *desk);
+
+/* Each fills the window below the title bar. */
+void ui_draw_question(ui_desk *desk, ui_margins margins);
+void ui_draw_welcome(ui_desk *desk, ui_margins margins);
+void ui_draw_help(ui_desk *desk, ui_margins margins);
+void ui_draw_result(ui_desk *desk, ui_margins margins);
+
+/* The design's range as a line, with the interval drawn heavy and the estimate as a dot. Its ends
+ * are labelled as by tailor_scaled_score with this scale. Free with g_free. */
+char *ui_gauge_text(const tailor_view *view, const tailor_settings *scale, double theta, double se,
+                    int width);
+/* The estimate and its interval after each of the latest answers. */
+void ui_draw_trail(const tailor_view *view, ui_margins margins, int row, int height);
+/* Draws the clocks that are running, ending before this column, and returns their width. */
+int ui_draw_clocks(const tailor_sitting *sitting, int row, int end);
+/* The key that chooses an option, counted from 1. */
+char ui_option_key(const tailor_prompt *prompt, int choice);
+
+#endif

@@ -1,0 +1,168 @@
+/* The session as JSON lines, for a host program. docs/taking.md gives the protocol. */
+#include "ui/commands/take/interfaces.h"
+
+#include "ui/commands/take/lines.h"
+
+#include <glib.h>
+#include <jansson.h>
+#include <math.h>
+
+static json_t *event_new(const char *name)
+{
+    return json_pack("{s:s}", "event", name);
+}
+
+/* JSON lets DEL and everything beyond ASCII stand as they are, control characters included. */
+static void emit(json_t *event)
+{
+    char *line = json_dumps(event, JSON_COMPACT | JSON_ENSURE_ASCII);
+    g_autoptr(GString) escaped = g_string_new(line);
+    g_string_replace(escaped, "\x7f", "\\u007f", 0);
+    puts(escaped->str);
+    free(line);
+    json_decref(event);
+}
+
+static json_t *number_or_null(double number)
+{
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+static void set_number(json_t *event, const char *key, double number)
+{
+    json_object_set_new(event, key, number_or_null(number));
+}
+
+static void set_numbers(json_t *event, const char *key, const double *numbers, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(array, number_or_null(numbers[i]));
+    json_object_set_new(event, key, array);
+}
+
+static void set_text(json_t *event, const char *key, const char *text)
+{
+    if (text && *text)
+        json_object_set_new(event, key, json_string(text));
+}
+
+static void set_time(json_t *event, const char *key, int64_t left)
+{
+    if (left != TAILOR_NO_DEADLINE)
+        set_number(event, key, (double)left / 1000);
+}
+
+static void ask(const tailor_sitting *sitting, bool show_estimate)
+{
+    static const char *const KINDS[] = {[TAILOR_CHOICE] = "choice",
+                                        [TAILOR_RATING] = "rating",
+                                        [TAILOR_NUMBER] = "number",
+                                        [TAILOR_TEXT] = "text"};
+    const tailor_view *view = tailor_sitting_view(sitting);
+    const tailor_prompt *prompt = &view->prompt;
+    json_t *options = json_array();
+    for (int i = 0; i < prompt->option_count; i++)
+        json_array_append_new(options, json_string(prompt->options[i]));
+    json_t *event =
+        json_pack("{s:s, s:s, s:s, s:o, s:s, s:i, s:i}", "event", "item", "id", prompt->id, "text",
+                  prompt->text, "options", options, "kind", KINDS[prompt->kind], "number",
+                  prompt->number, "most", view->most_questions);
+    set_time(event, "seconds_left", tailor_sitting_test_time(sitting));
+    set_time(event, "item_seconds_left", tailor_sitting_question_time(sitting));
+    if (view->timed_out)
+        json_object_set_new(event, "timed_out", json_true());
+    if (prompt->number == 1) {
+        set_text(event, "title", tailor_settings_text(view->settings, "title"));
+        set_text(event, "instructions", tailor_settings_text(view->settings, "instructions"));
+    }
+    if (show_estimate && view->trail_length > 0) {
+        set_number(event, "theta", view->trail[view->trail_length - 1].theta);
+        set_number(event, "se", view->trail[view->trail_length - 1].se);
+    }
+    emit(event);
+}
+
+static void lapse(const tailor_view *view)
+{
+    json_t *event = event_new("timeout");
+    set_text(event, "id", view->prompt.id);
+    emit(event);
+}
+
+static tailor_status complain(const char *message)
+{
+    json_t *event = event_new("error");
+    set_text(event, "message", message);
+    emit(event);
+    return TAILOR_OK;
+}
+
+static tailor_status act_on(tailor_sitting *sitting, json_t *message, tailor_error *err)
+{
+    const char *id = NULL;
+    json_t *answer = NULL;
+    json_int_t choice = 0;
+    int skip = 0;
+    if (json_unpack(message, "{s?I, s?o, s?b, s?s}", "choice", &choice, "answer", &answer, "skip",
+                    &skip, "id", &id) != 0 ||
+        (choice != 0) + (answer != NULL) + skip != 1)
+        return complain(
+            "Send one of {\"choice\":N} (from 1), {\"answer\":\"text\"} and {\"skip\":true}.");
+    if (id && strcmp(id, tailor_sitting_view(sitting)->prompt.id) != 0)
+        return complain("That reply is for another item than the current one.");
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    tailor_reply reply = {
+        .code = skip ? TAILOR_OMITTED : TAILOR_ANSWERED,
+        .choice = (int)CLAMP(choice, 0, TAILOR_MAX_OPTIONS + 1),
+        .typed = answer && json_is_number(answer)
+                     ? g_ascii_formatd(digits, sizeof digits, "%.15g", json_number_value(answer))
+                     : json_string_value(answer)};
+    const char *objection = tailor_sitting_objection(sitting, &reply);
+    return objection ? complain(objection) : tailor_sitting_reply(sitting, &reply, err);
+}
+
+static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err)
+{
+    if (!*line)
+        return TAILOR_OK;
+    json_t *message = json_loads(line, JSON_REJECT_DUPLICATES, NULL);
+    tailor_status status = act_on(sitting, message, err);
+    json_decref(message);
+    return status;
+}
+
+static void add_score(json_t *event, const tailor_view *view)
+{
+    const tailor_outcome *outcome = &view->outcome;
+    tailor_scaled scaled =
+        tailor_scaled_score(view->settings, outcome->theta, outcome->trait_errors[0]);
+    g_autofree char *decision = tailor_decision_text(view->settings, outcome->decision);
+    set_number(event, "theta", outcome->theta);
+    set_number(event, "se", outcome->se);
+    set_number(event, "score", scaled.score);
+    set_number(event, "score_low", scaled.low);
+    set_number(event, "score_high", scaled.high);
+    set_text(event, "decision", decision);
+    set_text(event, "flag", outcome->flag);
+    if (outcome->dimensions > 1) {
+        set_numbers(event, "traits", outcome->traits, outcome->dimensions);
+        set_numbers(event, "trait_errors", outcome->trait_errors, outcome->dimensions);
+    }
+}
+
+static void conclude(const tailor_view *view)
+{
+    json_t *event = event_new("result");
+    if (tailor_settings_number(view->settings, "show-result") > 0)
+        add_score(event, view);
+    json_object_set_new(event, "length", json_integer(view->outcome.length));
+    set_text(event, "stop_reason", view->stop_reason);
+    emit(event);
+}
+
+tailor_status ui_sit_json(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
+{
+    static const ui_dialogue JSON = {NULL, ask, lapse, hear, conclude};
+    return ui_dialogue_run(&JSON, sitting, show_estimate, err);
+}

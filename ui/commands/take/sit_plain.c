@@ -1,0 +1,167 @@
+/* The session as plain lines, for screen readers and pipes: nothing is drawn, moved or coloured. */
+#include "ui/commands/take/interfaces.h"
+
+#include "ui/commands/take/lines.h"
+#include "ui/screens/wording.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/* Line ends are kept, and long lines are left to the reader's own software. */
+static void print(const char *text)
+{
+    ui_write_lines(text, stdout);
+}
+
+static void print_and_free(char *text)
+{
+    if (text)
+        print(text);
+    g_free(text);
+}
+
+static void print_all(GPtrArray *sentences)
+{
+    for (guint i = 0; i < sentences->len; i++)
+        print(sentences->pdata[i]);
+    g_ptr_array_unref(sentences);
+}
+
+static bool greet(const tailor_view *view)
+{
+    print(ui_test_title(view));
+    print_and_free(g_strdup_printf("Examinee: %s", view->examinee));
+    if (view->resumed) {
+        puts("Welcome back. Your earlier answers are saved.");
+        return false;
+    }
+    print(tailor_settings_text(view->settings, "instructions"));
+    print_all(ui_briefing(view));
+    puts("Type your answer and press Enter. Type ? for help.");
+    bool waits = isatty(STDIN_FILENO);
+    if (waits)
+        puts("Press Enter to begin.");
+    return waits;
+}
+
+static void print_time(const char *label, int64_t left)
+{
+    if (left == TAILOR_NO_DEADLINE)
+        return;
+    g_autofree char *duration = ui_duration_text(left);
+    printf("%s: %s.\n", label, duration);
+}
+
+static void print_request(const tailor_prompt *prompt)
+{
+    if (prompt->option_count > 0)
+        printf("Your answer, from 1 to %d:\n", prompt->option_count);
+    else
+        puts(prompt->kind == TAILOR_NUMBER ? "Your answer, as a number:" : "Your answer:");
+}
+
+static void print_question(const tailor_sitting *sitting)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    putchar('\n');
+    print_and_free(ui_question_title(view));
+    print_time("Time left", tailor_sitting_test_time(sitting));
+    print_time("Time for this question", tailor_sitting_question_time(sitting));
+    print(view->prompt.text);
+    for (int i = 0; i < view->prompt.option_count; i++)
+        print_and_free(g_strdup_printf("  %d) %s", i + 1, view->prompt.options[i]));
+    print_request(&view->prompt);
+}
+
+static void ask(const tailor_sitting *sitting, bool show_estimate)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    if (view->timed_out)
+        puts(UI_TIMED_OUT);
+    if (show_estimate)
+        print_and_free(ui_running_estimate(view));
+    print_question(sitting);
+}
+
+static void lapse(const tailor_view *view)
+{
+    printf("The time for question %d has run out. Press Enter to go on.\n", view->prompt.number);
+}
+
+/* A slash marks a command, since any word could be a typed answer. */
+static bool is_command(const tailor_prompt *prompt, const char *line, const char *word)
+{
+    if (*line == '/')
+        line++;
+    else if (prompt->kind == TAILOR_TEXT)
+        return false;
+    return g_ascii_strcasecmp(line, word) == 0;
+}
+
+static int choice_in(const char *line)
+{
+    if (g_ascii_isalpha(line[0]) && !line[1])
+        return g_ascii_tolower(line[0]) - 'a' + 1;
+    guint64 number = 0;
+    g_ascii_string_to_unsigned(line, 10, 1, TAILOR_MAX_OPTIONS, &number, NULL);
+    return (int)number;
+}
+
+static void print_help(const tailor_view *view)
+{
+    puts(
+        "Type an option's number, or your own answer where there are no options, and press Enter.");
+    puts("/repeat reads the question and the time left again.");
+    if (tailor_settings_number(view->settings, "allow-skip") > 0)
+        puts("/skip leaves this question unanswered.");
+    puts("/quit leaves the test, to go on later.");
+    print_request(&view->prompt);
+}
+
+static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    const tailor_prompt *prompt = &view->prompt;
+    tailor_reply reply = {.code =
+                              is_command(prompt, line, "skip") ? TAILOR_OMITTED : TAILOR_ANSWERED,
+                          .choice = choice_in(line),
+                          .typed = line};
+    const char *objection = tailor_sitting_objection(sitting, &reply);
+    if (strcmp(line, "?") == 0 || is_command(prompt, line, "help")) {
+        print_help(view);
+    } else if (is_command(prompt, line, "repeat")) {
+        print_question(sitting);
+    } else if (is_command(prompt, line, "quit")) {
+        puts(UI_SAVED);
+        return TAILOR_DONE;
+    } else if (objection) {
+        puts(objection);
+        print_request(prompt);
+    } else {
+        return tailor_sitting_reply(sitting, &reply, err);
+    }
+    return TAILOR_OK;
+}
+
+static void conclude(const tailor_view *view)
+{
+    printf("\n%s\n", ui_ending_title(view));
+    if (ui_shows_score(view)) {
+        g_autofree char *decision = tailor_decision_text(view->settings, view->outcome.decision);
+        if (decision)
+            printf("Result: %s\n", decision);
+        for (int trait = 0; trait < view->outcome.dimensions; trait++) {
+            g_autofree char *label = ui_score_label(view, trait);
+            g_autofree char *score = ui_score_text(view, trait);
+            g_autofree char *interval = ui_interval_text(view, trait);
+            print_and_free(g_strdup_printf("%s: %s (%s)", label, score, interval));
+        }
+    }
+    print_all(ui_closing_remarks(view));
+}
+
+tailor_status ui_sit_plain(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
+{
+    static const ui_dialogue PLAIN = {greet, ask, lapse, hear, conclude};
+    return ui_dialogue_run(&PLAIN, sitting, show_estimate, err);
+}

@@ -1,0 +1,110 @@
+#include "ui/cli/setup.h"
+#include "ui/commands/take/interfaces.h"
+#include "ui/report/text.h"
+#include "ui/screens/wording.h"
+
+#include <unistd.h>
+
+typedef enum { SCREEN, PLAIN, JSON } interface;
+
+static const ui_option OPTIONS[] = {
+    {"examinee", UI_TEXT, "ID", "who is taking the test", .required = true},
+    {"ui", UI_CHOICE, "screen|plain|json",
+     "full screen, plain lines or JSON lines; screen on a terminal, otherwise plain",
+     .fallback = NULL},
+    {"show-estimate", UI_SWITCH, .help = "show the estimate and its interval after each answer"},
+    {"seed", UI_INTEGER, "S", "make the random choices of `simulate --seed S`, not secret ones",
+     .highest = 0x1p53},
+    {"row", UI_INTEGER, "N", "with --seed, be the Nth simulated examinee; by default, the next",
+     .lowest = 1, .highest = UINT32_MAX},
+    {0},
+};
+
+static interface interface_for(const ui_arguments *arguments)
+{
+    if (ui_given(arguments, "ui"))
+        return (interface)ui_get_choice(arguments, "ui");
+    bool capable = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && g_getenv("TERM") &&
+                   g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return capable ? SCREEN : PLAIN;
+}
+
+static tailor_status choose_settings(const ui_arguments *arguments, tailor_exam *exam,
+                                     tailor_settings *settings, tailor_error *err)
+{
+    tailor_status status = tailor_exam_settings(exam, settings, err);
+    double scale = tailor_settings_number(settings, "scale");
+    if (status == TAILOR_OK)
+        status = ui_settings_apply(arguments, 0, settings, err);
+    if (status == TAILOR_OK && tailor_settings_number(settings, "scale") != scale)
+        return tailor_fail(
+            err, TAILOR_ERR_DESIGN,
+            "%s holds parameters under --scale %g; leave the option out, or change it "
+            "with `tailor exam design`",
+            ui_operand(arguments, 0), scale);
+    return status;
+}
+
+static tailor_status sit(const ui_arguments *arguments, tailor_exam *exam,
+                         const tailor_settings *settings, tailor_error *err)
+{
+    static tailor_status (*const INTERFACES[])(tailor_sitting *, bool, tailor_error *) = {
+        [SCREEN] = ui_sit_screen, [PLAIN] = ui_sit_plain, [JSON] = ui_sit_json};
+    interface chosen = interface_for(arguments);
+    tailor_sitting_request request = {.examinee = ui_get_text(arguments, "examinee"),
+                                      .settings = settings,
+                                      .needs_wording = chosen != JSON,
+                                      .seeded = ui_given(arguments, "seed"),
+                                      .seed = (uint64_t)ui_get_integer(arguments, "seed"),
+                                      .row = ui_get_integer(arguments, "row")};
+    tailor_sitting *sitting;
+    tailor_status status = tailor_sitting_open(exam, &request, &sitting, err);
+    if (status != TAILOR_OK)
+        return status;
+    status = INTERFACES[chosen](sitting, ui_given(arguments, "show-estimate"), err);
+    const tailor_view *view = tailor_sitting_view(sitting);
+    if (chosen == SCREEN && status == TAILOR_DONE && !view->finished && view->prompt.number > 0)
+        ui_note(UI_SAVED);
+    tailor_sitting_close(sitting);
+    return status;
+}
+
+static tailor_status run(const ui_arguments *arguments, tailor_error *err)
+{
+    if (ui_given(arguments, "row") && !ui_given(arguments, "seed"))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--row needs --seed");
+    tailor_settings *settings = tailor_settings_new();
+    if (!settings)
+        return tailor_out_of_memory(err);
+    tailor_exam *exam;
+    tailor_status status =
+        tailor_exam_open(ui_operand(arguments, 0), TAILOR_EXAM_WRITE, &exam, err);
+    if (status == TAILOR_OK)
+        status = choose_settings(arguments, exam, settings, err);
+    if (status == TAILOR_OK)
+        status = sit(arguments, exam, settings, err);
+    tailor_exam_close(exam);
+    tailor_settings_free(settings);
+    return status;
+}
+
+const ui_command command_take = {
+    .name = "take",
+    .topic = UI_TOPIC_DELIVERY,
+    .operands = "EXAM",
+    .summary = "take an adaptive test",
+    .description =
+        "Gives one examinee a test under the exam file's stored design, or under the design "
+        "options given here. Each answer is on disk before the next question appears.\n"
+        "After an interruption the same command goes on at the same question, with the items "
+        "and the design that the session began with. The clock runs on in between.",
+    .examples =
+        (const ui_example[]){
+            {"tailor take exam.db --examinee ada", "take the test"},
+            {"tailor take exam.db --examinee ada --ui plain", "with a screen reader"},
+            {"tailor take exam.db --examinee ada --show-estimate", "watch the estimate settle"},
+            {0}},
+    .options = OPTIONS,
+    .shared = UI_DESIGN_ALL,
+    .run = run,
+};

@@ -1,0 +1,234 @@
+/* tune --interactive. Every rule is already priced, so a key only reads a table and redraws. */
+#include "ui/cli/output.h"
+#include "ui/cli/progress.h"
+#include "ui/commands/simulate/summary.h"
+#include "ui/commands/tune/tuning.h"
+#include "ui/report/text.h"
+#include "ui/screens/screen.h"
+
+enum { KNOB_SE, KNOB_LENGTH, KNOB_OWN, KNOB_COUNT };
+enum { LEAST_COLUMNS = 60, LEAST_ROWS = 20, CHARTS_ROW = 7, ESCAPE = 27 };
+
+typedef struct {
+    const tailor_design *design;
+    const sim_population *people;
+    const sim_tuning *tuning;
+    const sim_sweep *sweep;
+    sim_place place;
+    int knob;
+    char message[2 * sizeof(tailor_error)], saved[sizeof(tailor_error)];
+} explorer;
+
+static const sim_family *family_of(const explorer *view)
+{
+    return &view->sweep->tables[view->place.table].family;
+}
+
+static void draw_knob(const explorer *view, int knob, const char *label, double value, double along)
+{
+    int row = 2 + knob, track = 16, mark = (int)(along * (track - 1) + 0.5);
+    g_autofree char *number = value > 0 ? g_strdup_printf("%g", value) : g_strdup("off");
+    g_autofree char *text =
+        g_strdup_printf("%c %-17s%-8s", view->knob == knob ? '>' : ' ', label, number);
+    int column = 1 + ui_screen_put(row, 0, COLS,
+                                   view->knob == knob ? UI_ROLE_SELECTED : UI_ROLE_PLAIN, text);
+    const char *line = ui_unicode() ? "─" : "-", *handle = ui_unicode() ? "●" : "O";
+    for (int i = 0; i < track; i++)
+        ui_screen_put(row, column + i, 1, i == mark ? UI_ROLE_ACCENT : UI_ROLE_MUTED,
+                      i == mark ? handle : line);
+}
+
+static double along(size_t position, size_t count)
+{
+    return count > 1 ? (double)position / (double)(count - 1) : 0;
+}
+
+static void draw_knobs(const explorer *view, const sim_rule *rule)
+{
+    const sim_sweep *sweep = view->sweep;
+    const sim_family *family = family_of(view);
+    draw_knob(view, KNOB_SE, "SE", rule->se, along(view->place.se, family->se.count));
+    draw_knob(view, KNOB_LENGTH, "Max items", (double)rule->max_items,
+              along(rule->max_items - sweep->shortest, sweep->longest - sweep->shortest + 1));
+    g_autofree char *label =
+        g_strconcat(sim_kind_label(rule->kind), rule->kind >= SIM_INTERVAL ? " error" : "", NULL);
+    draw_knob(view, KNOB_OWN, label, rule->own, along(view->place.own, family->own.count));
+}
+
+static void draw_figures(const explorer *view, const sim_standing *standing)
+{
+    const sim_search *search = &view->tuning->search;
+    const sim_goal shown[] = {SIM_GOAL_MEAN_LENGTH, SIM_GOAL_LONG_LENGTH, search->precision};
+    const int column = 47;
+    for (int i = 0; i < (int)G_N_ELEMENTS(shown); i++) {
+        const ui_goal *goal = &UI_GOALS[shown[i]];
+        double value = standing->of[shown[i]].value * (goal->is_share ? 100 : 1);
+        g_autofree char *text = g_strdup_printf("%-16s%.*f%s", goal->label, goal->decimals, value,
+                                                goal->is_share ? "%" : "");
+        ui_screen_put(2 + i, column, COLS - column, UI_ROLE_HEADING, text);
+    }
+    bool met = sim_goals_miss(&search->goals, standing, 0, SIM_GOAL_COUNT, search->margin) <= 0;
+    if (sim_rule_feeds_back(view->design))
+        ui_screen_put(5, column, COLS - column, UI_ROLE_WARNING, "Rough figures; s simulates");
+    else
+        ui_screen_put(5, column, COLS - column, met ? UI_ROLE_GOOD : UI_ROLE_WARNING,
+                      met ? "Meets the goal" : "Misses the goal");
+}
+
+static void place_chart(ui_chart *chart, const char *title, int row, int column, int width,
+                        int height)
+{
+    ui_screen_put(row, column, width, UI_ROLE_HEADING, title);
+    ui_screen_chart(chart, row + 1, column, width, height - 1);
+    ui_chart_free(chart);
+}
+
+static void draw_charts(const explorer *view, const sim_standing *standing)
+{
+    const sim_sweep *sweep = view->sweep;
+    int height = LINES - CHARTS_ROW - 1, left = COLS / 2 - 1, upper = height / 2;
+    uint64_t lengths[SIM_LONGEST_SWEEP + 1] = {0};
+    sim_sweep_lengths(sweep, view->place, lengths);
+    ui_chart *chart = ui_chart_new(NULL, NULL, NULL);
+    ui_chart_lengths(chart, lengths, sweep->longest);
+    place_chart(chart, "Test length", CHARTS_ROW, 0, left, upper);
+
+    double x[SIM_MAX_BANDS], y[SIM_MAX_BANDS];
+    for (size_t band = 0; band < sweep->bands.count; band++) {
+        x[band] = sim_band_centre(&sweep->bands, band);
+        y[band] = sim_sweep_band_rmse(sweep, view->place, band).value;
+    }
+    chart = ui_chart_new(NULL, NULL, NULL);
+    ui_chart_add(chart, &(ui_series){.mark = UI_LINE, .count = sweep->bands.count, .x = x, .y = y});
+    ui_chart_range(chart, UI_Y, 0, NAN);
+    place_chart(chart, "RMSE by ability", CHARTS_ROW + upper, 0, left, height - upper);
+
+    sim_goal precision = view->tuning->search.precision;
+    chart = ui_chart_new(NULL, NULL, NULL);
+    ui_chart_frontier(chart, view->tuning);
+    ui_chart_add(chart, &(ui_series){.mark = UI_POINTS,
+                                     .name = "This",
+                                     .count = 1,
+                                     .x = &standing->of[SIM_GOAL_MEAN_LENGTH].value,
+                                     .y = &standing->of[precision].value});
+    g_autofree char *title = g_strconcat(UI_GOALS[precision].label, " by mean length", NULL);
+    place_chart(chart, title, CHARTS_ROW, left + 2, COLS - left - 2, height);
+}
+
+static void draw_bar(int row, const char *text)
+{
+    g_autofree char *padded = g_strdup_printf(" %s%*s", text, COLS, "");
+    g_autofree char *cut = g_utf8_substring(padded, 0, COLS);
+    ui_screen_put(row, 0, COLS, UI_ROLE_BAR, cut);
+}
+
+static void draw(const explorer *view)
+{
+    erase();
+    if (COLS < LEAST_COLUMNS || LINES < LEAST_ROWS) {
+        ui_screen_put(0, 0, COLS, UI_ROLE_WARNING, "Enlarge the window, or q to quit");
+        refresh();
+        return;
+    }
+    sim_rule rule = sim_sweep_rule(view->sweep, view->place);
+    sim_standing standing =
+        sim_standing_in_sweep(view->sweep, view->place, &view->tuning->search.goals, true);
+    g_autofree char *flags = ui_rule_flags(&rule);
+    draw_bar(0, flags);
+    draw_knobs(view, &rule);
+    draw_figures(view, &standing);
+    draw_charts(view, &standing);
+    draw_bar(LINES - 1, *view->message
+                            ? view->message
+                            : "Up/Down choose  Left/Right move  k kind  b best  s save  q quit");
+    refresh();
+}
+
+static size_t moved(size_t position, int change, size_t lowest, size_t highest)
+{
+    long target = (long)position + change;
+    return (size_t)CLAMP(target, (long)lowest, (long)highest);
+}
+
+static void turn_knob(explorer *view, int change)
+{
+    sim_place *place = &view->place;
+    if (view->knob == KNOB_SE)
+        place->se = moved(place->se, change, 0, family_of(view)->se.count - 1);
+    else if (view->knob == KNOB_LENGTH)
+        place->max_items =
+            moved(place->max_items, change, view->sweep->shortest, view->sweep->longest);
+    else
+        place->own = moved(place->own, change, 0, family_of(view)->own.count - 1);
+}
+
+/* The rule is really simulated first, so that the figures that go with the file are its own. */
+static void save(explorer *view, const ui_arguments *arguments, const char *path)
+{
+    const sim_search *search = &view->tuning->search;
+    sim_finalist chosen = {.rule = sim_sweep_rule(view->sweep, view->place),
+                           .people = *view->people};
+    draw_bar(LINES - 1, "Simulating...");
+    refresh();
+    tailor_error err;
+    FILE *stream;
+    tailor_status status =
+        sim_finalist_run(&chosen, view->design, &search->goals, search->margin, NULL, &err);
+    if (status == TAILOR_OK)
+        status = ui_output_open(arguments, path, &stream, &err);
+    if (status == TAILOR_OK) {
+        ui_write_tuned(chosen.settings, &chosen.standing, stream);
+        status = ui_outputs_commit(&err);
+    }
+    if (status == TAILOR_OK)
+        g_snprintf(view->saved, sizeof view->saved,
+                   "Saved %s: mean length %.2f, RMSE %.4f; it %s the goal.", path,
+                   chosen.standing.of[SIM_GOAL_MEAN_LENGTH].value,
+                   chosen.standing.of[SIM_GOAL_RMSE].value, chosen.met ? "meets" : "misses");
+    g_snprintf(
+        view->message, sizeof view->message, "%s%s",
+        status == TAILOR_OK ? "" : "Not saved: ", status == TAILOR_OK ? view->saved : err.message);
+    sim_finalist_clear(&chosen);
+}
+
+/* Table 0, the plain SE, is any other table with its own threshold off. */
+static void show_table(explorer *view, size_t table)
+{
+    size_t count = view->sweep->table_count;
+    view->place = view->tuning->best[table > 0 && table < count ? table : MIN(1, count - 1)].place;
+}
+
+static void react(explorer *view, int key)
+{
+    if (key == KEY_UP || key == KEY_DOWN || key == '\t')
+        view->knob = (view->knob + (key == KEY_UP ? KNOB_COUNT - 1 : 1)) % KNOB_COUNT;
+    else if (key == KEY_LEFT || key == KEY_RIGHT)
+        turn_knob(view, key == KEY_LEFT ? -1 : 1);
+    else if (key == KEY_PPAGE || key == KEY_NPAGE)
+        turn_knob(view, key == KEY_NPAGE ? -5 : 5);
+    else if (key == 'k' || key == 'b')
+        show_table(view, view->place.table + (key == 'k'));
+}
+
+tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *design,
+                         const sim_population *people, const sim_tuning *tuning, const char *path,
+                         tailor_error *err)
+{
+    explorer view = {.design = design, .people = people, .tuning = tuning, .sweep = tuning->sweep};
+    show_table(&view, tuning->search.precision == SIM_GOAL_RMSE ? 1 : tuning->winner);
+    ui_progress_clear();
+    tailor_status status = ui_screen_open(err);
+    if (status != TAILOR_OK)
+        return status;
+    for (int key = 0; key != 'q' && key != ESCAPE && key != ERR; key = getch()) {
+        *view.message = '\0';
+        if (key == 's')
+            save(&view, arguments, path);
+        react(&view, key);
+        draw(&view);
+    }
+    ui_screen_close();
+    if (*view.saved)
+        ui_note("%s", view.saved);
+    return TAILOR_OK;
+}

@@ -1,0 +1,5 @@
+ui_sources += files(
+  'explorer.c',
+  'tune.c',
+  'tuning.c',
+)

@@ -1,0 +1,200 @@
+/* tailor tune. */
+#include "ui/cli/output.h"
+#include "ui/cli/progress.h"
+#include "ui/commands/tune/tuning.h"
+#include "ui/report/text.h"
+
+#include <unistd.h>
+
+static tailor_status read_goals(const ui_arguments *arguments, sim_goals *goals, tailor_error *err)
+{
+    static const ui_option END = {
+        .name = "range", .kind = UI_NUMBER, .lowest = -SIM_FARTHEST, .highest = SIM_FARTHEST};
+    for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++)
+        goals->limit[goal] = ui_get_number(arguments, UI_GOALS[goal].option);
+    if (ui_given(arguments, "range") && isnan(goals->limit[SIM_GOAL_WORST_RMSE]))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--range applies only to --target-worst-rmse");
+    g_auto(GStrv) ends = g_strsplit_set(ui_get_text(arguments, "range"), ":,", -1);
+    if (g_strv_length(ends) != 2 ||
+        ui_option_read_number(&END, ends[0], &goals->from, err) != TAILOR_OK ||
+        ui_option_read_number(&END, ends[1], &goals->to, err) != TAILOR_OK ||
+        goals->from > goals->to)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--range must be FROM:TO, rising, as -2:2");
+    return TAILOR_OK;
+}
+
+static tailor_status finish(const ui_arguments *arguments, const ui_setup *setup,
+                            const ui_examinees *examinees, const sim_tuning *tuning, FILE *page,
+                            tailor_error *err)
+{
+    const sim_finalist *best = &tuning->recommended;
+    ui_report *report = ui_report_tuning(setup, examinees, tuning);
+    if (page)
+        ui_report_write(report, UI_FORMAT_HTML, page);
+    ui_report_print(report, arguments);
+    if (best->met)
+        return TAILOR_OK;
+    g_autofree char *shortfall = ui_tuning_shortfall(setup->designs[0].design, tuning);
+    return tailor_fail(err, TAILOR_ERR_DATA, "%s%s", shortfall,
+                       ui_given(arguments, "save") || page ? "; nothing was saved" : "");
+}
+
+/* --out is a folder, as in simulate, unless it names a page. */
+static tailor_status open_page(const ui_arguments *arguments, FILE **page, tailor_error *err)
+{
+    const char *out = ui_get_text(arguments, "out");
+    if (g_str_has_suffix(out, ".html"))
+        return ui_output_open(arguments, out, page, err);
+    return ui_output_open_in(arguments, out, "report.html", page, err);
+}
+
+static tailor_status recommend(const ui_arguments *arguments, const ui_setup *setup,
+                               const ui_examinees *examinees, const sim_goals *goals,
+                               tailor_error *err)
+{
+    const tailor_design *design = setup->designs[0].design;
+    const char *path = ui_get_text(arguments, "save");
+    FILE *saved = NULL, *page = NULL;
+    sim_tuning *tuning = NULL;
+    tailor_status status = path ? ui_output_open(arguments, path, &saved, err) : TAILOR_OK;
+    if (status == TAILOR_OK && ui_given(arguments, "out"))
+        status = open_page(arguments, &page, err);
+    if (status == TAILOR_OK)
+        status = sim_tune_search(design, &examinees->population, goals, false, ui_progress(),
+                                 &tuning, err);
+    if (status == TAILOR_OK)
+        status = sim_tune_confirm(tuning, design, &examinees->population, ui_progress(), err);
+    if (status == TAILOR_OK)
+        status = finish(arguments, setup, examinees, tuning, page, err);
+    if (status == TAILOR_OK && saved) {
+        ui_write_tuned(tuning->recommended.settings, &tuning->recommended.standing, saved);
+        status = ui_outputs_commit(err);
+    }
+    if (status == TAILOR_OK && saved)
+        ui_note("Saved %s: give it to simulate, take or bank import as --design.", path);
+    sim_tuning_free(tuning);
+    return status;
+}
+
+/* A name that was not asked for must not replace a file. */
+static char *unused_name(void)
+{
+    char *name = g_strdup("tuned.ini");
+    for (int number = 2; g_file_test(name, G_FILE_TEST_EXISTS); number++) {
+        g_free(name);
+        name = g_strdup_printf("tuned-%d.ini", number);
+    }
+    return name;
+}
+
+static tailor_status explore(const ui_arguments *arguments, const ui_setup *setup,
+                             const ui_examinees *examinees, const sim_goals *goals,
+                             tailor_error *err)
+{
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--interactive needs a terminal");
+    const tailor_design *design = setup->designs[0].design;
+    FILE *page = NULL;
+    sim_tuning *tuning = NULL;
+    tailor_status status =
+        ui_given(arguments, "out") ? open_page(arguments, &page, err) : TAILOR_OK;
+    if (status == TAILOR_OK)
+        status = sim_tune_search(design, &examinees->population, goals, true, ui_progress(),
+                                 &tuning, err);
+    if (status == TAILOR_OK && page)
+        status = sim_tune_confirm(tuning, design, &examinees->population, ui_progress(), err);
+    if (status == TAILOR_OK && page) {
+        ui_report *report = ui_report_tuning(setup, examinees, tuning);
+        ui_report_write(report, UI_FORMAT_HTML, page);
+        ui_report_free(report);
+        status = ui_outputs_commit(err);
+    }
+    g_autofree char *path =
+        ui_given(arguments, "save") ? g_strdup(ui_get_text(arguments, "save")) : unused_name();
+    if (status == TAILOR_OK)
+        status = ui_explore(arguments, design, &examinees->population, tuning, path, err);
+    sim_tuning_free(tuning);
+    return status;
+}
+
+static tailor_status tune(const ui_arguments *arguments, tailor_error *err)
+{
+    sim_goals goals;
+    ui_setup setup = {0};
+    ui_examinees examinees = {0};
+    tailor_status status = read_goals(arguments, &goals, err);
+    if (status == TAILOR_OK)
+        status = ui_setup_open(arguments, ui_operand(arguments, 0), &setup, err);
+    if (status == TAILOR_OK)
+        status = ui_examinees_open(arguments, &setup, &examinees, err);
+    if (status == TAILOR_OK)
+        status = (ui_given(arguments, "interactive") ? explore : recommend)(
+            arguments, &setup, &examinees, &goals, err);
+    ui_examinees_close(&examinees);
+    ui_setup_close(&setup);
+    return status;
+}
+
+#define GOAL(option, low, high, meaning)                                                           \
+    {                                                                                              \
+        .name = (option), .kind = UI_NUMBER, .placeholder = "X", .lowest = (low),                  \
+        .highest = (high), .help = (meaning)                                                       \
+    }
+
+const ui_command command_tune = {
+    .name = "tune",
+    .topic = UI_TOPIC_DESIGN,
+    .operands = "BANK",
+    .summary = "find the shortest stopping rule that meets a goal",
+    .description =
+        "Prices every combination of an SE, one further rule and a max-items on the same "
+        "examinees, "
+        "picks the shortest test that meets all the goals, and confirms it on new examinees. With "
+        "only limits on length it picks the most precise test; with no goal, the shortest that is "
+        "as "
+        "precise as the design now is. With --cut it searches the pass or fail rules.\n"
+        "min-items is kept and max-items is never raised. --max-exposure limits exposure. If a "
+        "goal "
+        "is out of reach, the best value and the reason are given and the exit status is 1.",
+    .examples =
+        (const ui_example[]){
+            {"tailor tune bank.csv --estimator eap --target-rmse 0.32 --save design.ini",
+             "the shortest test of that precision"},
+            {"tailor tune bank.csv --max-mean-length 12 --max-exposure 0.3",
+             "the best test of that length, under a cap"},
+            {"tailor tune bank.csv --cut 0.5 --target-error 0.06", "a pass or fail rule"},
+            {"tailor tune bank.csv --interactive", "explore with the arrow keys"},
+            {0},
+        },
+    .options =
+        (const ui_option[]){
+            GOAL("target-rmse", 0.001, 100, "the highest RMSE"),
+            GOAL("target-reliability", 0.01, 0.9999,
+                 "the lowest squared correlation of estimate and truth"),
+            GOAL("target-worst-rmse", 0.001, 100,
+                 "the highest RMSE in any band of ability within --range"),
+            {.name = "range",
+             .kind = UI_TEXT,
+             .placeholder = "FROM:TO",
+             .fallback = "-2:2",
+             .help = "the abilities that --target-worst-rmse covers"},
+            GOAL("target-error", 0.0001, 1, "the highest share of wrong pass or fail decisions"),
+            GOAL("max-mean-length", 1, 10000, "the highest mean length"),
+            GOAL("max-p95-length", 1, 10000, "the length within which 95% of tests must end"),
+            UI_EXAMINEE_OPTIONS("100000"),
+            {.name = "save",
+             .kind = UI_OUTPUT,
+             .placeholder = "DESIGN",
+             .help = "write the whole design as a file"},
+            {.name = "out",
+             .kind = UI_OUTPUT,
+             .placeholder = "DIR",
+             .help = "write report.html there, or to a name that ends in .html"},
+            {.name = "interactive",
+             .kind = UI_SWITCH,
+             .help = "explore the rules on a full screen"},
+            {0},
+        },
+    .shared = UI_FORMAT | UI_THREADS | UI_READS_BANK | UI_READS_ANSWERS | UI_DESIGN_ALL,
+    .run = tune,
+};

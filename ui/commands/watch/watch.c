@@ -1,0 +1,240 @@
+/* The administrator's live view of the room. */
+#include "itembank/exam/records.h"
+#include "ui/commands/exam/storing.h"
+#include "ui/report/report.h"
+#include "ui/screens/pane.h"
+#include "ui/screens/wording.h"
+
+#include <math.h>
+#include <unistd.h>
+
+enum {
+    REFRESH_MS = 1000,
+    MOST_LISTED = 200,
+    HEADING_ROW = 4,
+    EXPOSURE_ROWS = 5,
+    NAME_COLUMN = 2,
+    NARROWEST_NAME = 10,
+    WIDEST_NAME = 32,
+};
+
+enum { STATE, QUESTION, ON_IT, TIME_LEFT, THETA, SE, FIELD_COUNT };
+
+static const struct {
+    const char *heading;
+    int width;
+} FIELDS[FIELD_COUNT] = {{"State", 10},     {"Question", 10}, {"On it", 9},
+                         {"Time left", 11}, {"Theta", 8},     {"SE", 7}};
+
+typedef struct {
+    const char *path;
+    tailor_room room;
+    bool exposure_only;
+    ui_pane list; /* only its scrolling is used */
+} monitor;
+
+static const char *state_of(const tailor_seat *seat, int64_t now)
+{
+    if (seat->session.status != TAILOR_OPEN)
+        return tailor_session_status_name(seat->session.status);
+    if (now >= seat->deadline)
+        return "overdue";
+    return seat->connected ? "working" : "away";
+}
+
+static int64_t session_count(const tailor_room *room)
+{
+    return room->sessions[TAILOR_OPEN] + room->sessions[TAILOR_FINISHED] +
+           room->sessions[TAILOR_ABANDONED];
+}
+
+static int name_width(void)
+{
+    int width = COLS - 2 * NAME_COLUMN;
+    for (int i = 0; i < FIELD_COUNT; i++)
+        width -= FIELDS[i].width;
+    return CLAMP(width, NARROWEST_NAME, WIDEST_NAME);
+}
+
+static void draw_field(int row, int field, ui_role role, const char *text)
+{
+    int end = NAME_COLUMN + name_width();
+    for (int i = 0; i <= field; i++)
+        end += FIELDS[i].width;
+    if (text && end <= COLS)
+        ui_put_right(row, end, role, text);
+}
+
+static char *decimal_text(double number)
+{
+    return isfinite(number) ? g_strdup_printf("%.2f", number) : NULL;
+}
+
+static void draw_seat(int row, const tailor_seat *seat, int64_t now)
+{
+    bool open = seat->session.status == TAILOR_OPEN;
+    ui_role role = open ? UI_ROLE_PLAIN : UI_ROLE_MUTED;
+    ui_role state_role = seat->connected ? UI_ROLE_GOOD : UI_ROLE_WARNING;
+    char *texts[FIELD_COUNT] = {[STATE] = g_strdup(state_of(seat, now)),
+                                [QUESTION] = g_strdup_printf("%d", seat->question),
+                                [ON_IT] = open ? ui_clock_text(now - seat->shown_at) : NULL,
+                                [TIME_LEFT] = open && seat->deadline != TAILOR_NO_DEADLINE
+                                                  ? ui_clock_text(seat->deadline - now)
+                                                  : NULL,
+                                [THETA] = decimal_text(seat->theta),
+                                [SE] = decimal_text(seat->se)};
+    ui_screen_put(row, NAME_COLUMN, name_width(), role, seat->session.examinee);
+    for (int i = 0; i < FIELD_COUNT; i++) {
+        draw_field(row, i, i == STATE && open ? state_role : role, texts[i]);
+        g_free(texts[i]);
+    }
+}
+
+static int scrolled_top(monitor *watch, guint length, int height)
+{
+    watch->list.height = height;
+    watch->list.top = MAX(0, MIN(watch->list.top, (int)length - height));
+    return watch->list.top;
+}
+
+static void draw_seats(monitor *watch, int height)
+{
+    const GArray *seats = watch->room.seats;
+    ui_screen_put(HEADING_ROW, NAME_COLUMN, name_width(), UI_ROLE_HEADING, "Examinee");
+    for (int i = 0; i < FIELD_COUNT; i++)
+        draw_field(HEADING_ROW, i, UI_ROLE_HEADING, FIELDS[i].heading);
+    if (seats->len == 0)
+        ui_screen_put(HEADING_ROW + 1, NAME_COLUMN, COLS, UI_ROLE_MUTED, "Nobody has begun yet.");
+    int top = scrolled_top(watch, seats->len, height);
+    for (int i = 0; i < height && top + i < (int)seats->len; i++)
+        draw_seat(HEADING_ROW + 1 + i, &g_array_index(seats, tailor_seat, top + i),
+                  watch->room.now);
+    if (top + height < (int)seats->len) {
+        g_autofree char *more = g_strdup_printf("%d more below", (int)seats->len - top - height);
+        ui_screen_put(HEADING_ROW + 1 + height, NAME_COLUMN, COLS, UI_ROLE_ACCENT, more);
+    }
+}
+
+static void draw_exposure(const tailor_room *room, int row, int top, int height)
+{
+    ui_screen_put(row, NAME_COLUMN, COLS, UI_ROLE_HEADING,
+                  "Exposure: the share of all sessions that saw each item");
+    int share_end = NAME_COLUMN + name_width() + FIELDS[STATE].width;
+    for (int i = 0; i < height && top + i < (int)room->items->len; i++) {
+        const tailor_item_use *use = &g_array_index(room->items, tailor_item_use, top + i);
+        double share = (double)use->shown / (double)session_count(room);
+        g_autofree char *text = g_strdup_printf("%.1f%%", 100 * share);
+        ui_screen_put(row + 1 + i, NAME_COLUMN, name_width(), UI_ROLE_PLAIN, use->id);
+        ui_put_right(row + 1 + i, share_end, UI_ROLE_PLAIN, text);
+        ui_put_meter(row + 1 + i, share_end + 2, COLS - share_end - 4, UI_ROLE_ACCENT, share);
+    }
+}
+
+static void draw(monitor *watch)
+{
+    const tailor_room *room = &watch->room;
+    long working = 0;
+    for (guint i = 0; i < room->seats->len; i++)
+        working += g_array_index(room->seats, tailor_seat, i).connected;
+    g_autofree char *summary = g_strdup_printf(
+        "%ld working   %ld away   %ld finished   %ld abandoned", working,
+        (long)room->sessions[TAILOR_OPEN] - working, (long)room->sessions[TAILOR_FINISHED],
+        (long)room->sessions[TAILOR_ABANDONED]);
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *clock = g_date_time_format(now, "%T");
+    erase();
+    ui_put_bar(0, watch->path, clock);
+    ui_screen_put(2, NAME_COLUMN, COLS - NAME_COLUMN, UI_ROLE_PLAIN, summary);
+    int height = LINES - HEADING_ROW - 3;
+    if (watch->exposure_only) {
+        draw_exposure(room, HEADING_ROW, scrolled_top(watch, room->items->len, height), height);
+    } else if (height >= 3 * EXPOSURE_ROWS) {
+        draw_seats(watch, height - EXPOSURE_ROWS - 2);
+        draw_exposure(room, LINES - EXPOSURE_ROWS - 3, 0, EXPOSURE_ROWS);
+    } else {
+        draw_seats(watch, height);
+    }
+    g_autofree char *keys = g_strdup_printf("%s scroll   Tab %s", ui_glyph("↑↓", "arrows"),
+                                            watch->exposure_only ? "examinees" : "all exposure");
+    ui_put_bar(LINES - 1, keys, "q quit");
+}
+
+static tailor_status follow(monitor *watch, tailor_exam *exam, tailor_error *err)
+{
+    ui_key key = {0};
+    tailor_status status = ui_screen_open(err);
+    while (status == TAILOR_OK && key.character != 'q' && key.character != UI_ESCAPE) {
+        watch->exposure_only ^= key.character == '\t';
+        watch->list.top =
+            key.character == '\t' ? 0 : watch->list.top + ui_pane_step(&watch->list, key);
+        status = tailor_exam_room(exam, MOST_LISTED, &watch->room, err);
+        draw(watch);
+        if (status == TAILOR_OK)
+            status = ui_read_key(REFRESH_MS, &key, err);
+    }
+    ui_screen_close();
+    return status;
+}
+
+static void print_once(const ui_arguments *arguments, const tailor_room *room)
+{
+    ui_report *report = ui_report_new("The room");
+    ui_report_field(report, "open", "Open", ui_integer(room->sessions[TAILOR_OPEN]));
+    ui_report_field(report, "finished", "Finished", ui_integer(room->sessions[TAILOR_FINISHED]));
+    ui_table *seats = ui_report_table(report, "examinees", NULL);
+    ui_table_set_main(seats);
+    ui_table_column(seats, "examinee", "Examinee");
+    ui_table_column(seats, "state", "State");
+    ui_table_column(seats, "question", "Question");
+    ui_table_column(seats, "theta", "Theta");
+    for (guint i = 0; i < room->seats->len; i++) {
+        const tailor_seat *seat = &g_array_index(room->seats, tailor_seat, i);
+        ui_table_add(seats, ui_text(seat->session.examinee));
+        ui_table_add(seats, ui_text(state_of(seat, room->now)));
+        ui_table_add(seats, ui_integer(seat->question));
+        ui_table_add(seats, ui_number(seat->theta, 2));
+    }
+    ui_table *items = ui_report_table(report, "items", "Most exposed items");
+    ui_table_limit(items, EXPOSURE_ROWS);
+    ui_table_column(items, "id", "Item");
+    ui_table_column(items, "exposure", "Exposure");
+    for (guint i = 0; i < room->items->len; i++) {
+        const tailor_item_use *use = &g_array_index(room->items, tailor_item_use, i);
+        ui_table_add(items, ui_text(use->id));
+        ui_table_add(items, ui_percent((double)use->shown / (double)session_count(room), 1));
+    }
+    ui_report_print(report, arguments);
+}
+
+static tailor_status watch_room(const ui_arguments *arguments, tailor_exam *exam, tailor_error *err)
+{
+    g_autoptr(GArray) seats = g_array_new(FALSE, FALSE, sizeof(tailor_seat));
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(tailor_item_use));
+    monitor watch = {.path = ui_operand(arguments, 0), .room = {.seats = seats, .items = items}};
+    if (!ui_given(arguments, "format") && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
+        return follow(&watch, exam, err);
+    tailor_status status = tailor_exam_room(exam, MOST_LISTED, &watch.room, err);
+    if (status == TAILOR_OK)
+        print_once(arguments, &watch.room);
+    return status;
+}
+
+static tailor_status run(const ui_arguments *arguments, tailor_error *err)
+{
+    return ui_with_exam(arguments, TAILOR_EXAM_READ, watch_room, err);
+}
+
+const ui_command command_watch = {
+    .name = "watch",
+    .topic = UI_TOPIC_DELIVERY,
+    .operands = "EXAM",
+    .summary = "follow a room live: who is where, and item exposure",
+    .description =
+        "Shows every open session and the latest 200 to finish, renewed each second. An examinee "
+        "is "
+        "working while their `take` is running, away when it is not, and overdue once their "
+        "time has run out. With --format, or without a terminal, it prints the room once.",
+    .examples = (const ui_example[]){{"tailor watch exam.db", "follow the room"}, {0}},
+    .shared = UI_FORMAT,
+    .run = run,
+};

@@ -1,2 +1,0 @@
-ui_sources += files('demo.c')
-ui_commands += ['demo']

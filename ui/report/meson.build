@@ -1,0 +1,6 @@
+ui_sources += files(
+  'chart.c',
+  'report.c',
+  'rows.c',
+  'text.c',
+)

@@ -1,2 +1,0 @@
-ui_sources += files('explain.c', 'score.c', 'score_rows.c')
-ui_commands += ['score']

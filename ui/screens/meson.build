@@ -1,0 +1,6 @@
+ui_sources += files(
+  'field.c',
+  'pane.c',
+  'screen.c',
+  'wording.c',
+)

@@ -1,0 +1,199 @@
+#include "ui/screens/wording.h"
+
+#include "tailor/test.h"
+#include "ui/report/text.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static bool is_on(const tailor_view *view, const char *option)
+{
+    return tailor_settings_number(view->settings, option) != 0;
+}
+
+__attribute__((format(printf, 2, 3))) static void say(GPtrArray *sentences, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_ptr_array_add(sentences, g_strdup_vprintf(format, values));
+    va_end(values);
+}
+
+const char *ui_test_title(const tailor_view *view)
+{
+    const char *title = tailor_settings_text(view->settings, "title");
+    return *title ? title : "Adaptive test";
+}
+
+const char *ui_ending_title(const tailor_view *view)
+{
+    return g_strcmp0(view->stop_reason, tailor_stop_name(TAILOR_STOP_TIME)) == 0 ? "Time is up"
+                                                                                 : "Test complete";
+}
+
+GPtrArray *ui_briefing(const tailor_view *view)
+{
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *questions = ui_counted((size_t)view->most_questions, "question");
+    say(sentences, "You will get %s%s, chosen to suit your answers.",
+        view->fixed_length ? "" : "at most ", questions);
+    say(sentences, "Once you confirm an answer, you cannot go back to it.");
+    if (view->test_seconds > 0) {
+        g_autofree char *limit = ui_duration_text(llround(1000 * view->test_seconds));
+        say(sentences, "You have %s in all. The clock runs on if you leave.", limit);
+    }
+    if (view->question_seconds > 0) {
+        g_autofree char *limit = ui_duration_text(llround(1000 * view->question_seconds));
+        say(sentences, "You have %s for each question.", limit);
+    }
+    if (is_on(view, "allow-skip")) {
+        bool wrong = strcmp(tailor_settings_text(view->settings, "omitted"), "wrong") == 0;
+        say(sentences, "You may skip a question. %s",
+            wrong ? "If it has a right answer, that counts as wrong." : "It is then not scored.");
+    }
+    return sentences;
+}
+
+char *ui_question_title(const tailor_view *view)
+{
+    return g_strdup_printf("Question %d of %s%d", view->prompt.number,
+                           view->fixed_length ? "" : "at most ", view->most_questions);
+}
+
+char *ui_running_estimate(const tailor_view *view)
+{
+    if (view->trail_length == 0)
+        return NULL;
+    tailor_estimate last = view->trail[view->trail_length - 1];
+    tailor_scaled range = tailor_scaled_score(NULL, last.theta, last.se);
+    if (!isfinite(last.se))
+        return g_strdup("No estimate yet");
+    return g_strdup_printf("Estimate %.2f, SE %.2f, 95%% interval %.2f to %.2f", last.theta,
+                           last.se, range.low, range.high);
+}
+
+static bool has_answers(const tailor_view *view)
+{
+    return view->outcome.length > 0 &&
+           g_strcmp0(view->outcome.flag, tailor_flag_name(TAILOR_FLAG_NO_ANSWERS)) != 0;
+}
+
+bool ui_shows_score(const tailor_view *view)
+{
+    return is_on(view, "show-result") && has_answers(view);
+}
+
+char *ui_score_label(const tailor_view *view, int trait)
+{
+    const char *name = tailor_scale_name(view->settings);
+    return view->outcome.dimensions > 1 ? g_strdup_printf("Trait %d %s", trait + 1, name)
+                                        : g_strdup(name);
+}
+
+static tailor_scaled scaled(const tailor_view *view, int trait)
+{
+    return tailor_scaled_score(view->settings, view->outcome.traits[trait],
+                               view->outcome.trait_errors[trait]);
+}
+
+char *ui_score_text(const tailor_view *view, int trait)
+{
+    return g_strdup_printf("%.*f", tailor_scale_decimals(view->settings),
+                           scaled(view, trait).score);
+}
+
+char *ui_interval_text(const tailor_view *view, int trait)
+{
+    int decimals = tailor_scale_decimals(view->settings);
+    tailor_scaled score = scaled(view, trait);
+    if (!isfinite(score.low))
+        return g_strdup("too few answers for an interval");
+    return g_strdup_printf("95%% interval %.*f to %.*f", decimals, score.low, decimals, score.high);
+}
+
+GPtrArray *ui_closing_remarks(const tailor_view *view)
+{
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    if (!is_on(view, "show-result")) {
+        say(sentences, "Your answers are recorded. Thank you.");
+        return sentences;
+    }
+    say(sentences, "Questions that counted: %d", view->outcome.length);
+    say(sentences, "Why it ended: %s", tailor_ending_description(view->stop_reason));
+    if (!has_answers(view))
+        say(sentences, "There is no score, because no answer counted.");
+    else if (g_strcmp0(view->outcome.flag, "too_short") == 0)
+        say(sentences, "There were too few answers, so the score is only a rough guide%s.",
+            view->outcome.decision == TAILOR_NO_DECISION ? "" : " and cannot pass");
+    else if (g_str_has_suffix(view->outcome.flag, "_bound"))
+        say(sentences, "The score is at the end of the range that this test can measure.");
+    return sentences;
+}
+
+char *ui_expand_tabs(const char *text)
+{
+    enum { TAB_STOP = 4 };
+    GString *out = g_string_new(NULL);
+    while (text && *text) {
+        g_autofree char *run = g_strndup(text, strcspn(text, "\t\n"));
+        g_string_append(out, run);
+        text += strlen(run);
+        if (*text == '\t')
+            g_string_append_printf(out, "%*s", TAB_STOP - ui_text_width(run) % TAB_STOP, "");
+        else if (*text)
+            g_string_append_c(out, '\n');
+        text += *text != '\0';
+    }
+    return g_string_free(out, FALSE);
+}
+
+void ui_write_lines(const char *text, FILE *stream)
+{
+    g_autofree char *expanded = ui_expand_tabs(text);
+    g_auto(GStrv) lines = g_strsplit(expanded, "\n", -1);
+    for (char **line = lines; *line && (**line || line[1]); line++) {
+        g_autofree char *safe = ui_text_safe(*line);
+        fprintf(stream, "%s\n", safe);
+    }
+}
+
+void ui_write_file_text(const char *text, FILE *stream)
+{
+    if (isatty(fileno(stream)))
+        ui_write_lines(text, stream);
+    else
+        fputs(text, stream);
+}
+
+char *ui_clock_text(int64_t milliseconds)
+{
+    long seconds = (long)((MAX(milliseconds, 0) + 999) / 1000);
+    if (seconds < 3600)
+        return g_strdup_printf("%ld:%02ld", seconds / 60, seconds % 60);
+    return g_strdup_printf("%ld:%02ld:%02ld", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+char *ui_duration_text(int64_t milliseconds)
+{
+    size_t total = (size_t)((MAX(milliseconds, 0) + 999) / 1000);
+    g_autofree char *minutes = ui_counted(total / 60, "minute");
+    g_autofree char *seconds = ui_counted(total % 60, "second");
+    if (total < 60)
+        return g_steal_pointer(&seconds);
+    return total % 60 ? g_strjoin(" ", minutes, seconds, NULL) : g_steal_pointer(&minutes);
+}
+
+char *ui_moment_text(int64_t milliseconds)
+{
+    time_t seconds = (time_t)(milliseconds / 1000);
+    struct tm parts;
+    char text[sizeof "2000-01-01T00:00:00Z"];
+    bool known =
+        milliseconds && gmtime_r(&seconds, &parts) && strftime(text, sizeof text, "%FT%TZ", &parts);
+    return known ? g_strdup(text) : NULL;
+}
+
+char *ui_counted(size_t count, const char *noun)
+{
+    return g_strdup_printf("%zu %s%s", count, noun, count == 1 ? "" : "s");
+}

@@ -1,0 +1,52 @@
+/* What the full-screen and plain sessions say, and how reports write times. Free each text with
+ * g_free. Texts may quote users' own, and are not yet safe for a terminal. */
+#ifndef UI_SCREENS_WORDING_H
+#define UI_SCREENS_WORDING_H
+
+#include "itembank/session/sitting.h"
+
+#include <glib.h>
+#include <stdio.h>
+
+#define UI_SAVED "Your answers so far are saved. Run the same command again to go on."
+#define UI_TIMED_OUT "Time ran out on the last question."
+
+/* These two are borrowed. */
+const char *ui_test_title(const tailor_view *view);
+const char *ui_ending_title(const tailor_view *view);
+
+/* The rules of this test, a sentence or two each. */
+GPtrArray *ui_briefing(const tailor_view *view);
+/* "Question 3 of at most 20". */
+char *ui_question_title(const tailor_view *view);
+/* The latest of the trail; NULL before the first answer. */
+char *ui_running_estimate(const tailor_view *view);
+
+/* Whether the design shows the result, and there is one. */
+bool ui_shows_score(const tailor_view *view);
+/* "T-score", or with several traits "Trait 2 T-score". */
+char *ui_score_label(const tailor_view *view, int trait);
+char *ui_score_text(const tailor_view *view, int trait);
+/* "95% interval 44.1 to 56.0". */
+char *ui_interval_text(const tailor_view *view, int trait);
+/* How the test ended, and anything that qualifies the score. */
+GPtrArray *ui_closing_remarks(const tailor_view *view);
+
+/* Writes the text of a file as it is, except that a terminal gets no control characters. */
+void ui_write_file_text(const char *text, FILE *stream);
+/* Writes safe lines, each with its line end. */
+void ui_write_lines(const char *text, FILE *stream);
+
+/* "12:05" or "1:02:05". */
+char *ui_clock_text(int64_t milliseconds);
+/* "12 minutes 5 seconds". */
+char *ui_duration_text(int64_t milliseconds);
+/* ISO 8601 in UTC; NULL for 0. */
+char *ui_moment_text(int64_t milliseconds);
+/* "1 item", "2 items". */
+char *ui_counted(size_t count, const char *noun);
+
+/* Turns tabs into spaces, so that indentation survives being made safe. Free with g_free. */
+char *ui_expand_tabs(const char *text);
+
+#endif
