@@ -21,6 +21,7 @@ struct tailor_exam {
     bool created;         /* by this process, which removes it again if it stays empty */
     int64_t design, bank; /* current when the file was opened or last stored to; 0 if empty */
     int locks;            /* a descriptor for examinees' locks, or -1 */
+    int64_t copied_at;    /* the data_version of an older file that is read through a copy, or 0 */
 
     GHashTable *questions; /* the versions read so far */
     GHashTable *designs;   /* the settings read so far */
@@ -107,7 +108,15 @@ int db_column_numbers(sqlite3_stmt *row, int column, double *out, int room);
 
 /* Makes the tables of the current version. */
 void db_create_schema(tailor_exam *exam);
+/* The same without marking the file. Temporary tables hide the file's own of the same name. */
+void db_create_tables(tailor_exam *exam, bool temporary);
 
-enum { EXAM_APPLICATION_ID = 0x5441494c /* "TAIL" */, EXAM_SCHEMA_VERSION = 1 };
+/* Brings a file of an older version up to date, between transactions. Unless in_place, the file
+ * stays as it is, and is read through an upgraded copy that only this connection sees. */
+tailor_status db_upgrade(tailor_exam *exam, bool in_place, tailor_error *err);
+/* Makes that copy again, if there is one and the file has changed. */
+void db_follow_old_file(tailor_exam *exam);
+
+enum { EXAM_APPLICATION_ID = 0x5441494c /* "TAIL" */, EXAM_SCHEMA_VERSION = 2 };
 
 #endif

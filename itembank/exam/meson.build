@@ -10,6 +10,7 @@ itembank_sources += files(
   'results.c',
   'room.c',
   'schema.c',
+  'upgrade.c',
   'versions.c',
 )
 itembank_libraries += [sqlite]

@@ -1,5 +1,6 @@
-/* Version 1 of the exam file. Files outlive releases: a change here needs a new version number,
- * an upgrade from the old one, and an entry in docs/exam-file.md. */
+/* The tables of the exam file, which docs/exam-file.md describes. Files outlive releases: upgrade.c
+ * carries an older file's rows into these tables, column by column, so a new column needs a default
+ * or a statement there. */
 #include "itembank/exam/database.h"
 
 static const char CONTENT[] = "CREATE TABLE items (\n"
@@ -132,11 +133,20 @@ static const char PEOPLE[] = "CREATE TABLE examinees (\n"
                              "  reworded INTEGER NOT NULL,\n"
                              "  parameters INTEGER REFERENCES designs);\n";
 
+void db_create_tables(tailor_exam *exam, bool temporary)
+{
+    static const char *const PARTS[] = {CONTENT, EXPOSURE, PEOPLE};
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        g_autoptr(GString) sql = g_string_new(PARTS[i]);
+        if (temporary)
+            g_string_replace(sql, "CREATE TABLE", "CREATE TEMP TABLE", 0);
+        db_script(exam, sql->str);
+    }
+}
+
 void db_create_schema(tailor_exam *exam)
 {
-    db_script(exam, CONTENT);
-    db_script(exam, EXPOSURE);
-    db_script(exam, PEOPLE);
+    db_create_tables(exam, false);
     g_autofree char *marks = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                              EXAM_APPLICATION_ID, EXAM_SCHEMA_VERSION);
     db_script(exam, marks);

@@ -56,7 +56,7 @@ def test_a_small_room(tailor):
 
 
 def test_a_newer_schema(taken):
-    sql("PRAGMA user_version = 2")
+    sql("PRAGMA user_version = 3")
     refuse(taken, READERS + WRITERS, "newer Tailor")
 
 

@@ -1,0 +1,118 @@
+/* Upgrades a file of version 1, in one transaction.
+ *
+ * The old tables are set aside as v1_NAME, the current schema is made as for a new file, and every
+ * column that both have is copied. FROM_VERSION_1 then supplies what copying cannot. Rows keep
+ * their ids, so open sessions go on.
+ *
+ * A command that only reads must not shut the release that wrote the file out of it, and may be
+ * unable to write. It does the same into temporary tables, which hide the file's own. */
+#include "itembank/exam/database.h"
+
+/* Runs after the copy, and can read the v1_ tables. */
+static const char FROM_VERSION_1[] = "";
+
+static const char *const VERSION_1_TABLES[] = {
+    "items", "versions",  "wordings", "options", "banks",   "bank_items", "designs",   "exposure",
+    "gates", "examinees", "sessions", "avoided", "answers", "scores",     "rescorings"};
+
+/* Each @ in the statement stands for the table. */
+static void for_each_old_table(tailor_exam *exam, const char *statement)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(VERSION_1_TABLES); i++) {
+        g_autoptr(GString) sql = g_string_new(statement);
+        g_string_replace(sql, "@", VERSION_1_TABLES[i], 0);
+        db_script(exam, sql->str);
+    }
+}
+
+static void copy_table(tailor_exam *exam, const char *table, const char *schema)
+{
+    sqlite3_stmt *row = db_query(
+        exam,
+        "SELECT printf('INSERT INTO %s (%s) SELECT %s FROM v1_%s', ?1, names, names, ?1) FROM"
+        " (SELECT group_concat(name) AS names FROM pragma_table_info(?1, ?2)"
+        " WHERE name IN (SELECT name FROM pragma_table_info('v1_' || ?1))) WHERE names NOT NULL",
+        db_text(table), db_text(schema));
+    g_autofree char *sql = db_row(exam, row) ? g_strdup(db_column_text(row, 0)) : NULL;
+    sqlite3_reset(row);
+    if (sql)
+        db_script(exam, sql);
+}
+
+static void carry_rows_over(tailor_exam *exam, const char *schema)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(VERSION_1_TABLES); i++)
+        copy_table(exam, VERSION_1_TABLES[i], schema);
+    db_script(exam, FROM_VERSION_1);
+}
+
+static bool is_old(tailor_exam *exam)
+{
+    return db_integer(exam, "PRAGMA main.user_version") == 1;
+}
+
+static void upgrade_file(tailor_exam *exam)
+{
+    db_write(exam);
+    /* Another process may have done it during the wait. */
+    if (!is_old(exam))
+        return;
+    db_script(exam, "DROP INDEX open_sessions; DROP INDEX sessions_by_status");
+    for_each_old_table(exam, "ALTER TABLE @ RENAME TO v1_@");
+    db_create_schema(exam);
+    carry_rows_over(exam, "main");
+    for_each_old_table(exam, "DROP TABLE v1_@");
+}
+
+static void drop_copy(tailor_exam *exam)
+{
+    sqlite3_stmt *row = db_query(exam, "SELECT group_concat('DROP TABLE temp.' || name, ';')"
+                                       " FROM sqlite_temp_schema WHERE type = 'table'");
+    g_autofree char *sql = db_row(exam, row) ? g_strdup(db_column_text(row, 0)) : NULL;
+    sqlite3_reset(row);
+    if (sql)
+        db_script(exam, sql);
+}
+
+static void upgrade_copy(tailor_exam *exam)
+{
+    db_run(exam, "BEGIN");
+    drop_copy(exam);
+    exam->copied_at = is_old(exam) ? db_integer(exam, "PRAGMA main.data_version") : 0;
+    if (!exam->copied_at)
+        return;
+    for_each_old_table(exam, "CREATE TEMP VIEW v1_@ AS SELECT * FROM main.@");
+    db_create_tables(exam, true);
+    carry_rows_over(exam, "temp");
+    for_each_old_table(exam, "DROP VIEW v1_@");
+}
+
+static tailor_status upgrade(tailor_exam *exam, bool in_place, tailor_error *err)
+{
+    /* Otherwise renaming a table would redirect references to it, and a user's own views. */
+    db_script(exam, "PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON");
+    if (in_place)
+        upgrade_file(exam);
+    else
+        upgrade_copy(exam);
+    tailor_status status = db_end(exam, TAILOR_OK, err);
+    db_script(exam, "PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = OFF");
+    return status;
+}
+
+tailor_status db_upgrade(tailor_exam *exam, bool in_place, tailor_error *err)
+{
+    return is_old(exam) ? upgrade(exam, in_place, err) : TAILOR_OK;
+}
+
+void db_follow_old_file(tailor_exam *exam)
+{
+    if (!exam->copied_at || exam->copied_at == db_integer(exam, "PRAGMA main.data_version"))
+        return;
+    tailor_error failure;
+    tailor_status status = upgrade(exam, false, &failure);
+    if (status != TAILOR_OK) {
+        exam->status = status;
+        exam->failure = failure;
+    }
+}
