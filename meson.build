@@ -39,10 +39,48 @@ ncurses = dependency('ncursesw').partial_dependency(link_args: true, links: true
 
 # Outside the engine, headers are named from here: "itembank/text/table.h".
 project_root = include_directories('.')
+public_interface = find_program('engine/interface.sh')
+fs = import('fs')
 
+# Each layer is built seeing only the public headers of those below it.
 subdir('engine')
 subdir('itembank')
 subdir('sims')
+
+# Together they are the installed library.
+exports = custom_target(
+  'exports',
+  output: 'exports.map',
+  command: [public_interface, 'exports'],
+  depends: [engine_library, itembank_library, sims_library],
+  capture: true,
+)
+libtailor = both_libraries(
+  'tailor',
+  link_whole: [engine_library, itembank_library, sims_library],
+  dependencies: [engine_libraries, glib, sqlite],
+  link_args: ['-Wl,--version-script=' + exports.full_path(), '-Wl,--gc-sections'],
+  link_depends: exports,
+  version: meson.project_version(),
+  install: true,
+)
+foreach layer : ['engine', 'itembank', 'sims']
+  if fs.is_dir(layer / 'include')
+    install_subdir(
+      layer / 'include/tailor',
+      install_dir: get_option('includedir'),
+      exclude_files: ['meson.build', 'version.h.in'],
+    )
+  endif
+endforeach
+import('pkgconfig').generate(
+  name: 'tailor',
+  description: 'Computerized adaptive testing',
+  libraries: ['-L${libdir}', '-ltailor', '-lm'],
+  libraries_private: '-fopenmp',
+  requires_private: ['glib-2.0', 'gsl', 'sleef', 'sqlite3'],
+)
+
 subdir('ui')
 program = executable('tailor', 'ui/cli/main.c', dependencies: ui, install: true)
 install_data('itembank/banks/demo.csv', 'itembank/banks/worry.csv')

@@ -1,7 +1,6 @@
 #include "tailor/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "tailor/numbers.h"
 
 void tailor_error_set(tailor_error *err, const char *format, ...)
 {
@@ -11,7 +10,7 @@ void tailor_error_set(tailor_error *err, const char *format, ...)
     tailor_error fresh;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    tailor_vformat(fresh.message, sizeof fresh.message, format, arguments);
     va_end(arguments);
     *err = fresh;
 }
@@ -23,7 +22,7 @@ void tailor_error_locate(tailor_error *err, const char *format, ...)
     char place[sizeof err->message / 2];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(place, sizeof place, format, arguments);
+    tailor_vformat(place, sizeof place, format, arguments);
     va_end(arguments);
     tailor_error_set(err, "%s: %s", place, err->message);
 }

@@ -1,7 +1,7 @@
 engine_includes = include_directories('include', '.')
 engine_libraries = [maths, gsl, sleef, openmp]
 
-engine_sources = files('error.c', 'random.c')
+engine_sources = files('error.c', 'fork.c', 'numbers.c', 'random.c')
 # Compiled once per instruction set: see kernels/isa.h.
 vector_sources = []
 # The test loop is one long chain of dependent steps. Packing its scalars into vectors adds to that
@@ -17,6 +17,7 @@ subdir('calibration/marginal')
 subdir('design')
 subdir('diagnostics')
 subdir('estimation')
+subdir('include/tailor')
 subdir('kernels')
 subdir('linking')
 subdir('loop')
@@ -48,34 +49,16 @@ foreach isa, flags : instruction_sets
   endforeach
 endforeach
 
-exports = custom_target(
-  'exports',
-  output: 'exports.map',
-  command: [find_program('exports.sh'), meson.current_source_dir() / 'include/tailor'],
-  depend_files: engine_sources,
-  capture: true,
-)
-libtailor = both_libraries(
-  'tailor',
+engine_library = static_library(
+  'engine',
   engine_sources,
   c_args: loop_arguments,
   link_whole: vector_libraries,
   include_directories: engine_includes,
   dependencies: engine_libraries,
-  link_args: '-Wl,--version-script=' + exports.full_path(),
-  link_depends: exports,
-  version: meson.project_version(),
-  install: true,
 )
-install_subdir('include/tailor', install_dir: get_option('includedir'))
-import('pkgconfig').generate(
-  libtailor,
-  description: 'Computerized adaptive testing',
-  libraries: maths,
-)
-
 engine = declare_dependency(
-  link_with: libtailor.get_static_lib(),
+  link_with: engine_library,
   include_directories: include_directories('include'),
   dependencies: engine_libraries,
 )

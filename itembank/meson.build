@@ -8,13 +8,15 @@ subdir('responses')
 subdir('session')
 subdir('text')
 
+itembank_includes = [project_root, include_directories('include')]
+itembank_library = static_library(
+  'itembank',
+  itembank_sources,
+  include_directories: itembank_includes,
+  dependencies: itembank_libraries,
+)
 itembank = declare_dependency(
-  link_with: static_library(
-    'itembank',
-    itembank_sources,
-    include_directories: project_root,
-    dependencies: itembank_libraries,
-  ),
-  include_directories: project_root,
+  link_with: itembank_library,
+  include_directories: itembank_includes,
   dependencies: itembank_libraries,
 )

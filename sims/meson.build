@@ -7,13 +7,18 @@ subdir('studies')
 subdir('synthetic')
 subdir('tuning')
 
+sims_includes = [project_root]
+if fs.is_dir('include')
+  sims_includes += include_directories('include')
+endif
+sims_library = static_library(
+  'sims',
+  sims_sources,
+  include_directories: sims_includes,
+  dependencies: [engine, glib],
+)
 sims = declare_dependency(
-  link_with: static_library(
-    'sims',
-    sims_sources,
-    include_directories: project_root,
-    dependencies: [engine, glib],
-  ),
-  include_directories: project_root,
+  link_with: sims_library,
+  include_directories: sims_includes,
   dependencies: [engine, glib],
 )

@@ -57,12 +57,10 @@ ui_sources += configure_file(
   },
 )
 
-version_define = '-DTAILOR_VERSION="@0@"'.format(meson.project_version())
 ui = declare_dependency(
   link_with: static_library(
     'ui',
     ui_sources,
-    c_args: version_define,
     dependencies: ui_libraries,
   ),
   dependencies: ui_libraries,

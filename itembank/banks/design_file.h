@@ -1,19 +1,12 @@
-/* Design files: INI text whose keys are the design options. */
+/* Writes design files. */
 #ifndef TAILOR_BANKS_DESIGN_FILE_H
 #define TAILOR_BANKS_DESIGN_FILE_H
 
 #include "itembank/text/read_options.h"
-#include "tailor/settings.h"
+#include "tailor/design_file.h"
 
 #include <glib.h>
 
-/* Sets the options that the file names, and leaves the others. An empty value restores the
- * default. options, of which only the encoding matters, may be NULL. */
-tailor_status tailor_design_file_read(const char *path, const tailor_read_options *options,
-                                      tailor_settings *settings, tailor_error *err);
-/* The same from memory; name stands for the file in messages. */
-tailor_status tailor_design_file_parse(const char *name, const char *text,
-                                       tailor_settings *settings, tailor_error *err);
 /* Appends the options that are set, in the table's order: equal settings give equal text. */
 void tailor_design_file_write(const tailor_settings *settings, GString *out);
 

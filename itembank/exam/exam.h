@@ -3,7 +3,9 @@
 #ifndef TAILOR_EXAM_EXAM_H
 #define TAILOR_EXAM_EXAM_H
 
-#include "itembank/responses/response_file.h"
+#include "itembank/questions/questions.h"
+#include "itembank/text/read_options.h"
+#include "tailor/response_file.h"
 #include "tailor/settings.h"
 
 typedef struct tailor_exam tailor_exam;

@@ -1,46 +1,16 @@
-/* Questions as a bank file holds them: parameters, labels, wording and key. */
+/* What the readers and the exam file need of questions, beyond the public calls. */
 #ifndef TAILOR_QUESTIONS_QUESTIONS_H
 #define TAILOR_QUESTIONS_QUESTIONS_H
 
-#include "tailor/bank.h"
+#include "tailor/questions.h"
 
 #include <glib.h>
 
-enum { TAILOR_MAX_OPTIONS = 26 };
-
-/* What a file said of a question that its fields cannot show. An update of a stored question must
- * tell "no" and "none" from silence. */
-enum {
-    TAILOR_SAID_PILOT = 1 << 0,
-    TAILOR_SAID_NOT_PILOT = 1 << 1,
-    TAILOR_SAID_NOT_REVERSED = 1 << 2,
-    TAILOR_SAID_PASSAGE = 1 << 3,  /* the file has the column, even if the cell is blank */
-    TAILOR_SAID_ENEMIES = 1 << 4,  /* likewise */
-    TAILOR_SAID_CATEGORY = 1 << 5, /* the area is only a Moodle category */
-};
-
-/* A question is one of:
- *   multiple choice  options and a key
- *   rating scale     no key, and an option per category (or none, if only parameters are known)
- *   typed answer     accepted, and no options
- * Each text but the id may be NULL. */
-typedef struct {
-    tailor_labels labels;
-    const char *text;
-    const char *const *options;
-    int option_count;
-    int key;              /* the right option, from 1; 0 if there is none */
-    const char *accepted; /* alternatives separated by bars: "colour|color", "3.14 +- 0.005" */
-    bool reversed;        /* the first rating is the highest category */
-    bool pilot;           /* never scored, so it needs no parameters: then its slopes are all 0 */
-    tailor_item item;     /* as published: the scale constant is not applied */
-    unsigned said;        /* TAILOR_SAID_ flags */
-} tailor_question;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tailor_questions, tailor_questions_free)
 
 /* The question's own consistency. The message gives the cause; the caller adds the place. */
 tailor_status tailor_question_validate(const tailor_question *question, int dimensions,
                                        tailor_error *err);
-bool tailor_question_has_parameters(const tailor_question *question);
 /* The option, from 1, that has this number or letter; 0 if none has. */
 int tailor_question_option_at(const tailor_question *question, const char *text);
 /* The option, from 1, that the text spells out: exactly, or else in any letter case or as the same
@@ -50,41 +20,9 @@ int tailor_question_option_spelt(const tailor_question *question, const char *te
  * letter or text, or, without options, the accepted answers. */
 tailor_status tailor_question_set_key(tailor_question *question, const char *text,
                                       tailor_error *err);
-/* The category earned by choosing this option (from 1, in the bank's order) or, where the question
- * has accepted answers, by typing this text. -1 if there is no such option. */
-int tailor_question_score(const tailor_question *question, int option, const char *typed);
 /* Whether every accepted answer is a number. */
 bool tailor_question_is_numeric(const tailor_question *question);
 /* Reads a typed number as scoring does: "-1.5", "1,5", "3/4". False if it is not one. */
 bool tailor_typed_number(const char *typed, double *out);
-
-/* An ordered set with unique ids. It owns its questions and their texts. */
-typedef struct tailor_questions tailor_questions;
-
-tailor_questions *tailor_questions_new(int dimensions);
-void tailor_questions_free(tailor_questions *questions);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(tailor_questions, tailor_questions_free)
-/* Validates and copies. A NULL id means the position, counted from 1. */
-tailor_status tailor_questions_add(tailor_questions *questions, const tailor_question *question,
-                                   tailor_error *err);
-
-size_t tailor_questions_count(const tailor_questions *questions);
-int tailor_questions_dimensions(const tailor_questions *questions);
-/* Valid until the next tailor_questions_add. */
-const tailor_question *tailor_questions_at(const tailor_questions *questions, size_t index);
-/* The index, or TAILOR_NO_ITEM. */
-tailor_item_id tailor_questions_find(const tailor_questions *questions, const char *id);
-
-/* Correlations between the traits as a value of the design option prior-correlation, or NULL. */
-const char *tailor_questions_correlation(const tailor_questions *questions);
-void tailor_questions_set_correlation(tailor_questions *questions, const char *correlation);
-
-/* The bank of the questions that are not pilots, in order, under the scale constant (0 means 1). */
-tailor_status tailor_questions_to_bank(const tailor_questions *questions, double scale,
-                                       tailor_bank **out, tailor_error *err);
-size_t tailor_questions_bank_size(const tailor_questions *questions);
-/* From an item of that bank to the index of its question, and back: TAILOR_NO_ITEM for a pilot. */
-size_t tailor_questions_index_of(const tailor_questions *questions, tailor_item_id item);
-tailor_item_id tailor_questions_item_of(const tailor_questions *questions, size_t index);
 
 #endif

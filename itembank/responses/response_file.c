@@ -1,5 +1,5 @@
 /* Gathers a response file's rows into people. */
-#include "itembank/responses/response_file.h"
+#include "tailor/response_file.h"
 
 #include "itembank/responses/response_reader.h"
 

@@ -3,8 +3,8 @@
 #define TAILOR_RESPONSES_RESPONSE_READER_H
 
 #include "itembank/responses/response_columns.h"
-#include "itembank/responses/response_file.h"
 #include "itembank/text/repeated_ids.h"
+#include "tailor/response_file.h"
 
 struct tailor_response_file {
     tailor_table *table;

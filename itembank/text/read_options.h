@@ -1,36 +1,8 @@
-/* How users' files are to be read. One table of these options yields the flags and their help. */
+/* What the readers do with their options. */
 #ifndef TAILOR_TEXT_READ_OPTIONS_H
 #define TAILOR_TEXT_READ_OPTIONS_H
 
-#include "tailor/error.h"
-
-#include <stddef.h>
-
-/* Every text is borrowed, and NULL means the default; all zeros is valid. */
-typedef struct {
-    const char *encoding, *missing;
-    const char *model, *area_column, *unsupported, *uncalibrated;
-    const char *layout, *coding, *answers, *choices, *key, *reverse, *omissions, *group, *ignore;
-
-    /* Told how each file was read, a line at a time. The text may quote the file. May be NULL. */
-    void (*note)(void *context, const char *text);
-    void *note_context;
-} tailor_read_options;
-
-enum { TAILOR_READS_BANK = 1, TAILOR_READS_RESPONSES = 2 };
-
-typedef struct {
-    const char *name;
-    unsigned reads;          /* the kinds of file to which it applies */
-    size_t offset;           /* of its text in tailor_read_options */
-    bool is_choice;          /* of the placeholder's words, which bars separate */
-    const char *placeholder; /* how help shows the value */
-    const char *help;
-} tailor_read_option;
-
-const tailor_read_option *tailor_read_option_table(size_t *count);
-/* A bad value is TAILOR_ERR_DESIGN. Every reader calls this too. */
-tailor_status tailor_read_options_check(const tailor_read_options *options, tailor_error *err);
+#include "tailor/read_options.h"
 
 /* Whether an option's value, which may be NULL, is this word in any letter case. */
 bool tailor_read_option_is(const char *value, const char *word);

@@ -2,7 +2,7 @@
 #ifndef TAILOR_SIMS_CHECK_CHECK_H
 #define TAILOR_SIMS_CHECK_CHECK_H
 
-#include "tailor/tailor.h"
+#include "tailor/exposure.h"
 
 enum { SIM_CURVE_POINTS = 161, SIM_MOST_RANGES = 8, SIM_SUGGESTIONS = 10 };
 

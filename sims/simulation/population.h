@@ -3,7 +3,9 @@
 #define TAILOR_SIMS_SIMULATION_POPULATION_H
 
 #include "sims/synthetic/generate.h"
-#include "tailor/tailor.h"
+#include "tailor/draw.h"
+#include "tailor/exposure.h"
+#include "tailor/inspect.h"
 
 enum { SIM_MAX_BANDS = 101 };
 

@@ -3,7 +3,8 @@
 #ifndef TAILOR_SIMS_TUNING_RULE_H
 #define TAILOR_SIMS_TUNING_RULE_H
 
-#include "tailor/tailor.h"
+#include "tailor/exposure.h"
+#include "tailor/inspect.h"
 
 typedef enum {
     SIM_PLAIN,

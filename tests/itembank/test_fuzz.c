@@ -3,8 +3,8 @@
 #include "itembank/banks/bank_file.h"
 #include "itembank/banks/design_file.h"
 #include "itembank/responses/ability_file.h"
-#include "itembank/responses/response_file.h"
 #include "tailor/design.h"
+#include "tailor/response_file.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #include "tests/itembank/checks.h"
 
 #include "itembank/responses/ability_file.h"
-#include "itembank/responses/response_file.h"
+#include "tailor/response_file.h"
 
 enum { MANY = 10000 };
 

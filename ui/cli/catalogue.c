@@ -126,3 +126,34 @@ GArray *ui_command_options(const ui_command *command)
             add_unless_hidden(entries, ui_entry_of_reading(&reading[i]));
     return entries;
 }
+
+static bool is_flag(const char *name)
+{
+    bool found = false;
+    for (const ui_command *const *command = ui_commands; *command && !found; command++) {
+        g_autoptr(GArray) entries = ui_command_options(*command);
+        for (guint i = 0; i < entries->len; i++)
+            found |= strcmp(g_array_index(entries, ui_entry, i).option.name, name) == 0;
+    }
+    return found;
+}
+
+char *ui_with_flags(const char *message)
+{
+    GString *out = g_string_new(NULL);
+    const char *open, *close;
+    while ((open = strchr(message, '`')) && (close = strchr(open + 1, '`'))) {
+        g_autofree char *quoted = g_strndup(open + 1, (size_t)(close - open - 1));
+        g_auto(GStrv) parts = g_strsplit(quoted, " = ", 2);
+        g_string_append_len(out, message, open - message);
+        if (parts[0] && is_flag(parts[0])) {
+            g_autofree char *flag = g_strjoinv(" ", parts);
+            g_string_append_printf(out, "--%s", flag);
+            message = close + 1;
+        } else {
+            g_string_append_c(out, '`');
+            message = open + 1;
+        }
+    }
+    return g_string_free(g_string_append(out, message), FALSE);
+}

@@ -26,4 +26,7 @@ ui_entry ui_entry_of_reading(const tailor_read_option *option);
 /* An array of ui_entry: the command's own options, the shared ones, then the design's. */
 GArray *ui_command_options(const ui_command *command);
 
+/* A library's message with its options as flags: `coding = 1` becomes --coding 1. To be freed. */
+char *ui_with_flags(const char *message);
+
 #endif

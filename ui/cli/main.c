@@ -1,3 +1,4 @@
+#include "ui/cli/catalogue.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
 #include "ui/cli/signals.h"
@@ -40,7 +41,8 @@ int main(int count, char **words)
         return EXIT_SUCCESS;
 
     ui_outputs_discard();
-    if (err.message[0])
-        ui_note("tailor: %s", err.message);
+    g_autofree char *message = ui_with_flags(err.message);
+    if (*message)
+        ui_note("tailor: %s", message);
     return status == TAILOR_ERR_DESIGN ? EXIT_USAGE : EXIT_FAILURE;
 }

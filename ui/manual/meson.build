@@ -1,7 +1,6 @@
 manual = executable(
   'tailor-manual',
   files('completion.c', 'main.c', 'man.c', 'markdown.c', 'reference.c'),
-  c_args: version_define,
   dependencies: ui,
 )
 

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+TAILOR_BEGIN_DECLS
+
 enum { TAILOR_MAX_ITEMS = 1000000 };
 
 /* An item's position in its bank, from 0. */
@@ -39,11 +41,13 @@ void tailor_bank_free(tailor_bank *bank);
 size_t tailor_bank_size(const tailor_bank *bank);
 int tailor_bank_dimensions(const tailor_bank *bank);
 double tailor_bank_scale(const tailor_bank *bank);
-/* The item with the scale constant applied. */
+/* The item with the scale constant applied. This and the next are NULL beyond the last item. */
 const tailor_item *tailor_bank_item(const tailor_bank *bank, tailor_item_id item);
 /* The id is never NULL. */
 const tailor_labels *tailor_bank_labels(const tailor_bank *bank, tailor_item_id item);
 /* TAILOR_NO_ITEM if no item has this id. */
 tailor_item_id tailor_bank_find(const tailor_bank *bank, const char *id);
+
+TAILOR_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "tailor/responses.h"
 
+TAILOR_BEGIN_DECLS
+
 typedef enum {
     TAILOR_FAMILY_RASCH, /* slopes of 1 and a free latent variance */
     TAILOR_FAMILY_1PL,   /* one common slope */
@@ -172,5 +174,7 @@ tailor_status tailor_find_unequal_forms(const tailor_responses *responses,
 tailor_status tailor_calibrate_em(const tailor_responses *responses,
                                   const tailor_calibration_spec *spec, tailor_calibration **out,
                                   tailor_error *err);
+
+TAILOR_END_DECLS
 
 #endif

@@ -5,9 +5,14 @@
 #include "tailor/bank.h"
 #include "tailor/settings.h"
 
+TAILOR_BEGIN_DECLS
+
 typedef struct tailor_design tailor_design;
 
-/* Borrows the bank, which must outlive the design, and copies the settings (NULL for defaults). */
+/* Borrows the bank, which must outlive the design, and copies the settings (NULL for defaults).
+ * The setting scale is applied to a bank whose own constant is 1; tailor_design_bank then gives the
+ * design's scaled copy. A bank with another constant must agree with the setting, if that is set.
+ */
 tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *settings,
                                 tailor_design **out, tailor_error *err);
 void tailor_design_free(tailor_design *design);
@@ -49,5 +54,7 @@ void tailor_design_expected_se(const tailor_design *design, const tailor_item_id
 
 /* The pass marks in rising order; returns how many. */
 size_t tailor_design_cuts(const tailor_design *design, const double **cuts);
+
+TAILOR_END_DECLS
 
 #endif

@@ -6,6 +6,8 @@
 #include "tailor/design.h"
 #include "tailor/random.h"
 
+TAILOR_BEGIN_DECLS
+
 enum { TAILOR_DRAW_PADDING = 8 };
 
 /* Sets categories[i] to what tailor_item_draw gives at etas[i] with the uniform number at index
@@ -13,5 +15,7 @@ enum { TAILOR_DRAW_PADDING = 8 };
 void tailor_draw_answers(const tailor_design *design, const tailor_item *item, tailor_stream stream,
                          uint32_t index, const uint32_t *examinees, const double *etas,
                          size_t count, int32_t *categories);
+
+TAILOR_END_DECLS
 
 #endif

@@ -2,7 +2,20 @@
 #ifndef TAILOR_ERROR_H
 #define TAILOR_ERROR_H
 
+#include "tailor/version.h"
+
 #include <stdbool.h>
+
+/* Every public header puts its declarations between these, so that C++ can link to them. */
+#ifdef __cplusplus
+#define TAILOR_BEGIN_DECLS extern "C" {
+#define TAILOR_END_DECLS }
+#else
+#define TAILOR_BEGIN_DECLS
+#define TAILOR_END_DECLS
+#endif
+
+TAILOR_BEGIN_DECLS
 
 typedef enum {
     TAILOR_OK,
@@ -14,8 +27,11 @@ typedef enum {
     TAILOR_ERR_CANCELLED,
 } tailor_status;
 
+/* The message gives the place, the cause and the remedy, and may quote users' text. An option in
+ * a remedy stands between backticks, as `missing` or `coding = 1`, so that each way in can respell
+ * it as its users write it. */
 typedef struct {
-    char message[1024]; /* the place, the cause and the remedy; may quote users' text */
+    char message[1024];
 } tailor_error;
 
 /* Writes the message into err, which may be NULL. */
@@ -38,5 +54,7 @@ typedef struct {
 
 /* Returns whether to go on. progress may be NULL. */
 bool tailor_progress_report(const tailor_progress *progress, const char *stage, double fraction);
+
+TAILOR_END_DECLS
 
 #endif

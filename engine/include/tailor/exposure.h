@@ -6,6 +6,8 @@
 
 #include "tailor/test.h"
 
+TAILOR_BEGIN_DECLS
+
 /* Plain data, so that a store can save it and fill it in again. Arrays of bands by items are
  * indexed [band * items + item]. */
 typedef struct {
@@ -44,5 +46,7 @@ void tailor_exposure_derive(tailor_exposure *exposure, const tailor_design *desi
                             double keep);
 /* These gates as a value for the option "gates", to be freed. NULL when out of memory. */
 char *tailor_design_write_gates(const tailor_design *design, const float *gates);
+
+TAILOR_END_DECLS
 
 #endif

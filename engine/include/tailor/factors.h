@@ -4,6 +4,8 @@
 
 #include "tailor/calibrate.h"
 
+TAILOR_BEGIN_DECLS
+
 /* With a the slopes, d the intercepts and uncorrelated standard factors. Correlated factors
  * replace |a|^2 by a' R a. */
 typedef struct {
@@ -45,5 +47,7 @@ typedef struct {
 /* The test of a fit against one with more parameters, on the same answers. */
 tailor_likelihood_ratio tailor_calibration_compare(const tailor_calibration *smaller,
                                                    const tailor_calibration *larger);
+
+TAILOR_END_DECLS
 
 #endif

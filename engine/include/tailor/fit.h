@@ -5,6 +5,8 @@
 
 #include "tailor/calibrate.h"
 
+TAILOR_BEGIN_DECLS
+
 enum { TAILOR_FIT_BINS = 10, TAILOR_FIT_LEAST_ANSWERS = 30 };
 
 /* The people within one range of ability, in fractions. */
@@ -71,5 +73,7 @@ tailor_status tailor_fit_dif(const tailor_responses *responses,
                              const tailor_calibration *calibration, const tailor_group *groups,
                              tailor_population populations[2], tailor_item_shift *out,
                              tailor_error *err);
+
+TAILOR_END_DECLS
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "tailor/calibrate.h"
 
+TAILOR_BEGIN_DECLS
+
 typedef enum {
     TAILOR_SAMPLER_GRID,         /* abilities on a grid, items from counts */
     TAILOR_SAMPLER_AUGMENTATION, /* two latent values per answer; mixes slowly */
@@ -65,5 +67,7 @@ tailor_status tailor_calibrate_gibbs(const tailor_responses *responses,
                                      const tailor_calibration_spec *spec,
                                      const tailor_gibbs_options *options, tailor_calibration **out,
                                      tailor_posterior **posterior, tailor_error *err);
+
+TAILOR_END_DECLS
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "tailor/test.h"
 
+TAILOR_BEGIN_DECLS
+
 /* The quantities that the stopping rules compare with their thresholds. One that does not apply
  * yet, or at all, is infinite. */
 typedef struct {
@@ -53,5 +55,7 @@ size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate 
 bool tailor_test_continues_passage(const tailor_test *test);
 /* A phrase that says how the next item was chosen. */
 const char *tailor_test_choice(const tailor_test *test);
+
+TAILOR_END_DECLS
 
 #endif

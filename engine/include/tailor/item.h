@@ -11,6 +11,8 @@
 
 #include "tailor/error.h"
 
+TAILOR_BEGIN_DECLS
+
 enum { TAILOR_MAX_DIMENSIONS = 12, TAILOR_MAX_CATEGORIES = 24, TAILOR_MAX_SLOPE = 100 };
 
 typedef enum { TAILOR_BINARY, TAILOR_GRADED, TAILOR_PARTIAL_CREDIT } tailor_model;
@@ -34,7 +36,8 @@ typedef struct {
 
 /* The 1PL to 4PL: slope a, difficulty b, asymptotes c and d. */
 tailor_item tailor_item_binary(double a, double b, double c, double d);
-/* A graded or partial credit item with count thresholds or steps, below TAILOR_MAX_CATEGORIES. */
+/* A graded or partial credit item with count thresholds or steps, below TAILOR_MAX_CATEGORIES.
+ * With any other count, it is an item that tailor_item_validate and tailor_bank_new refuse. */
 tailor_item tailor_item_polytomous(tailor_model model, double a, const double *b, int count);
 /* The item with its slopes and intercepts multiplied by the scale constant D. */
 tailor_item tailor_item_scaled(const tailor_item *item, double scale);
@@ -58,5 +61,7 @@ void tailor_item_jacobian(const tailor_item *item, double eta, const tailor_curv
                           double *out);
 /* The answer that a uniform number in (0, 1) selects: the highest k with uniform < P(X >= k). */
 int tailor_item_draw(const tailor_item *item, double eta, double uniform);
+
+TAILOR_END_DECLS
 
 #endif

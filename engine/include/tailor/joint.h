@@ -6,6 +6,8 @@
 
 #include "tailor/calibrate.h"
 
+TAILOR_BEGIN_DECLS
+
 /* abilities has a finite entry for each person. */
 tailor_status tailor_calibrate_conditional(const tailor_responses *responses,
                                            const double *abilities,
@@ -18,5 +20,7 @@ tailor_status tailor_calibrate_conditional(const tailor_responses *responses,
 tailor_status tailor_calibrate_jml(const tailor_responses *responses,
                                    const tailor_calibration_spec *spec, bool correct_bias,
                                    tailor_calibration **out, tailor_error *err);
+
+TAILOR_END_DECLS
 
 #endif

@@ -6,6 +6,8 @@
 
 #include <stddef.h>
 
+TAILOR_BEGIN_DECLS
+
 typedef enum {
     TAILOR_LINKING_STOCKING_LORD, /* matches the test characteristic curves */
     TAILOR_LINKING_HAEBARA,       /* matches every category's curve */
@@ -34,5 +36,7 @@ tailor_item tailor_linking_reverse(const tailor_item *item);
 /* The root mean square gap between the pair's expected scores after linking, as a share of the
  * highest score, over a standard normal population on the target's scale. */
 double tailor_linking_gap(tailor_linking linking, tailor_item_pair pair);
+
+TAILOR_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "tailor/responses.h"
 
+TAILOR_BEGIN_DECLS
+
 /* The standardised log-likelihood lz* of the answers at their own estimate theta, which has one
  * value per dimension. Under the model it is close to standard normal; low values mean unlikely
  * patterns. NAN where it is undefined, as with fewer than three scored answers. */
@@ -18,5 +20,7 @@ bool tailor_person_misfits(double fit);
 double tailor_rapid_threshold(double mean_seconds);
 /* Whether more than one answer, and more than a tenth of them, were rapid guesses. */
 bool tailor_person_rushed(size_t rapid, size_t answers);
+
+TAILOR_END_DECLS
 
 #endif

@@ -3,7 +3,11 @@
 #ifndef TAILOR_RANDOM_H
 #define TAILOR_RANDOM_H
 
+#include "tailor/error.h"
+
 #include <stdint.h>
+
+TAILOR_BEGIN_DECLS
 
 /* Stored sessions replay from these values: add at the end, never renumber. */
 typedef enum {
@@ -29,5 +33,7 @@ uint64_t tailor_random_bits(tailor_stream stream, uint32_t index);
 /* Strictly between 0 and 1. */
 double tailor_random_uniform(tailor_stream stream, uint32_t index);
 double tailor_random_normal(tailor_stream stream, uint32_t index);
+
+TAILOR_END_DECLS
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "tailor/bank.h"
 
+TAILOR_BEGIN_DECLS
+
 /* The category of an item that was shown but does not count towards the estimate. */
 enum { TAILOR_UNSCORED = -1 };
 
@@ -19,5 +21,7 @@ typedef struct {
     const size_t *starts;
     const tailor_answer *answers;
 } tailor_responses;
+
+TAILOR_END_DECLS
 
 #endif

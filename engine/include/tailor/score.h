@@ -5,6 +5,8 @@
 #include "tailor/design.h"
 #include "tailor/responses.h"
 
+TAILOR_BEGIN_DECLS
+
 typedef enum {
     TAILOR_FLAG_NONE,
     TAILOR_FLAG_LOWER_BOUND,
@@ -57,5 +59,7 @@ enum { TAILOR_MAX_ITERATIONS = 100 };
  * be the highest. out has room for TAILOR_MAX_ITERATIONS. Returns how many there were: none for
  * EAP or with several dimensions. */
 size_t tailor_scorer_iterations(tailor_scorer *scorer, double start, tailor_iteration *out);
+
+TAILOR_END_DECLS
 
 #endif

@@ -7,6 +7,8 @@
 
 #include <stddef.h>
 
+TAILOR_BEGIN_DECLS
+
 typedef enum {
     TAILOR_OPTION_NUMBER,
     TAILOR_OPTION_INTEGER,
@@ -39,17 +41,19 @@ tailor_settings *tailor_settings_copy(const tailor_settings *settings);
 void tailor_settings_free(tailor_settings *settings);
 
 /* Checks the one value; tailor_design_new checks them together. "" restores the default.
- * Numbers are read with strtod, so LC_NUMERIC must be "C". */
+ * Numbers have a decimal point in every locale. */
 tailor_status tailor_settings_set(tailor_settings *settings, const char *name, const char *value,
                                   tailor_error *err);
 tailor_status tailor_settings_set_number(tailor_settings *settings, const char *name, double value,
                                          tailor_error *err);
 
-/* These take the name of an existing option. */
+/* For a name that no option has, these give false, NULL and NAN. */
 bool tailor_settings_is_set(const tailor_settings *settings, const char *name);
 /* The value or the default, in the form that tailor_settings_set accepts. */
 const char *tailor_settings_text(const tailor_settings *settings, const char *name);
 /* A number, 1 or 0 for a switch, or a choice's position; NAN where there is no value. */
 double tailor_settings_number(const tailor_settings *settings, const char *name);
+
+TAILOR_END_DECLS
 
 #endif

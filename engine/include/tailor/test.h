@@ -10,6 +10,8 @@
 
 #include "tailor/score.h"
 
+TAILOR_BEGIN_DECLS
+
 typedef enum {
     TAILOR_STOP_NONE,
     TAILOR_STOP_SE,
@@ -86,5 +88,7 @@ unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule);
 
 /* The decision on an estimate alone, as at the length cap: a tie with a cut passes it. */
 int tailor_design_classify(const tailor_design *design, double theta);
+
+TAILOR_END_DECLS
 
 #endif

@@ -2,8 +2,9 @@
 #ifndef UI_COMMANDS_CALIBRATE_METHODS_H
 #define UI_COMMANDS_CALIBRATE_METHODS_H
 
-#include "itembank/responses/response_file.h"
+#include "itembank/text/read_options.h"
 #include "tailor/fit.h"
+#include "tailor/response_file.h"
 #include "ui/commands/calibrate/gibbs_options.h"
 #include "ui/report/report.h"
 

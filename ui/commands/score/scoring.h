@@ -2,7 +2,7 @@
 #ifndef UI_COMMANDS_SCORE_SCORING_H
 #define UI_COMMANDS_SCORE_SCORING_H
 
-#include "itembank/responses/response_file.h"
+#include "tailor/response_file.h"
 #include "tailor/score.h"
 #include "ui/report/rows.h"
 

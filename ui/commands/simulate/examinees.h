@@ -3,8 +3,8 @@
 #define UI_COMMANDS_SIMULATE_EXAMINEES_H
 
 #include "itembank/responses/ability_file.h"
-#include "itembank/responses/response_file.h"
 #include "sims/simulation/population.h"
+#include "tailor/response_file.h"
 #include "ui/cli/setup.h"
 
 /* clang-format off */

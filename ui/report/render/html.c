@@ -1,4 +1,5 @@
 /* A report as one self-contained page, without scripts. */
+#include "tailor/version.h"
 #include "ui/report/render/format.h"
 #include "ui/report/render/render.h"
 #include "ui/report/render/svg.h"

@@ -1,10 +1,12 @@
 /* Reads answers: wide or long, with or without a header, scored or raw. */
-#ifndef TAILOR_RESPONSES_RESPONSE_FILE_H
-#define TAILOR_RESPONSES_RESPONSE_FILE_H
+#ifndef TAILOR_RESPONSE_FILE_H
+#define TAILOR_RESPONSE_FILE_H
 
-#include "itembank/questions/questions.h"
-#include "itembank/text/read_options.h"
+#include "tailor/questions.h"
+#include "tailor/read_options.h"
 #include "tailor/responses.h"
+
+TAILOR_BEGIN_DECLS
 
 /* People in the order of the file, those without any answer included. */
 typedef struct {
@@ -39,5 +41,7 @@ tailor_status tailor_response_file_all(tailor_response_file *file, tailor_people
 
 /* The share of the file that has been handed out; 0 for a pipe. */
 double tailor_response_file_fraction(const tailor_response_file *file);
+
+TAILOR_END_DECLS
 
 #endif

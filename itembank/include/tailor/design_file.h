@@ -1,0 +1,20 @@
+/* Reads design files: INI text whose keys are the design options. */
+#ifndef TAILOR_DESIGN_FILE_H
+#define TAILOR_DESIGN_FILE_H
+
+#include "tailor/read_options.h"
+#include "tailor/settings.h"
+
+TAILOR_BEGIN_DECLS
+
+/* Sets the options that the file names, and leaves the others. An empty value restores the
+ * default. options, of which only the encoding matters, may be NULL. */
+tailor_status tailor_design_file_read(const char *path, const tailor_read_options *options,
+                                      tailor_settings *settings, tailor_error *err);
+/* The same from memory; name stands for the file in messages. */
+tailor_status tailor_design_file_parse(const char *name, const char *text,
+                                       tailor_settings *settings, tailor_error *err);
+
+TAILOR_END_DECLS
+
+#endif
