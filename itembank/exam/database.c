@@ -133,6 +133,7 @@ void db_script(tailor_exam *exam, const char *sql)
 
 void db_read(tailor_exam *exam)
 {
+    db_follow_old_file(exam);
     db_run(exam, "BEGIN");
 }
 

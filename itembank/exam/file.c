@@ -136,6 +136,8 @@ static tailor_status attach(tailor_exam *exam, tailor_exam_mode mode, tailor_err
                     "PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY");
     db_read(exam);
     status = db_end(exam, identify(exam, mode, err), err);
+    if (status == TAILOR_OK)
+        status = db_upgrade(exam, mode != TAILOR_EXAM_READ, err);
     sqlite3_busy_timeout(exam->db, LOCK_WAIT_MS);
     return status;
 }
