@@ -32,6 +32,8 @@ static const char *conflict(const tailor_question *known, const tailor_question 
     if (differ(known->accepted, part->accepted) || (known->key && part->accepted) ||
         (known->accepted && part->key))
         return "key";
+    if (known->kind && part->kind && known->kind != part->kind)
+        return "kind";
     if (differ(known->labels.area, part->labels.area))
         return "area";
     if (differ(known->labels.passage, part->labels.passage))
@@ -290,11 +292,18 @@ tailor_status tailor_questions_read(const char *const *paths, size_t count,
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; i < count && status == TAILOR_OK; i++) {
         tailor_source *source;
-        status = tailor_source_open(paths[i], options, TAILOR_MAX_TABLE_FILE, &source, err);
+        status = strcmp(paths[i], TAILOR_DEMO_BANK) == 0
+                     ? tailor_demo_source(&source, err)
+                     : tailor_source_open(paths[i], options, TAILOR_MAX_TABLE_FILE, &source, err);
         if (status == TAILOR_OK)
             status = read_source(&reader, source, err);
     }
     return reader_end(&reader, status, out, err);
+}
+
+tailor_status tailor_questions_demo(tailor_questions **out, tailor_error *err)
+{
+    return tailor_questions_read((const char *const[]){TAILOR_DEMO_BANK}, 1, NULL, out, err);
 }
 
 tailor_status tailor_questions_parse(const char *name, const char *text, size_t length,

@@ -27,6 +27,9 @@ void tailor_item_align(tailor_item *item, int dimensions);
 tailor_status tailor_read_bank_table(tailor_bank_reader *reader, tailor_table *table,
                                      tailor_error *err);
 
+/* The text of the bank that is built into the program. */
+tailor_status tailor_demo_source(tailor_source **out, tailor_error *err);
+
 bool tailor_is_flexmirt(const tailor_table *table);
 tailor_status tailor_read_flexmirt(tailor_bank_reader *reader, tailor_table *table,
                                    tailor_error *err);

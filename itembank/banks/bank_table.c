@@ -79,6 +79,33 @@ static tailor_status read_switch(bank_table *bank, tailor_column_role role, bool
     return TAILOR_OK;
 }
 
+static tailor_status read_shuffle(bank_table *bank, tailor_question *part, tailor_error *err)
+{
+    if (tailor_table_is_missing(bank->table, bank->columns.of[TAILOR_COLUMN_SHUFFLE]))
+        return TAILOR_OK;
+    bool shuffled = false;
+    tailor_status status = read_switch(bank, TAILOR_COLUMN_SHUFFLE, &shuffled, err);
+    part->shuffle = shuffled ? TAILOR_SHUFFLE_YES : TAILOR_SHUFFLE_NO;
+    return status;
+}
+
+static tailor_status read_kind(bank_table *bank, tailor_question *part, tailor_error *err)
+{
+    int column = bank->columns.of[TAILOR_COLUMN_KIND];
+    if (tailor_table_is_missing(bank->table, column))
+        return TAILOR_OK;
+    const char *text = tailor_table_text(bank->table, column);
+    for (tailor_question_kind kind = TAILOR_KIND_ACHIEVEMENT; kind <= TAILOR_KIND_RATING; kind++)
+        if (g_ascii_strcasecmp(text, tailor_question_kind_name(kind)) == 0)
+            part->kind = kind;
+    /* A key leaves no doubt, so a bank's own word for its format, such as MCQ, does no harm. */
+    if (part->kind != TAILOR_KIND_UNSTATED || part->accepted)
+        return TAILOR_OK;
+    return tailor_table_fail(bank->table, column, err,
+                             "write achievement or rating, not '%.60s'; or rename the column",
+                             text);
+}
+
 static const char *label(bank_table *bank, tailor_column_role role)
 {
     return tailor_table_label(bank->table, bank->columns.of[role]);
@@ -151,6 +178,10 @@ static tailor_status read_wording(bank_table *bank, tailor_question *part, const
         status = read_switch(bank, TAILOR_COLUMN_REVERSED, &part->reversed, err);
     if (status == TAILOR_OK)
         status = read_switch(bank, TAILOR_COLUMN_PILOT, &part->pilot, err);
+    if (status == TAILOR_OK)
+        status = read_kind(bank, part, err);
+    if (status == TAILOR_OK)
+        status = read_shuffle(bank, part, err);
     return status != TAILOR_OK ? status : read_correlation(bank, err);
 }
 
@@ -163,6 +194,8 @@ static unsigned what_was_said(bank_table *bank, const tailor_question *part)
         said |= part->pilot ? TAILOR_SAID_PILOT : TAILOR_SAID_NOT_PILOT;
     if (!tailor_table_is_missing(bank->table, of[TAILOR_COLUMN_REVERSED]) && !part->reversed)
         said |= TAILOR_SAID_NOT_REVERSED;
+    if (part->kind != TAILOR_KIND_UNSTATED)
+        said |= TAILOR_SAID_KIND;
     return said;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     int steps[TAILOR_PARTIAL_CREDIT + 1]; /* the most that an item of each model has */
     int most_steps;
     bool lower, upper, probit;
-    bool area, passage, enemies, text, key, reversed, pilot;
+    bool area, passage, enemies, text, key, reversed, pilot, kind, shuffle;
 } extent;
 
 /* The same code writes the header and the rows, so that they cannot disagree. */
@@ -22,9 +22,19 @@ typedef struct {
     const char *blank; /* for a parameter that the item lacks */
 } line;
 
+/* Whether the question reads back as the same kind without a column that says so. */
+static bool is_kind_evident(const tailor_question *question)
+{
+    bool lacks_key = question->option_count == 2 && !question->key &&
+                     question->item.model == TAILOR_BINARY && !question->reversed;
+    return question->kind == tailor_question_usual_kind(question) && !lacks_key;
+}
+
 static extent extent_of(const tailor_questions *questions, bool with_pilots)
 {
     extent needs = {.dimensions = tailor_questions_dimensions(questions), .most_steps = 1};
+    unsigned kinds = 0;
+    bool bare_ratings = false;
     for (size_t i = 0; i < tailor_questions_count(questions); i++) {
         const tailor_question *question = tailor_questions_at(questions, i);
         const tailor_item *item = &question->item;
@@ -38,6 +48,10 @@ static extent extent_of(const tailor_questions *questions, bool with_pilots)
         needs.key |= question->key || question->accepted;
         needs.reversed |= question->reversed;
         needs.pilot |= question->pilot;
+        needs.shuffle |= question->shuffle != TAILOR_SHUFFLE_UNSTATED;
+        needs.kind |= !is_kind_evident(question);
+        kinds |= 1U << question->kind;
+        bare_ratings |= question->kind == TAILOR_KIND_RATING && question->option_count == 0;
         if (!tailor_question_has_parameters(question))
             continue;
         needs.steps[item->model] = MAX(needs.steps[item->model], item->categories - 1);
@@ -46,6 +60,7 @@ static extent extent_of(const tailor_questions *questions, bool with_pilots)
         needs.upper |= item->upper < 1;
         needs.probit |= item->link == TAILOR_PROBIT;
     }
+    needs.kind |= bare_ratings && kinds != 1U << TAILOR_KIND_RATING;
     return needs;
 }
 
@@ -132,6 +147,9 @@ static void put_wording(const line *row, const extent *needs, const tailor_quest
     put_text(row, needs->enemies, "enemies", question->labels.enemies);
     put_text(row, needs->pilot, "pilot", question->pilot ? "yes" : "no");
     put_text(row, needs->reversed, "reversed", question->reversed ? "yes" : "no");
+    put_text(row, needs->kind, "kind", tailor_question_kind_name(question->kind));
+    static const char *const SHUFFLE[] = {[TAILOR_SHUFFLE_YES] = "yes", [TAILOR_SHUFFLE_NO] = "no"};
+    put_text(row, needs->shuffle, "shuffle", SHUFFLE[question->shuffle]);
     put_text(row, needs->text, "text", question->text);
     for (int i = 0; i < needs->options; i++)
         if (open_cell(row, "option", i + 1) && i < question->option_count)

@@ -73,6 +73,7 @@ static bool same_question(const tailor_question *one, const tailor_question *oth
            g_strcmp0(one->text, other->text) == 0 &&
            g_strcmp0(one->accepted, other->accepted) == 0 && one->key == other->key &&
            one->reversed == other->reversed && one->pilot == other->pilot &&
+           one->kind == other->kind && one->shuffle == other->shuffle &&
            same_parameters(&one->item, &other->item);
 }
 

@@ -35,7 +35,10 @@ static void keep_labels(const tailor_labels *stored, tailor_question *question)
 static tailor_status keep_key(const tailor_question *stored, tailor_question *question,
                               tailor_error *err)
 {
-    bool becomes_rating = tailor_question_has_parameters(question) && question->item.categories > 2;
+    bool becomes_rating =
+        (tailor_question_has_parameters(question) && question->item.categories > 2) ||
+        (question->said & TAILOR_SAID_KIND && question->kind == TAILOR_KIND_RATING &&
+         stored->kind != TAILOR_KIND_RATING);
     if (!exam_question_is_keyed(stored) || becomes_rating)
         return TAILOR_OK;
     if (question->option_count != stored->option_count)
@@ -77,6 +80,19 @@ static tailor_status keep_parameters(const tailor_question *stored, tailor_quest
                        "it has no parameters, so it must stay a pilot; give them with it");
 }
 
+/* The stored kind stands unless the file states one, or changes how the question is answered. */
+static void keep_kind(const tailor_question *stored, tailor_question *question)
+{
+    if (question->said & TAILOR_SAID_KIND)
+        return;
+    tailor_question_kind worded = tailor_question_kind_by_wording(question);
+    bool changes =
+        worded != TAILOR_KIND_UNSTATED && worded != tailor_question_kind_by_wording(stored);
+    bool was_unknown = worded == TAILOR_KIND_UNSTATED && !tailor_question_has_parameters(stored);
+    if (!was_unknown)
+        question->kind = changes ? worded : stored->kind;
+}
+
 static tailor_status keep_the_rest(const merger *work, const tailor_question *stored,
                                    tailor_question *question, tailor_error *err)
 {
@@ -89,6 +105,9 @@ static tailor_status keep_the_rest(const merger *work, const tailor_question *st
     tailor_status status = keep_answers(stored, question, err);
     if (!(question->said & TAILOR_SAID_NOT_REVERSED) && !exam_question_is_keyed(question))
         question->reversed |= stored->reversed;
+    keep_kind(stored, question);
+    if (question->shuffle == TAILOR_SHUFFLE_UNSTATED)
+        question->shuffle = stored->shuffle;
     return status == TAILOR_OK ? keep_parameters(stored, question, err) : status;
 }
 

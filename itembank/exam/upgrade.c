@@ -9,7 +9,12 @@
 #include "itembank/exam/database.h"
 
 /* Runs after the copy, and can read the v1_ tables. */
-static const char FROM_VERSION_1[] = "";
+static const char FROM_VERSION_1[] =
+    /* Kinds, as a bank file that states none gets them. */
+    "UPDATE wordings SET kind = 'rating' WHERE key IS NULL AND accepted IS NULL AND (reversed"
+    " OR version IN (SELECT version FROM options)"
+    " OR version IN (SELECT id FROM versions WHERE model = 'graded') AND NOT EXISTS"
+    " (SELECT 1 FROM versions WHERE model = 'binary' AND NOT pilot));";
 
 static const char *const VERSION_1_TABLES[] = {
     "items", "versions",  "wordings", "options", "banks",   "bank_items", "designs",   "exposure",

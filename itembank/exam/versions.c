@@ -6,6 +6,9 @@ static const char *const MODELS[] = {[TAILOR_BINARY] = "binary",
                                      [TAILOR_GRADED] = "graded",
                                      [TAILOR_PARTIAL_CREDIT] = "partial_credit"};
 static const char *const LINKS[] = {[TAILOR_LOGIT] = "logit", [TAILOR_PROBIT] = "probit"};
+static const char *const KINDS[] = {[TAILOR_KIND_UNSTATED] = "",
+                                    [TAILOR_KIND_ACHIEVEMENT] = "achievement",
+                                    [TAILOR_KIND_RATING] = "rating"};
 
 int64_t exam_now(void)
 {
@@ -96,11 +99,12 @@ const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
     exam_version *version = g_hash_table_lookup(exam->questions, GSIZE_TO_POINTER(id));
     if (version)
         return version;
-    sqlite3_stmt *row = db_query(exam,
-                                 "SELECT " EXAM_PARAMETERS ", item, number, pilot, text, key,"
-                                 " accepted, reversed FROM versions JOIN items ON items.id = item"
-                                 " JOIN wordings ON version = versions.id WHERE versions.id = ?",
-                                 db_int(id));
+    sqlite3_stmt *row =
+        db_query(exam,
+                 "SELECT " EXAM_PARAMETERS ", item, number, pilot, text, key,"
+                 " accepted, reversed, kind, shuffle FROM versions JOIN items ON items.id = item"
+                 " JOIN wordings ON version = versions.id WHERE versions.id = ?",
+                 db_int(id));
     if (!db_row(exam, row)) {
         db_damaged(exam, "an item version is missing");
         return &BLANK;
@@ -116,6 +120,10 @@ const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
     question->key = sqlite3_column_int(row, 14);
     question->accepted = db_column_kept(exam, row, 15);
     question->reversed = sqlite3_column_int(row, 16);
+    question->kind =
+        (tailor_question_kind)db_column_word(exam, row, 17, KINDS, G_N_ELEMENTS(KINDS));
+    if (sqlite3_column_type(row, 18) != SQLITE_NULL)
+        question->shuffle = sqlite3_column_int(row, 18) ? TAILOR_SHUFFLE_YES : TAILOR_SHUFFLE_NO;
     read_options(exam, version);
     if (exam->status != TAILOR_OK) {
         g_free(version);
@@ -151,9 +159,11 @@ int64_t exam_version_add(tailor_exam *exam, const tailor_question *question, int
 {
     int64_t version = add_parameters(exam, question, dimensions);
     db_run(exam,
-           "INSERT INTO wordings (version, text, key, accepted, reversed) VALUES (?, ?, ?, ?, ?)",
+           "INSERT INTO wordings (version, text, key, accepted, reversed, kind, shuffle)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?)",
            db_int(version), db_text(question->text), db_int_unless(question->key, 0),
-           db_text(question->accepted), db_int(question->reversed));
+           db_text(question->accepted), db_int(question->reversed), db_text(KINDS[question->kind]),
+           db_int_unless(question->shuffle ? question->shuffle == TAILOR_SHUFFLE_YES : -1, -1));
     for (int i = 0; i < question->option_count; i++)
         db_run(exam, "INSERT INTO options (version, number, text) VALUES (?, ?, ?)",
                db_int(version), db_int(i + 1), db_text(question->options[i]));

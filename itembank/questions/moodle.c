@@ -120,6 +120,10 @@ static tailor_status add_question(tailor_bank_reader *reader,
         part.labels.area = question->area;
         part.said = question->area ? TAILOR_SAID_CATEGORY : 0;
     }
+    /* A column 'shuffle' outranks Moodle likewise. */
+    if (question->kind == TAILOR_MOODLE_CHOICE &&
+        (known == TAILOR_NO_ITEM || !tailor_questions_at(reader->questions, known)->shuffle))
+        part.shuffle = question->shuffled ? TAILOR_SHUFFLE_YES : TAILOR_SHUFFLE_NO;
     g_autoptr(GString) accepted = g_string_new(NULL);
     bool has_partial = false;
     for (guint i = 0; i < question->answers->len; i++) {

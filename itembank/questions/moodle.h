@@ -21,6 +21,7 @@ typedef struct {
     size_t line;
     char *id, *area, *text;
     tailor_moodle_kind kind;
+    bool shuffled;
     char *unsupported; /* what Tailor cannot give, or NULL */
     GArray *answers;   /* tailor_moodle_answer */
 } tailor_moodle_question;

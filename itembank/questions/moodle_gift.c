@@ -72,9 +72,10 @@ static void read_number(tailor_moodle_question *question, const char *text,
                                            ? "an ambiguous comma: write 1000 or 1.000"
                                            : "a numerical answer that is not a number");
     answer->tolerance = fabs(dots ? second / 2 - first / 2 : second);
-    char number[G_ASCII_DTOSTR_BUF_SIZE];
-    answer->text = g_strdup(
-        g_ascii_formatd(number, sizeof number, "%.15g", dots ? first / 2 + second / 2 : first));
+    char middle[G_ASCII_DTOSTR_BUF_SIZE];
+    answer->text =
+        g_strdup(dots ? g_ascii_formatd(middle, sizeof middle, "%.15g", first / 2 + second / 2)
+                      : g_strstrip(before));
 }
 
 /* The text is what follows the answer's sign: an optional %credit%, the answer, any #feedback. */
@@ -131,6 +132,8 @@ static void read_answers(tailor_moodle_question *question, char *body, bool is_h
         if (strstr(body, "->"))
             tailor_moodle_refuse(question, "matching");
     }
+    /* GIFT cannot say, so Moodle takes its setting quiz/shuffleanswers, which is on by default. */
+    question->shuffled = true;
     char sign = '=';
     if (*body == '=' || *body == '~')
         sign = *body++;

@@ -110,6 +110,8 @@ static void close_in_question(xml_reader *reader, const char *parent, const char
         replace(&question->id, g_strdup(text));
     else if (strcmp(name, "single") == 0 && tailor_word_in(text, strlen(text), "false|0"))
         tailor_moodle_refuse(question, "multiple response");
+    else if (strcmp(name, "shuffleanswers") == 0 && !reader->is_true_false)
+        question->shuffled = *text && !tailor_word_in(text, strlen(text), "false|0");
     else if (strcmp(name, "usecase") == 0 && tailor_word_in(text, strlen(text), "true|1"))
         tailor_moodle_refuse(question, "a case-sensitive answer");
     else if (strcmp(name, "unit") == 0)

@@ -1,8 +1,10 @@
 /* One question: its consistency, its key, and the marking of an answer. */
 #include "itembank/questions/questions.h"
 
+#include "itembank/questions/decimal.h"
 #include "itembank/text/words.h"
 
+#include <float.h>
 #include <math.h>
 
 bool tailor_question_has_parameters(const tailor_question *question)
@@ -11,6 +13,19 @@ bool tailor_question_has_parameters(const tailor_question *question)
         if (question->item.slopes[m] != 0)
             return true;
     return false;
+}
+
+const char *tailor_question_kind_name(tailor_question_kind kind)
+{
+    return kind == TAILOR_KIND_RATING ? "rating" : "achievement";
+}
+
+tailor_question_kind tailor_question_kind_by_wording(const tailor_question *question)
+{
+    if (question->key || question->accepted)
+        return TAILOR_KIND_ACHIEVEMENT;
+    return question->option_count > 0 || question->reversed ? TAILOR_KIND_RATING
+                                                            : TAILOR_KIND_UNSTATED;
 }
 
 /* Copies the alternative at *rest, in which "\|" is a bar, and moves on; false after the last. */
@@ -124,6 +139,26 @@ static tailor_status validate_accepted(const char *accepted, tailor_error *err)
                        accepted);
 }
 
+/* Both texts are folded. Decimals are compared digit by digit. A fraction or a tolerance needs
+ * arithmetic, whose slack keeps the ends of a range inside it despite binary rounding; it never
+ * reaches the next whole number. */
+static bool is_in_range(const char *given, double number, const char *range)
+{
+    double centre;
+    double tolerance;
+    if (!parse_range(range, &centre, &tolerance))
+        return false;
+    g_autofree char *centre_text = g_strdup(range);
+    cut_tolerance(centre_text);
+    g_autofree char *wanted = tailor_decimal_canonical(centre_text);
+    g_autofree char *typed = tailor_decimal_canonical(given);
+    if (wanted && typed && (tolerance == 0 || strcmp(wanted, typed) == 0))
+        return strcmp(wanted, typed) == 0;
+    double rounding = 4 * DBL_EPSILON * (fabs(centre) + tolerance);
+    double slack = rounding < 0.5 ? fmin(10 * rounding, 0.5) : -rounding;
+    return fabs(number - centre) <= tolerance + slack;
+}
+
 static bool is_accepted(const char *accepted, const char *typed)
 {
     g_autofree char *given = tailor_fold_answer(typed);
@@ -131,14 +166,8 @@ static bool is_accepted(const char *accepted, const char *typed)
     double number = 0;
     bool is_number = tailor_typed_number(typed, &number);
     while (*given && next_alternative(&accepted, alternative)) {
-        double centre;
-        double tolerance;
-        /* The slack keeps the ends of a range inside it, despite binary rounding. */
-        if (is_number && parse_range(alternative->str, &centre, &tolerance) &&
-            fabs(number - centre) <= tolerance + 1e-14 * (fabs(centre) + tolerance))
-            return true;
         g_autofree char *wanted = tailor_fold_answer(alternative->str);
-        if (strcmp(given, wanted) == 0)
+        if (strcmp(given, wanted) == 0 || (is_number && is_in_range(given, number, wanted)))
             return true;
     }
     return false;
@@ -174,11 +203,10 @@ static bool is_same_text(const char *one, const char *other)
 
 static bool is_same_answer(const char *one, const char *other)
 {
-    double first;
-    double second;
-    if (tailor_parse_number(one, strlen(one), &first) &&
-        tailor_parse_number(other, strlen(other), &second))
-        return first == second;
+    g_autofree char *first = tailor_decimal_canonical(one);
+    g_autofree char *second = first ? tailor_decimal_canonical(other) : NULL;
+    if (second)
+        return strcmp(first, second) == 0;
     if (g_str_is_ascii(one) && g_str_is_ascii(other))
         return g_ascii_strcasecmp(one, other) == 0;
     g_autofree char *folded = tailor_fold_answer(one);
@@ -258,6 +286,9 @@ static tailor_status validate_options(const tailor_question *question, tailor_er
     if (question->reversed && (question->key || question->accepted))
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "only a rating can be reversed, but this question has a key");
+    if (question->reversed && question->kind == TAILOR_KIND_ACHIEVEMENT)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "only a rating can be reversed, but this item's kind is achievement");
     return validate_accepted(question->accepted, err);
 }
 
@@ -272,10 +303,11 @@ static tailor_status validate_categories(const tailor_question *question, tailor
                            "remove the key if the options are ratings",
                            categories);
     }
-    if (question->option_count == 2 && question->item.model == TAILOR_BINARY && !question->reversed)
+    if (question->option_count == 2 && question->item.model == TAILOR_BINARY &&
+        !question->reversed && question->kind != TAILOR_KIND_RATING)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "there are 2 options and no key; give the key or, if this is a "
-                           "two-point rating, write GRM in a column 'model'");
+                           "two-point rating, write rating in a column 'kind'");
     if (question->option_count == 0 || question->option_count == categories)
         return TAILOR_OK;
     return tailor_fail(err, TAILOR_ERR_DATA,

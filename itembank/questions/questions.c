@@ -82,6 +82,10 @@ void tailor_questions_copy_wording(tailor_questions *questions, const tailor_que
         into->option_count = part->option_count;
         into->key = part->key;
     }
+    if (part->kind != TAILOR_KIND_UNSTATED)
+        into->kind = part->kind;
+    if (part->shuffle != TAILOR_SHUFFLE_UNSTATED)
+        into->shuffle = part->shuffle;
     into->reversed |= part->reversed;
     into->pilot |= part->pilot;
     into->said |= part->said;
@@ -96,8 +100,37 @@ static tailor_item blank_item(const tailor_question *question)
                          .upper = 1};
 }
 
+tailor_question_kind tailor_question_usual_kind(const tailor_question *question)
+{
+    tailor_question_kind kind = tailor_question_kind_by_wording(question);
+    if (kind != TAILOR_KIND_UNSTATED)
+        return kind;
+    return question->item.model == TAILOR_GRADED ? TAILOR_KIND_RATING : TAILOR_KIND_ACHIEVEMENT;
+}
+
+/* Bare graded parameters beside right-or-wrong items are a test's marked tasks. */
+static void settle_kinds(tailor_questions *questions, size_t first)
+{
+    bool is_test = false;
+    for (size_t index = first; index < questions->questions->len; index++) {
+        const tailor_question *question = tailor_questions_at(questions, index);
+        is_test |= question->kind != TAILOR_KIND_RATING && question->item.categories <= 2 &&
+                   !question->pilot &&
+                   tailor_question_usual_kind(question) == TAILOR_KIND_ACHIEVEMENT;
+    }
+    for (size_t index = first; index < questions->questions->len; index++) {
+        tailor_question *question = tailor_questions_edit(questions, index);
+        if (question->kind != TAILOR_KIND_UNSTATED)
+            continue;
+        bool is_bare = tailor_question_kind_by_wording(question) == TAILOR_KIND_UNSTATED;
+        question->kind =
+            is_bare && is_test ? TAILOR_KIND_ACHIEVEMENT : tailor_question_usual_kind(question);
+    }
+}
+
 void tailor_questions_seal(tailor_questions *questions)
 {
+    settle_kinds(questions, questions->items->len);
     for (tailor_item_id index = questions->items->len; index < questions->questions->len; index++) {
         tailor_question *question = tailor_questions_edit(questions, index);
         if (!tailor_question_has_parameters(question))

@@ -25,4 +25,13 @@ bool tailor_question_is_numeric(const tailor_question *question);
 /* Reads a typed number as scoring does: "-1.5", "1,5", "3/4". False if it is not one. */
 bool tailor_typed_number(const char *typed, double *out);
 
+/* Achievement with a key, a rating with options and no key or if reversed, and otherwise unstated.
+ */
+tailor_question_kind tailor_question_kind_by_wording(const tailor_question *question);
+/* By its wording or, failing that, its model: only a graded item is then a rating. */
+tailor_question_kind tailor_question_usual_kind(const tailor_question *question);
+/* Marks the options that shuffling must leave in place: one such as "None of the above", and all
+ * those of a rating, of a question that says so, and of one with an option such as "A and B". */
+void tailor_question_fixed_options(const tailor_question *question, bool fixed[TAILOR_MAX_OPTIONS]);
+
 #endif

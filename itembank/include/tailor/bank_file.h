@@ -7,6 +7,9 @@
 
 TAILOR_BEGIN_DECLS
 
+/* The path that stands for the bank of tailor_questions_demo. */
+#define TAILOR_DEMO_BANK "@demo"
+
 /* Reads files of parameters, attributes and questions, and joins them by id. A path may be a pipe,
  * or "-" for standard input. options may be NULL. */
 tailor_status tailor_questions_read(const char *const *paths, size_t count,

@@ -17,7 +17,20 @@ enum {
     TAILOR_SAID_PASSAGE = 1 << 3,  /* the file has the column, even if the cell is blank */
     TAILOR_SAID_ENEMIES = 1 << 4,  /* likewise */
     TAILOR_SAID_CATEGORY = 1 << 5, /* the area is only a Moodle category */
+    TAILOR_SAID_KIND = 1 << 6,
 };
+
+/* An achievement item has a wrong answer, category 0, which is what a skip earns. A rating has
+ * none. Every question in a set is one or the other: one that does not say takes the kind that its
+ * wording, or else its model, suggests. */
+typedef enum {
+    TAILOR_KIND_UNSTATED,
+    TAILOR_KIND_ACHIEVEMENT,
+    TAILOR_KIND_RATING
+} tailor_question_kind;
+
+/* Whether each examinee gets their own order of the options. */
+typedef enum { TAILOR_SHUFFLE_UNSTATED, TAILOR_SHUFFLE_YES, TAILOR_SHUFFLE_NO } tailor_shuffle;
 
 /* A question is one of:
  *   multiple choice  options and a key
@@ -35,7 +48,12 @@ typedef struct {
     bool pilot;           /* never scored, so it needs no parameters: then its slopes are all 0 */
     tailor_item item;     /* as published: the scale constant is not applied */
     unsigned said;        /* TAILOR_SAID_ flags */
+    tailor_question_kind kind;
+    tailor_shuffle shuffle;
 } tailor_question;
+
+/* "achievement" or "rating". */
+const char *tailor_question_kind_name(tailor_question_kind kind);
 
 bool tailor_question_has_parameters(const tailor_question *question);
 /* The category earned by choosing this option (from 1, in the bank's order) or, where the question

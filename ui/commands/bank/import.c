@@ -28,7 +28,8 @@ static tailor_status read_files(const ui_arguments *arguments, const tailor_ques
     bool rereadable = true;
     for (size_t i = 0; i < count; i++) {
         paths[i] = ui_operand(arguments, i + 1);
-        rereadable &= g_file_test(paths[i], G_FILE_TEST_IS_REGULAR);
+        rereadable &= g_str_equal(paths[i], TAILOR_DEMO_BANK) ||
+                      g_file_test(paths[i], G_FILE_TEST_IS_REGULAR);
         if (tailor_is_exam_file(paths[i]))
             return tailor_fail(
                 err, TAILOR_ERR_DESIGN,
