@@ -202,12 +202,14 @@ size_t tailor_design_area_count(const tailor_design *design)
 
 size_t tailor_design_area_of(const tailor_design *design, tailor_item_id item)
 {
-    return design->content.area_of[item];
+    return item < design->bank->count ? design->content.area_of[item] : SIZE_MAX;
 }
 
 tailor_area_rule tailor_design_area(const tailor_design *design, size_t area)
 {
     const tailor_content_rules *content = &design->content;
+    if (area >= content->area_count)
+        return (tailor_area_rule){.share = NAN};
     const tailor_area *own = &content->areas[area];
     bool named = content->shares && own->share_group + 1 < content->share_groups;
     return (tailor_area_rule){own->name, own->items, own->fewest, own->most,

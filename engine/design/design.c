@@ -1,6 +1,7 @@
 #include "design/design.h"
 
 #include "design/list.h"
+#include "tailor/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,8 +12,25 @@ bool tailor_design_changes(const tailor_design *design, const char *option)
     const tailor_option *entry = tailor_option_find(option);
     const char *text = tailor_settings_text(design->settings, option);
     if (entry->kind <= TAILOR_OPTION_INTEGER && *entry->fallback)
-        return strtod(text, NULL) != strtod(entry->fallback, NULL);
+        return tailor_strtod(text, NULL) != tailor_strtod(entry->fallback, NULL);
     return strcmp(text, entry->fallback) != 0;
+}
+
+static tailor_status apply_scale(tailor_design *design, tailor_error *err)
+{
+    const tailor_bank *bank = design->bank;
+    double scale = tailor_settings_number(design->settings, "scale");
+    if (!tailor_settings_is_set(design->settings, "scale") || scale == bank->scale)
+        return TAILOR_OK;
+    if (bank->scale != 1)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "scale is %g, but the bank was made with the constant %g; give only one",
+                           scale, bank->scale);
+    tailor_bank_spec spec = {bank->count, bank->items, bank->labels, bank->dimensions, scale};
+    tailor_status status = tailor_bank_new(&spec, &design->scaled_bank, err);
+    if (status == TAILOR_OK)
+        design->bank = design->scaled_bank;
+    return status;
 }
 
 static tailor_status refuse_in_several_dimensions(const tailor_design *design, const char *option,
@@ -209,6 +227,7 @@ tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *
                                 tailor_design **out, tailor_error *err)
 {
     static tailor_status (*const STAGES[])(tailor_design *, tailor_error *) = {
+        apply_scale,
         tailor_design_imply_exposure,
         check_dimensions,
         read_scoring,
@@ -220,6 +239,8 @@ tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *
         tailor_design_read_exposure,
     };
     *out = NULL;
+    if (!bank)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the bank is NULL");
     tailor_design *design = calloc(1, sizeof *design);
     if (!design)
         return tailor_out_of_memory(err);
@@ -262,6 +283,7 @@ void tailor_design_free(tailor_design *design)
     free(design->exposure.stratum_of);
     free(design->exposure.gates);
     free(design->exposure.gate_key);
+    tailor_bank_free(design->scaled_bank);
     free(design);
 }
 
@@ -286,7 +308,7 @@ size_t tailor_design_period(const tailor_design *design)
 
 bool tailor_design_excludes(const tailor_design *design, tailor_item_id item)
 {
-    return design->content.excluded[item] != 0;
+    return item >= design->bank->count || design->content.excluded[item] != 0;
 }
 
 void tailor_design_prior_factor(const tailor_design *design, double *factor)

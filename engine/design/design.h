@@ -132,6 +132,7 @@ typedef struct {
 
 struct tailor_design {
     const tailor_bank *bank;
+    tailor_bank *scaled_bank; /* owned; NULL unless the setting scale made a copy of the bank */
     tailor_settings *settings;
     const tailor_kernels *kernels;
     const tailor_search_kernels *search;

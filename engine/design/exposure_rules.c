@@ -7,6 +7,7 @@
 #include "design/list.h"
 #include "kernels/threefry.h"
 #include "tailor/exposure.h"
+#include "tailor/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -108,8 +109,11 @@ char *tailor_design_write_gates(const tailor_design *design, const float *gates)
             bool special = (unsigned char)*c <= ' ' || strchr(",=%#;\\\"", *c);
             written &= (special ? fprintf(out, "%%%02X", (unsigned)*c) : fputc(*c, out)) > 0;
         }
-        for (size_t band = 0; band < bands; band++)
-            written &= fprintf(out, "%c%.4g", band ? '/' : '=', gates[band * items + i]) > 0;
+        for (size_t band = 0; band < bands; band++) {
+            char gate[32];
+            tailor_format(gate, sizeof gate, "%c%.4g", band ? '/' : '=', gates[band * items + i]);
+            written &= fputs(gate, out) != EOF;
+        }
     }
     if (fclose(out) == 0 && written)
         return text;

@@ -1,5 +1,7 @@
 #include "design/list.h"
 
+#include "tailor/numbers.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,7 +69,7 @@ tailor_status tailor_list_number(const char *text, double lowest, double highest
                                  tailor_error *err)
 {
     char *end = NULL;
-    *out = text ? strtod(text, &end) : 0;
+    *out = text ? tailor_strtod(text, &end) : 0;
     if (!text || end == text || *end || !(*out >= lowest && *out <= highest))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "'%s' is not a number from %g to %g; commas separate the entries, and "

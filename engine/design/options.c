@@ -123,7 +123,7 @@ static bool spells(const char *given, const char *name)
 
 const tailor_option *tailor_option_find(const char *name)
 {
-    for (size_t i = 0; i < sizeof OPTIONS / sizeof *OPTIONS; i++)
+    for (size_t i = 0; name && i < sizeof OPTIONS / sizeof *OPTIONS; i++)
         if (spells(name, OPTIONS[i].name))
             return &OPTIONS[i];
     return NULL;

@@ -1,8 +1,8 @@
 #include "tailor/settings.h"
 
-#include <assert.h>
+#include "tailor/numbers.h"
+
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -25,7 +25,7 @@ tailor_settings *tailor_settings_new(void)
 tailor_settings *tailor_settings_copy(const tailor_settings *settings)
 {
     tailor_settings *copy = tailor_settings_new();
-    for (size_t i = 0; copy && i < settings->count; i++) {
+    for (size_t i = 0; copy && settings && i < settings->count; i++) {
         if (!settings->values[i])
             continue;
         copy->values[i] = strdup(settings->values[i]);
@@ -46,7 +46,6 @@ void tailor_settings_free(tailor_settings *settings)
 
 static size_t position_of(const tailor_option *option)
 {
-    assert(option);
     size_t count;
     return (size_t)(option - tailor_options(&count));
 }
@@ -68,7 +67,7 @@ static int find_word(const char *words, const char *value, const char **spelling
 static tailor_status check_number(const tailor_option *option, const char *value, tailor_error *err)
 {
     char *end;
-    double number = strtod(value, &end);
+    double number = tailor_strtod(value, &end);
     bool whole = option->kind == TAILOR_OPTION_INTEGER;
     if (*end || !(number >= option->lowest && number <= option->highest) ||
         (whole && number != floor(number)))
@@ -107,6 +106,8 @@ tailor_status tailor_settings_set(tailor_settings *settings, const char *name, c
                                   tailor_error *err)
 {
     const tailor_option *option = tailor_option_find(name);
+    if (!settings || !name || !value)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "the settings, the name or the value is NULL");
     if (!option)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "there is no design option '%s'", name);
     char *kept = NULL;
@@ -124,29 +125,34 @@ tailor_status tailor_settings_set_number(tailor_settings *settings, const char *
                                          tailor_error *err)
 {
     char text[32];
-    (void)snprintf(text, sizeof text, "%.15g", value);
+    tailor_format(text, sizeof text, "%.15g", value);
     return tailor_settings_set(settings, name, text, err);
 }
 
 bool tailor_settings_is_set(const tailor_settings *settings, const char *name)
 {
-    return settings->values[position_of(tailor_option_find(name))] != NULL;
+    const tailor_option *option = tailor_option_find(name);
+    return option && settings && settings->values[position_of(option)];
 }
 
 const char *tailor_settings_text(const tailor_settings *settings, const char *name)
 {
     const tailor_option *option = tailor_option_find(name);
-    const char *value = settings->values[position_of(option)];
+    if (!option)
+        return NULL;
+    const char *value = settings ? settings->values[position_of(option)] : NULL;
     return value ? value : option->fallback;
 }
 
 double tailor_settings_number(const tailor_settings *settings, const char *name)
 {
     const tailor_option *option = tailor_option_find(name);
+    if (!option)
+        return NAN;
     const char *text = tailor_settings_text(settings, name);
     if (option->kind == TAILOR_OPTION_CHOICE)
         return find_word(option->placeholder, text, &text);
     if (option->kind == TAILOR_OPTION_SWITCH)
         return strcmp(text, "yes") == 0;
-    return *text ? strtod(text, NULL) : NAN;
+    return *text ? tailor_strtod(text, NULL) : NAN;
 }

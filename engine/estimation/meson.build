@@ -4,6 +4,7 @@ engine_sources += files(
   'peak.c',
   'posterior.c',
   'scorer.c',
+  'scores.c',
   'tables.c',
   'traits.c',
   'traits_integral.c',

@@ -1,10 +1,14 @@
 #include "estimation/peak.h"
+#include "tailor/scores.h"
+#include "tailor/test.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct tailor_scorer {
     tailor_evidence evidence;
     tailor_estimate estimate;
+    double score_mean, score_sd;
     uint64_t calls;
     uint64_t *last_call; /* per item: the call that last saw it, to catch a repeat */
 };
@@ -19,12 +23,14 @@ const char *tailor_flag_name(tailor_flag flag)
         [TAILOR_FLAG_NO_ANSWERS] = "no_answers",
         [TAILOR_FLAG_NOT_CONVERGED] = "not_converged",
     };
-    return NAMES[flag];
+    return (size_t)flag < sizeof NAMES / sizeof *NAMES ? NAMES[flag] : NULL;
 }
 
 tailor_status tailor_scorer_new(const tailor_design *design, tailor_scorer **out, tailor_error *err)
 {
     *out = NULL;
+    if (!design)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "the design is NULL");
     tailor_scorer *scorer = calloc(1, sizeof *scorer);
     if (!scorer)
         return tailor_out_of_memory(err);
@@ -34,6 +40,8 @@ tailor_status tailor_scorer_new(const tailor_design *design, tailor_scorer **out
         tailor_scorer_free(scorer);
         return tailor_out_of_memory(err);
     }
+    scorer->score_mean = tailor_settings_number(design->settings, "score-mean");
+    scorer->score_sd = tailor_settings_number(design->settings, "score-sd");
     *out = scorer;
     return TAILOR_OK;
 }
@@ -50,6 +58,8 @@ void tailor_scorer_free(tailor_scorer *scorer)
 tailor_status tailor_score(tailor_scorer *scorer, const tailor_answer *answers, size_t count,
                            tailor_estimate *out, tailor_error *err)
 {
+    if (!scorer || (count > 0 && !answers))
+        return tailor_fail(err, TAILOR_ERR_DATA, "the scorer or the answers are NULL");
     const tailor_design *design = scorer->evidence.design;
     tailor_evidence_reset(&scorer->evidence, design->scoring.prior_mean, design->scoring.prior_sd);
     scorer->calls++;
@@ -71,6 +81,34 @@ tailor_status tailor_score(tailor_scorer *scorer, const tailor_answer *answers, 
 void tailor_scorer_profile(tailor_scorer *scorer, tailor_profile *out)
 {
     tailor_evidence_profile(&scorer->evidence, scorer->estimate, out);
+}
+
+tailor_status tailor_score_person(tailor_scorer *scorer, const tailor_answer *answers, size_t count,
+                                  tailor_person_score *out, tailor_error *err)
+{
+    tailor_status status = tailor_score(scorer, answers, count, &out->estimate, err);
+    if (status != TAILOR_OK)
+        return status;
+    const tailor_design *design = scorer->evidence.design;
+    tailor_estimate estimate = out->estimate;
+    tailor_profile *profile = &out->profile;
+    int size = design->bank->dimensions;
+    if (size > 1) {
+        tailor_scorer_profile(scorer, profile);
+    } else {
+        profile->dimensions = 1;
+        profile->theta[0] = estimate.theta;
+        profile->covariance[0] = estimate.se * estimate.se;
+    }
+    /* Without a prior, no answers give no estimate. */
+    bool known = estimate.flag != TAILOR_FLAG_NO_ANSWERS || isfinite(estimate.se);
+    for (int m = 0; m < size; m++) {
+        profile->theta[m] = known ? profile->theta[m] : NAN;
+        out->se[m] = size > 1 ? sqrt(profile->covariance[m * size + m]) : estimate.se;
+        out->scaled[m] = scorer->score_mean + scorer->score_sd * profile->theta[m];
+    }
+    out->decision = scorer->evidence.count ? tailor_design_classify(design, estimate.theta) : -1;
+    return TAILOR_OK;
 }
 
 size_t tailor_scorer_iterations(tailor_scorer *scorer, double start, tailor_iteration *out)

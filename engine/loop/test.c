@@ -2,13 +2,14 @@
 
 #include "stopping/stopping.h"
 
-#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 tailor_status tailor_test_new(const tailor_design *design, tailor_test **out, tailor_error *err)
 {
     *out = NULL;
+    if (!design)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "the design is NULL");
     if (design->exposure.method == TAILOR_EXPOSURE_SYMPSON_HETTER && !design->exposure.gates_given)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "exposure = sympson-hetter needs its gates derived first");
@@ -27,7 +28,7 @@ tailor_status tailor_test_new(const tailor_design *design, tailor_test **out, ta
         tailor_test_free(test);
         return tailor_out_of_memory(err);
     }
-    tailor_test_reset(test, &(tailor_examinee){0});
+    tailor_test_reset(test, NULL);
     *out = test;
     return TAILOR_OK;
 }
@@ -47,6 +48,8 @@ void tailor_test_free(tailor_test *test)
 
 void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
 {
+    static const tailor_examinee ANYBODY;
+    examinee = examinee ? examinee : &ANYBODY;
     const tailor_design *design = test->design;
     bool own_prior = examinee->prior_sd > 0;
     tailor_evidence_reset(&test->evidence,
@@ -68,17 +71,21 @@ void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
         test->aims[m] = tailor_clamp(start, design->grid.lowest, design->grid.highest);
 }
 
-void tailor_test_withhold(tailor_test *test, tailor_item_id item)
+tailor_status tailor_test_withhold(tailor_test *test, tailor_item_id item)
 {
-    assert(item < test->design->bank->count);
+    if (item >= test->design->bank->count)
+        return TAILOR_ERR_DATA;
     test->selector.pool.bars[item] |= TAILOR_BAR_WITHHELD;
+    return TAILOR_OK;
 }
 
-void tailor_test_avoid(tailor_test *test, tailor_item_id item)
+tailor_status tailor_test_avoid(tailor_test *test, tailor_item_id item)
 {
-    assert(item < test->design->bank->count);
+    if (item >= test->design->bank->count)
+        return TAILOR_ERR_DATA;
     test->selector.pool.bars[item] |= TAILOR_BAR_SEEN;
     test->selector.pool.any_seen = true;
+    return TAILOR_OK;
 }
 
 tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage)
@@ -204,9 +211,10 @@ tailor_status tailor_test_respond(tailor_test *test, tailor_item_id item, int ca
     return TAILOR_OK;
 }
 
-void tailor_test_undo(tailor_test *test)
+tailor_status tailor_test_undo(tailor_test *test)
 {
-    assert(test->length > 0);
+    if (test->length == 0)
+        return TAILOR_ERR_DATA;
     tailor_answer answer = test->answers[--test->length];
     tailor_pool_put_back(&test->selector.pool, answer.item);
     if (answer.category != TAILOR_UNSCORED)
@@ -214,6 +222,7 @@ void tailor_test_undo(tailor_test *test)
     if (test->profiles)
         test->evidence.profile = test->profiles[test->length];
     test->stop = TAILOR_STOP_NONE;
+    return TAILOR_OK;
 }
 
 void tailor_test_time_out(tailor_test *test)
@@ -257,7 +266,7 @@ unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule)
                    ? 0
                    : (unsigned)tailor_pool_shortfall(&test->selector.pool);
     unsigned count = 0;
-    for (size_t i = 0; i < test->length; i++)
+    for (size_t i = 0; (unsigned)rule < TAILOR_RELAX_COUNT && i < test->length; i++)
         count += test->steps[i].choice.relaxed >> rule & 1U;
     return count;
 }
@@ -270,5 +279,5 @@ const char *tailor_relaxation_name(tailor_relaxation rule)
         [TAILOR_RELAX_EXPOSURE] = "exposure",
         [TAILOR_RELAX_AREA_MINIMUM] = "area_minimum",
     };
-    return NAMES[rule];
+    return (unsigned)rule < TAILOR_RELAX_COUNT ? NAMES[rule] : NULL;
 }

@@ -79,6 +79,8 @@ static tailor_status fill(tailor_bank *bank, const tailor_bank_spec *spec, tailo
 tailor_status tailor_bank_new(const tailor_bank_spec *spec, tailor_bank **out, tailor_error *err)
 {
     *out = NULL;
+    if (!spec || (spec->count > 0 && !spec->items))
+        return tailor_fail(err, TAILOR_ERR_DATA, "the items are NULL");
     if (spec->count == 0 || spec->count > TAILOR_MAX_ITEMS)
         return tailor_fail(err, TAILOR_ERR_DATA, "the bank has %zu items, but must have 1 to %d",
                            spec->count, TAILOR_MAX_ITEMS);
@@ -129,12 +131,12 @@ double tailor_bank_scale(const tailor_bank *bank)
 
 const tailor_item *tailor_bank_item(const tailor_bank *bank, tailor_item_id item)
 {
-    return &bank->items[item];
+    return item < bank->count ? &bank->items[item] : NULL;
 }
 
 const tailor_labels *tailor_bank_labels(const tailor_bank *bank, tailor_item_id item)
 {
-    return &bank->labels[item];
+    return item < bank->count ? &bank->labels[item] : NULL;
 }
 
 static int compare_id(const void *id, const void *entry)
@@ -144,6 +146,8 @@ static int compare_id(const void *id, const void *entry)
 
 tailor_item_id tailor_bank_find(const tailor_bank *bank, const char *id)
 {
+    if (!id)
+        return TAILOR_NO_ITEM;
     const tailor_name *found = bsearch(id, bank->by_id, bank->count, sizeof *found, compare_id);
     return found ? found->item : TAILOR_NO_ITEM;
 }

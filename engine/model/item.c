@@ -1,6 +1,6 @@
 #include "model/model.h"
 
-#include <assert.h>
+#include <limits.h>
 #include <math.h>
 
 static const tailor_model_descriptor *const MODELS[] = {
@@ -19,10 +19,10 @@ tailor_item tailor_item_binary(double a, double b, double c, double d)
 
 tailor_item tailor_item_polytomous(tailor_model model, double a, const double *b, int count)
 {
-    assert(count < TAILOR_MAX_CATEGORIES);
-    tailor_item item = {.model = model, .categories = count + 1, .upper = 1, .slopes = {a}};
-    for (int k = 0; k < count; k++)
-        item.intercepts[k] = -a * b[k];
+    tailor_item item = {.model = model, .upper = 1, .slopes = {a}};
+    item.categories = count < INT_MAX ? count + 1 : count;
+    for (int k = 0; k < count && k < TAILOR_MAX_CATEGORIES - 1; k++)
+        item.intercepts[k] = b ? -a * b[k] : NAN;
     return item;
 }
 
@@ -74,6 +74,9 @@ static tailor_status validate_intercepts(const tailor_item *item, int dimensions
 
 tailor_status tailor_item_validate(const tailor_item *item, int dimensions, tailor_error *err)
 {
+    if (dimensions < 1 || dimensions > TAILOR_MAX_DIMENSIONS)
+        return tailor_fail(err, TAILOR_ERR_DATA, "%d dimensions, but an item has 1 to %d",
+                           dimensions, TAILOR_MAX_DIMENSIONS);
     if (item->model > TAILOR_PARTIAL_CREDIT || item->link > TAILOR_PROBIT)
         return tailor_fail(err, TAILOR_ERR_DATA, "the model or the link is unknown");
     bool binary = item->model == TAILOR_BINARY;
@@ -104,6 +107,8 @@ const char *tailor_item_model_name(const tailor_item *item)
 
 double tailor_item_threshold(const tailor_item *item, int index)
 {
+    if (index < 0 || index >= TAILOR_MAX_CATEGORIES - 1)
+        return NAN;
     /* Adding zero turns -0 into 0. */
     return -item->intercepts[index] / item->slopes[0] + 0.0;
 }

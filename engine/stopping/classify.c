@@ -67,6 +67,8 @@ tailor_verdict tailor_test_verdict(const tailor_test *test, tailor_classifier cl
                                    double indifference)
 {
     const tailor_stopping_rules *rules = &test->design->stopping;
+    if (rules->cut_count == 0)
+        return (tailor_verdict){NAN, -1};
     tailor_estimate estimate = tailor_test_now(test)->estimate;
     if (classifier == TAILOR_CLASSIFY_INTERVAL) {
         double distance = fabs(estimate.theta - tailor_nearest_cut(rules, estimate.theta));

@@ -21,12 +21,12 @@ static const struct {
 
 const char *tailor_stop_name(tailor_stop reason)
 {
-    return REASONS[reason].name;
+    return (unsigned)reason < TAILOR_STOP_COUNT ? REASONS[reason].name : NULL;
 }
 
 const char *tailor_stop_description(tailor_stop reason)
 {
-    return REASONS[reason].description;
+    return (unsigned)reason < TAILOR_STOP_COUNT ? REASONS[reason].description : NULL;
 }
 
 static bool content_allows_stopping(tailor_test *test)

@@ -99,9 +99,8 @@ static tailor_status refuse_unknown(const design_reader *reader, const char *key
         return tailor_source_fail(reader->source, reader->line, err,
                                   "there is no design option '%.60s'; did you mean '%s'?", key,
                                   hint.best);
-    return tailor_source_fail(
-        reader->source, reader->line, err,
-        "there is no design option '%.60s'; tailor simulate --help lists them", key);
+    return tailor_source_fail(reader->source, reader->line, err,
+                              "there is no design option '%.60s'; the reference lists them", key);
 }
 
 static tailor_status begin_option(design_reader *reader, const char *key, char *line,
@@ -201,6 +200,8 @@ tailor_status tailor_design_file_read(const char *path, const tailor_read_option
 tailor_status tailor_design_file_parse(const char *name, const char *text,
                                        tailor_settings *settings, tailor_error *err)
 {
+    if (!name || !text)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "the name or the text is NULL");
     g_autoptr(tailor_source) source = NULL;
     tailor_status status = tailor_source_from_memory(name, text, strlen(text), &source, err);
     return status != TAILOR_OK ? status : read_design(source, settings, err);
@@ -237,4 +238,22 @@ void tailor_design_file_write(const tailor_settings *settings, GString *out)
         write_value(tailor_settings_text(settings, option->name), out);
         g_string_append_c(out, '\n');
     }
+}
+
+char *tailor_design_file_text(const tailor_settings *settings)
+{
+    GString *text = g_string_new(NULL);
+    tailor_design_file_write(settings, text);
+    return g_string_free(text, FALSE);
+}
+
+tailor_status tailor_settings_from_questions(tailor_settings *settings,
+                                             const tailor_questions *questions, tailor_error *err)
+{
+    if (!questions)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the questions are NULL");
+    const char *correlation = tailor_questions_correlation(questions);
+    if (!correlation || tailor_settings_is_set(settings, "prior-correlation"))
+        return TAILOR_OK;
+    return tailor_settings_set(settings, "prior-correlation", correlation, err);
 }

@@ -92,7 +92,7 @@ static tailor_status find_spelt(const entry *cell, int code, int *out)
     *out = 0;
     if (option == 0 && !is_missing && choices_are(cell, "text"))
         return REFUSE(cell,
-                      "'%.60s' is the text of no option; correct it, or add it to --missing "
+                      "'%.60s' is the text of no option; correct it, or add it to `missing` "
                       "if it means no answer",
                       text);
     if (option == 0 || (!is_text && !cell->items->raw))
@@ -109,8 +109,8 @@ static tailor_status find_spelt(const entry *cell, int code, int *out)
         *out = option;
     else if (is_missing || !agrees(cell, code, option))
         return REFUSE(cell,
-                      "'%.60s' is an option's text, but also reads as %s; give --choices text if "
-                      "cells spell out the options, or --choices positions if they hold their "
+                      "'%.60s' is an option's text, but also reads as %s; give `choices = text` if "
+                      "cells spell out the options, or `choices = positions` if they hold their "
                       "numbers or letters",
                       text, is_missing ? "no answer" : "a position");
     return TAILOR_OK;
@@ -135,16 +135,17 @@ static int category_of_truth(const entry *cell)
 
 static tailor_status refuse_text(const entry *cell)
 {
-    const char *advice = "if it means no answer, add it to --missing";
+    const char *advice = "if it means no answer, add it to `missing`";
     bool letter = !cell->items->raw && g_ascii_isalpha(cell->text[0]) && !cell->text[1];
     if (!cell->items->questions && letter)
-        advice = "if cells hold the options chosen, give --key FILE; name a column that is not an "
-                 "item in --group or --ignore";
+        advice =
+            "if cells hold the options chosen, give `key = FILE`; name a column that is not an "
+            "item in `group` or `ignore`";
     else if (!cell->items->questions)
-        advice = "if it means no answer, add it to --missing; name a column that is not an item in "
-                 "--group or --ignore";
+        advice = "if it means no answer, add it to `missing`; name a column that is not an item in "
+                 "`group` or `ignore`";
     else if (letter)
-        advice = "if cells hold the options chosen, give --key FILE, or --answers raw for the "
+        advice = "if cells hold the options chosen, give `key = FILE`, or `answers = raw` for the "
                  "bank's keys";
     return REFUSE(cell, "'%.60s' is not the code of an answer; %s", cell->text, advice);
 }
@@ -157,12 +158,12 @@ static tailor_status refuse_range(const entry *cell, int code)
     const tailor_question *question = cell->item->question;
     const char *advice = "";
     if (!items->raw && categories == 2 && (question->key || code > 2))
-        advice = "; if cells hold the options chosen, give --answers raw or --key FILE";
+        advice = "; if cells hold the options chosen, give `answers = raw` or `key = FILE`";
     else if (code == categories && lowest == 0)
-        advice = "; if all codes count from 1, give --coding 1";
+        advice = "; if all codes count from 1, give `coding = 1`";
     return REFUSE(cell,
                   "the code %d is out of range: this item has the codes %d to %d%s. Correct it, or "
-                  "give --missing %d if it means no answer%s",
+                  "give `missing = %d` if it means no answer%s",
                   code, lowest, lowest + categories - 1, items->evidence.message, code, advice);
 }
 
@@ -177,10 +178,10 @@ static tailor_status check_against_bank(const entry *cell, int code)
 {
     tailor_response_items *items = cell->items;
     int categories = cell->item->categories;
-    /* A 2 for a binary item is likelier a slip or a raw choice, so only --coding 1 allows it. */
+    /* A 2 for a binary item is likelier a slip or a raw choice, so only `coding = 1` allows it. */
     bool binary = categories == 2 && !items->options->coding;
     if (binary && items->coding == 1)
-        return REFUSE(cell, "ratings count from 1%s; if binary items do too, give --coding 1",
+        return REFUSE(cell, "ratings count from 1%s; if binary items do too, give `coding = 1`",
                       items->evidence.message);
     items->binary_seen |= binary;
     if (items->coding < 0 && code == 0)
@@ -194,7 +195,7 @@ static tailor_status check_against_bank(const entry *cell, int code)
     if (items->coding < 0 && !binary && !*items->doubt.message) {
         tailor_error_set(&items->doubt,
                          "no code in the file shows whether %d counts from 0 or from 1; say which "
-                         "with --coding 0 or --coding 1",
+                         "with `coding = 0` or `coding = 1`",
                          code);
         tailor_table_locate(cell->table, cell->column, &items->doubt);
     }
@@ -209,7 +210,7 @@ static tailor_status check_code(const entry *cell, int code)
         if (by_bank && tailor_question_score(question, code, NULL) < 0)
             return REFUSE(cell,
                           "there is no option %.60s: the question has %d. Correct it, or add it to "
-                          "--missing if it means no answer",
+                          "`missing` if it means no answer",
                           cell->text, question->option_count);
         return TAILOR_OK;
     }
@@ -218,7 +219,7 @@ static tailor_status check_code(const entry *cell, int code)
     int lowest = MAX(cell->items->coding, 0);
     if (code < lowest)
         return REFUSE(cell,
-                      "the code is 0, but --coding is 1; give --missing 0 if it means no answer");
+                      "the code is 0, but `coding` is 1; give `missing = 0` if it means no answer");
     if (code >= TAILOR_MAX_CATEGORIES + lowest)
         return REFUSE(cell, "the code %d is past the limit of %d categories", code,
                       TAILOR_MAX_CATEGORIES);
@@ -242,10 +243,11 @@ static tailor_status read_typed(const entry *cell, int *out)
     if (tailor_table_is_named_missing(cell->table, text) || (category == 0 && !is_sodium))
         *out = TAILOR_CODE_MISSING;
     else if (!has_lower_case(text) && !choices_are(cell, "text"))
-        return REFUSE(cell,
-                      "'%s' is the right answer, but also reads as no answer; give --choices text "
-                      "if it was typed, or else add it to --missing",
-                      text);
+        return REFUSE(
+            cell,
+            "'%s' is the right answer, but also reads as no answer; give `choices = text` "
+            "if it was typed, or else add it to `missing`",
+            text);
     return TAILOR_OK;
 }
 
@@ -332,8 +334,8 @@ static tailor_status refuse_outlier(const tailor_response_items *items, const ch
         return TAILOR_OK;
     return tailor_fail(
         err, TAILOR_ERR_DATA,
-        "%s has the code %d but no %d or %d; give --missing %d if it means no answer, "
-        "or --coding if it is an answer",
+        "%s has the code %d but no %d or %d; give `missing = %d` if it means no answer, "
+        "or `coding` if it is an answer",
         name, lowest, lowest - 2, lowest - 1, lowest);
 }
 
@@ -365,8 +367,8 @@ static tailor_status settle_reversal(tailor_response_items *items, tailor_item_i
     if (!items->raw && items->coding != 1)
         return tailor_fail(
             err, TAILOR_ERR_DATA,
-            "%s: the bank marks item '%.60s' as reversed; give --answers raw if the "
-            "file has the ratings as chosen, or --answers scored if they are already "
+            "%s: the bank marks item '%.60s' as reversed; give `answers = raw` if the "
+            "file has the ratings as chosen, or `answers = scored` if they are already "
             "turned round",
             name, item->question->labels.id);
     item->reversed = true;

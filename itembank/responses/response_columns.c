@@ -106,7 +106,7 @@ static tailor_status find_header(const tailor_table *table, tailor_response_item
         return TAILOR_OK;
     return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
                              "this row may be the items' names or a person's answers; give "
-                             "--layout wide if it is a header, or else --layout headerless");
+                             "`layout = wide` if it is a header, or else `layout = headerless`");
 }
 
 static tailor_status assign(tailor_table *table, tailor_response_items *items, int column,
@@ -239,7 +239,7 @@ tailor_status tailor_response_columns_find(tailor_table *table, tailor_response_
     g_autofree char *headings = tailor_table_list_headings(table);
     if (options->group && out->group == TAILOR_NO_COLUMN)
         return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
-                                 "there is no column '%s' for --group; the columns are %s",
+                                 "there is no column '%s' for `group`; the columns are %s",
                                  options->group, headings);
     if (out->is_long && !fits_long)
         return tailor_table_fail(table, TAILOR_NO_COLUMN, err,

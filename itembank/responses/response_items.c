@@ -45,7 +45,7 @@ tailor_status tailor_response_items_init(tailor_response_items *items,
     for (tailor_item_id item = 0; questions && item < tailor_questions_bank_size(questions); item++)
         add_item(items, tailor_questions_at(questions, tailor_questions_index_of(questions, item)));
     if (!questions && items->raw && !options->key)
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "without a bank, raw answers need --key FILE");
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "without a bank, raw answers need `key = FILE`");
     return options->key ? tailor_response_keys_read(items, err) : TAILOR_OK;
 }
 
@@ -117,7 +117,7 @@ static tailor_status refuse_unknown(const tailor_response_items *items, const ch
         tailor_hint_consider(&hint, tailor_questions_at(items->questions, i)->labels.id);
     return tailor_fail(err, TAILOR_ERR_DATA,
                        "the bank has no item '%.60s' (%s '%.60s'); correct the name, leave it out "
-                       "with --ignore, or match columns by position with --layout ordered",
+                       "with `ignore`, or match columns by position with `layout = ordered`",
                        name, hint.best ? "the nearest is" : "its first is",
                        hint.best ? hint.best : tailor_questions_at(items->questions, 0)->labels.id);
 }
@@ -142,7 +142,7 @@ static tailor_status set_key(tailor_response_items *items, tailor_item_id number
     if (in_file || needs_none)
         return TAILOR_OK;
     return tailor_fail(err, TAILOR_ERR_DATA,
-                       "item '%.60s' has no key; give it in the bank or in the file of --key", id);
+                       "item '%.60s' has no key; give it in the bank or in the file of `key`", id);
 }
 
 static tailor_status meet(tailor_response_items *items, const char *name, tailor_item_id *out,
@@ -210,18 +210,18 @@ tailor_status tailor_response_items_check_named(tailor_response_items *items,
             !tailor_response_items_know(items, *name) &&
             !g_hash_table_find(items->by_name, has_name, *name))
             return tailor_fail(err, TAILOR_ERR_DESIGN,
-                               "--ignore names '%s', which is neither a column nor an item", *name);
+                               "`ignore` names '%s', which is neither a column nor an item", *name);
     for (char **name = items->to_reverse; *name; name++) {
         tailor_item_id item = 0;
         while (item < items->items->len &&
                g_ascii_strcasecmp(tailor_response_item_id(items, item), *name) != 0)
             item++;
         if (item == items->items->len)
-            return tailor_fail(err, TAILOR_ERR_DESIGN, "--reverse names '%s', which is not an item",
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "`reverse` names '%s', which is not an item",
                                *name);
         if (tailor_response_item_at(items, item)->key >= 0)
             return tailor_fail(err, TAILOR_ERR_DESIGN,
-                               "--reverse names '%s', but it has a key and is not a rating", *name);
+                               "`reverse` names '%s', but it has a key and is not a rating", *name);
     }
     return TAILOR_OK;
 }

@@ -1,4 +1,4 @@
-/* The file of --key. */
+/* The file of `key`. */
 #include "itembank/responses/response_items.h"
 #include "itembank/text/words.h"
 

@@ -69,12 +69,12 @@ tailor_status tailor_read_options_check(const tailor_read_options *options, tail
         const tailor_read_option *option = &OPTIONS[i];
         const char *value = G_STRUCT_MEMBER(const char *, options, option->offset);
         if (value && option->is_choice && !is_offered(option, value))
-            return tailor_fail(err, TAILOR_ERR_DESIGN, "--%s must be one of %s, not '%s'",
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "`%s` must be one of %s, not '%s'",
                                option->name, option->placeholder, value);
     }
     if ((options->key || options->choices) && tailor_read_option_is(options->answers, "scored"))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "--%s is for raw answers, but --answers says scored; drop one of them",
+                           "`%s` is for raw answers, but `answers` says scored; drop one of them",
                            options->key ? "key" : "choices");
     return TAILOR_OK;
 }

@@ -44,7 +44,7 @@ static tailor_status read_some(tailor_source *source, tailor_error *err)
                 return tailor_fail(err, TAILOR_ERR_IO, "cannot read %s: %s", source->name,
                                    error->message);
             return tailor_fail(err, TAILOR_ERR_DATA,
-                               "%s is not in the encoding %s, which --encoding applies to every "
+                               "%s is not in the encoding %s, which `encoding` applies to every "
                                "input; save all the files as UTF-8",
                                source->name, source->encoding);
         }
@@ -91,7 +91,7 @@ static tailor_status not_text(const tailor_source *source, const char *where, ta
 {
     return tailor_source_fail(source, line_at(source, (size_t)(where - source->data)), err,
                               "this is not UTF-8 text; save the file as UTF-8, or name its "
-                              "encoding, as in --encoding windows-1252 or --encoding utf-16");
+                              "encoding, as in `encoding = windows-1252` or `encoding = utf-16`");
 }
 
 /* Makes the whole lines that have been read ready. */
@@ -221,6 +221,8 @@ tailor_status tailor_source_open(const char *path, const tailor_read_options *op
                                  tailor_source **out, tailor_error *err)
 {
     *out = NULL;
+    if (!path)
+        return tailor_fail(err, TAILOR_ERR_IO, "the file's name is NULL");
     tailor_status status = tailor_read_options_check(options, err);
     if (status != TAILOR_OK)
         return status;

@@ -1,6 +1,7 @@
 #include "sims/tuning/rule.h"
 
 #include "sims/check/check.h"
+#include "tailor/numbers.h"
 
 #include <glib.h>
 #include <math.h>
@@ -36,7 +37,7 @@ const char *sim_kind_label(sim_kind kind)
 static sim_option number_option(const char *name, double value)
 {
     sim_option option = {.name = name};
-    g_snprintf(option.value, sizeof option.value, "%.10g", value);
+    tailor_format(option.value, sizeof option.value, "%.10g", value);
     return option;
 }
 
@@ -57,8 +58,8 @@ size_t sim_rule_options(const sim_rule *rule, sim_option out[SIM_RULE_OPTIONS])
     out[count++] = number_option("se", rule->se);
     if (rule->kind == SIM_TAIL_SE) {
         out[count].name = "se-bands";
-        g_snprintf(out[count++].value, SIM_OPTION_SIZE, "-20:%g=%g,%g:20=%g", rule->tail_low,
-                   rule->own, rule->tail_high, rule->own);
+        tailor_format(out[count++].value, SIM_OPTION_SIZE, "-20:%g=%g,%g:20=%g", rule->tail_low,
+                      rule->own, rule->tail_high, rule->own);
     } else if (KINDS[rule->kind].option && rule->own > 0) {
         out[count++] = number_option(KINDS[rule->kind].option, rule->own);
     }
@@ -86,7 +87,7 @@ tailor_status sim_rule_apply(const sim_rule *rule, tailor_settings *settings, ta
 static double as_written(const char *format, double value)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return strtod(g_ascii_formatd(text, sizeof text, format, value), NULL);
+    return tailor_strtod(g_ascii_formatd(text, sizeof text, format, value), NULL);
 }
 
 static double threshold_of(sim_kind kind, double value)

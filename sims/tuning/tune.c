@@ -92,7 +92,7 @@ static tailor_status check_range(const tailor_design *design, const sim_populati
     return tailor_fail(
         err, TAILOR_ERR_DESIGN,
         "the range %g:%g must lie among the bands of ability, centred from %g to %g by %g, "
-        "and hold a centre; --grid sets other bands",
+        "and hold a centre; `grid` sets other bands",
         goals->from, goals->to, bands.first, last, bands.width);
 }
 

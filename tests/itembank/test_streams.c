@@ -93,7 +93,8 @@ TEST(streaming_waits_until_the_coding_is_certain)
     assert_int_equal(strlen(from_zero), (MANY + 1) * strlen(" 0:1 1:2;"));
 
     g_autofree char *unknown = after_many("1,2\n", "");
-    assert_true(!g_str_has_prefix(unknown, " 0:") && strstr(unknown, "--coding 0 or --coding 1"));
+    assert_true(!g_str_has_prefix(unknown, " 0:") &&
+                strstr(unknown, "`coding = 0` or `coding = 1`"));
     g_autofree char *both = after_many("1,3\n", "0,1\n");
     assert_non_null(strstr(both, "row 10002, column 'q1': the code 0 is out of range"));
     assert_non_null(strstr(both, "as row 2 has a 3"));

@@ -68,11 +68,8 @@ static tailor_status read_bank(const ui_arguments *arguments, ui_setup *setup,
         status = tailor_questions_demo(&setup->questions, err);
     else
         status = tailor_questions_read(&setup->path, 1, &options, &setup->questions, err);
-    if (status != TAILOR_OK || tailor_settings_is_set(stored, "prior-correlation"))
-        return status;
-    const char *correlation = tailor_questions_correlation(setup->questions);
-    return correlation ? tailor_settings_set(stored, "prior-correlation", correlation, err)
-                       : TAILOR_OK;
+    return status == TAILOR_OK ? tailor_settings_from_questions(stored, setup->questions, err)
+                               : status;
 }
 
 static char *stem_of(const char *path)

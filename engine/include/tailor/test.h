@@ -41,7 +41,7 @@ typedef enum {
 
 const char *tailor_relaxation_name(tailor_relaxation rule);
 
-/* All zeros is a valid examinee. */
+/* All zeros is a valid examinee, and NULL stands for that one. */
 typedef struct {
     uint64_t seed; /* with index, keys every random choice */
     uint32_t index;
@@ -58,9 +58,10 @@ tailor_status tailor_test_new(const tailor_design *design, tailor_test **out, ta
 void tailor_test_free(tailor_test *test);
 void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee);
 
-/* Between a reset and the first item: never give this item, or give it only as a last resort. */
-void tailor_test_withhold(tailor_test *test, tailor_item_id item);
-void tailor_test_avoid(tailor_test *test, tailor_item_id item);
+/* Between a reset and the first item: never give this item, or give it only as a last resort.
+ * TAILOR_ERR_DATA if the bank has no such item. */
+tailor_status tailor_test_withhold(tailor_test *test, tailor_item_id item);
+tailor_status tailor_test_avoid(tailor_test *test, tailor_item_id item);
 
 /* The item to show, the same one until it is answered; TAILOR_DONE when the test has ended. */
 tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_error *err);
@@ -69,8 +70,9 @@ tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_er
 tailor_status tailor_test_respond(tailor_test *test, tailor_item_id item, int category,
                                   tailor_error *err);
 /* Takes back the last answer, leaving its item to be answered again. A simulator explores every
- * answer to an item this way, and so does the work once for examinees who answer alike. */
-void tailor_test_undo(tailor_test *test);
+ * answer to an item this way, and so does the work once for examinees who answer alike.
+ * TAILOR_ERR_DATA if nothing has been answered. */
+tailor_status tailor_test_undo(tailor_test *test);
 /* Ends the test because time ran out. */
 void tailor_test_time_out(tailor_test *test);
 

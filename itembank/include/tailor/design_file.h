@@ -1,7 +1,8 @@
-/* Reads design files: INI text whose keys are the design options. */
+/* Design files: INI text whose keys are the design options. */
 #ifndef TAILOR_DESIGN_FILE_H
 #define TAILOR_DESIGN_FILE_H
 
+#include "tailor/questions.h"
 #include "tailor/read_options.h"
 #include "tailor/settings.h"
 
@@ -14,6 +15,13 @@ tailor_status tailor_design_file_read(const char *path, const tailor_read_option
 /* The same from memory; name stands for the file in messages. */
 tailor_status tailor_design_file_parse(const char *name, const char *text,
                                        tailor_settings *settings, tailor_error *err);
+/* A design file of the options that are set. The caller frees it with free. */
+char *tailor_design_file_text(const tailor_settings *settings);
+
+/* Sets what the bank's file says of the design, which is its traits' correlations, unless the
+ * settings say it already. The command does this before it reads a design file. */
+tailor_status tailor_settings_from_questions(tailor_settings *settings,
+                                             const tailor_questions *questions, tailor_error *err);
 
 TAILOR_END_DECLS
 

@@ -1,23 +1,9 @@
+#include "tailor/scores.h"
 #include "ui/cli/arguments.h"
 #include "ui/cli/output.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/score/scoring.h"
 #include "ui/report/text.h"
-
-/* A design for whole tests serves too: its rules for choosing items cannot stop the scoring. */
-static tailor_status keep_scoring_options(const ui_arguments *arguments, tailor_settings *settings,
-                                          tailor_error *err)
-{
-    size_t count;
-    const tailor_option *options = tailor_options(&count);
-    tailor_status status = TAILOR_OK;
-    for (size_t i = 0; i < count && status == TAILOR_OK; i++) {
-        const ui_entry *entry = ui_arguments_find(arguments, options[i].name);
-        if (!entry || !entry->design)
-            status = tailor_settings_set(settings, options[i].name, "", err);
-    }
-    return status;
-}
 
 static void add_flags(ui_report *report, const score_totals *totals)
 {
@@ -97,10 +83,10 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
     tailor_read_options options = ui_read_options(arguments);
     tailor_response_file *file = NULL;
     tailor_status status = ui_setup_load(arguments, ui_operand(arguments, 0), &setup, err);
-    if (status == TAILOR_OK)
-        status = keep_scoring_options(arguments, setup.designs->settings, err);
-    if (status == TAILOR_OK)
+    if (status == TAILOR_OK) {
+        tailor_settings_keep_scoring(setup.designs->settings);
         status = ui_setup_build(&setup, err);
+    }
     if (status == TAILOR_OK)
         status = tailor_response_file_open(ui_operand(arguments, 1), setup.questions, &options,
                                            &file, err);

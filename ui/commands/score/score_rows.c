@@ -1,11 +1,10 @@
 /* Scores a response file a chunk at a time. Threads score and format slices of a chunk, which are
  * written and totalled in order, so that their number changes nothing. */
-#include "tailor/test.h"
+#include "tailor/scores.h"
 #include "ui/cli/progress.h"
 #include "ui/commands/score/scoring.h"
 #include "ui/report/text.h"
 
-#include <math.h>
 #include <omp.h>
 
 enum { SLICE = 256, NUMBER_WIDTH = SCORE_DECIMALS + 3, WIDEST_ID = 40 };
@@ -15,7 +14,6 @@ typedef struct {
     const tailor_design *design;
     int dimensions;
     bool scaled, decides;
-    double score_mean, score_sd;
     int threads;
     tailor_scorer **scorers; /* one per thread, made when it first has work */
     ui_column columns[MOST_COLUMNS];
@@ -87,35 +85,24 @@ static void add_columns(scoring_job *job, const tailor_people *first_chunk)
         }
 }
 
-static void fill_row(const scoring_job *job, tailor_scorer *scorer, const score_person *person,
-                     tailor_estimate estimate, ui_value *values)
+static void fill_row(const scoring_job *job, const score_person *person,
+                     const tailor_person_score *score, ui_value *values)
 {
     int size = job->dimensions;
-    tailor_profile profile;
-    profile.theta[0] = estimate.theta;
-    if (size > 1)
-        tailor_scorer_profile(scorer, &profile);
-    /* Without a prior, no answers give no estimate. */
-    bool known = estimate.flag != TAILOR_FLAG_NO_ANSWERS || isfinite(estimate.se);
-    for (int m = 0; !known && m < size; m++)
-        profile.theta[m] = NAN;
-
     *values++ = person->id;
     for (int m = 0; m < size; m++)
-        *values++ = ui_number(profile.theta[m], SCORE_DECIMALS);
+        *values++ = ui_number(score->profile.theta[m], SCORE_DECIMALS);
     for (int m = 0; m < size; m++)
-        *values++ = ui_number(size > 1 ? sqrt(profile.covariance[m * size + m]) : estimate.se,
-                              SCORE_DECIMALS);
+        *values++ = ui_number(score->se[m], SCORE_DECIMALS);
     *values++ = ui_count(person->count);
-    *values++ = ui_text(tailor_flag_name(estimate.flag));
+    *values++ = ui_text(tailor_flag_name(score->estimate.flag));
     for (int m = 0; job->scaled && m < size; m++)
-        *values++ = ui_number(job->score_mean + job->score_sd * profile.theta[m], 2);
+        *values++ = ui_number(score->scaled[m], 2);
     if (job->decides)
-        *values++ = person->count ? ui_integer(tailor_design_classify(job->design, estimate.theta))
-                                  : ui_missing();
+        *values++ = score->decision < 0 ? ui_missing() : ui_integer(score->decision);
     for (int m = 0; m < size; m++)
         for (int other = m + 1; other < size; other++)
-            *values++ = ui_number(profile.covariance[m * size + other], SCORE_DECIMALS);
+            *values++ = ui_number(score->profile.covariance[m * size + other], SCORE_DECIMALS);
 }
 
 static void count_estimate(score_totals *totals, tailor_estimate estimate)
@@ -149,16 +136,17 @@ static void score_slice(const scoring_job *job, const tailor_people *people, siz
     for (size_t i = first; i < end && out->status == TAILOR_OK; i++) {
         score_id room;
         score_person person = score_person_at(people, i, &room);
-        tailor_estimate estimate;
-        out->status = tailor_score(*scorer, person.answers, person.count, &estimate, &out->failure);
+        tailor_person_score score;
+        out->status =
+            tailor_score_person(*scorer, person.answers, person.count, &score, &out->failure);
         if (out->status != TAILOR_OK) {
             tailor_error_locate(&out->failure, "person %s", person.id.text);
             return;
         }
         ui_value values[MOST_COLUMNS];
-        fill_row(job, *scorer, &person, estimate, values);
+        fill_row(job, &person, &score, values);
         ui_rows_format(&job->rows, values, out->text);
-        count_estimate(&out->totals, estimate);
+        count_estimate(&out->totals, score.estimate);
     }
 }
 
@@ -200,8 +188,6 @@ tailor_status score_write_rows(const ui_arguments *arguments, const tailor_desig
         .scaled = tailor_settings_is_set(settings, "score-mean") ||
                   tailor_settings_is_set(settings, "score-sd"),
         .decides = tailor_settings_is_set(settings, "cut"),
-        .score_mean = tailor_settings_number(settings, "score-mean"),
-        .score_sd = tailor_settings_number(settings, "score-sd"),
         .threads = ui_get_threads(arguments),
         .keys = g_string_chunk_new(256),
     };
