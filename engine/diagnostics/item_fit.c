@@ -7,8 +7,8 @@
  * linear predictor, with t the ability standardised among those who saw the item. The scores of the
  * item's estimated parameters are projected out, and the powers that they stand for are not tested.
  * v is bounded so that a few surprising answers at the extremes cannot decide the test. */
+#include "algebra/weighted_moments.h"
 #include "calibration/common/item_step.h"
-#include "diagnostics/moments.h"
 #include "diagnostics/posteriors.h"
 #include "diagnostics/significance.h"
 
@@ -23,10 +23,11 @@ enum { POWERS = 4, MAX_SCORES = TAILOR_MAX_PARAMETERS + POWERS };
 typedef struct {
     uint64_t estimated; /* a bit per parameter */
     int lowest_power;
-    size_t own, size;            /* the scores of the item's parameters, and with the tested ones */
-    double *scores;              /* by category, score and node */
-    double *sums, *products;     /* over people; see tailor_whiten */
-    tailor_moments answer, rest; /* the answer, and the ability implied by the other answers */
+    size_t own, size;        /* the scores of the item's parameters, and with the tested ones */
+    double *scores;          /* by category, score and node */
+    double *sums, *products; /* over people; see tailor_whiten */
+    tailor_weighted_moments answer,
+        rest; /* the answer, and the ability implied by the other answers */
     double cross;
 } item_sums;
 
@@ -132,7 +133,7 @@ static void tabulate_scores(const fit *self, size_t index)
     const tailor_item *item = &posteriors->items[index];
     size_t nodes = posteriors->nodes;
     const item_sums *sums = &self->items[index];
-    tailor_moments takers = {0};
+    tailor_weighted_moments takers = {0};
     for (size_t node = 0; node < nodes; node++)
         tailor_moments_add(&takers, posteriors->theta[node], people_at(self, index, node));
     int parameters = tailor_parameter_count(item, 1);
@@ -216,8 +217,8 @@ static void measure_residuals(const fit *self, size_t item, tailor_item_fit *out
     double variances = 0;
     double standardised = 0;
     for (size_t node = 0; node < self->posteriors.nodes; node++) {
-        tailor_moments expected = {0};
-        tailor_moments residual = {0};
+        tailor_weighted_moments expected = {0};
+        tailor_weighted_moments residual = {0};
         for (int k = 0; k < categories; k++)
             tailor_moments_add(&expected, k,
                                self->posteriors.probability[cell_of(self, item, k, node)]);
@@ -296,7 +297,7 @@ static void conclude(const fit *self, size_t item, tailor_item_fit *out)
 /* To first order, the covariance of answer and ability is the slope times both variances. */
 static double posterior_slope(const fit *self, size_t item)
 {
-    tailor_moments ability = {0};
+    tailor_weighted_moments ability = {0};
     double cross = 0;
     for (size_t node = 0; node < self->posteriors.nodes; node++) {
         double theta = self->posteriors.theta[node];
@@ -304,7 +305,7 @@ static double posterior_slope(const fit *self, size_t item)
         for (int k = 1; k < self->posteriors.items[item].categories; k++)
             cross += k * theta * self->counts[cell_of(self, item, k, node)];
     }
-    tailor_moments answer = self->items[item].answer;
+    tailor_weighted_moments answer = self->items[item].answer;
     return (cross / answer.count - tailor_moments_mean(answer) * tailor_moments_mean(ability)) /
            pow(tailor_moments_sd(answer) * tailor_moments_sd(ability), 2);
 }
@@ -320,7 +321,7 @@ static bool can_judge_key(const tailor_item_fit *item)
  * posteriors, and the item's own must be weak there too. */
 static void find_miskeys(const fit *self, tailor_item_fit *out)
 {
-    tailor_moments slopes = {0};
+    tailor_weighted_moments slopes = {0};
     for (size_t item = 0; item < self->calibration->count; item++)
         if (can_judge_key(&out[item]))
             tailor_moments_add(&slopes, fabs(posterior_slope(self, item)),

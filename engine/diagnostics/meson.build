@@ -3,7 +3,6 @@ engine_sources += files(
   'person_fit.c',
   'posteriors.c',
   'rapid_guessing.c',
-  'sharpness.c',
   'shifts.c',
   'significance.c',
 )

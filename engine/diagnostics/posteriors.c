@@ -1,6 +1,6 @@
 #include "diagnostics/posteriors.h"
 
-#include "diagnostics/sharpness.h"
+#include "calibration/common/sharpness.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
  * An item that has really moved would bias the group's mean, and so cast suspicion on the others.
  * The worst are therefore freed, to take their own shift and slope, and the rest are judged again.
  */
-#include "diagnostics/moments.h"
+#include "algebra/weighted_moments.h"
 #include "diagnostics/posteriors.h"
 #include "diagnostics/significance.h"
 
@@ -76,12 +76,12 @@ static void score_person(cohort *self, size_t person)
 }
 
 /* Scores every item, and returns the moments of the cohort's posteriors. */
-static tailor_moments survey(cohort *self)
+static tailor_weighted_moments survey(cohort *self)
 {
     tailor_posteriors *posteriors = &self->posteriors;
     tailor_posteriors_place(posteriors, self->population);
     memset(self->scores, 0, posteriors->responses->items * sizeof *self->scores);
-    tailor_moments moments = {0};
+    tailor_weighted_moments moments = {0};
     for (size_t person = 0; person < posteriors->responses->people; person++) {
         if ((self->membership && self->membership[person] != self->group) ||
             !tailor_posteriors_weigh(posteriors, person))
@@ -136,7 +136,7 @@ static double move_freed_items(cohort *self, const bool *freed)
 /* False if the cohort gave no answers. */
 static bool settle(cohort *self, const bool *freed)
 {
-    tailor_moments moments = survey(self);
+    tailor_weighted_moments moments = survey(self);
     if (moments.count == 0)
         return false;
     double moved = INFINITY;

@@ -5,8 +5,8 @@
  * it would otherwise cancel the others. */
 #include "tailor/linking.h"
 
-#include "calibration/joint/binomial.h"
-#include "diagnostics/moments.h"
+#include "algebra/weighted_moments.h"
+#include "calibration/common/binomial.h"
 
 #define SPACING 0.2
 #define TOLERANCE 1e-9
@@ -123,7 +123,7 @@ static bool match_curves(const tailor_item_pair *pairs, size_t count, tailor_lin
 }
 
 typedef struct {
-    tailor_moments difficulty, slope;
+    tailor_weighted_moments difficulty, slope;
 } summary;
 
 static void summarise(summary *sum, const tailor_item *item)

@@ -1,4 +1,5 @@
-/* The 1PL to 4PL: P(1) = lower + (upper - lower) F(eta + intercept). */
+/* The 1PL to 4PL (Birnbaum 1968; Barton and Lord 1981):
+ * P(1) = lower + (upper - lower) F(eta + intercept). */
 #include "model/model.h"
 
 static void binary_curves(const tailor_item *item, double eta, tailor_curves *out)
@@ -31,4 +32,17 @@ static int binary_draw(const tailor_item *item, double eta, double uniform)
                                        tailor_link_at(item->link, eta + item->intercepts[0]).below;
 }
 
-const tailor_model_descriptor tailor_model_binary = {binary_curves, binary_jacobian, binary_draw};
+static const char *binary_label(const tailor_item *item)
+{
+    if (item->upper < 1)
+        return "4PL";
+    return item->lower > 0 ? "3PL" : "2PL";
+}
+
+const tailor_model_descriptor tailor_model_binary = {
+    .properties = {.name = "binary", .most_categories = 2, .asymptotes = true, .probit = true},
+    .label = binary_label,
+    .curves = binary_curves,
+    .jacobian = binary_jacobian,
+    .draw = binary_draw,
+};

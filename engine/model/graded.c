@@ -1,4 +1,4 @@
-/* Samejima's graded response model: P(X >= k) = F(eta + intercept_k), so that a category's
+/* Samejima's (1969) graded response model: P(X >= k) = F(eta + intercept_k), so that a category's
  * probability is the difference of two neighbouring boundaries. */
 #include "model/model.h"
 
@@ -42,4 +42,19 @@ static int graded_draw(const tailor_item *item, double eta, double uniform)
     return passed;
 }
 
-const tailor_model_descriptor tailor_model_graded = {graded_curves, graded_jacobian, graded_draw};
+static const char *graded_label(const tailor_item *item)
+{
+    (void)item;
+    return "GRM";
+}
+
+const tailor_model_descriptor tailor_model_graded = {
+    .properties = {.name = "graded",
+                   .most_categories = TAILOR_MAX_CATEGORIES,
+                   .ordered_intercepts = true,
+                   .probit = true},
+    .label = graded_label,
+    .curves = graded_curves,
+    .jacobian = graded_jacobian,
+    .draw = graded_draw,
+};

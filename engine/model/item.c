@@ -2,12 +2,21 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stddef.h>
 
-static const tailor_model_descriptor *const MODELS[] = {
+extern const tailor_model_descriptor tailor_model_binary, tailor_model_graded,
+    tailor_model_partial_credit;
+
+const tailor_model_descriptor *const tailor_models[TAILOR_MODELS] = {
     [TAILOR_BINARY] = &tailor_model_binary,
     [TAILOR_GRADED] = &tailor_model_graded,
     [TAILOR_PARTIAL_CREDIT] = &tailor_model_partial_credit,
 };
+
+const tailor_model_properties *tailor_model_properties_of(tailor_model model)
+{
+    return (unsigned)model < TAILOR_MODELS ? &tailor_models[model]->properties : NULL;
+}
 
 tailor_item tailor_item_binary(double a, double b, double c, double d)
 {
@@ -57,7 +66,8 @@ static tailor_status validate_intercepts(const tailor_item *item, int dimensions
     for (int k = 0; k + 1 < item->categories; k++) {
         if (!isfinite(item->intercepts[k]))
             return tailor_fail(err, TAILOR_ERR_DATA, "a difficulty or intercept is not finite");
-        if (item->model != TAILOR_GRADED || k == 0 || item->intercepts[k] < item->intercepts[k - 1])
+        if (!tailor_model_of(item)->ordered_intercepts || k == 0 ||
+            item->intercepts[k] < item->intercepts[k - 1])
             continue;
         if (dimensions > 1)
             return tailor_fail(err, TAILOR_ERR_DATA,
@@ -77,20 +87,20 @@ tailor_status tailor_item_validate(const tailor_item *item, int dimensions, tail
     if (dimensions < 1 || dimensions > TAILOR_MAX_DIMENSIONS)
         return tailor_fail(err, TAILOR_ERR_DATA, "%d dimensions, but an item has 1 to %d",
                            dimensions, TAILOR_MAX_DIMENSIONS);
-    if (item->model > TAILOR_PARTIAL_CREDIT || item->link > TAILOR_PROBIT)
+    const tailor_model_properties *model = tailor_model_properties_of(item->model);
+    if (!model || (item->link != TAILOR_LOGIT && item->link != TAILOR_PROBIT))
         return tailor_fail(err, TAILOR_ERR_DATA, "the model or the link is unknown");
-    bool binary = item->model == TAILOR_BINARY;
-    int most = binary ? 2 : TAILOR_MAX_CATEGORIES;
+    int most = model->most_categories;
     if (item->categories < 2 || item->categories > most)
         return tailor_fail(err, TAILOR_ERR_DATA, "%d categories, but the model takes 2 to %d",
                            item->categories, most);
-    if (item->model == TAILOR_PARTIAL_CREDIT && item->link != TAILOR_LOGIT)
+    if (item->link == TAILOR_PROBIT && !model->probit)
         return tailor_fail(err, TAILOR_ERR_DATA, "a partial credit item has no probit form");
     if (!(item->lower >= 0 && item->lower < item->upper && item->upper <= 1))
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the asymptotes must satisfy 0 <= c < d <= 1, but c = %g and d = %g",
                            item->lower, item->upper);
-    if (!binary && (item->lower != 0 || item->upper != 1))
+    if (!model->asymptotes && (item->lower != 0 || item->upper != 1))
         return tailor_fail(err, TAILOR_ERR_DATA, "only binary items have the asymptotes c and d");
     tailor_status status = validate_slopes(item, dimensions, err);
     return status != TAILOR_OK ? status : validate_intercepts(item, dimensions, err);
@@ -98,11 +108,7 @@ tailor_status tailor_item_validate(const tailor_item *item, int dimensions, tail
 
 const char *tailor_item_model_name(const tailor_item *item)
 {
-    if (item->model != TAILOR_BINARY)
-        return item->model == TAILOR_GRADED ? "GRM" : "GPCM";
-    if (item->upper < 1)
-        return "4PL";
-    return item->lower > 0 ? "3PL" : "2PL";
+    return tailor_models[item->model]->label(item);
 }
 
 double tailor_item_threshold(const tailor_item *item, int index)
@@ -123,14 +129,14 @@ double tailor_item_predictor(const tailor_item *item, int dimensions, const doub
 
 double tailor_item_sharpness(const tailor_item *item)
 {
-    if (item->model == TAILOR_PARTIAL_CREDIT)
+    if (tailor_model_of(item)->adjacent)
         return item->categories - 1;
     return item->link == TAILOR_PROBIT ? 2.5 : 1;
 }
 
 void tailor_item_curves(const tailor_item *item, double eta, tailor_curves *out)
 {
-    MODELS[item->model]->curves(item, eta, out);
+    tailor_models[item->model]->curves(item, eta, out);
 }
 
 double tailor_curves_information(const tailor_curves *curves, int categories)
@@ -152,10 +158,10 @@ double tailor_item_information(const tailor_item *item, double theta)
 void tailor_item_jacobian(const tailor_item *item, double eta, const tailor_curves *curves,
                           double *out)
 {
-    MODELS[item->model]->jacobian(item, eta, curves, out);
+    tailor_models[item->model]->jacobian(item, eta, curves, out);
 }
 
 int tailor_item_draw(const tailor_item *item, double eta, double uniform)
 {
-    return MODELS[item->model]->draw(item, eta, uniform);
+    return tailor_models[item->model]->draw(item, eta, uniform);
 }

@@ -7,13 +7,21 @@
 #include <math.h>
 
 typedef struct {
+    tailor_model_properties properties;
+    const char *(*label)(const tailor_item *item); /* as the literature abbreviates it */
     void (*curves)(const tailor_item *item, double eta, tailor_curves *out);
     void (*jacobian)(const tailor_item *item, double eta, const tailor_curves *curves, double *out);
     int (*draw)(const tailor_item *item, double eta, double uniform);
 } tailor_model_descriptor;
 
-extern const tailor_model_descriptor tailor_model_binary, tailor_model_graded,
-    tailor_model_partial_credit;
+/* By tailor_model. A new model is one file with its descriptor, and a row in item.c. */
+extern const tailor_model_descriptor *const tailor_models[TAILOR_MODELS];
+
+/* For a valid item. */
+static inline const tailor_model_properties *tailor_model_of(const tailor_item *item)
+{
+    return &tailor_models[item->model]->properties;
+}
 
 /* A link's distribution function at one point. Both tails are kept, since 1 - below cancels. */
 typedef struct {
@@ -45,7 +53,7 @@ static inline double tailor_item_most_information(const tailor_item *item)
 {
     if (item->link == TAILOR_PROBIT)
         return 1;
-    if (item->model == TAILOR_GRADED && item->categories > 2)
+    if (item->categories > 2 && !tailor_model_of(item)->adjacent)
         return 1.0 / 3;
     return (item->categories - 1) * (item->categories - 1) * (item->upper - item->lower) *
            (0.25 + 1e-12);

@@ -1,4 +1,4 @@
-/* Muraki's generalised partial credit model: P(k) / P(k - 1) = exp(eta + intercept_k).
+/* Muraki's (1992) generalised partial credit model: P(k) / P(k - 1) = exp(eta + intercept_k).
  * The steps may come in any order. */
 #include "model/model.h"
 
@@ -59,5 +59,18 @@ static int partial_credit_draw(const tailor_item *item, double eta, double unifo
     return passed;
 }
 
+static const char *partial_credit_label(const tailor_item *item)
+{
+    (void)item;
+    return "GPCM";
+}
+
 const tailor_model_descriptor tailor_model_partial_credit = {
-    partial_credit_curves, partial_credit_jacobian, partial_credit_draw};
+    .properties = {.name = "partial_credit",
+                   .most_categories = TAILOR_MAX_CATEGORIES,
+                   .adjacent = true},
+    .label = partial_credit_label,
+    .curves = partial_credit_curves,
+    .jacobian = partial_credit_jacobian,
+    .draw = partial_credit_draw,
+};

@@ -1,11 +1,16 @@
+/* With r_kq answers in category k at the ability theta_q, and s_kq the derivative of
+ * log P(k | theta_q), the gradient is sum r_kq s_kq and the expected information is
+ * sum n_q P(k | theta_q) s_kq s_kq' (Fisher scoring, as in Bock and Aitkin 1981). */
 #include "calibration/common/item_step.h"
+
+#include "model/model.h"
 
 #include <math.h>
 #include <string.h>
 
 int tailor_parameter_count(const tailor_item *item, int dimensions)
 {
-    return dimensions + item->categories - 1 + (item->model == TAILOR_BINARY ? 2 : 0);
+    return dimensions + item->categories - 1 + (tailor_model_of(item)->asymptotes ? 2 : 0);
 }
 
 double *tailor_parameter(tailor_item *item, int dimensions, int index)
@@ -77,10 +82,11 @@ void tailor_item_differentiate(const tailor_item *item, const tailor_node_counts
 
 uint64_t tailor_family_parameters(tailor_family family, const tailor_item *item, int dimensions)
 {
+    const tailor_family_properties *fitted = tailor_family_of(family);
     int count = dimensions + item->categories - 1;
-    if (item->model == TAILOR_BINARY)
-        count += (family == TAILOR_FAMILY_3PL) + 2 * (family == TAILOR_FAMILY_4PL);
-    int first = family == TAILOR_FAMILY_RASCH || family == TAILOR_FAMILY_1PL ? dimensions : 0;
+    if (tailor_model_of(item)->asymptotes)
+        count += fitted->lower + fitted->upper;
+    int first = fitted->slopes == TAILOR_SLOPES_OWN ? 0 : dimensions;
     return (UINT64_C(1) << count) - (UINT64_C(1) << first);
 }
 
@@ -150,7 +156,7 @@ double tailor_item_log_prior(const tailor_item *item, int dimensions, uint64_t m
         for (int step = 0; step + 1 < item->categories; step++)
             if (mask >> (1 + step) & 1)
                 total += add_difficulty_prior(priors->difficulty, item, step, sum);
-    if (item->model == TAILOR_BINARY) {
+    if (tailor_model_of(item)->asymptotes) {
         total += add_prior(priors->lower, item->lower, dimensions + 1, mask, sum);
         total += add_prior(priors->upper, item->upper, dimensions + 2, mask, sum);
     }

@@ -1,8 +1,15 @@
 engine_sources += files(
   'arena.c',
+  'family.c',
   'item_step.c',
+  'logistic.c',
   'patterns.c',
+  'preparation.c',
   'result.c',
   'review.c',
-  'screen.c',
+  'sharpness.c',
+  'unequal_forms.c',
+)
+vector_sources += files(
+  'binomial.c',
 )

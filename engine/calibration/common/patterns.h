@@ -29,7 +29,7 @@ typedef struct {
     uint32_t *cell_item;
 } tailor_patterns;
 
-/* responses have been screened into fit. Release the patterns even after a failure. */
+/* responses have been prepared into fit. Release the patterns even after a failure. */
 tailor_status tailor_patterns_build(const tailor_responses *responses,
                                     const tailor_calibration *fit, tailor_patterns *out,
                                     tailor_error *err);

@@ -1,21 +1,19 @@
 /* The result that every calibration method returns, and its notes. */
-#include "calibration/common/screen.h"
+#include "calibration/common/preparation.h"
+#include "tailor/numbers.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-const char *tailor_family_name(tailor_family family)
-{
-    static const char *const NAMES[] = {"rasch", "1pl", "2pl", "3pl", "4pl", "grm", "gpcm"};
-    return NAMES[family];
-}
-
 const char *tailor_item_status_name(tailor_item_status status)
 {
-    static const char *const NAMES[] = {"estimated", "anchored",  "unanswered",
-                                        "all_wrong", "all_right", "constant"};
+    static const char *const NAMES[] = {
+        [TAILOR_ITEM_ESTIMATED] = "estimated",   [TAILOR_ITEM_ANCHORED] = "anchored",
+        [TAILOR_ITEM_UNANSWERED] = "unanswered", [TAILOR_ITEM_ALL_LOWEST] = "all_wrong",
+        [TAILOR_ITEM_ALL_HIGHEST] = "all_right", [TAILOR_ITEM_CONSTANT] = "constant",
+    };
     return NAMES[status];
 }
 
@@ -77,7 +75,7 @@ void tailor_calibration_note(tailor_calibration *calibration, const char *format
         return;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(note, LONGEST, format, arguments);
+    tailor_vformat(note, LONGEST, format, arguments);
     va_end(arguments);
     notes[calibration->note_count++] = note;
 }

@@ -1,5 +1,6 @@
 /* Finds the items of a finished fit, by any method, that a bank should not rely on. */
-#include "calibration/common/screen.h"
+#include "calibration/common/preparation.h"
+#include "model/model.h"
 #include "tailor/factors.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ static bool lacks_support(const tailor_calibration *fit, const tailor_calibrated
 /* A slope that may not be negative ends near zero instead, with thresholds far out. */
 static bool is_flat(const tailor_item *item)
 {
-    double steps = item->model == TAILOR_PARTIAL_CREDIT ? item->categories - 1 : 1;
+    double steps = tailor_model_of(item)->adjacent ? item->categories - 1 : 1;
     double slope = main_slope(item) * steps;
     return slope >= 0 &&
            slope < 0.25 * tailor_link_unit(item->link) / tailor_link_unit(TAILOR_LOGIT);
@@ -54,12 +55,13 @@ static bool is_falling(const tailor_calibrated_item *entry)
 void tailor_calibration_review(tailor_calibration *fit, const tailor_calibration_spec *spec,
                                bool positive_slopes)
 {
-    bool own_slopes = spec->family != TAILOR_FAMILY_RASCH && spec->family != TAILOR_FAMILY_1PL;
-    bool unbounded = own_slopes && !positive_slopes && spec->priors.slope.kind == TAILOR_PRIOR_NONE;
     for (size_t i = 0; i < fit->count; i++) {
         tailor_calibrated_item *entry = &fit->items[i];
         if (entry->status != TAILOR_ITEM_ESTIMATED || entry->heywood)
             continue;
+        bool own_slopes = tailor_family_of(entry->family)->slopes == TAILOR_SLOPES_OWN;
+        bool unbounded =
+            own_slopes && !positive_slopes && spec->priors.slope.kind == TAILOR_PRIOR_NONE;
         entry->undetermined = lacks_support(fit, entry, unbounded);
         entry->flattened =
             !entry->undetermined && own_slopes && positive_slopes && is_flat(&entry->item);
@@ -70,11 +72,11 @@ void tailor_calibration_review(tailor_calibration *fit, const tailor_calibration
     tailor_calibration_note_items(fit, spec, is_flattened,
                                   "Flattened, as the prior allows only positive slopes and abler "
                                   "people do no better (check the key, or name a reverse-worded "
-                                  "item in --reverse)");
+                                  "item in `reverse`)");
     if (fit->dimensions == 1 || spec->pattern)
         tailor_calibration_note_items(fit, spec, is_falling,
                                       "Negative slope, so abler people score lower (check the key, "
-                                      "or name a reverse-worded item in --reverse)");
+                                      "or name a reverse-worded item in `reverse`)");
 }
 
 const char *tailor_calibrated_item_doubt(const tailor_calibrated_item *item)

@@ -134,12 +134,12 @@ static void draw_difficulties(tailor_chain *chain, augmentation_workspace *self)
 }
 
 /* Also finds the interval for each slope. */
-static tailor_moments draw_abilities(tailor_chain *chain, augmentation_workspace *self)
+static tailor_weighted_moments draw_abilities(tailor_chain *chain, augmentation_workspace *self)
 {
     const tailor_responses *responses = chain->target->responses;
     for (size_t item = 0; item < responses->items; item++)
         self->items[item].allowed = (interval){0, TAILOR_MAX_SLOPE};
-    tailor_moments moments = {0};
+    tailor_weighted_moments moments = {0};
     for (size_t person = 0; person < responses->people; person++) {
         size_t first = responses->starts[person];
         size_t end = responses->starts[person + 1];
@@ -167,7 +167,7 @@ static bool augmentation_sweep(tailor_chain *chain)
     augmentation_workspace *self = chain->workspace;
     const tailor_target *target = chain->target;
     draw_difficulties(chain, self);
-    tailor_moments abilities = draw_abilities(chain, self);
+    tailor_weighted_moments abilities = draw_abilities(chain, self);
     for (size_t item = 0; item < target->responses->items; item++) {
         if (!tailor_target_estimates(target, item))
             continue;

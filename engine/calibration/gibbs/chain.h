@@ -2,18 +2,18 @@
 #ifndef TAILOR_CALIBRATION_GIBBS_CHAIN_H
 #define TAILOR_CALIBRATION_GIBBS_CHAIN_H
 
+#include "algebra/weighted_moments.h"
+#include "calibration/common/binomial.h"
 #include "calibration/common/patterns.h"
 #include "calibration/gibbs/coordinates.h"
 #include "calibration/gibbs/generator.h"
 #include "calibration/gibbs/kernels.h"
-#include "calibration/joint/binomial.h"
-#include "diagnostics/moments.h"
 #include "tailor/gibbs.h"
 
 /* The posterior, which all chains share. */
 typedef struct {
     const tailor_responses *responses;
-    const tailor_calibration *screened; /* each item's status and rough starting values */
+    const tailor_calibration *prepared; /* each item's status and rough starting values */
     tailor_item_priors priors;
     int free;      /* parameters per item */
     bool anchored; /* whether anchors fix the scale, which frees the population */
@@ -24,7 +24,7 @@ typedef struct {
 
 static inline bool tailor_target_estimates(const tailor_target *target, size_t item)
 {
-    return target->screened->items[item].status == TAILOR_ITEM_ESTIMATED;
+    return target->prepared->items[item].status == TAILOR_ITEM_ESTIMATED;
 }
 
 typedef struct {
@@ -64,12 +64,12 @@ void tailor_draw_item(tailor_chain *chain, size_t item, const tailor_item_counts
                       tailor_item_tuning *tuning);
 
 /* With anchors: draws the population's mean and SD given the abilities. */
-void tailor_draw_population(tailor_chain *chain, tailor_moments abilities);
+void tailor_draw_population(tailor_chain *chain, tailor_weighted_moments abilities);
 /* Without anchors: shifts and stretches the items and the abilities together. The caller must
  * draw the abilities afresh. */
-void tailor_draw_scale(tailor_chain *chain, tailor_moments abilities);
+void tailor_draw_scale(tailor_chain *chain, tailor_weighted_moments abilities);
 /* With anchors: shifts and stretches the population, the nodes at which the counts stand and every
  * other item against the anchors. size is the step size, which is tuned at first. */
-void tailor_draw_anchor_scale(tailor_chain *chain, const tailor_grid *grid, double *size);
+void tailor_draw_anchor_scale(tailor_chain *chain, const tailor_ability_grid *grid, double *size);
 
 #endif

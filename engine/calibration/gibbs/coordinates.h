@@ -7,7 +7,7 @@
 #ifndef TAILOR_CALIBRATION_GIBBS_COORDINATES_H
 #define TAILOR_CALIBRATION_GIBBS_COORDINATES_H
 
-#include "calibration/joint/binomial.h"
+#include "calibration/common/binomial.h"
 
 typedef enum { TAILOR_CHART_PIVOT, TAILOR_CHART_PLAIN, TAILOR_CHARTS } tailor_chart_kind;
 

@@ -1,13 +1,15 @@
 /* Checks a request for Bayesian calibration, and turns the chains' draws into its result. */
-#include "calibration/common/screen.h"
+#include "calibration/common/logistic.h"
+#include "calibration/common/preparation.h"
 #include "calibration/gibbs/run.h"
-#include "calibration/joint/logistic.h"
 
 #include <stdlib.h>
 
 enum { DEFAULT_CHAINS = 4, DEFAULT_KEPT = 1000, DEFAULT_MAX_SWEEPS = 100000 };
 #define DEFAULT_ESS 400.0
 #define DEFAULT_R_HAT 1.01
+
+static const tailor_logistic_scope SCOPE = {"Gibbs sampling", "2pl to 4pl", .upper = true};
 
 static const tailor_item_priors DEFAULT_PRIORS = {
     .slope = {TAILOR_PRIOR_LOGNORMAL, 0, 0.5},
@@ -18,7 +20,10 @@ static const tailor_item_priors DEFAULT_PRIORS = {
 
 const char *tailor_quantity_name(tailor_quantity quantity)
 {
-    static const char *const NAMES[] = {"a", "b", "c", "d", "mean", "sd"};
+    static const char *const NAMES[] = {
+        [TAILOR_QUANTITY_A] = "a", [TAILOR_QUANTITY_B] = "b",       [TAILOR_QUANTITY_C] = "c",
+        [TAILOR_QUANTITY_D] = "d", [TAILOR_QUANTITY_MEAN] = "mean", [TAILOR_QUANTITY_SD] = "sd",
+    };
     return NAMES[quantity];
 }
 
@@ -109,7 +114,7 @@ static double intercept_error(const tailor_posterior *posterior, size_t slope)
 {
     size_t total = posterior->chains * posterior->draws;
     const float *a = posterior->values + slope * total;
-    tailor_moments moments = {0};
+    tailor_weighted_moments moments = {0};
     for (size_t i = 0; i < total; i++)
         tailor_moments_add(&moments, (double)a[i] * a[total + i], 1);
     return tailor_moments_sd(moments);
@@ -159,10 +164,10 @@ static tailor_status take_means(const tailor_target *target, const tailor_poster
 static tailor_status list_patterns(tailor_target *target, tailor_error *err)
 {
     tailor_status status =
-        tailor_patterns_build(target->responses, target->screened, &target->patterns, err);
+        tailor_patterns_build(target->responses, target->prepared, &target->patterns, err);
     if (status != TAILOR_OK)
         return status;
-    uint32_t *next = target->pattern_of = calloc(target->screened->people, sizeof *next);
+    uint32_t *next = target->pattern_of = calloc(target->prepared->people, sizeof *next);
     if (!next)
         return tailor_out_of_memory(err);
     for (uint32_t pattern = 0; pattern < target->patterns.observed; pattern++)
@@ -178,7 +183,7 @@ static tailor_status calibrate(const tailor_responses *responses,
 {
     tailor_target target = {
         .responses = responses,
-        .screened = calibration,
+        .prepared = calibration,
         .priors = spec->priors,
         .free = tailor_family_free(spec->family),
         .anchored = tailor_is_anchored(calibration),
@@ -206,17 +211,16 @@ tailor_status tailor_calibrate_gibbs(const tailor_responses *responses,
     *posterior = NULL;
     tailor_calibration_spec settled = *spec;
     tailor_gibbs_options chosen = *options;
-    tailor_screened screened;
-    tailor_status status = tailor_require_logistic(responses, spec, "Gibbs sampling",
-                                                   TAILOR_FAMILY_2PL, TAILOR_FAMILY_4PL, err);
+    tailor_prepared prepared;
+    tailor_status status = tailor_require_logistic(responses, spec, &SCOPE, err);
     if (status == TAILOR_OK)
         status = settle_options(&settled, &chosen, err);
     if (status == TAILOR_OK)
-        status = tailor_screen(responses, &settled, 0, &screened, out, err);
+        status = tailor_prepare(responses, &settled, 0, &prepared, out, err);
     if (status != TAILOR_OK)
         return status;
-    status = calibrate(&screened.responses, &settled, &chosen, *out, posterior, err);
-    tailor_screened_release(&screened);
+    status = calibrate(&prepared.responses, &settled, &chosen, *out, posterior, err);
+    tailor_prepared_release(&prepared);
     if (status != TAILOR_OK) {
         tailor_calibration_free(*out);
         tailor_posterior_free(*posterior);

@@ -31,7 +31,7 @@ static inline void multiply(const double *likelihood, size_t nodes, const uint32
     }
 }
 
-static void prepare(const tailor_grid *grid)
+static void prepare(const tailor_ability_grid *grid)
 {
     const tailor_patterns *patterns = grid->patterns;
     const size_t *starts = patterns->row_starts;
@@ -43,7 +43,7 @@ static void prepare(const tailor_grid *grid)
     memset(grid->people, 0, nodes * sizeof *grid->people);
 }
 
-static void collect(const tailor_grid *grid)
+static void collect(const tailor_ability_grid *grid)
 {
     const tailor_patterns *patterns = grid->patterns;
     size_t nodes = grid->nodes;
@@ -66,8 +66,9 @@ static inline vector lane_totals(const double *weights, size_t nodes)
 
 /* A pattern's posterior, not normalised. Adds the logarithm of what was divided out to log_scale,
  * unless that is NULL. */
-__attribute__((always_inline)) static inline void
-weigh(const tailor_grid *grid, size_t nodes, size_t pattern, double *weights, double *log_scale)
+__attribute__((always_inline)) static inline void weigh(const tailor_ability_grid *grid,
+                                                        size_t nodes, size_t pattern,
+                                                        double *weights, double *log_scale)
 {
     const size_t *range = grid->patterns->starts + pattern;
     const uint32_t *rows = grid->patterns->rows + range[0];
@@ -107,9 +108,9 @@ static inline size_t pick(const double *weights, size_t nodes, double uniform)
     return passed * LANES + lane;
 }
 
-__attribute__((always_inline)) static inline void draw_nodes(const tailor_grid *grid, size_t nodes,
-                                                             const uint32_t *patterns, size_t count,
-                                                             const double *uniform)
+__attribute__((always_inline)) static inline void draw_nodes(const tailor_ability_grid *grid,
+                                                             size_t nodes, const uint32_t *patterns,
+                                                             size_t count, const double *uniform)
 {
     const size_t *starts = grid->patterns->starts;
     const uint32_t *rows = grid->patterns->rows;
@@ -130,7 +131,7 @@ __attribute__((always_inline)) static inline void draw_nodes(const tailor_grid *
     }
 }
 
-static void draw(const tailor_grid *grid, const uint32_t *patterns, size_t count,
+static void draw(const tailor_ability_grid *grid, const uint32_t *patterns, size_t count,
                  const double *uniform)
 {
     /* The usual size gets loops of its own, unrolled. */
@@ -140,7 +141,7 @@ static void draw(const tailor_grid *grid, const uint32_t *patterns, size_t count
         draw_nodes(grid, grid->nodes, patterns, count, uniform);
 }
 
-static double log_likelihood(const tailor_grid *grid)
+static double log_likelihood(const tailor_ability_grid *grid)
 {
     double weights[TAILOR_MAX_NODES] = {0};
     double sum = 0;

@@ -1,12 +1,14 @@
 engine_sources += files(
   'augmentation.c',
+  'convergence.c',
   'coordinates.c',
-  'diagnostics.c',
   'generator.c',
   'gibbs.c',
-  'grid.c',
+  'griddy.c',
   'item_move.c',
   'run.c',
   'scale_moves.c',
 )
-vector_sources += files('kernels.c')
+vector_sources += files(
+  'kernels.c',
+)

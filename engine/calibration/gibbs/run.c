@@ -3,7 +3,7 @@
  * tuning sweeps, the first eighth of the store is discarded as warm-up. */
 #include "calibration/gibbs/run.h"
 
-#include "calibration/gibbs/diagnostics.h"
+#include "calibration/gibbs/convergence.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +53,7 @@ static bool start_chain(const run *self, uint32_t index)
     *chain = (tailor_chain){.target = target, .items = self->items + index * count, .sd = 1};
     tailor_generator_start(&chain->generator, self->spec->seed, index);
     for (size_t item = 0; item < count; item++) {
-        chain->items[item] = tailor_logistic_of(&target->screened->items[item].item);
+        chain->items[item] = tailor_logistic_of(&target->prepared->items[item].item);
         if (tailor_target_estimates(target, item))
             scatter(chain, chain->items[item].at);
     }
@@ -115,7 +115,7 @@ static tailor_status advance(const run *self, int sweeps, tailor_error *err)
 {
     size_t chains = self->posterior->chains;
     const tailor_chain *first = self->chains;
-    double leg = ceil(ANSWERS_PER_LEG / (double)(self->target->screened->answers * chains));
+    double leg = ceil(ANSWERS_PER_LEG / (double)(self->target->prepared->answers * chains));
     while (first->sweeps < sweeps) {
         double full = TAILOR_TUNING_SWEEPS + (double)(self->capacity * self->posterior->thinning);
         if (first->sweeps >= full) {

@@ -22,7 +22,7 @@ static double population_prior(frame population)
 }
 
 /* From the posterior of a normal sample's mean and SD, under flat priors on the mean and log SD. */
-static frame draw_frame(tailor_generator *generator, tailor_moments sample)
+static frame draw_frame(tailor_generator *generator, tailor_weighted_moments sample)
 {
     double sd = tailor_moments_sd(sample) *
                 sqrt(sample.count / gsl_ran_chisq(&generator->gsl, fmax(sample.count - 1, 1)));
@@ -30,7 +30,7 @@ static frame draw_frame(tailor_generator *generator, tailor_moments sample)
     return (frame){tailor_moments_mean(sample) + sd * noise, sd};
 }
 
-void tailor_draw_population(tailor_chain *chain, tailor_moments abilities)
+void tailor_draw_population(tailor_chain *chain, tailor_weighted_moments abilities)
 {
     frame next = draw_frame(&chain->generator, abilities);
     double log_ratio = population_prior(next) - population_prior((frame){chain->mean, chain->sd});
@@ -65,7 +65,7 @@ static bool try_frame(tailor_chain *chain, frame next, double log_ratio)
 
 /* Standardised by a frame drawn this way, the abilities are again a standard normal sample, so
  * their prior cancels against the proposal. */
-void tailor_draw_scale(tailor_chain *chain, tailor_moments abilities)
+void tailor_draw_scale(tailor_chain *chain, tailor_weighted_moments abilities)
 {
     frame next = draw_frame(&chain->generator, abilities);
     if (next.sd > 0)
@@ -73,12 +73,13 @@ void tailor_draw_scale(tailor_chain *chain, tailor_moments abilities)
 }
 
 /* The anchors' log-likelihood once the nodes have been standardised by the frame. */
-static double anchor_likelihood(const tailor_chain *chain, const tailor_grid *grid, frame by)
+static double anchor_likelihood(const tailor_chain *chain, const tailor_ability_grid *grid,
+                                frame by)
 {
     const tailor_target *target = chain->target;
     double sum = 0;
     for (size_t item = 0; item < target->responses->items; item++) {
-        if (target->screened->items[item].status != TAILOR_ITEM_ANCHORED ||
+        if (target->prepared->items[item].status != TAILOR_ITEM_ANCHORED ||
             !tailor_grid_has(grid, item))
             continue;
         tailor_item_counts own = tailor_grid_counts(grid, item);
@@ -91,7 +92,7 @@ static double anchor_likelihood(const tailor_chain *chain, const tailor_grid *gr
     return sum;
 }
 
-void tailor_draw_anchor_scale(tailor_chain *chain, const tailor_grid *grid, double *size)
+void tailor_draw_anchor_scale(tailor_chain *chain, const tailor_ability_grid *grid, double *size)
 {
     double likelihood = anchor_likelihood(chain, grid, (frame){0, 1});
     for (int step = 0; step < ANCHOR_STEPS; step++) {

@@ -1,12 +1,15 @@
-/* Conditional estimation repeats the item step. Joint estimation alternates it with the ability
- * step, and fixes the scale in between (Birnbaum's scheme). That alternation passes news only
- * from neighbour to neighbour, which is slow where forms are chained together, so it is given
+/* Joint maximum likelihood (Birnbaum 1968) maximises sum log P(x_pi | theta_p, item_i) over items
+ * and abilities together; conditional estimation maximises it over the items alone.
+ *
+ * Conditional estimation repeats the item step. Joint estimation alternates it with the ability
+ * step, and fixes the scale in between (Birnbaum's scheme). A cycle carries a change only
+ * from one form to the next, which is slow where forms are chained together, so it is given
  * momentum (Nesterov's, restarted whenever a cycle runs against it or the moves grow). */
 #include "tailor/joint.h"
 
-#include "calibration/common/screen.h"
+#include "algebra/weighted_moments.h"
+#include "calibration/common/preparation.h"
 #include "calibration/joint/steps.h"
-#include "diagnostics/moments.h"
 
 #include <stdlib.h>
 
@@ -30,10 +33,15 @@ typedef struct {
     double slope_information; /* of the 1PL's common slope */
 } estimation;
 
+static tailor_slopes slopes_of(const tailor_calibration_spec *spec)
+{
+    return tailor_family_of(spec->family)->slopes;
+}
+
 static bool has_equal_slopes(const estimation *self)
 {
-    tailor_family family = self->joint.spec->family;
-    if (family > TAILOR_FAMILY_1PL || (family == TAILOR_FAMILY_1PL && self->anchored))
+    tailor_slopes slopes = slopes_of(self->joint.spec);
+    if (slopes == TAILOR_SLOPES_OWN || (slopes == TAILOR_SLOPES_COMMON && self->anchored))
         return false;
     for (size_t item = 0; item < self->joint.result->count; item++) {
         const double *at = self->joint.items[item].at;
@@ -96,10 +104,10 @@ static bool prepare(estimation *self, const tailor_responses *responses)
            self->ended;
 }
 
-static tailor_moments ability_moments(const tailor_joint *joint)
+static tailor_weighted_moments ability_moments(const tailor_joint *joint)
 {
     const tailor_responses *groups = &joint->layout.groups;
-    tailor_moments moments = {0};
+    tailor_weighted_moments moments = {0};
     for (size_t group = 0; group < groups->people; group++)
         if (groups->starts[group + 1] > groups->starts[group])
             tailor_moments_add(&moments, joint->theta[group], joint->layout.sizes[group]);
@@ -108,10 +116,10 @@ static tailor_moments ability_moments(const tailor_joint *joint)
 
 static void fix_scale(const tailor_joint *joint)
 {
-    tailor_moments moments = ability_moments(joint);
+    tailor_weighted_moments moments = ability_moments(joint);
     double mean = tailor_moments_mean(moments);
     double sd = tailor_moments_sd(moments);
-    if (joint->spec->family == TAILOR_FAMILY_RASCH || sd < TOLERANCE)
+    if (slopes_of(joint->spec) == TAILOR_SLOPES_UNIT || sd < TOLERANCE)
         sd = 1;
     for (size_t group = 0; group < joint->layout.groups.people; group++)
         joint->theta[group] = (joint->theta[group] - mean) / sd;
@@ -155,7 +163,7 @@ static double cycle(estimation *self, bool first)
         tailor_joint_step_abilities(joint);
     if (!self->known && !self->anchored)
         fix_scale(joint);
-    else if (joint->spec->family == TAILOR_FAMILY_1PL && !first)
+    else if (slopes_of(joint->spec) == TAILOR_SLOPES_COMMON && !first)
         self->slope_information = tailor_joint_step_common_slope(joint);
     tailor_joint_step_items(joint);
     double largest = first ? INFINITY : 0;
@@ -166,7 +174,7 @@ static double cycle(estimation *self, bool first)
                 change, fabs(joint->items[item].at[i] - self->began[item * TAILOR_PARAMETERS + i]));
         largest = fmax(largest, change);
         joint->settled[item] =
-            self->known && joint->spec->family != TAILOR_FAMILY_1PL && change < TOLERANCE;
+            self->known && slopes_of(joint->spec) != TAILOR_SLOPES_COMMON && change < TOLERANCE;
     }
     return largest;
 }
@@ -217,7 +225,7 @@ static void finish(const estimation *self)
 {
     const tailor_joint *joint = &self->joint;
     tailor_calibration *result = joint->result;
-    tailor_family family = joint->spec->family;
+    tailor_slopes slopes = slopes_of(joint->spec);
     for (size_t index = 0; index < result->count; index++) {
         tailor_calibrated_item *entry = &result->items[index];
         if (entry->status != TAILOR_ITEM_ESTIMATED)
@@ -231,11 +239,12 @@ static void finish(const estimation *self)
     tailor_calibration_note_items(result, joint->spec, has_run_away,
                                   "The slope has no finite estimate (put a prior on a, or use the "
                                   "method em)");
-    result->parameters += family == TAILOR_FAMILY_1PL;
+    result->parameters += slopes == TAILOR_SLOPES_COMMON;
     if (!self->known)
-        result->parameters += result->people - (self->anchored ? 0 : 1U + (family > 0));
+        result->parameters +=
+            result->people - (self->anchored ? 0 : 1U + (slopes != TAILOR_SLOPES_UNIT));
     result->log_likelihood = tailor_joint_log_likelihood(joint);
-    tailor_moments moments = ability_moments(joint);
+    tailor_weighted_moments moments = ability_moments(joint);
     result->mean[0] = self->known || self->anchored ? tailor_moments_mean(moments) : 0;
     result->covariance[0] = pow(tailor_moments_sd(moments), 2);
 }
@@ -266,14 +275,14 @@ static tailor_status estimate(const tailor_responses *responses, const double *k
                               tailor_error *err)
 {
     *out = NULL;
-    tailor_screened screened;
-    tailor_status status = tailor_require_logistic(
-        responses, spec, known ? "conditional estimation" : "joint maximum likelihood",
-        TAILOR_FAMILY_RASCH, TAILOR_FAMILY_3PL, err);
+    tailor_prepared prepared;
+    tailor_logistic_scope scope = {known ? "conditional estimation" : "joint maximum likelihood",
+                                   "rasch to 3pl", .shared_slopes = true};
+    tailor_status status = tailor_require_logistic(responses, spec, &scope, err);
     if (status == TAILOR_OK)
-        status = tailor_screen(responses, spec,
-                               known ? TAILOR_SCREEN_KNOWN_ABILITIES : TAILOR_SCREEN_EXTREME_PEOPLE,
-                               &screened, out, err);
+        status = tailor_prepare(responses, spec,
+                                known ? TAILOR_KNOWN_ABILITIES : TAILOR_DROP_EXTREME_PEOPLE,
+                                &prepared, out, err);
     if (status != TAILOR_OK)
         return status;
     estimation self = {
@@ -285,7 +294,7 @@ static tailor_status estimate(const tailor_responses *responses, const double *k
         .known = known,
         .anchored = tailor_is_anchored(*out),
     };
-    if (prepare(&self, &screened.responses))
+    if (prepare(&self, &prepared.responses))
         status = iterate(&self, err);
     else
         status = tailor_out_of_memory(err);
@@ -297,7 +306,7 @@ static tailor_status estimate(const tailor_responses *responses, const double *k
     free(self.joint.settled);
     free(self.began);
     free(self.ended);
-    tailor_screened_release(&screened);
+    tailor_prepared_release(&prepared);
     if (status != TAILOR_OK) {
         tailor_calibration_free(*out);
         *out = NULL;
@@ -318,13 +327,13 @@ tailor_status tailor_calibrate_conditional(const tailor_responses *responses,
                                person + 1);
         differ |= abilities[person] != abilities[0];
     }
-    if (!differ && spec->family != TAILOR_FAMILY_RASCH)
+    if (!differ && slopes_of(spec) != TAILOR_SLOPES_UNIT)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "everyone has the same ability, so no slope can be estimated");
     return estimate(responses, abilities, spec, out, err);
 }
 
-static void shrink_logits(tailor_calibration *result, tailor_family family)
+static void shrink_logits(tailor_calibration *result, tailor_slopes slopes)
 {
     double factor = 1 - (double)result->people / (double)result->answers;
     for (size_t index = 0; index < result->count; index++) {
@@ -332,7 +341,7 @@ static void shrink_logits(tailor_calibration *result, tailor_family family)
         if (result->items[index].status != TAILOR_ITEM_ESTIMATED)
             continue;
         item->intercepts[0] *= factor;
-        item->slopes[0] *= family == TAILOR_FAMILY_1PL ? factor : 1;
+        item->slopes[0] *= slopes == TAILOR_SLOPES_COMMON ? factor : 1;
     }
     tailor_calibration_note(result, "Logits were multiplied by (J - 1) / J = %.4f, against bias.",
                             factor);
@@ -345,7 +354,7 @@ tailor_status tailor_calibrate_jml(const tailor_responses *responses,
     tailor_status status = estimate(responses, NULL, spec, out, err);
     if (status != TAILOR_OK)
         return status;
-    if (correct_bias && spec->family <= TAILOR_FAMILY_1PL && !tailor_is_anchored(*out))
-        shrink_logits(*out, spec->family);
+    if (correct_bias && slopes_of(spec) != TAILOR_SLOPES_OWN && !tailor_is_anchored(*out))
+        shrink_logits(*out, slopes_of(spec));
     return TAILOR_OK;
 }

@@ -1,3 +1,5 @@
+/* Each step is I^-1 g, for the gradient g and the expected information I of one item or one
+ * ability, and is halved until the log posterior does not fall (Birnbaum 1968). */
 #include "calibration/joint/steps.h"
 
 #include "calibration/common/item_step.h"

@@ -3,8 +3,8 @@
 #ifndef TAILOR_CALIBRATION_JOINT_STEPS_H
 #define TAILOR_CALIBRATION_JOINT_STEPS_H
 
+#include "calibration/common/logistic.h"
 #include "calibration/joint/layout.h"
-#include "calibration/joint/logistic.h"
 
 /* A slope that reaches this has run away. */
 #define TAILOR_JOINT_STEEPEST 20.0

@@ -1,14 +1,15 @@
-/* The E-step in several dimensions, by adaptive quadrature: each person has their own points,
- * placed by the mean and covariance of their posterior. They are Gauss-Hermite products in two or
- * three dimensions, and beyond that a lattice with a random shift for each person, whose errors
- * cancel between people and can be measured by shifting again.
+/* The E-step in several dimensions, by adaptive quadrature (Schilling and Bock 2005): each person
+ * has their own points, placed by the mean and covariance of their posterior. They are
+ * Gauss-Hermite products in two or three dimensions, and beyond that a lattice with a random shift
+ * for each person, whose errors cancel between people and can be measured by shifting again.
  *
- * The fit starts on a coarse rule whose points follow the posteriors at every step. It then climbs
- * a ladder of finer rules, each held still, until a new rule no longer moves the estimates. */
+ * The fit starts on a coarse rule whose points follow the posteriors at every step. It then takes
+ * finer and finer rules, each with fixed points, until a new rule no longer moves the estimates. */
 #include "algebra/matrix.h"
 #include "calibration/marginal/information.h"
 #include "calibration/marginal/placement.h"
-#include "calibration/marginal/rules.h"
+#include "calibration/marginal/quadrature.h"
+#include "model/model.h"
 #include "tailor/random.h"
 
 #include <math.h>
@@ -20,26 +21,26 @@ enum { SAMPLE_NODES = 128, SLICES = 64 };
 typedef struct {
     float *scratch;
     uint32_t *cells;
-    tailor_rule shifted;
+    tailor_quadrature shifted;
 } worker;
 
 /* Sums over people. */
 typedef struct {
     double *gradient; /* of every parameter of every item */
-    tailor_moments moments;
+    tailor_latent_moments moments;
 } totals;
 
 typedef struct {
     tailor_integrator integrator;
-    tailor_marginal *marginal;
+    tailor_marginal_likelihood *marginal;
     const tailor_adaptive_kernels *kernels;
     bool lattice, placed;
     int level;
     uint32_t shifts; /* how often the lattices have been shifted anew */
-    tailor_rule rule;
+    tailor_quadrature rule;
     tailor_normal population;
     float *placements; /* per pattern */
-    tailor_cell *cells;
+    tailor_item_category *cells;
     size_t *offsets;       /* per item, and one more */
     totals slices[SLICES]; /* the first takes in the others */
     double *earlier;       /* per pattern: log marginals from other points */
@@ -51,11 +52,11 @@ typedef enum { VALUES = 0, GRADIENT = 1, MOVE_POINTS = 2 } pass_kind;
 
 static bool set_level(adaptive *self, int level, bool for_gradients)
 {
-    tailor_marginal *marginal = self->marginal;
+    tailor_marginal_likelihood *marginal = self->marginal;
     size_t each = 0, n = marginal->dimensions;
     self->level = level;
     self->shifts++;
-    if (!tailor_rule_build(n, level, &marginal->arena, &self->rule))
+    if (!tailor_quadrature_build(n, level, &marginal->arena, &self->rule))
         return false;
     for (size_t i = 0; i < marginal->fit->count; i++) {
         size_t lines = tailor_cell_lines(&marginal->fit->items[i].item);
@@ -73,15 +74,15 @@ static bool set_level(adaptive *self, int level, bool for_gradients)
 
 static void describe_cells(adaptive *self)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     const tailor_patterns *patterns = &marginal->patterns;
     for (uint32_t cell = 0; cell < patterns->cell_count; cell++) {
         uint32_t index = patterns->cell_item[cell];
         const tailor_item *item = &marginal->fit->items[index].item;
         int k = (int)(cell - patterns->first_cell[index]);
-        bool asymptotes = item->model == TAILOR_BINARY &&
+        bool asymptotes = tailor_model_of(item)->asymptotes &&
                           marginal->blocks[index].mask >> (marginal->dimensions + 1) != 0;
-        self->cells[cell] = (tailor_cell){item, k, asymptotes, self->offsets[index], 0};
+        self->cells[cell] = (tailor_item_category){item, k, asymptotes, self->offsets[index], 0};
         if (k > 0 && k + 1 < item->categories)
             self->cells[cell].ratio =
                 (float)exp(fmax(1e-6, fmin(item->intercepts[k - 1] - item->intercepts[k], 20)));
@@ -96,7 +97,7 @@ static float *placement_of(const adaptive *self, size_t pattern)
 
 static tailor_person prepare_person(const adaptive *self, worker *own, size_t pattern)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     if (self->lattice) {
         tailor_stream stream =
             tailor_stream_for(marginal->spec->seed, (uint32_t)pattern, TAILOR_RANDOM_SAMPLER);
@@ -120,7 +121,7 @@ static tailor_person prepare_person(const adaptive *self, worker *own, size_t pa
 
 /* first and second are about the centre. */
 static void add_moments(size_t n, double weight, const float *centre, const double *first,
-                        const double *second, tailor_moments *sum)
+                        const double *second, tailor_latent_moments *sum)
 {
     sum->count += weight;
     for (size_t i = 0; i < n; i++) {
@@ -135,7 +136,7 @@ static void add_moments(size_t n, double weight, const float *centre, const doub
 static void visit(const adaptive *self, worker *own, size_t pattern, double weight, pass_kind kind,
                   totals *sums)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     tailor_person person = prepare_person(self, own, pattern);
     float *placement = placement_of(self, pattern);
     if (!self->placed)
@@ -168,14 +169,14 @@ static void merge(const adaptive *self, const totals *part, totals *sum)
 
 static void clear(const adaptive *self, totals *sums)
 {
-    sums->moments = (tailor_moments){0};
+    sums->moments = (tailor_latent_moments){0};
     memset(sums->gradient, 0, self->offsets[self->marginal->fit->count] * sizeof *sums->gradient);
 }
 
 /* Slices are fixed and are summed in order, so the number of threads changes nothing. */
 static void pass(adaptive *self, pass_kind kind)
 {
-    tailor_marginal *marginal = self->marginal;
+    tailor_marginal_likelihood *marginal = self->marginal;
     size_t count = marginal->patterns.count;
     describe_cells(self);
 #pragma omp parallel for schedule(dynamic) num_threads(marginal->threads)
@@ -194,7 +195,7 @@ static void pass(adaptive *self, pass_kind kind)
 /* The information only shapes the steps, so a small sample of the population is enough for it. */
 static void store_items(const adaptive *self)
 {
-    tailor_marginal *marginal = self->marginal;
+    tailor_marginal_likelihood *marginal = self->marginal;
     size_t n = marginal->dimensions;
     double theta[SAMPLE_NODES * TAILOR_MAX_DIMENSIONS];
     for (size_t q = 0; q < SAMPLE_NODES; q++)
@@ -229,12 +230,12 @@ static bool refine(tailor_integrator *integrator, double doubt)
     /* Each rule is several times as accurate as the last, so the doubt that it leaves is less. */
     const double tolerable = 0.2;
     adaptive *self = (adaptive *)integrator;
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     /* A small problem can afford more than it must have. */
     double least = fmax(marginal->spec->points, fmin(100, 2e6 / (double)marginal->fit->answers));
     bool enough = doubt < tolerable && (double)self->rule.points >= least;
     /* The two finest rules are kept for measuring the error. */
-    if (enough || self->level + 3 >= tailor_rule_levels(marginal->dimensions) ||
+    if (enough || self->level + 3 >= tailor_quadrature_levels(marginal->dimensions) ||
         !set_level(self, self->level + 1, true))
         return false;
     integrator->moving = false;
@@ -255,7 +256,7 @@ static double log_likelihood_at(adaptive *self, int level)
  * Half the variance is added back, as the logarithm of a noisy integral is too low by that. */
 static double average_two_shifts(adaptive *self)
 {
-    tailor_marginal *marginal = self->marginal;
+    tailor_marginal_likelihood *marginal = self->marginal;
     const tailor_patterns *patterns = &marginal->patterns;
     memcpy(self->earlier, marginal->log_marginals, patterns->count * sizeof *self->earlier);
     self->shifts++;
@@ -277,7 +278,7 @@ static void conclude(tailor_integrator *integrator)
         (self->lattice ? 0.02 * fit->dimensions : 0.03) * fmax(1, sqrt((double)fit->people / 2500));
     fit->points = (int)self->rule.points;
     fit->log_likelihood = tailor_marginal_value(self->marginal, false);
-    /* The last climb may have left some people's points behind. */
+    /* The last steps may have left some people's points behind. */
     if (self->lattice)
         pass(self, MOVE_POINTS);
     do {
@@ -287,14 +288,14 @@ static void conclude(tailor_integrator *integrator)
         fit->log_likelihood_error = self->lattice ? average_two_shifts(self) : fabs(fine - coarse);
         fit->log_likelihood = tailor_marginal_value(self->marginal, false);
     } while (fit->log_likelihood_error > wanted &&
-             self->level + 1 < tailor_rule_levels(self->marginal->dimensions));
+             self->level + 1 < tailor_quadrature_levels(self->marginal->dimensions));
 }
 
 /* The person's gradient over the free parameters. sums is zero before and after. */
 static void person_scores(const adaptive *self, size_t pattern, totals *sums,
                           tailor_sparse_vectors *out)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     worker *own = self->workers;
     visit(self, own, pattern, 1, GRADIENT, sums);
     size_t answers = tailor_pattern_cells(&marginal->patterns, pattern, own->cells);
@@ -310,7 +311,7 @@ static void person_scores(const adaptive *self, size_t pattern, totals *sums,
     }
     double scores[TAILOR_MAX_BLOCK];
     tailor_population_scores(marginal, &self->population, &sums->moments, scores);
-    sums->moments = (tailor_moments){0};
+    sums->moments = (tailor_latent_moments){0};
     for (size_t p = 0; p < marginal->population->size; p++)
         *values++ = (float)scores[p];
     out->runs[answers] = tailor_run_of(marginal->population, marginal->population);
@@ -321,7 +322,7 @@ static void person_scores(const adaptive *self, size_t pattern, totals *sums,
 static tailor_status errors(tailor_integrator *integrator, tailor_error *err)
 {
     adaptive *self = (adaptive *)integrator;
-    tailor_marginal *marginal = self->marginal;
+    tailor_marginal_likelihood *marginal = self->marginal;
     tailor_information information;
     if (!tailor_information_start(&information, marginal, 1))
         return tailor_out_of_memory(err);
@@ -339,7 +340,7 @@ static tailor_status errors(tailor_integrator *integrator, tailor_error *err)
     return tailor_information_finish(&information, 1, err);
 }
 
-tailor_integrator *tailor_adaptive_new(tailor_marginal *marginal)
+tailor_integrator *tailor_adaptive_new(tailor_marginal_likelihood *marginal)
 {
     tailor_arena *arena = &marginal->arena;
     size_t n = marginal->dimensions, items = marginal->fit->count;

@@ -95,7 +95,7 @@ static inline normal_point normal_at(floats z)
  * logarithm by eta and then by what else it needs.
  *
  * A binary answer or an outer graded category has one boundary. Then: by the asymptotes. */
-static void outer_category(const lines *at, const tailor_cell *cell, floats *scores)
+static void outer_category(const lines *at, const tailor_item_category *cell, floats *scores)
 {
     const tailor_item *item = cell->item;
     bool top = cell->category > 0, probit = item->link == TAILOR_PROBIT;
@@ -132,7 +132,7 @@ static void outer_category(const lines *at, const tailor_cell *cell, floats *sco
 }
 
 /* Then: by the category's own boundary. P = F(z) (1 - F(z')) (1 - 1 / ratio) does not cancel. */
-static void middle_logistic(const lines *at, const tailor_cell *cell, floats *scores)
+static void middle_logistic(const lines *at, const tailor_item_category *cell, floats *scores)
 {
     float ratio = cell->ratio, width = 1 / (ratio - 1);
     predict(at, cell->item, cell->item->intercepts[cell->category - 1], -1);
@@ -145,7 +145,7 @@ static void middle_logistic(const lines *at, const tailor_cell *cell, floats *sc
     }
 }
 
-static void middle_normal(const lines *at, const tailor_cell *cell, floats *scores)
+static void middle_normal(const lines *at, const tailor_item_category *cell, floats *scores)
 {
     const double *intercepts = cell->item->intercepts + cell->category - 1;
     float half = (float)(intercepts[0] - intercepts[1]) / 2;
@@ -164,7 +164,7 @@ static void middle_normal(const lines *at, const tailor_cell *cell, floats *scor
 }
 
 /* Then: by each step. */
-static void partial_credit(const lines *at, const tailor_cell *cell, floats *scores)
+static void partial_credit(const lines *at, const tailor_item_category *cell, floats *scores)
 {
     const tailor_item *item = cell->item;
     predict(at, item, 0, 1);
@@ -188,7 +188,7 @@ static void partial_credit(const lines *at, const tailor_cell *cell, floats *sco
     }
 }
 
-static bool is_middle(const tailor_cell *cell)
+static bool is_middle(const tailor_item_category *cell)
 {
     return cell->category > 0 && cell->category < cell->item->categories - 1;
 }
@@ -230,8 +230,8 @@ static double integrate(const tailor_person *person, bool keep)
     place_points(person, &at);
     floats *scores = at.scores;
     for (size_t i = 0; i < person->answers; i++) {
-        const tailor_cell *cell = &person->all_cells[person->cells[i]];
-        if (cell->item->model == TAILOR_PARTIAL_CREDIT)
+        const tailor_item_category *cell = &person->all_cells[person->cells[i]];
+        if (tailor_model_of(cell->item)->adjacent)
             partial_credit(&at, cell, scores);
         else if (!is_middle(cell))
             outer_category(&at, cell, scores);
@@ -279,7 +279,7 @@ static void add_gradient(const tailor_person *person, double weight, double *gra
     lines at = lines_of(person);
     const floats *scores = at.scores;
     for (size_t i = 0; i < person->answers; i++) {
-        const tailor_cell *cell = &person->all_cells[person->cells[i]];
+        const tailor_item_category *cell = &person->all_cells[person->cells[i]];
         double *slopes = gradient + cell->offset, *own = slopes + at.dimensions;
         floats sum = {0};
         for (size_t v = 0; v < at.vectors; v++)
@@ -287,7 +287,7 @@ static void add_gradient(const tailor_person *person, double weight, double *gra
         for (size_t m = 0; m < at.dimensions; m++)
             slopes[m] += weight * sum_of_products(&at, at.probability, at.theta + m * at.vectors);
         double by_eta = weight * floats_sum(sum);
-        if (cell->item->model == TAILOR_PARTIAL_CREDIT) {
+        if (tailor_model_of(cell->item)->adjacent) {
             for (size_t k = 1; k < (size_t)cell->item->categories; k++)
                 own[k - 1] += weight * sum_of_products(&at, at.weights, scores + k * at.vectors);
         } else if (is_middle(cell)) {
@@ -305,7 +305,7 @@ static void add_gradient(const tailor_person *person, double weight, double *gra
 
 /* z = TAIL logit(u) + CORE (2u - 1) is close to the normal quantile, a little wider and with
  * heavier tails, so that the integrand vanishes on the cube's faces as a lattice rule needs. */
-static void map_lattice(const float *cube, const float *shift, const tailor_rule *out)
+static void map_lattice(const float *cube, const float *shift, const tailor_quadrature *out)
 {
     const float tail = 0.52F, core = 0.45F, edge = 1e-7F;
     size_t vectors = out->points / FLOATS;

@@ -5,6 +5,7 @@
 
 #include "calibration/marginal/marginal.h"
 #include "kernels/isa.h"
+#include "model/model.h"
 
 /* The integral of f over all space is about the sum of exp(log_weights[q]) f(node q), if f is
  * shaped like the standard normal density. */
@@ -13,7 +14,7 @@ typedef struct {
     size_t points; /* a multiple of TAILOR_FLOAT_BLOCK */
     float *nodes;  /* a line per dimension */
     float *log_weights;
-} tailor_rule;
+} tailor_quadrature;
 
 /* Where a person's points go: theta = centre + L node, with L's lower triangle packed by rows. */
 static inline size_t tailor_placement_size(size_t dimensions)
@@ -28,14 +29,14 @@ typedef struct {
     bool asymptotes; /* whether their derivatives are wanted */
     size_t offset;   /* of the item's parameters, free or not, in the gradient */
     float ratio;     /* of the odds at a middle graded category's two boundaries */
-} tailor_cell;
+} tailor_item_category;
 
 typedef struct {
-    const tailor_rule *rule;
+    const tailor_quadrature *rule;
     const tailor_normal *population;
     const double *mean;
     const float *placement;
-    const tailor_cell *all_cells;
+    const tailor_item_category *all_cells;
     const uint32_t *cells;
     size_t answers;
     /* Room for dimensions + 4 lines, and then tailor_cell_lines for each answer. */
@@ -45,7 +46,7 @@ typedef struct {
 /* How many lines of scores a cell keeps. */
 static inline size_t tailor_cell_lines(const tailor_item *item)
 {
-    return item->model == TAILOR_PARTIAL_CREDIT ? (size_t)item->categories + 1 : 3;
+    return tailor_model_of(item)->adjacent ? (size_t)item->categories + 1 : 3;
 }
 
 typedef struct {
@@ -57,7 +58,7 @@ typedef struct {
     double (*moments)(const tailor_person *person, double *first, double *second);
     void (*add_gradient)(const tailor_person *person, double weight, double *gradient);
     /* Makes a rule from points of the unit cube, moved by shift with wrapping. */
-    void (*map_lattice)(const float *cube, const float *shift, const tailor_rule *out);
+    void (*map_lattice)(const float *cube, const float *shift, const tailor_quadrature *out);
 } tailor_adaptive_kernels;
 
 TAILOR_DECLARE_KERNELS(tailor_adaptive_kernels, tailor_adaptive_kernel_table);

@@ -1,9 +1,13 @@
-/* Marginal maximum likelihood, in one dimension or several: climb on some quadrature points, take
- * more where the estimates need them, and climb again. */
-#include "calibration/common/screen.h"
-#include "calibration/marginal/climb.h"
+/* Marginal maximum likelihood (Bock and Aitkin 1981), in one dimension or several: maximise
+ *
+ *     sum over people of log integral prod_i P(x_i | theta) phi(theta; mean, covariance) d theta
+ *
+ * plus the log priors. The integral is a quadrature, which is refined whenever the estimates need
+ * more points; the iterations then go on from where they were. */
+#include "calibration/common/preparation.h"
 #include "calibration/marginal/groups.h"
 #include "calibration/marginal/identify.h"
+#include "calibration/marginal/quasi_newton.h"
 #include "tailor/factors.h"
 
 #include <math.h>
@@ -12,9 +16,9 @@
 enum { DEFAULT_ITERATIONS = 2000, STEPS_PER_CHECK = 40 };
 
 typedef struct {
-    tailor_marginal *marginal;
+    tailor_marginal_likelihood *marginal;
     tailor_integrator *integrator;
-    tailor_climb *climb;
+    tailor_quasi_newton *optimiser;
     int most_iterations;
     double tolerance;            /* on the predicted rise of the log-likelihood */
     double first_rise, fraction; /* for the progress report */
@@ -48,29 +52,29 @@ static bool refine(fitting *self)
         return false;
     self->marginal->fit->converged = false;
     self->risen = 0;
-    self->doubt = tailor_climb_restart(self->climb);
+    self->doubt = tailor_quasi_newton_restart(self->optimiser);
     return true;
 }
 
-/* Says in the result whether the summit was reached. */
-static void climb_until(fitting *self, double tolerance)
+/* Iterates until the predicted rise is under the tolerance, and sets fit->converged. */
+static void iterate_until(fitting *self, double tolerance)
 {
-    /* A climb that can find no higher point this close to the summit has met the rounding. */
+    /* A line search that fails this close to the maximum has met the rounding error. */
     const double close_enough = fmax(1e-3, 100 * self->tolerance);
     tailor_calibration *fit = self->marginal->fit;
     fit->converged = false;
     /* One small prediction can come from a flat direction that has yet to be explored. */
     for (int small = 0, steps = 1; may_go_on(self); steps++) {
-        /* Slopes that keep growing outrun their points. */
+        /* Slopes that keep growing need finer quadrature. */
         if (steps % STEPS_PER_CHECK == 0)
             refine(self);
-        double predicted = tailor_climb_plan(self->climb);
+        double predicted = tailor_quasi_newton_plan(self->optimiser);
         report_progress(self, predicted);
         small = predicted < tolerance ? small + 1 : 0;
         fit->converged = small >= 2 || predicted < self->tolerance / 100;
         if (fit->converged)
             return;
-        double rise = tailor_climb_step(self->climb);
+        double rise = tailor_quasi_newton_step(self->optimiser);
         if (!(rise > 0)) {
             fit->converged = predicted < close_enough;
             return;
@@ -81,9 +85,9 @@ static void climb_until(fitting *self, double tolerance)
 
 /* Adaptive tests give every item about half right answers, so the start says nothing of difficulty,
  * and a slope that is free at once may settle on the wrong side of zero. */
-static void climb_with_rising_slopes(fitting *self, double tolerance)
+static void iterate_with_positive_slopes(fitting *self, double tolerance)
 {
-    tailor_marginal *marginal = self->marginal;
+    tailor_marginal_likelihood *marginal = self->marginal;
     const tailor_calibration *fit = marginal->fit;
     if (marginal->dimensions > 1 || marginal->anchored ||
         marginal->spec->priors.slope.kind == TAILOR_PRIOR_LOGNORMAL ||
@@ -92,7 +96,7 @@ static void climb_with_rising_slopes(fitting *self, double tolerance)
     for (size_t i = 0; i < fit->count; i++)
         if (marginal->blocks[i].mask & 1)
             marginal->parameters[marginal->blocks[i].first].lowest = 0.5;
-    climb_until(self, tolerance);
+    iterate_until(self, tolerance);
     for (size_t i = 0; i < fit->count; i++)
         if (marginal->blocks[i].mask & 1) {
             tailor_free_parameter *slope = &marginal->parameters[marginal->blocks[i].first];
@@ -103,17 +107,17 @@ static void climb_with_rising_slopes(fitting *self, double tolerance)
 static void maximise(fitting *self)
 {
     const double rough = fmax(0.2, 100 * self->tolerance);
-    tailor_climb_restart(self->climb);
+    tailor_quasi_newton_restart(self->optimiser);
     if (!self->integrator->moving)
         refine(self);
-    climb_with_rising_slopes(self, rough);
+    iterate_with_positive_slopes(self, rough);
     /* Coarse points blur each parameter's share of the likelihood by about this much. */
     double blur = self->integrator->moving ? 0.02 * (double)self->marginal->size : 0;
-    climb_until(self, fmax(rough, blur));
+    iterate_until(self, fmax(rough, blur));
     while (refine(self))
-        climb_until(self, rough);
+        iterate_until(self, rough);
     do
-        climb_until(self, self->tolerance);
+        iterate_until(self, self->tolerance);
     while (refine(self));
 }
 
@@ -130,7 +134,7 @@ static bool has_unused_category(const tailor_calibrated_item *item)
     return false;
 }
 
-static void find_boundary_cases(const tailor_marginal *self)
+static void find_boundary_cases(const tailor_marginal_likelihood *self)
 {
     const double most_communality = 0.96;
     tailor_calibration *fit = self->fit;
@@ -175,7 +179,7 @@ static void find_boundary_cases(const tailor_marginal *self)
 }
 
 /* Only a complete table with a few people to each cell supports the chi-squared distribution. */
-static void compare_with_table(const tailor_marginal *self)
+static void compare_with_table(const tailor_marginal_likelihood *self)
 {
     const tailor_patterns *patterns = &self->patterns;
     tailor_calibration *fit = self->fit;
@@ -211,14 +215,14 @@ static void move_variance_into_slopes(tailor_calibration *fit)
     fit->covariance_errors[0] = NAN;
 }
 
-static tailor_status fix_metric(const tailor_marginal *self, tailor_error *err)
+static tailor_status fix_metric(const tailor_marginal_likelihood *self, tailor_error *err)
 {
     const tailor_calibration_spec *spec = self->spec;
     if (self->exploratory)
         return tailor_calibration_rotate(self->fit, spec->rotation, err);
     if (self->anchored)
         return TAILOR_OK;
-    if (spec->family == TAILOR_FAMILY_1PL)
+    if (tailor_family_of(spec->family)->slopes == TAILOR_SLOPES_COMMON)
         move_variance_into_slopes(self->fit);
     /* A prior that favours one direction has chosen it already. */
     if (spec->priors.slope.first == 0 && spec->priors.difficulty.first == 0)
@@ -235,7 +239,7 @@ static double choose_tolerance(const tailor_calibration *fit)
     return fit->dimensions > 1 ? 1e-5 : 1e-8;
 }
 
-static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
+static tailor_status estimate(tailor_marginal_likelihood *marginal, tailor_error *err)
 {
     const tailor_calibration_spec *spec = marginal->spec;
     tailor_calibration *fit = marginal->fit;
@@ -247,10 +251,10 @@ static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
         .most_iterations = spec->max_iterations > 0 ? spec->max_iterations : DEFAULT_ITERATIONS,
         .tolerance = choose_tolerance(fit),
     };
-    self.climb = self.integrator ? tailor_climb_new(marginal, self.integrator) : NULL;
-    if (self.climb)
+    self.optimiser = self.integrator ? tailor_quasi_newton_new(marginal, self.integrator) : NULL;
+    if (self.optimiser)
         maximise(&self);
-    if (!self.climb || marginal->arena.failed)
+    if (!self.optimiser || marginal->arena.failed)
         return tailor_out_of_memory(err);
     if (self.cancelled)
         return tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
@@ -274,7 +278,7 @@ static tailor_status estimate(tailor_marginal *marginal, tailor_error *err)
     return status;
 }
 
-static tailor_status check_counts(const tailor_marginal *self, tailor_error *err)
+static tailor_status check_counts(const tailor_marginal_likelihood *self, tailor_error *err)
 {
     double freedom = tailor_marginal_table_size(self) - 1;
     size_t pinned = 0; /* by priors, or by the answers of a further group */
@@ -293,19 +297,19 @@ tailor_status tailor_calibrate_em(const tailor_responses *responses,
                                   tailor_error *err)
 {
     *out = NULL;
-    tailor_screened screened;
-    tailor_marginal self = {.spec = spec};
+    tailor_prepared prepared;
+    tailor_marginal_likelihood self = {.spec = spec};
     self.threads = spec->threads > 0 ? spec->threads : omp_get_max_threads();
-    tailor_status status = tailor_screen(responses, spec, 0, &screened, &self.fit, err);
+    tailor_status status = tailor_prepare(responses, spec, 0, &prepared, &self.fit, err);
     if (status != TAILOR_OK)
         return status;
     self.dimensions = (size_t)self.fit->dimensions;
     status = tailor_marginal_identify(&self, err);
     if (status == TAILOR_OK)
-        status = tailor_groups_start(&self, &screened.responses, err);
+        status = tailor_groups_start(&self, &prepared.responses, err);
     if (status == TAILOR_OK)
-        status = tailor_patterns_build(&screened.responses, self.fit, &self.patterns, err);
-    tailor_screened_release(&screened);
+        status = tailor_patterns_build(&prepared.responses, self.fit, &self.patterns, err);
+    tailor_prepared_release(&prepared);
     if (status == TAILOR_OK)
         status = tailor_marginal_start(&self, err);
     if (status == TAILOR_OK)

@@ -1,3 +1,5 @@
+/* Slopes a as factor loadings, a / sqrt(u^2 + a' R a) (Takane and de Leeuw 1987), and as Reckase's
+ * (1985) multidimensional discrimination |a| and difficulty -d / |a|. */
 #include "tailor/factors.h"
 
 #include <gsl/gsl_cdf.h>

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-tailor_status tailor_groups_start(tailor_marginal *self, const tailor_responses *responses,
-                                  tailor_error *err)
+tailor_status tailor_groups_start(tailor_marginal_likelihood *self,
+                                  const tailor_responses *responses, tailor_error *err)
 {
     const tailor_calibration_spec *spec = self->spec;
     tailor_calibration *fit = self->fit;
@@ -34,7 +34,7 @@ tailor_status tailor_groups_start(tailor_marginal *self, const tailor_responses 
     return TAILOR_OK;
 }
 
-void tailor_groups_lay_out(tailor_marginal *self)
+void tailor_groups_lay_out(tailor_marginal_likelihood *self)
 {
     for (size_t g = 1; g < self->fit->population_count; g++) {
         tailor_group_population *own = &self->fit->populations[g];
@@ -64,7 +64,7 @@ double tailor_group_score(const tailor_calibration *fit, const tailor_free_param
     return (squares / own.variance - moments.count) / (2 * own.variance);
 }
 
-void tailor_groups_store(tailor_marginal *self)
+void tailor_groups_store(tailor_marginal_likelihood *self)
 {
     const tailor_block *block = self->population;
     memset(block->information, 0, block->size * block->size * sizeof *block->information);

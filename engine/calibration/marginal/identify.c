@@ -1,8 +1,8 @@
 #include "calibration/marginal/identify.h"
 
-#include "calibration/common/screen.h"
+#include "calibration/common/preparation.h"
 
-static tailor_status check_priors(const tailor_marginal *self, tailor_error *err)
+static tailor_status check_priors(const tailor_marginal_likelihood *self, tailor_error *err)
 {
     const tailor_item_priors *priors = &self->spec->priors;
     const tailor_parameter_prior all[] = {priors->slope, priors->difficulty, priors->lower,
@@ -28,7 +28,7 @@ static tailor_status check_priors(const tailor_marginal *self, tailor_error *err
     return TAILOR_OK;
 }
 
-static tailor_status check_pattern(const tailor_marginal *self, tailor_error *err)
+static tailor_status check_pattern(const tailor_marginal_likelihood *self, tailor_error *err)
 {
     const uint32_t *pattern = self->spec->pattern;
     size_t measuring[TAILOR_MAX_DIMENSIONS] = {0};
@@ -56,14 +56,14 @@ static tailor_status check_pattern(const tailor_marginal *self, tailor_error *er
         if (implies[m] != 0 && !self->spec->uncorrelated)
             return tailor_fail(err, TAILOR_ERR_DESIGN,
                                "every item on factor %zu is also on factor %d, so their "
-                               "correlation cannot be estimated; give --uncorrelated, as for a "
+                               "correlation cannot be estimated; give `uncorrelated`, as for a "
                                "bifactor model",
                                m + 1, __builtin_ctz(implies[m]) + 1);
     }
     return TAILOR_OK;
 }
 
-tailor_status tailor_marginal_identify(tailor_marginal *self, tailor_error *err)
+tailor_status tailor_marginal_identify(tailor_marginal_likelihood *self, tailor_error *err)
 {
     const tailor_calibration_spec *spec = self->spec;
     size_t anchors = 0, estimated = 0;
@@ -77,8 +77,9 @@ tailor_status tailor_marginal_identify(tailor_marginal *self, tailor_error *err)
     if (self->anchored && anchors < self->dimensions)
         return tailor_fail(err, TAILOR_ERR_DATA, "%zu anchors cannot fix the scale of %zu factors",
                            anchors, self->dimensions);
-    if (self->dimensions > 1 && (spec->family == TAILOR_FAMILY_1PL ||
-                                 (spec->family == TAILOR_FAMILY_RASCH && !spec->pattern)))
+    tailor_slopes slopes = tailor_family_of(spec->family)->slopes;
+    if (self->dimensions > 1 &&
+        (slopes == TAILOR_SLOPES_COMMON || (slopes == TAILOR_SLOPES_UNIT && !spec->pattern)))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "equal slopes cannot reveal several factors; use the model 2pl, or "
                            "rasch with a pattern that says which factor each item is on");
@@ -89,7 +90,7 @@ tailor_status tailor_marginal_identify(tailor_marginal *self, tailor_error *err)
     return status == TAILOR_OK && spec->pattern ? check_pattern(self, err) : status;
 }
 
-double tailor_marginal_table_size(const tailor_marginal *self)
+double tailor_marginal_table_size(const tailor_marginal_likelihood *self)
 {
     const uint32_t *first_cell = self->patterns.first_cell;
     double size = 1;

@@ -1,7 +1,7 @@
 #include "calibration/marginal/information.h"
 
 #include "algebra/matrix.h"
-#include "calibration/common/screen.h"
+#include "calibration/common/preparation.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,7 +9,8 @@
 /* The whole matrix takes time as the cube of the parameters. */
 enum { MOST_PARAMETERS = 1300, BATCH = 64 };
 
-bool tailor_information_start(tailor_information *self, tailor_marginal *marginal, size_t terms)
+bool tailor_information_start(tailor_information *self, tailor_marginal_likelihood *marginal,
+                              size_t terms)
 {
     enum { SCATTER_COST = 8 }; /* per element and side, against the vector kernel */
     *self = (tailor_information){
@@ -116,7 +117,7 @@ static bool invert(const tailor_information *self, const bool *fixed, size_t fir
 /* Parameters at a bound, and items that the data do not determine, count as fixed. */
 static void assemble(const tailor_information *self, double sign, bool *fixed, double *scratch)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     for (size_t p = 0; p < marginal->size; p++) {
         fixed[p] = tailor_parameter_at_bound(&marginal->parameters[p]);
         for (size_t q = self->width > 0 ? 0 : self->block_first[p]; q <= p; q++)
@@ -140,7 +141,7 @@ static void assemble(const tailor_information *self, double sign, bool *fixed, d
  * variance 1 / N, and the logarithm of its SD, with variance 1 / 2N. */
 static void add_scale_uncertainty(const tailor_information *self, size_t index)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     const tailor_block *block = &marginal->blocks[index];
     const tailor_item *item = &marginal->fit->items[index].item;
     double people = (double)marginal->fit->people;
@@ -165,11 +166,12 @@ static double covariance_of(const tailor_information *self, size_t p, size_t q)
 /* By the delta method, for b = -d / a. A 1PL's common slope is the population's SD. */
 static double threshold_error(const tailor_information *self, size_t index, size_t intercept)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     const tailor_block *block = &marginal->blocks[index];
     double slope = marginal->fit->items[index].item.slopes[0], per_unit = 1;
     size_t source = block->first;
-    if (marginal->spec->family == TAILOR_FAMILY_1PL && !marginal->anchored) {
+    if (tailor_family_of(marginal->fit->items[index].family)->slopes == TAILOR_SLOPES_COMMON &&
+        !marginal->anchored) {
         source = marginal->population->first;
         slope = sqrt(marginal->fit->covariance[0]);
         per_unit = 1 / (2 * slope);
@@ -185,7 +187,7 @@ static double threshold_error(const tailor_information *self, size_t index, size
 
 static void store_item_errors(const tailor_information *self, size_t index)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     const tailor_block *block = &marginal->blocks[index];
     tailor_calibrated_item *entry = &marginal->fit->items[index];
     for (size_t p = block->first; p < block->first + block->size; p++) {
@@ -205,7 +207,7 @@ static void store_item_errors(const tailor_information *self, size_t index)
 
 static void store_population_errors(const tailor_information *self)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     tailor_calibration *fit = marginal->fit;
     for (size_t p = marginal->population->first; p < marginal->size; p++) {
         int row = marginal->parameters[p].index, column = marginal->parameters[p].column;
@@ -223,7 +225,7 @@ static void store_population_errors(const tailor_information *self)
 
 tailor_status tailor_information_finish(tailor_information *self, double sign, tailor_error *err)
 {
-    tailor_marginal *marginal = self->marginal;
+    tailor_marginal_likelihood *marginal = self->marginal;
     size_t largest = self->width > 0 ? self->width : TAILOR_MAX_BLOCK;
     bool *fixed;
     double *scratch;

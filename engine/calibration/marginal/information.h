@@ -3,12 +3,12 @@
 #ifndef TAILOR_CALIBRATION_MARGINAL_INFORMATION_H
 #define TAILOR_CALIBRATION_MARGINAL_INFORMATION_H
 
-#include "calibration/marginal/grid_kernels.h"
+#include "calibration/marginal/bock_aitkin_kernels.h"
 #include "calibration/marginal/marginal.h"
 
 typedef struct {
-    tailor_marginal *marginal;
-    const tailor_grid_kernels *kernels;
+    tailor_marginal_likelihood *marginal;
+    const tailor_bock_aitkin_kernels *kernels;
     size_t terms;
     tailor_sparse_vectors person; /* for the caller to fill before each addition */
     uint32_t *indices;            /* of its packed elements */
@@ -28,7 +28,8 @@ static inline tailor_run tailor_run_of(const tailor_block *first, const tailor_b
 }
 
 /* Each person will add this many vectors. False when out of memory. */
-bool tailor_information_start(tailor_information *self, tailor_marginal *marginal, size_t terms);
+bool tailor_information_start(tailor_information *self, tailor_marginal_likelihood *marginal,
+                              size_t terms);
 /* Adds weight times the outer product of each of the person's vectors. A run holds whole blocks. */
 void tailor_information_add(tailor_information *self, double weight);
 /* The information is the marginal's block matrices plus sign times the sums. Sets the errors. */

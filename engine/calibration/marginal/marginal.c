@@ -2,19 +2,20 @@
 
 #include "algebra/matrix.h"
 #include "calibration/marginal/groups.h"
+#include "model/model.h"
 
 #include <math.h>
 
 /* A slope that reaches its bound is a Heywood case. Several factors get a lower bound, since their
  * quadrature cannot follow as steep a curve. */
-static double slope_bound(const tailor_marginal *self)
+static double slope_bound(const tailor_marginal_likelihood *self)
 {
     double logistic = self->dimensions == 1 ? 20 : 10;
     return self->spec->link == TAILOR_PROBIT ? logistic / 1.7 : logistic;
 }
 
-static tailor_free_parameter item_parameter(const tailor_marginal *self, tailor_item *item,
-                                            int index)
+static tailor_free_parameter item_parameter(const tailor_marginal_likelihood *self,
+                                            tailor_item *item, int index)
 {
     const tailor_item_priors *priors = &self->spec->priors;
     int dimensions = (int)self->dimensions;
@@ -34,7 +35,7 @@ static tailor_free_parameter item_parameter(const tailor_marginal *self, tailor_
     return parameter;
 }
 
-static void lay_out_item(tailor_marginal *self, size_t index, uint32_t loads)
+static void lay_out_item(tailor_marginal_likelihood *self, size_t index, uint32_t loads)
 {
     tailor_calibrated_item *entry = &self->fit->items[index];
     tailor_block *block = &self->blocks[index];
@@ -42,9 +43,8 @@ static void lay_out_item(tailor_marginal *self, size_t index, uint32_t loads)
     if (entry->status != TAILOR_ITEM_ESTIMATED)
         return;
     uint64_t slopes = (UINT64_C(1) << self->dimensions) - 1;
-    block->mask =
-        tailor_family_parameters(self->spec->family, &entry->item, (int)self->dimensions) &
-        (~slopes | loads);
+    block->mask = tailor_family_parameters(entry->family, &entry->item, (int)self->dimensions) &
+                  (~slopes | loads);
     for (int p = 0; p < TAILOR_MAX_PARAMETERS; p++)
         if (block->mask >> p & 1)
             self->parameters[self->size++] = item_parameter(self, &entry->item, p);
@@ -52,10 +52,10 @@ static void lay_out_item(tailor_marginal *self, size_t index, uint32_t loads)
 }
 
 /* Anchors fix the origin and the unit, and fixed slopes the unit; otherwise the population must. */
-static void lay_out_population(tailor_marginal *self)
+static void lay_out_population(tailor_marginal_likelihood *self)
 {
-    tailor_family family = self->spec->family;
-    bool variances = self->anchored || family == TAILOR_FAMILY_RASCH || family == TAILOR_FAMILY_1PL;
+    bool variances =
+        self->anchored || tailor_family_of(self->spec->family)->slopes != TAILOR_SLOPES_OWN;
     int dimensions = (int)self->dimensions;
     self->population->first = self->size;
     for (int row = 0; row < dimensions; row++) {
@@ -74,7 +74,7 @@ static void lay_out_population(tailor_marginal *self)
     self->population->size = self->size - self->population->first;
 }
 
-tailor_status tailor_marginal_lay_out(tailor_marginal *self, const uint32_t *loads,
+tailor_status tailor_marginal_lay_out(tailor_marginal_likelihood *self, const uint32_t *loads,
                                       tailor_error *err)
 {
     size_t items = self->fit->count, most = TAILOR_MAX_BLOCK, elements = 0;
@@ -104,7 +104,7 @@ tailor_status tailor_marginal_lay_out(tailor_marginal *self, const uint32_t *loa
     return TAILOR_OK;
 }
 
-bool tailor_marginal_set(tailor_marginal *self, const double *values)
+bool tailor_marginal_set(tailor_marginal_likelihood *self, const double *values)
 {
     for (size_t p = 0; p < self->size; p++)
         *self->parameters[p].value = values[p];
@@ -122,13 +122,13 @@ bool tailor_parameter_at_bound(const tailor_free_parameter *parameter)
     return *parameter->value <= parameter->lowest || *parameter->value >= parameter->highest;
 }
 
-/* The share of a step after which a gap that must stay open has lost three quarters. */
+/* The longest share of a step that leaves a quarter of a gap which must stay positive. */
 static double keep_open(double gap, double change)
 {
     return change < -0.75 * gap ? -0.75 * gap / change : 1;
 }
 
-static double order_reach(const tailor_marginal *self, size_t index, const double *step)
+static double order_reach(const tailor_marginal_likelihood *self, size_t index, const double *step)
 {
     const tailor_block *block = &self->blocks[index];
     const tailor_item *item = &self->fit->items[index].item;
@@ -136,15 +136,16 @@ static double order_reach(const tailor_marginal *self, size_t index, const doubl
     for (size_t p = 0; p < block->size; p++)
         change[self->parameters[block->first + p].index] = step[p];
     const double *own = change + self->dimensions;
-    if (item->model == TAILOR_BINARY)
+    if (tailor_model_of(item)->asymptotes)
         return keep_open(item->upper - item->lower, own[2] - own[1]);
-    for (int k = 1; item->model == TAILOR_GRADED && k + 1 < item->categories; k++)
+    for (int k = 1; tailor_model_of(item)->ordered_intercepts && k + 1 < item->categories; k++)
         reach = fmin(reach,
                      keep_open(item->intercepts[k - 1] - item->intercepts[k], own[k - 1] - own[k]));
     return reach;
 }
 
-double tailor_marginal_reach(const tailor_marginal *self, size_t block, const double *step)
+double tailor_marginal_reach(const tailor_marginal_likelihood *self, size_t block,
+                             const double *step)
 {
     bool population = &self->blocks[block] == self->population;
     double reach = population ? 1 : order_reach(self, block, step);
@@ -164,7 +165,7 @@ double tailor_marginal_reach(const tailor_marginal *self, size_t block, const do
     return reach;
 }
 
-void tailor_marginal_store_item(tailor_marginal *self, size_t item,
+void tailor_marginal_store_item(tailor_marginal_likelihood *self, size_t item,
                                 tailor_item_derivatives *derivatives)
 {
     const tailor_block *block = &self->blocks[item];
@@ -180,7 +181,7 @@ void tailor_marginal_store_item(tailor_marginal *self, size_t item,
     }
 }
 
-double tailor_marginal_value(const tailor_marginal *self, bool penalised)
+double tailor_marginal_value(const tailor_marginal_likelihood *self, bool penalised)
 {
     const tailor_patterns *patterns = &self->patterns;
     double total = tailor_dot(patterns->weights, self->log_marginals,

@@ -33,7 +33,7 @@ typedef struct {
 /* Sums over people of the posterior means of 1, theta and theta theta'. */
 typedef struct {
     double count, first[TAILOR_MAX_DIMENSIONS], second[TAILOR_MAX_MATRIX];
-} tailor_moments;
+} tailor_latent_moments;
 
 typedef struct {
     double count, first, second;
@@ -55,27 +55,28 @@ typedef struct {
     /* What an E-step leaves. */
     double *gradient;
     double *log_marginals; /* per pattern */
-    tailor_moments moments;
+    tailor_latent_moments moments;
     tailor_group_moments group_moments[TAILOR_MAX_POPULATIONS];
-} tailor_marginal;
+} tailor_marginal_likelihood;
 
 /* Sets the starting values, then frees what the model estimates. */
-tailor_status tailor_marginal_start(tailor_marginal *self, tailor_error *err);
+tailor_status tailor_marginal_start(tailor_marginal_likelihood *self, tailor_error *err);
 /* loads has, per item, a bit for each factor whose slope may differ from zero. */
-tailor_status tailor_marginal_lay_out(tailor_marginal *self, const uint32_t *loads,
+tailor_status tailor_marginal_lay_out(tailor_marginal_likelihood *self, const uint32_t *loads,
                                       tailor_error *err);
 /* False if the values make the population's covariance impossible. */
-bool tailor_marginal_set(tailor_marginal *self, const double *values);
+bool tailor_marginal_set(tailor_marginal_likelihood *self, const double *values);
 /* The largest share of a step, up to 1, that keeps a block valid and its quadratic model trusted.
  */
-double tailor_marginal_reach(const tailor_marginal *self, size_t block, const double *step);
+double tailor_marginal_reach(const tailor_marginal_likelihood *self, size_t block,
+                             const double *step);
 bool tailor_parameter_at_bound(const tailor_free_parameter *parameter);
 
 /* Adds the item's priors to derivatives, and keeps the free parameters' part. */
-void tailor_marginal_store_item(tailor_marginal *self, size_t item,
+void tailor_marginal_store_item(tailor_marginal_likelihood *self, size_t item,
                                 tailor_item_derivatives *derivatives);
 /* The log-likelihood from log_marginals; if penalised, with the priors and the half answers. */
-double tailor_marginal_value(const tailor_marginal *self, bool penalised);
+double tailor_marginal_value(const tailor_marginal_likelihood *self, bool penalised);
 
 /* The normal population. Its precision is the inverse of its covariance, whose factor is L. */
 typedef struct {
@@ -83,12 +84,12 @@ typedef struct {
     double log_constant; /* of its density */
 } tailor_normal;
 
-bool tailor_population_normal(const tailor_marginal *self, tailor_normal *out);
+bool tailor_population_normal(const tailor_marginal_likelihood *self, tailor_normal *out);
 /* The gradient of the population's block. */
-void tailor_population_scores(const tailor_marginal *self, const tailor_normal *normal,
-                              const tailor_moments *moments, double *scores);
+void tailor_population_scores(const tailor_marginal_likelihood *self, const tailor_normal *normal,
+                              const tailor_latent_moments *moments, double *scores);
 /* Fills the population's gradient and information from the E-step's moments. */
-void tailor_population_store(tailor_marginal *self);
+void tailor_population_store(tailor_marginal_likelihood *self);
 
 /* A way to integrate over ability: a shared grid in one dimension, and points that follow each
  * person in several. Its memory comes from the marginal's arena. */
@@ -110,7 +111,7 @@ struct tailor_integrator {
 };
 
 /* NULL when out of memory. */
-tailor_integrator *tailor_grid_new(tailor_marginal *marginal);
-tailor_integrator *tailor_adaptive_new(tailor_marginal *marginal);
+tailor_integrator *tailor_grid_new(tailor_marginal_likelihood *marginal);
+tailor_integrator *tailor_adaptive_new(tailor_marginal_likelihood *marginal);
 
 #endif

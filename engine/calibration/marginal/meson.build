@@ -1,22 +1,21 @@
 engine_sources += files(
   'adaptive.c',
-  'climb.c',
+  'bock_aitkin.c',
   'em.c',
   'factors.c',
-  'forms.c',
-  'grid.c',
-  'grid_errors.c',
   'groups.c',
   'identify.c',
   'information.c',
+  'louis_errors.c',
   'marginal.c',
   'placement.c',
   'population.c',
+  'quadrature.c',
+  'quasi_newton.c',
   'rotation.c',
-  'rules.c',
   'start.c',
 )
 vector_sources += files(
   'adaptive_kernels.c',
-  'grid_kernels.c',
+  'bock_aitkin_kernels.c',
 )

@@ -26,7 +26,7 @@ static void differentiate(const tailor_person *person, const double *theta, doub
         }
     }
     for (size_t answer = 0; answer < person->answers; answer++) {
-        const tailor_cell *cell = &person->all_cells[person->cells[answer]];
+        const tailor_item_category *cell = &person->all_cells[person->cells[answer]];
         const double *slopes = cell->item->slopes;
         tailor_curves curves;
         tailor_item_curves(cell->item, tailor_item_predictor(cell->item, (int)n, theta), &curves);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-bool tailor_population_normal(const tailor_marginal *self, tailor_normal *out)
+bool tailor_population_normal(const tailor_marginal_likelihood *self, tailor_normal *out)
 {
     size_t n = self->dimensions;
     memcpy(out->factor, self->fit->covariance, n * n * sizeof *out->factor);
@@ -20,8 +20,8 @@ bool tailor_population_normal(const tailor_marginal *self, tailor_normal *out)
     return true;
 }
 
-void tailor_population_scores(const tailor_marginal *self, const tailor_normal *normal,
-                              const tailor_moments *moments, double *scores)
+void tailor_population_scores(const tailor_marginal_likelihood *self, const tailor_normal *normal,
+                              const tailor_latent_moments *moments, double *scores)
 {
     size_t n = self->dimensions;
     const double *mean = self->fit->mean;
@@ -60,7 +60,7 @@ static double information_between(const double *precision, int n, const tailor_f
     return sum / (i == j ? 2 : 1) / (k == l ? 2 : 1);
 }
 
-void tailor_population_store(tailor_marginal *self)
+void tailor_population_store(tailor_marginal_likelihood *self)
 {
     const tailor_block *block = self->population;
     const tailor_free_parameter *parameters = self->parameters + block->first;

@@ -1,8 +1,9 @@
 /* Starting values. An exploratory fit starts from the principal axes of the answers' correlations,
  * turned so that a few well-separated items have zero slopes, which fixes the rotation. */
 #include "algebra/matrix.h"
-#include "calibration/common/screen.h"
+#include "calibration/common/preparation.h"
 #include "calibration/marginal/marginal.h"
+#include "model/model.h"
 #include "tailor/factors.h"
 #include "tailor/random.h"
 
@@ -10,7 +11,7 @@
 #include <string.h>
 
 typedef struct {
-    const tailor_marginal *marginal;
+    const tailor_marginal_likelihood *marginal;
     size_t items, stride;  /* only every stride-th pattern is used */
     double *standard;      /* per cell: its z-score over the root of its item's answers */
     double *axes, *images; /* a line of items per factor */
@@ -20,7 +21,7 @@ typedef struct {
 
 static void standardise(const principal_axes *self)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     const uint32_t *first_cell = marginal->patterns.first_cell;
     for (size_t i = 0; i < self->items; i++) {
         const tailor_calibrated_item *entry = &marginal->fit->items[i];
@@ -144,16 +145,16 @@ static void set_slopes(const principal_axes *self, size_t index)
     double length = sqrt(tailor_dot(item->slopes, item->slopes, n)), kept = fmin(length, 0.85);
     double residual = sqrt(1 - kept * kept);
     double scale = unit / residual * (length > kept ? kept / length : 1);
-    if (item->model == TAILOR_PARTIAL_CREDIT)
+    if (tailor_model_of(item)->adjacent)
         scale /= sqrt(item->categories - 1);
     for (size_t m = 0; m < n; m++)
         item->slopes[m] *= scale;
-    /* The screening's intercepts suit a slope of 1. */
-    for (int k = 0; k + 1 < item->categories && item->model != TAILOR_PARTIAL_CREDIT; k++)
+    /* The starting intercepts suit a slope of 1. */
+    for (int k = 0; k + 1 < item->categories && !tailor_model_of(item)->adjacent; k++)
         item->intercepts[k] *= unit / hypot(unit, 1) / residual;
 }
 
-static bool start_exploratory(tailor_marginal *marginal, uint32_t *loads)
+static bool start_exploratory(tailor_marginal_likelihood *marginal, uint32_t *loads)
 {
     enum { ANSWERS_PER_ITEM = 1500 };
     size_t items = marginal->fit->count;
@@ -177,7 +178,7 @@ static bool start_exploratory(tailor_marginal *marginal, uint32_t *loads)
 }
 
 /* The anchors' mean slope on a factor, for the models whose items must share it. */
-static double common_slope(const tailor_marginal *self, size_t factor)
+static double common_slope(const tailor_marginal_likelihood *self, size_t factor)
 {
     double sum = 0, count = 0;
     for (size_t i = 0; i < self->fit->count; i++) {
@@ -191,26 +192,27 @@ static double common_slope(const tailor_marginal *self, size_t factor)
     return count > 0 ? sum / count : 1;
 }
 
-static void start_asymptotes(tailor_calibrated_item *entry, tailor_family family)
+static void start_asymptotes(tailor_calibrated_item *entry)
 {
-    if (family != TAILOR_FAMILY_3PL && family != TAILOR_FAMILY_4PL)
+    const tailor_family_properties *family = tailor_family_of(entry->family);
+    if (!family->lower)
         return;
     tailor_item *item = &entry->item;
     double right = (double)entry->counts[1] / (double)entry->answers;
     item->lower = fmin(0.15, right / 2);
-    if (family == TAILOR_FAMILY_4PL)
+    if (family->upper)
         item->upper = fmax(0.95, (1 + right) / 2);
     double moved = log((right - item->lower) / (item->upper - right)) - log(right / (1 - right));
     item->intercepts[0] += moved * tailor_link_unit(item->link) / 1.4;
 }
 
-tailor_status tailor_marginal_start(tailor_marginal *self, tailor_error *err)
+tailor_status tailor_marginal_start(tailor_marginal_likelihood *self, tailor_error *err)
 {
     const tailor_calibration_spec *spec = self->spec;
     uint32_t *loads;
     if (!TAILOR_TAKE(&self->arena, loads, self->fit->count))
         return tailor_out_of_memory(err);
-    bool shared = spec->family == TAILOR_FAMILY_RASCH || spec->family == TAILOR_FAMILY_1PL;
+    bool shared = tailor_family_of(spec->family)->slopes != TAILOR_SLOPES_OWN;
     double common[TAILOR_MAX_DIMENSIONS] = {0};
     for (size_t m = 0; m < self->dimensions; m++)
         common[m] = common_slope(self, m);
@@ -227,6 +229,6 @@ tailor_status tailor_marginal_start(tailor_marginal *self, tailor_error *err)
         return tailor_out_of_memory(err);
     for (size_t i = 0; i < self->fit->count; i++)
         if (self->fit->items[i].status == TAILOR_ITEM_ESTIMATED)
-            start_asymptotes(&self->fit->items[i], spec->family);
+            start_asymptotes(&self->fit->items[i]);
     return tailor_marginal_lay_out(self, loads, err);
 }

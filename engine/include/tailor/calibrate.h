@@ -3,23 +3,10 @@
 #ifndef TAILOR_CALIBRATE_H
 #define TAILOR_CALIBRATE_H
 
+#include "tailor/family.h"
 #include "tailor/responses.h"
 
 TAILOR_BEGIN_DECLS
-
-typedef enum {
-    TAILOR_FAMILY_RASCH, /* slopes of 1 and a free latent variance */
-    TAILOR_FAMILY_1PL,   /* one common slope */
-    TAILOR_FAMILY_2PL,
-    TAILOR_FAMILY_3PL,
-    TAILOR_FAMILY_4PL,
-    TAILOR_FAMILY_GRM,
-    TAILOR_FAMILY_GPCM,
-    TAILOR_FAMILIES,
-} tailor_family;
-
-/* "rasch", "1pl", "2pl", "3pl", "4pl", "grm" or "gpcm". */
-const char *tailor_family_name(tailor_family family);
 
 typedef enum {
     TAILOR_PRIOR_NONE,
@@ -96,6 +83,7 @@ typedef struct {
 
 typedef struct {
     tailor_item item;
+    tailor_family family; /* which says what was estimated, unless it is an anchor */
     tailor_item_errors errors;
     tailor_item_status status;
     size_t answers;
@@ -123,7 +111,7 @@ typedef struct {
     int dimensions;
     size_t people;         /* who count towards the fit */
     size_t empty_people;   /* left out: no answer to any item that was kept */
-    size_t extreme_people; /* left out by TAILOR_SCREEN_EXTREME_PEOPLE */
+    size_t extreme_people; /* left out of a joint fit: the lowest or highest possible score */
     size_t answers;
     size_t groups; /* sets of items that no person or anchor joins; 1 in a connected design */
 

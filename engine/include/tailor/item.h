@@ -16,6 +16,7 @@ TAILOR_BEGIN_DECLS
 enum { TAILOR_MAX_DIMENSIONS = 12, TAILOR_MAX_CATEGORIES = 24, TAILOR_MAX_SLOPE = 100 };
 
 typedef enum { TAILOR_BINARY, TAILOR_GRADED, TAILOR_PARTIAL_CREDIT } tailor_model;
+enum { TAILOR_MODELS = 3 };
 typedef enum { TAILOR_LOGIT, TAILOR_PROBIT } tailor_link;
 
 typedef struct {
@@ -26,6 +27,19 @@ typedef struct {
     double slopes[TAILOR_MAX_DIMENSIONS]; /* zero beyond the bank's dimensions */
     double intercepts[TAILOR_MAX_CATEGORIES - 1];
 } tailor_item;
+
+/* What other code may ask of a model, in place of asking which one it is. */
+typedef struct {
+    const char *name; /* "binary", "graded" or "partial_credit" */
+    int most_categories;
+    bool asymptotes;         /* lower and upper are parameters */
+    bool adjacent;           /* intercepts compare neighbouring categories, not cumulative ones */
+    bool ordered_intercepts; /* each must be below the one before */
+    bool probit;             /* it has a normal ogive form */
+} tailor_model_properties;
+
+/* NULL if there is no such model. */
+const tailor_model_properties *tailor_model_properties_of(tailor_model model);
 
 /* An item's categories at one value of eta. Derivatives are with respect to eta. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "algebra/matrix.h"
 #include "calibration/common/item_step.h"
-#include "calibration/common/screen.h"
+#include "calibration/common/preparation.h"
 #include "tailor/factors.h"
 #include "tailor/random.h"
 
@@ -220,17 +220,17 @@ static void screening_repeats_until_nothing_is_extreme(void **state)
     const tailor_answer answers[] = {{0, 1}, {1, 1}, {2, 1}, {0, 1}, {1, 1}, {2, 0},
                                      {0, 1}, {1, 0}, {2, 0}, {0, 0}, {1, 1}, {2, 0}};
     tailor_responses responses = {5, 3, (size_t[]){0, 3, 6, 9, 12, 12}, answers};
-    tailor_screened screened;
+    tailor_prepared prepared;
     tailor_calibration *fit;
-    assert_int_equal(tailor_screen(&responses, &(tailor_calibration_spec){0},
-                                   TAILOR_SCREEN_EXTREME_PEOPLE, &screened, &fit, NULL),
+    assert_int_equal(tailor_prepare(&responses, &(tailor_calibration_spec){0},
+                                    TAILOR_DROP_EXTREME_PEOPLE, &prepared, &fit, NULL),
                      TAILOR_OK);
     assert_int_equal(fit->items[2].status, TAILOR_ITEM_ALL_LOWEST);
     assert_int_equal(fit->extreme_people, 2);
     assert_int_equal(fit->empty_people, 1);
     assert_int_equal(fit->people, 2);
-    assert_int_equal(screened.responses.starts[5], 4);
-    tailor_screened_release(&screened);
+    assert_int_equal(prepared.responses.starts[5], 4);
+    tailor_prepared_release(&prepared);
     tailor_calibration_free(fit);
 }
 

@@ -1,5 +1,6 @@
 /* The figures of the fit as a whole, and the comparison of several numbers of factors. */
 #include "tailor/factors.h"
+#include "ui/cli/catalogue.h"
 #include "ui/commands/calibrate/priors.h"
 #include "ui/commands/calibrate/results.h"
 
@@ -91,8 +92,10 @@ void ui_calibration_summary(const ui_calibration_result *result, ui_report *repo
         describe_population(fit, report);
     if (!fit->converged)
         ui_report_warning(report, "The fit has not converged: do not use these estimates.");
-    for (size_t i = 0; i < fit->note_count; i++)
-        ui_report_warning(report, "%s", fit->notes[i]);
+    for (size_t i = 0; i < fit->note_count; i++) {
+        g_autofree char *note = ui_with_flags(fit->notes[i]);
+        ui_report_warning(report, "%s", note);
+    }
 }
 
 void ui_calibration_comparison(const ui_calibration_result *result, tailor_calibration *const *fits,

@@ -2,7 +2,7 @@
  * together, and so misplace every item that they do not share. Forms that follow from earlier
  * answers, as in an adaptive or multistage test, do no such harm. */
 #include "calibration/common/arena.h"
-#include "calibration/common/screen.h"
+#include "calibration/common/preparation.h"
 
 #include <math.h>
 #include <stdlib.h>

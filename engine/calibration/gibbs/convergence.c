@@ -1,4 +1,7 @@
-#include "calibration/gibbs/diagnostics.h"
+/* R-hat = sqrt(((n - 1) W / n + B / n) / W), with W and B the variances within and between the
+ * half chains of n draws, and ESS = draws / (1 + 2 sum of autocorrelations), both on
+ * rank-normalised draws (Vehtari, Gelman, Simpson, Carpenter and Buerkner 2021). */
+#include "calibration/gibbs/convergence.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

@@ -4,7 +4,7 @@
  * The scores are smooth in theta, so that covariance is the sum of c c' over their coefficients c
  * on the first few polynomials that are orthonormal under the person's posterior. A person then
  * costs a few outer products instead of one per node. */
-#include "calibration/marginal/grid.h"
+#include "calibration/marginal/bock_aitkin.h"
 #include "calibration/marginal/groups.h"
 #include "calibration/marginal/information.h"
 
@@ -19,16 +19,16 @@ typedef struct {
     tailor_projection *projection;
 } workspace;
 
-static void differentiate(const tailor_grid *grid, size_t block)
+static void differentiate(const tailor_bock_aitkin *grid, size_t block)
 {
     if (block < grid->marginal->fit->count)
-        tailor_grid_differentiate(grid, block);
+        tailor_bock_aitkin_differentiate(grid, block);
     else
         tailor_population_store(grid->marginal);
 }
 
 /* Replaces a block's expected information by the observed, by differences of its gradient. */
-static void observe_block(const tailor_grid *grid, size_t index)
+static void observe_block(const tailor_bock_aitkin *grid, size_t index)
 {
     const tailor_block *block = &grid->marginal->blocks[index];
     const double *gradient = grid->marginal->gradient + block->first;
@@ -47,9 +47,9 @@ static void observe_block(const tailor_grid *grid, size_t index)
     memcpy(block->information, observed, n * n * sizeof *observed);
 }
 
-static void tabulate_item(const tailor_grid *grid, const workspace *work, size_t index)
+static void tabulate_item(const tailor_bock_aitkin *grid, const workspace *work, size_t index)
 {
-    const tailor_marginal *marginal = grid->marginal;
+    const tailor_marginal_likelihood *marginal = grid->marginal;
     const tailor_block *block = &marginal->blocks[index];
     const tailor_item *item = &marginal->fit->items[index].item;
     float **cells = work->scores + marginal->patterns.first_cell[index];
@@ -67,7 +67,7 @@ static void tabulate_item(const tailor_grid *grid, const workspace *work, size_t
     }
 }
 
-static void tabulate_row(const tailor_grid *grid, const workspace *work, size_t row)
+static void tabulate_row(const tailor_bock_aitkin *grid, const workspace *work, size_t row)
 {
     const tailor_patterns *patterns = &grid->marginal->patterns;
     tailor_run whole = work->runs[row];
@@ -81,9 +81,9 @@ static void tabulate_row(const tailor_grid *grid, const workspace *work, size_t 
     }
 }
 
-static void tabulate_population(const tailor_grid *grid, size_t group, float *table)
+static void tabulate_population(const tailor_bock_aitkin *grid, size_t group, float *table)
 {
-    const tailor_marginal *marginal = grid->marginal;
+    const tailor_marginal_likelihood *marginal = grid->marginal;
     const tailor_free_parameter *parameters = marginal->parameters + marginal->population->first;
     for (size_t q = 0; q < grid->table.nodes; q++) {
         tailor_group_moments moments = {1, grid->theta[q], grid->theta[q] * grid->theta[q]};
@@ -94,7 +94,7 @@ static void tabulate_population(const tailor_grid *grid, size_t group, float *ta
     }
 }
 
-static tailor_run run_of_row(const tailor_marginal *marginal, size_t row)
+static tailor_run run_of_row(const tailor_marginal_likelihood *marginal, size_t row)
 {
     const tailor_patterns *patterns = &marginal->patterns;
     if (row >= patterns->first_population)
@@ -106,9 +106,9 @@ static tailor_run run_of_row(const tailor_marginal *marginal, size_t row)
                          &marginal->blocks[patterns->cell_item[patterns->row_cells[range[1] - 1]]]);
 }
 
-static bool prepare(const tailor_grid *grid, workspace *work)
+static bool prepare(const tailor_bock_aitkin *grid, workspace *work)
 {
-    tailor_marginal *marginal = grid->marginal;
+    tailor_marginal_likelihood *marginal = grid->marginal;
     const tailor_patterns *patterns = &marginal->patterns;
     TAILOR_TAKE(&marginal->arena, work->runs, patterns->row_count + 1);
     TAILOR_TAKE(&marginal->arena, work->scores, patterns->row_count + 1);
@@ -134,7 +134,7 @@ static bool prepare(const tailor_grid *grid, workspace *work)
     return true;
 }
 
-static void add_pattern(const tailor_grid *grid, const workspace *work, size_t pattern,
+static void add_pattern(const tailor_bock_aitkin *grid, const workspace *work, size_t pattern,
                         tailor_information *information)
 {
     const tailor_patterns *patterns = &grid->marginal->patterns;
@@ -161,10 +161,10 @@ static size_t terms_needed(const tailor_calibration *fit)
     return length < 50 ? 4 : 2;
 }
 
-tailor_status tailor_grid_errors(tailor_integrator *integrator, tailor_error *err)
+tailor_status tailor_louis_errors(tailor_integrator *integrator, tailor_error *err)
 {
-    const tailor_grid *grid = (tailor_grid *)integrator;
-    tailor_marginal *marginal = grid->marginal;
+    const tailor_bock_aitkin *grid = (tailor_bock_aitkin *)integrator;
+    tailor_marginal_likelihood *marginal = grid->marginal;
     tailor_information information;
     workspace work;
     if (!prepare(grid, &work) ||

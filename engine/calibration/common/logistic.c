@@ -1,25 +1,30 @@
-#include "calibration/joint/logistic.h"
+#include "calibration/common/logistic.h"
 
-#include "calibration/common/screen.h"
+#include "calibration/common/preparation.h"
 
 #include <stdlib.h>
 
 tailor_status tailor_require_logistic(const tailor_responses *responses,
-                                      const tailor_calibration_spec *spec, const char *method,
-                                      tailor_family first, tailor_family last, tailor_error *err)
+                                      const tailor_calibration_spec *spec,
+                                      const tailor_logistic_scope *scope, tailor_error *err)
 {
-    if (spec->family < first || spec->family > last)
+    const tailor_family_properties *family = tailor_family_of(spec->family);
+    const char *method = scope->method;
+    if (tailor_family_is_polytomous(spec->family) || (family->upper && !scope->upper) ||
+        (family->slopes != TAILOR_SLOPES_OWN && !scope->shared_slopes))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "%s fits the models %s to %s: for %s, use the method em", method,
-                           tailor_family_name(first), tailor_family_name(last),
-                           tailor_family_name(spec->family));
+                           "%s fits the models %s: for %s, use the method em", method,
+                           scope->families, family->name);
     if (spec->link != TAILOR_LOGIT || spec->dimensions > 1)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "%s fits one dimension with the logit link: for %s, use the method em",
                            method, spec->dimensions > 1 ? "several dimensions" : "the probit link");
     for (size_t item = 0; spec->anchors && item < responses->items; item++) {
         const tailor_item *anchor = spec->anchors[item];
-        if (anchor && (anchor->model != TAILOR_BINARY || anchor->link != TAILOR_LOGIT))
+        if (!anchor)
+            continue;
+        const tailor_model_properties *model = tailor_model_properties_of(anchor->model);
+        if (!model || model->most_categories > 2 || anchor->link != TAILOR_LOGIT)
             return tailor_fail(err, TAILOR_ERR_DATA,
                                "%s needs binary logistic anchors, and item %s is not one: use the "
                                "method em",
@@ -30,7 +35,8 @@ tailor_status tailor_require_logistic(const tailor_responses *responses,
 
 int tailor_family_free(tailor_family family)
 {
-    return family < TAILOR_FAMILY_2PL ? 1 : 2 + (int)(family - TAILOR_FAMILY_2PL);
+    const tailor_family_properties *fitted = tailor_family_of(family);
+    return 1 + (fitted->slopes == TAILOR_SLOPES_OWN) + fitted->lower + fitted->upper;
 }
 
 bool tailor_is_anchored(const tailor_calibration *calibration)

@@ -1,7 +1,7 @@
 /* With P = c + (d - c) F(a theta + intercept) and Q = 1 - P, r right and w wrong answers add
  * r log P + w log Q to the log-likelihood, (r/P - w/Q) P' to its gradient, and (r + w) P' P'^T / PQ
  * to the information. */
-#include "calibration/joint/binomial.h"
+#include "calibration/common/binomial.h"
 
 #include "kernels/vector.h"
 

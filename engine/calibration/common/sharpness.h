@@ -1,6 +1,6 @@
 /* How fine a grid of abilities must be. */
-#ifndef TAILOR_DIAGNOSTICS_SHARPNESS_H
-#define TAILOR_DIAGNOSTICS_SHARPNESS_H
+#ifndef TAILOR_CALIBRATION_COMMON_SHARPNESS_H
+#define TAILOR_CALIBRATION_COMMON_SHARPNESS_H
 
 #include "tailor/responses.h"
 

@@ -1,7 +1,7 @@
 /* Summaries of a parameter's draws, with the convergence diagnostics of Vehtari, Gelman, Simpson,
  * Carpenter and Buerkner (2021). */
-#ifndef TAILOR_CALIBRATION_GIBBS_DIAGNOSTICS_H
-#define TAILOR_CALIBRATION_GIBBS_DIAGNOSTICS_H
+#ifndef TAILOR_CALIBRATION_GIBBS_CONVERGENCE_H
+#define TAILOR_CALIBRATION_GIBBS_CONVERGENCE_H
 
 #include "tailor/gibbs.h"
 

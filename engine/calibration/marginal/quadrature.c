@@ -1,6 +1,8 @@
-#include "calibration/marginal/rules.h"
+/* Products of Gauss-Hermite rules, and rank-1 lattices built component by component (Sloan and
+ * Reztsov 2002). */
+#include "calibration/marginal/quadrature.h"
 
-#include "calibration/marginal/grid_kernels.h"
+#include "calibration/marginal/bock_aitkin_kernels.h"
 
 #include <gsl/gsl_integration.h>
 #include <math.h>
@@ -9,7 +11,7 @@
 static const size_t ORDERS[] = {4, 5, 7, 10, 14, 20, 28, 40};
 enum { SMALLEST_LATTICE = 64, LATTICE_LEVELS = 8 };
 
-int tailor_rule_levels(size_t dimensions)
+int tailor_quadrature_levels(size_t dimensions)
 {
     int orders = sizeof ORDERS / sizeof *ORDERS;
     if (dimensions > TAILOR_MOST_PRODUCT_DIMENSIONS)
@@ -19,7 +21,8 @@ int tailor_rule_levels(size_t dimensions)
 
 /* The product's far corners are dropped. Returns how many points are kept, and stores them if out
  * has room yet. */
-static size_t fill_product(const gsl_integration_fixed_workspace *axis, const tailor_rule *out)
+static size_t fill_product(const gsl_integration_fixed_workspace *axis,
+                           const tailor_quadrature *out)
 {
     size_t order = gsl_integration_fixed_n(axis), corners = 1, kept = 0;
     const double *nodes = gsl_integration_fixed_nodes(axis);
@@ -44,7 +47,7 @@ static size_t fill_product(const gsl_integration_fixed_workspace *axis, const ta
     return kept;
 }
 
-static bool take_points(tailor_arena *arena, size_t points, tailor_rule *out)
+static bool take_points(tailor_arena *arena, size_t points, tailor_quadrature *out)
 {
     out->points = (points + TAILOR_FLOAT_BLOCK - 1) / TAILOR_FLOAT_BLOCK * TAILOR_FLOAT_BLOCK;
     TAILOR_TAKE(arena, out->nodes, out->dimensions * out->points);
@@ -54,7 +57,7 @@ static bool take_points(tailor_arena *arena, size_t points, tailor_rule *out)
     return !arena->failed;
 }
 
-static bool build_product(size_t order, tailor_arena *arena, tailor_rule *out)
+static bool build_product(size_t order, tailor_arena *arena, tailor_quadrature *out)
 {
     gsl_integration_fixed_workspace *axis =
         gsl_integration_fixed_alloc(gsl_integration_fixed_hermite, order, 0, 0.5, 0, 0);
@@ -69,7 +72,7 @@ static bool build_product(size_t order, tailor_arena *arena, tailor_rule *out)
 
 /* Builds a rank-1 lattice one component at a time, each minimising the worst-case error over
  * smooth periodic functions given those before it. The weights' line holds the running product. */
-static void fill_lattice(const tailor_rule *out)
+static void fill_lattice(const tailor_quadrature *out)
 {
     enum { MOST_CANDIDATES = 256 };
     const float importance = 0.7F; /* of each further dimension */
@@ -98,9 +101,10 @@ static void fill_lattice(const tailor_rule *out)
     }
 }
 
-bool tailor_rule_build(size_t dimensions, int level, tailor_arena *arena, tailor_rule *out)
+bool tailor_quadrature_build(size_t dimensions, int level, tailor_arena *arena,
+                             tailor_quadrature *out)
 {
-    *out = (tailor_rule){.dimensions = dimensions};
+    *out = (tailor_quadrature){.dimensions = dimensions};
     if (dimensions <= TAILOR_MOST_PRODUCT_DIMENSIONS)
         return build_product(ORDERS[level], arena, out);
     if (take_points(arena, (size_t)SMALLEST_LATTICE << level, out))

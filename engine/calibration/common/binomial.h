@@ -1,7 +1,7 @@
 /* The likelihood of right and wrong answers under logistic items, with its gradient and expected
  * information. These are the vector forms of model/binary.c, against which the tests check them. */
-#ifndef TAILOR_CALIBRATION_JOINT_BINOMIAL_H
-#define TAILOR_CALIBRATION_JOINT_BINOMIAL_H
+#ifndef TAILOR_CALIBRATION_COMMON_BINOMIAL_H
+#define TAILOR_CALIBRATION_COMMON_BINOMIAL_H
 
 #include "algebra/matrix.h"
 #include "kernels/isa.h"

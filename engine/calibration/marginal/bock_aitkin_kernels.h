@@ -1,7 +1,7 @@
 /* The inner loops of the one-dimensional E-step and of the standard errors. Float arrays are
  * aligned, and their lengths are multiples of TAILOR_FLOAT_BLOCK. */
-#ifndef TAILOR_CALIBRATION_MARGINAL_GRID_KERNELS_H
-#define TAILOR_CALIBRATION_MARGINAL_GRID_KERNELS_H
+#ifndef TAILOR_CALIBRATION_MARGINAL_BOCK_AITKIN_KERNELS_H
+#define TAILOR_CALIBRATION_MARGINAL_BOCK_AITKIN_KERNELS_H
 
 #include "calibration/common/patterns.h"
 #include "kernels/isa.h"
@@ -13,7 +13,7 @@ typedef struct {
     size_t nodes;
     /* A line of nodes per row with its log-probability, and a last line with the log prior. */
     float *log_rows;
-} tailor_grid_table;
+} tailor_bock_aitkin_table;
 
 /* A posterior times each polynomial that is orthonormal under it, from degree 1. */
 typedef struct {
@@ -38,17 +38,17 @@ typedef struct {
 typedef struct {
     /* Adds the posteriors of patterns first to end - 1 to the lines of their rows and to the last
      * line of counts, which is shaped like log_rows, or is NULL. */
-    void (*expect)(const tailor_grid_table *table, size_t first, size_t end, float *counts,
+    void (*expect)(const tailor_bock_aitkin_table *table, size_t first, size_t end, float *counts,
                    double *log_marginals);
-    void (*expand)(const tailor_grid_table *table, size_t pattern, tailor_projection *out);
+    void (*expand)(const tailor_bock_aitkin_table *table, size_t pattern, tailor_projection *out);
     /* Sets the values, a vector per term. Run r's scores are scores[r][node * size + parameter],
      * and may be read a block past their end. */
     void (*project)(const tailor_projection *projection, const float *const *scores,
                     const tailor_sparse_vectors *out);
     /* Adds V' V to the lower triangle of sums, which is width by width; V is count by width. */
     void (*add_squares)(const float *vectors, size_t count, size_t width, double *sums);
-} tailor_grid_kernels;
+} tailor_bock_aitkin_kernels;
 
-TAILOR_DECLARE_KERNELS(tailor_grid_kernels, tailor_grid_kernel_table);
+TAILOR_DECLARE_KERNELS(tailor_bock_aitkin_kernels, tailor_grid_kernel_table);
 
 #endif

@@ -1,7 +1,7 @@
 /* The E-step in one dimension (Bock and Aitkin 1981), on evenly spaced nodes that everyone shares.
  * Such a rule's error falls as exp(-2 pi^2 s^2 / h^2) for a posterior SD s and a spacing h, and as
  * exp(-2 pi^2 / (a h)) for a logistic slope a, so the spacing follows the sharpest of both. */
-#include "calibration/marginal/grid.h"
+#include "calibration/marginal/bock_aitkin.h"
 
 #include "calibration/marginal/groups.h"
 #include "model/model.h"
@@ -15,7 +15,7 @@ static const double REACH = 6;
 /* The widest spacing: in posterior SDs, and in the steepest item's logits. */
 static const double MOST_SDS = 1.3, MOST_LOGITS = 1.5;
 
-static size_t table_size(const tailor_grid *self)
+static size_t table_size(const tailor_bock_aitkin *self)
 {
     return (self->marginal->patterns.row_count + 1) * self->table.nodes;
 }
@@ -27,14 +27,14 @@ static size_t batch_size(const tailor_patterns *patterns)
     return 1024 + 64 * patterns->row_count / rows_each;
 }
 
-static int team_size(const tailor_marginal *marginal)
+static int team_size(const tailor_marginal_likelihood *marginal)
 {
     enum { ROWS_PER_THREAD = 400000 };
     size_t worth = 1 + marginal->patterns.starts[marginal->patterns.count] / ROWS_PER_THREAD;
     return worth < (size_t)marginal->threads ? (int)worth : marginal->threads;
 }
 
-static bool set_nodes(tailor_grid *self, double wanted)
+static bool set_nodes(tailor_bock_aitkin *self, double wanted)
 {
     tailor_arena *arena = &self->marginal->arena;
     size_t blocks = (size_t)ceil(fmin(wanted, TAILOR_MAX_NODES) / TAILOR_FLOAT_BLOCK);
@@ -64,7 +64,7 @@ static extent extent_of(const tailor_calibration *fit)
 }
 
 /* With groups, each one's prior is a row of its patterns, and the last line stays zero. */
-static void place_nodes(tailor_grid *self)
+static void place_nodes(tailor_bock_aitkin *self)
 {
     const tailor_calibration *fit = self->marginal->fit;
     size_t nodes = self->table.nodes;
@@ -84,7 +84,7 @@ static void place_nodes(tailor_grid *self)
     }
 }
 
-static void fill_cells(const tailor_grid *self, size_t index)
+static void fill_cells(const tailor_bock_aitkin *self, size_t index)
 {
     const tailor_item *item = &self->marginal->fit->items[index].item;
     const uint32_t *cells = self->marginal->patterns.first_cell + index;
@@ -98,7 +98,7 @@ static void fill_cells(const tailor_grid *self, size_t index)
     }
 }
 
-static void fill_table(tailor_grid *self)
+static void fill_table(tailor_bock_aitkin *self)
 {
     const tailor_patterns *patterns = &self->marginal->patterns;
     size_t nodes = self->table.nodes;
@@ -116,7 +116,7 @@ static void fill_table(tailor_grid *self)
 }
 
 /* Batches are fixed and are summed in order, so the number of threads changes nothing. */
-static void count_rows(tailor_grid *self)
+static void count_rows(tailor_bock_aitkin *self)
 {
     const tailor_patterns *patterns = &self->marginal->patterns;
     size_t size = table_size(self), batch = batch_size(patterns);
@@ -133,7 +133,7 @@ static void count_rows(tailor_grid *self)
     }
 }
 
-static void count_cells(const tailor_grid *self)
+static void count_cells(const tailor_bock_aitkin *self)
 {
     const tailor_patterns *patterns = &self->marginal->patterns;
     size_t nodes = self->table.nodes;
@@ -143,7 +143,7 @@ static void count_cells(const tailor_grid *self)
             for (size_t q = 0; q < nodes; q++)
                 line[q] += self->counts[row * nodes + q];
         }
-    tailor_marginal *marginal = self->marginal;
+    tailor_marginal_likelihood *marginal = self->marginal;
     for (size_t g = 0; g == 0 || g < marginal->fit->population_count; g++) {
         const double *people = self->counts + (patterns->first_population + g) * nodes;
         tailor_group_moments own = {0};
@@ -159,9 +159,9 @@ static void count_cells(const tailor_grid *self)
     marginal->moments.second[0] = marginal->group_moments[0].second;
 }
 
-void tailor_grid_differentiate(const tailor_grid *self, size_t item)
+void tailor_bock_aitkin_differentiate(const tailor_bock_aitkin *self, size_t item)
 {
-    tailor_marginal *marginal = self->marginal;
+    tailor_marginal_likelihood *marginal = self->marginal;
     size_t nodes = self->table.nodes;
     tailor_node_counts counts = {1, nodes, self->theta,
                                  self->counts + marginal->patterns.first_cell[item] * nodes};
@@ -172,20 +172,20 @@ void tailor_grid_differentiate(const tailor_grid *self, size_t item)
 
 static void expect(tailor_integrator *integrator)
 {
-    tailor_grid *self = (tailor_grid *)integrator;
+    tailor_bock_aitkin *self = (tailor_bock_aitkin *)integrator;
     fill_table(self);
     count_rows(self);
     count_cells(self);
 #pragma omp parallel for num_threads(team_size(self->marginal))
     for (size_t i = 0; i < self->marginal->fit->count; i++)
         if (self->marginal->blocks[i].size > 0)
-            tailor_grid_differentiate(self, i);
+            tailor_bock_aitkin_differentiate(self, i);
 }
 
 /* The mean information in the answers that were given at a node. */
-static double information_per_answer(const tailor_grid *self, size_t node)
+static double information_per_answer(const tailor_bock_aitkin *self, size_t node)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     const uint32_t *first_cell = marginal->patterns.first_cell;
     double information = 0, answers = 0;
     for (size_t i = 0; i < marginal->fit->count; i++) {
@@ -215,8 +215,8 @@ static bool refine(tailor_integrator *integrator, double doubt)
 {
     (void)doubt;
 
-    tailor_grid *self = (tailor_grid *)integrator;
-    const tailor_marginal *marginal = self->marginal;
+    tailor_bock_aitkin *self = (tailor_bock_aitkin *)integrator;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     const double *everyone = self->counts + marginal->patterns.row_count * self->table.nodes;
     extent all = extent_of(marginal->fit);
     double information = 0;
@@ -233,7 +233,7 @@ static bool refine(tailor_integrator *integrator, double doubt)
 
 static void conclude(tailor_integrator *integrator)
 {
-    tailor_grid *self = (tailor_grid *)integrator;
+    tailor_bock_aitkin *self = (tailor_bock_aitkin *)integrator;
     tailor_calibration *fit = self->marginal->fit;
     double coarse = tailor_marginal_value(self->marginal, false);
     fit->points = (int)self->table.nodes;
@@ -246,13 +246,13 @@ static void conclude(tailor_integrator *integrator)
     fit->log_likelihood_error = fabs(fit->log_likelihood - coarse);
 }
 
-tailor_integrator *tailor_grid_new(tailor_marginal *marginal)
+tailor_integrator *tailor_grid_new(tailor_marginal_likelihood *marginal)
 {
-    tailor_grid *self;
+    tailor_bock_aitkin *self;
     if (!TAILOR_TAKE(&marginal->arena, self, 1))
         return NULL;
     self->integrator =
-        (tailor_integrator){expect, refine, conclude, tailor_grid_errors, 2e-7, false};
+        (tailor_integrator){expect, refine, conclude, tailor_louis_errors, 2e-7, false};
     self->marginal = marginal;
     self->kernels = TAILOR_KERNELS(tailor_grid_kernel_table, tailor_isa_best());
     self->table.patterns = &marginal->patterns;

@@ -1,4 +1,4 @@
-#include "calibration/marginal/grid_kernels.h"
+#include "calibration/marginal/bock_aitkin_kernels.h"
 
 #include "kernels/floats.h"
 
@@ -25,7 +25,8 @@ UNROLLED bool is_small(size_t vectors)
     return __builtin_constant_p(vectors);
 }
 
-UNROLLED void add_rows(const tailor_grid_table *table, size_t vectors, size_t pattern, floats *sums)
+UNROLLED void add_rows(const tailor_bock_aitkin_table *table, size_t vectors, size_t pattern,
+                       floats *sums)
 {
     const tailor_patterns *patterns = table->patterns;
     const uint32_t *rows = patterns->rows + patterns->starts[pattern];
@@ -50,8 +51,8 @@ UNROLLED void add_rows(const tailor_grid_table *table, size_t vectors, size_t pa
     }
 }
 
-UNROLLED posterior find_posterior(const tailor_grid_table *table, size_t vectors, size_t pattern,
-                                  floats *weights)
+UNROLLED posterior find_posterior(const tailor_bock_aitkin_table *table, size_t vectors,
+                                  size_t pattern, floats *weights)
 {
     add_rows(table, vectors, pattern, weights);
     floats highest = floats_of(-INFINITY), total = {0};
@@ -93,8 +94,8 @@ UNROLLED void count_posterior(const tailor_patterns *patterns, size_t vectors, s
 }
 
 /* Several people go through each stage together, so that one's latency hides behind another's. */
-UNROLLED void expect_with(const tailor_grid_table *table, size_t vectors, size_t first, size_t end,
-                          float *counts, double *log_marginals)
+UNROLLED void expect_with(const tailor_bock_aitkin_table *table, size_t vectors, size_t first,
+                          size_t end, float *counts, double *log_marginals)
 {
     floats weights[TAILOR_MAX_NODES];
     for (; first < end; first += FLOATS) {
@@ -115,7 +116,7 @@ UNROLLED void expect_with(const tailor_grid_table *table, size_t vectors, size_t
     }
 }
 
-static void expect(const tailor_grid_table *table, size_t first, size_t end, float *counts,
+static void expect(const tailor_bock_aitkin_table *table, size_t first, size_t end, float *counts,
                    double *log_marginals)
 {
     if (table->nodes == 32)
@@ -141,7 +142,7 @@ static void find_support(const floats *weights, posterior person, tailor_project
 }
 
 /* Stieltjes's recurrence. The nodes are evenly spaced, so their numbers serve as the variable. */
-static void expand(const tailor_grid_table *table, size_t pattern, tailor_projection *out)
+static void expand(const tailor_bock_aitkin_table *table, size_t pattern, tailor_projection *out)
 {
     floats weights[TAILOR_MAX_NODES / FLOATS], current[TAILOR_MAX_NODES / FLOATS],
         before[TAILOR_MAX_NODES / FLOATS];
@@ -209,5 +210,5 @@ static void add_squares(const float *vectors, size_t count, size_t width, double
         }
 }
 
-const tailor_grid_kernels TAILOR_KERNEL(tailor_grid_kernel_table) = {expect, expand, project,
-                                                                     add_squares};
+const tailor_bock_aitkin_kernels TAILOR_KERNEL(tailor_grid_kernel_table) = {expect, expand, project,
+                                                                            add_squares};

@@ -1,6 +1,7 @@
-#include "calibration/common/screen.h"
+#include "calibration/common/preparation.h"
 
 #include "algebra/matrix.h"
+#include "model/model.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -12,19 +13,14 @@ typedef struct {
     tailor_calibration *result;
     bool *extreme;  /* per person */
     size_t *parent; /* per item: a forest whose trees are the connected groups */
-} screening;
+} preparation;
 
-static bool is_polytomous(tailor_family family)
-{
-    return family == TAILOR_FAMILY_GRM || family == TAILOR_FAMILY_GPCM;
-}
-
-static bool is_kept(const screening *self, tailor_answer answer)
+static bool is_kept(const preparation *self, tailor_answer answer)
 {
     return tailor_calibrated_item_usable(&self->result->items[answer.item]);
 }
 
-static tailor_status count_answers(const screening *self, tailor_error *err)
+static tailor_status count_answers(const preparation *self, tailor_error *err)
 {
     const tailor_responses *responses = self->responses;
     for (size_t person = 0; person < responses->people; person++)
@@ -39,21 +35,21 @@ static tailor_status count_answers(const screening *self, tailor_error *err)
     return TAILOR_OK;
 }
 
-static tailor_status choose_model(const screening *self, size_t index, tailor_error *err)
+static tailor_status choose_model(const preparation *self, size_t index, tailor_error *err)
 {
     const tailor_calibration_spec *spec = self->spec;
     tailor_calibrated_item *entry = &self->result->items[index];
     int used = TAILOR_MAX_CATEGORIES;
     while (used > 2 && entry->counts[used - 1] == 0)
         used--;
+    entry->family = spec->family;
     entry->item = (tailor_item){.link = spec->link, .categories = 2, .upper = 1, .slopes = {1}};
     if (spec->anchors && spec->anchors[index]) {
         entry->item = *spec->anchors[index];
         entry->status = TAILOR_ITEM_ANCHORED;
-    } else if (is_polytomous(spec->family)) {
+    } else if (tailor_family_is_polytomous(entry->family)) {
         int declared = spec->categories ? spec->categories[index] : 0;
-        entry->item.model =
-            spec->family == TAILOR_FAMILY_GRM ? TAILOR_GRADED : TAILOR_PARTIAL_CREDIT;
+        entry->item.model = tailor_family_of(entry->family)->model;
         entry->item.categories = declared >= 2 ? declared : used;
     }
     tailor_status status = TAILOR_OK;
@@ -93,7 +89,7 @@ static void set_aside_if_constant(tailor_calibrated_item *entry)
         entry->status = TAILOR_ITEM_CONSTANT;
 }
 
-static bool set_aside_if_extreme(const screening *self, size_t person)
+static bool set_aside_if_extreme(const preparation *self, size_t person)
 {
     const tailor_answer *first = self->responses->answers + self->responses->starts[person];
     const tailor_answer *end = self->responses->answers + self->responses->starts[person + 1];
@@ -117,13 +113,13 @@ static bool set_aside_if_extreme(const screening *self, size_t person)
     return true;
 }
 
-static void set_aside(const screening *self, unsigned rules)
+static void set_aside(const preparation *self, unsigned rules)
 {
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = 0; i < self->result->count; i++)
             set_aside_if_constant(&self->result->items[i]);
-        if (rules & TAILOR_SCREEN_EXTREME_PEOPLE)
+        if (rules & TAILOR_DROP_EXTREME_PEOPLE)
             for (size_t person = 0; person < self->responses->people; person++)
                 changed |= !self->extreme[person] && set_aside_if_extreme(self, person);
     }
@@ -132,7 +128,7 @@ static void set_aside(const screening *self, unsigned rules)
             self->result->answers += self->result->items[i].answers;
 }
 
-static tailor_status keep_answers(const screening *self, tailor_screened *out, tailor_error *err)
+static tailor_status keep_answers(const preparation *self, tailor_prepared *out, tailor_error *err)
 {
     const tailor_responses *all = self->responses;
     out->responses = *all;
@@ -157,14 +153,14 @@ static tailor_status keep_answers(const screening *self, tailor_screened *out, t
     return TAILOR_OK;
 }
 
-static size_t group_of(const screening *self, size_t item)
+static size_t group_of(const preparation *self, size_t item)
 {
     while (self->parent[item] != item)
         item = self->parent[item] = self->parent[self->parent[item]];
     return item;
 }
 
-static void join(const screening *self, size_t left, size_t right)
+static void join(const preparation *self, size_t left, size_t right)
 {
     left = group_of(self, left);
     right = group_of(self, right);
@@ -175,7 +171,7 @@ static void join(const screening *self, size_t left, size_t right)
 }
 
 /* Anchors are on one scale already, so they count as joined. */
-static void find_groups(const screening *self, const tailor_responses *kept)
+static void find_groups(const preparation *self, const tailor_responses *kept)
 {
     tailor_calibration *result = self->result;
     size_t anchor = SIZE_MAX;
@@ -194,7 +190,7 @@ static void find_groups(const screening *self, const tailor_responses *kept)
             join(self, kept->answers[i - 1].item, kept->answers[i].item);
 }
 
-static tailor_status check_connected(const screening *self, tailor_error *err)
+static tailor_status check_connected(const preparation *self, tailor_error *err)
 {
     tailor_calibration *result = self->result;
     if (result->groups < 2)
@@ -209,7 +205,7 @@ static tailor_status check_connected(const screening *self, tailor_error *err)
                            "the design is disconnected: its items fall into %zu groups that no "
                            "person joins (%s is in one and %s in another), so the answers cannot "
                            "put them on one scale; add common items or anchors, calibrate each "
-                           "group alone, or give --equivalent-groups if people were assigned to "
+                           "group alone, or give `equivalent-groups` if people were assigned to "
                            "the forms at random",
                            result->groups, names[0].text, names[1].text);
     tailor_calibration_note(result,
@@ -228,7 +224,7 @@ static void start_intercepts(tailor_calibrated_item *entry)
         double count = (double)entry->counts[k] + 0.5;
         above -= count;
         /* Averaging over a standard population flattens a curve of slope 1 by these factors. */
-        if (item->model == TAILOR_PARTIAL_CREDIT)
+        if (tailor_model_of(item)->adjacent)
             item->intercepts[k] = log(((double)entry->counts[k + 1] + 0.5) / count);
         else if (item->link == TAILOR_PROBIT)
             item->intercepts[k] = M_SQRT2 * gsl_cdf_ugaussian_Pinv(above / total);
@@ -266,19 +262,24 @@ static bool is_unanswered(const tailor_calibrated_item *item)
     return item->status == TAILOR_ITEM_UNANSWERED;
 }
 
+static bool is_right_or_wrong(const tailor_calibrated_item *item)
+{
+    return tailor_model_of(&item->item)->most_categories == 2;
+}
+
 static bool is_all_wrong(const tailor_calibrated_item *item)
 {
-    return item->status == TAILOR_ITEM_ALL_LOWEST && item->item.model == TAILOR_BINARY;
+    return item->status == TAILOR_ITEM_ALL_LOWEST && is_right_or_wrong(item);
 }
 
 static bool is_all_right(const tailor_calibrated_item *item)
 {
-    return item->status == TAILOR_ITEM_ALL_HIGHEST && item->item.model == TAILOR_BINARY;
+    return item->status == TAILOR_ITEM_ALL_HIGHEST && is_right_or_wrong(item);
 }
 
 static bool is_constant_rating(const tailor_calibrated_item *item)
 {
-    return item->status > TAILOR_ITEM_UNANSWERED && item->item.model != TAILOR_BINARY;
+    return !tailor_calibrated_item_usable(item) && !is_unanswered(item) && !is_right_or_wrong(item);
 }
 
 static void note_set_aside(tailor_calibration *result, const tailor_calibration_spec *spec)
@@ -298,7 +299,7 @@ static void note_set_aside(tailor_calibration *result, const tailor_calibration_
             result->extreme_people, result->extreme_people > 1 ? "people" : "person");
 }
 
-static tailor_status run(const screening *self, unsigned rules, tailor_screened *screened,
+static tailor_status run(const preparation *self, unsigned rules, tailor_prepared *prepared,
                          tailor_error *err)
 {
     tailor_status status = count_answers(self, err);
@@ -312,30 +313,31 @@ static tailor_status run(const screening *self, unsigned rules, tailor_screened 
             err, TAILOR_ERR_DATA, "nothing to calibrate: no item has two different answers%s",
             self->result->extreme_people > 0 ? " once people with extreme scores are left out"
                                              : "");
-    status = keep_answers(self, screened, err);
+    status = keep_answers(self, prepared, err);
     if (status != TAILOR_OK)
         return status;
     start_estimates(self->result);
     note_set_aside(self->result, self->spec);
-    self->result->groups = rules & TAILOR_SCREEN_KNOWN_ABILITIES ? 1 : 0;
+    self->result->groups = rules & TAILOR_KNOWN_ABILITIES ? 1 : 0;
     if (self->result->groups == 0)
-        find_groups(self, &screened->responses);
+        find_groups(self, &prepared->responses);
     return check_connected(self, err);
 }
 
-tailor_status tailor_screen(const tailor_responses *responses, const tailor_calibration_spec *spec,
-                            unsigned rules, tailor_screened *screened, tailor_calibration **out,
-                            tailor_error *err)
+tailor_status tailor_prepare(const tailor_responses *responses, const tailor_calibration_spec *spec,
+                             unsigned rules, tailor_prepared *prepared, tailor_calibration **out,
+                             tailor_error *err)
 {
-    *screened = (tailor_screened){0};
+    *prepared = (tailor_prepared){0};
     *out = NULL;
     if (spec->dimensions < 0 || spec->dimensions > TAILOR_MAX_DIMENSIONS)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "there can be 1 to %d dimensions",
                            TAILOR_MAX_DIMENSIONS);
-    if (spec->family == TAILOR_FAMILY_GPCM && spec->link == TAILOR_PROBIT)
-        return tailor_fail(
-            err, TAILOR_ERR_DESIGN,
-            "the model gpcm has no probit form; use the logit link or the model grm");
+    const tailor_family_properties *family = tailor_family_of(spec->family);
+    if (spec->link == TAILOR_PROBIT && !tailor_model_properties_of(family->model)->probit)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "the model %s has no probit form; use the logit link or the model grm",
+                           family->name);
     tailor_calibration *result = calloc(1, sizeof *result);
     if (!result)
         return tailor_out_of_memory(err);
@@ -344,16 +346,16 @@ tailor_status tailor_screen(const tailor_responses *responses, const tailor_cali
     result->items = calloc(responses->items + 1, sizeof *result->items);
     bool *extreme = calloc(responses->people + 1, sizeof *extreme);
     size_t *parent = calloc(responses->items + 1, sizeof *parent);
-    screening self = {responses, spec, result, extreme, parent};
+    preparation self = {responses, spec, result, extreme, parent};
     tailor_status status = TAILOR_ERR_MEMORY;
     if (result->items && extreme && parent)
-        status = run(&self, rules, screened, err);
+        status = run(&self, rules, prepared, err);
     else
         tailor_error_set(err, "out of memory");
     free(extreme);
     free(parent);
     if (status != TAILOR_OK) {
-        tailor_screened_release(screened);
+        tailor_prepared_release(prepared);
         tailor_calibration_free(result);
         return status;
     }
@@ -361,9 +363,9 @@ tailor_status tailor_screen(const tailor_responses *responses, const tailor_cali
     return TAILOR_OK;
 }
 
-void tailor_screened_release(tailor_screened *screened)
+void tailor_prepared_release(tailor_prepared *prepared)
 {
-    free(screened->own_starts);
-    free(screened->own_answers);
-    *screened = (tailor_screened){0};
+    free(prepared->own_starts);
+    free(prepared->own_answers);
+    *prepared = (tailor_prepared){0};
 }

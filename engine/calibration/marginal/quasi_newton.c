@@ -1,4 +1,4 @@
-#include "calibration/marginal/climb.h"
+#include "calibration/marginal/quasi_newton.h"
 
 #include "algebra/matrix.h"
 
@@ -7,8 +7,8 @@
 
 enum { MEMORY = 40, MOST_SHORTENINGS = 8 };
 
-struct tailor_climb {
-    tailor_marginal *marginal;
+struct tailor_quasi_newton {
+    tailor_marginal_likelihood *marginal;
     tailor_integrator *integrator;
     size_t size;
     double value;
@@ -20,13 +20,14 @@ struct tailor_climb {
     size_t stored, newest;
 };
 
-tailor_climb *tailor_climb_new(tailor_marginal *marginal, tailor_integrator *integrator)
+tailor_quasi_newton *tailor_quasi_newton_new(tailor_marginal_likelihood *marginal,
+                                             tailor_integrator *integrator)
 {
     tailor_arena *arena = &marginal->arena;
-    tailor_climb *self;
+    tailor_quasi_newton *self;
     if (!TAILOR_TAKE(arena, self, 1))
         return NULL;
-    *self = (tailor_climb){marginal, integrator, .size = marginal->size};
+    *self = (tailor_quasi_newton){marginal, integrator, .size = marginal->size};
     TAILOR_TAKE(arena, self->position, self->size);
     TAILOR_TAKE(arena, self->gradient, self->size);
     TAILOR_TAKE(arena, self->direction, self->size);
@@ -37,7 +38,7 @@ tailor_climb *tailor_climb_new(tailor_marginal *marginal, tailor_integrator *int
     return arena->failed ? NULL : self;
 }
 
-static double evaluate(const tailor_climb *self)
+static double evaluate(const tailor_quasi_newton *self)
 {
     self->integrator->expect(self->integrator);
     tailor_population_store(self->marginal);
@@ -45,7 +46,7 @@ static double evaluate(const tailor_climb *self)
     return tailor_marginal_value(self->marginal, true);
 }
 
-static void settle(tailor_climb *self, double value)
+static void settle(tailor_quasi_newton *self, double value)
 {
     self->value = value;
     for (size_t p = 0; p < self->size; p++)
@@ -54,7 +55,7 @@ static void settle(tailor_climb *self, double value)
 }
 
 /* Replaces the block's part of the direction by C^-1 times it. */
-static void newton_step(const tailor_climb *self, const tailor_block *block)
+static void newton_step(const tailor_quasi_newton *self, const tailor_block *block)
 {
     /* Keeps the step finite where an item's parameters trade off exactly. */
     const double ridge = 1e-7, least = 1e-6;
@@ -73,14 +74,14 @@ static void newton_step(const tailor_climb *self, const tailor_block *block)
         memset(step, 0, n * sizeof *step);
 }
 
-static void add_movable(const tailor_climb *self, double factor, const double *vector)
+static void add_movable(const tailor_quasi_newton *self, double factor, const double *vector)
 {
     for (size_t p = 0; p < self->size; p++)
         self->direction[p] += factor * vector[p] * self->movable[p];
 }
 
 /* The two-loop recursion of L-BFGS, among the movable parameters. */
-static void choose_direction(const tailor_climb *self)
+static void choose_direction(const tailor_quasi_newton *self)
 {
     size_t n = self->size;
     double curvatures[MEMORY], shares[MEMORY];
@@ -105,7 +106,7 @@ static void choose_direction(const tailor_climb *self)
     }
 }
 
-double tailor_climb_restart(tailor_climb *self)
+double tailor_quasi_newton_restart(tailor_quasi_newton *self)
 {
     double value = evaluate(self);
     for (size_t p = 0; p < self->size; p++)
@@ -117,7 +118,7 @@ double tailor_climb_restart(tailor_climb *self)
 }
 
 /* Holds each parameter that the push would move past its bound. Returns whether any was new. */
-static bool hold_at_bounds(const tailor_climb *self, const double *push)
+static bool hold_at_bounds(const tailor_quasi_newton *self, const double *push)
 {
     bool held = false;
     for (size_t p = 0; p < self->size; p++) {
@@ -132,9 +133,9 @@ static bool hold_at_bounds(const tailor_climb *self, const double *push)
 }
 
 /* Each block is cut short by itself, so that one wild item does not hold back the rest. */
-static void limit_direction(const tailor_climb *self)
+static void limit_direction(const tailor_quasi_newton *self)
 {
-    const tailor_marginal *marginal = self->marginal;
+    const tailor_marginal_likelihood *marginal = self->marginal;
     for (size_t b = 0; b <= marginal->fit->count; b++) {
         double *step = self->direction + marginal->blocks[b].first;
         double reach = marginal->blocks[b].size > 0 ? tailor_marginal_reach(marginal, b, step) : 1;
@@ -143,7 +144,7 @@ static void limit_direction(const tailor_climb *self)
     }
 }
 
-double tailor_climb_plan(tailor_climb *self)
+double tailor_quasi_newton_plan(tailor_quasi_newton *self)
 {
     for (;;) {
         for (size_t p = 0; p < self->size; p++)
@@ -160,7 +161,7 @@ double tailor_climb_plan(tailor_climb *self)
     }
 }
 
-static bool move(const tailor_climb *self, double length)
+static bool move(const tailor_quasi_newton *self, double length)
 {
     for (size_t p = 0; p < self->size; p++) {
         const tailor_free_parameter *parameter = &self->marginal->parameters[p];
@@ -175,7 +176,7 @@ static bool move(const tailor_climb *self, double length)
     return tailor_marginal_set(self->marginal, self->trial);
 }
 
-static void remember(tailor_climb *self)
+static void remember(tailor_quasi_newton *self)
 {
     self->newest = (self->newest + 1) % MEMORY;
     self->stored += self->stored < MEMORY;
@@ -185,7 +186,7 @@ static void remember(tailor_climb *self)
     }
 }
 
-static double search_line(tailor_climb *self)
+static double search_line(tailor_quasi_newton *self)
 {
     double slope = tailor_dot(self->gradient, self->direction, self->size), length = 1;
     double noise = self->integrator->noise * fabs(self->value);
@@ -209,16 +210,16 @@ static double search_line(tailor_climb *self)
         length *= fmax(0.1, length * slope / (2 * (length * slope - rise)));
     }
     tailor_marginal_set(self->marginal, self->position);
-    tailor_climb_restart(self);
+    tailor_quasi_newton_restart(self);
     return 0;
 }
 
-double tailor_climb_step(tailor_climb *self)
+double tailor_quasi_newton_step(tailor_quasi_newton *self)
 {
     double rise = search_line(self);
     if (rise > 0 || self->stored == 0)
         return rise;
     self->stored = 0;
-    tailor_climb_plan(self);
+    tailor_quasi_newton_plan(self);
     return search_line(self);
 }

@@ -1,6 +1,6 @@
-#include "diagnostics/sharpness.h"
+#include "calibration/common/sharpness.h"
 
-#include "calibration/joint/binomial.h"
+#include "calibration/common/binomial.h"
 
 #include <math.h>
 

@@ -1,16 +1,16 @@
 /* The first step of every calibration method: check the answers, and set aside the items and
  * people that have no finite estimate. */
-#ifndef TAILOR_CALIBRATION_COMMON_SCREEN_H
-#define TAILOR_CALIBRATION_COMMON_SCREEN_H
+#ifndef TAILOR_CALIBRATION_COMMON_PREPARATION_H
+#define TAILOR_CALIBRATION_COMMON_PREPARATION_H
 
 #include "tailor/calibrate.h"
 
 enum {
     /* Also leave out people with the lowest or highest possible score, and repeat with the items
      * until neither is left, as joint maximum likelihood needs. */
-    TAILOR_SCREEN_EXTREME_PEOPLE = 1,
+    TAILOR_DROP_EXTREME_PEOPLE = 1,
     /* Abilities are given, so the design need not be connected. */
-    TAILOR_SCREEN_KNOWN_ABILITIES = 2,
+    TAILOR_KNOWN_ABILITIES = 2,
 };
 
 typedef struct {
@@ -19,15 +19,15 @@ typedef struct {
     tailor_responses responses;
     size_t *own_starts;
     tailor_answer *own_answers;
-} tailor_screened;
+} tailor_prepared;
 
 /* Starts a result: each item's status, counts, model and categories, with a slope of 1 and
  * intercepts that match its proportions (or its anchor); NAN errors; a standard population; the
  * numbers of people; and a note on whatever was set aside. On failure nothing is left to free. */
-tailor_status tailor_screen(const tailor_responses *responses, const tailor_calibration_spec *spec,
-                            unsigned rules, tailor_screened *screened, tailor_calibration **out,
-                            tailor_error *err);
-void tailor_screened_release(tailor_screened *screened);
+tailor_status tailor_prepare(const tailor_responses *responses, const tailor_calibration_spec *spec,
+                             unsigned rules, tailor_prepared *prepared, tailor_calibration **out,
+                             tailor_error *err);
+void tailor_prepared_release(tailor_prepared *prepared);
 
 /* Adds a sentence to the result's notes, unless memory has run out. */
 __attribute__((format(printf, 2, 3))) void tailor_calibration_note(tailor_calibration *calibration,

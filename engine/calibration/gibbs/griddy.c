@@ -1,13 +1,14 @@
-/* The default sampler. A sweep draws every ability exactly from its posterior on an evenly spaced
- * grid, draws each item from its counts of right and wrong answers at the nodes, and then moves
- * along the ridges of location and scale, which such alternation crosses slowly.
+/* The default sampler, a griddy Gibbs sampler (Ritter and Tanner 1992). A sweep draws every ability
+ * exactly from its posterior on an evenly spaced grid, draws each item from its counts of right and
+ * wrong answers at the nodes, and then moves along the ridges of location and scale, which such
+ * alternation crosses slowly.
  *
  * The items' stationary distribution is their posterior with abilities integrated out by the
  * trapezoidal rule, whose error falls as exp(-2 pi^2 (SD / spacing)^2) for a person whose posterior
  * has that SD. The grid is offset at random on each sweep, which averages the remainder out. */
+#include "calibration/common/sharpness.h"
 #include "calibration/gibbs/chain.h"
 #include "calibration/gibbs/kernels.h"
-#include "diagnostics/sharpness.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ enum { RESIZE_EVERY = 50, CACHE_LINE = 64 };
 
 typedef struct {
     const tailor_sampling_kernels *kernels;
-    tailor_grid grid;
+    tailor_ability_grid grid;
     double theta[TAILOR_MAX_NODES], prior[TAILOR_MAX_NODES], people[TAILOR_MAX_NODES];
     tailor_item_tuning *tuning;
     double anchor_step;
@@ -37,9 +38,9 @@ static bool resize(const tailor_chain *chain, grid_workspace *self, double wides
     free(self->grid.likelihood);
     double *memory = aligned_alloc(CACHE_LINE, 2 * cells * sizeof *memory);
     self->kernels = TAILOR_KERNELS(tailor_sampling, tailor_isa_best());
-    self->grid = (tailor_grid){&target->patterns, nodes,  self->theta,
-                               self->prior,       memory, memory ? memory + cells : NULL,
-                               self->people};
+    self->grid = (tailor_ability_grid){&target->patterns, nodes,  self->theta,
+                                       self->prior,       memory, memory ? memory + cells : NULL,
+                                       self->people};
     return memory != NULL;
 }
 
@@ -64,7 +65,7 @@ static void lay_grid(const tailor_chain *chain, grid_workspace *self, double off
 
 static void draw_abilities(tailor_chain *chain, const grid_workspace *self)
 {
-    size_t people = chain->target->screened->people;
+    size_t people = chain->target->prepared->people;
     double uniforms[TAILOR_GENERATOR_BATCH];
     for (size_t first = 0; first < people; first += TAILOR_GENERATOR_BATCH) {
         size_t count =
@@ -75,9 +76,9 @@ static void draw_abilities(tailor_chain *chain, const grid_workspace *self)
     self->kernels->collect(&self->grid);
 }
 
-static tailor_moments ability_moments(const grid_workspace *self)
+static tailor_weighted_moments ability_moments(const grid_workspace *self)
 {
-    tailor_moments moments = {0};
+    tailor_weighted_moments moments = {0};
     for (size_t node = 0; node < self->grid.nodes; node++)
         tailor_moments_add(&moments, self->theta[node], self->people[node]);
     return moments;
@@ -118,7 +119,7 @@ static bool grid_begin(tailor_chain *chain)
         return false;
     for (size_t item = 0; item < items; item++)
         self->tuning[item] = (tailor_item_tuning){.angles = {1, 1}};
-    self->anchor_step = 1 / sqrt((double)chain->target->screened->people);
+    self->anchor_step = 1 / sqrt((double)chain->target->prepared->people);
     return true;
 }
 
