@@ -87,7 +87,9 @@ static tailor_status normalise(const tailor_option *option, const char *value, c
         if (check_number(option, value, err) != TAILOR_OK)
             return TAILOR_ERR_DESIGN;
     } else if (option->kind == TAILOR_OPTION_CHOICE || option->kind == TAILOR_OPTION_SWITCH) {
-        bool is_switch = option->kind == TAILOR_OPTION_SWITCH;
+        /* A switch may list a third word, such as "auto". */
+        bool is_switch = option->kind == TAILOR_OPTION_SWITCH &&
+                         find_word(option->placeholder, value, &value) < 0;
         const char *words = is_switch ? "no|yes|false|true|off|on|0|1" : option->placeholder;
         int position = find_word(words, value, &value);
         if (position < 0)

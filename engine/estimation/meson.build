@@ -3,6 +3,7 @@ engine_sources += files(
   'grid.c',
   'peak.c',
   'posterior.c',
+  'profile.c',
   'scorer.c',
   'scores.c',
   'tables.c',

@@ -24,7 +24,7 @@ tailor_outcome exam_outcome_make(const tailor_bank *bank, const tailor_answer *a
         outcome.length += answers[i].category != TAILOR_UNSCORED;
     for (int i = 0; outcome.dimensions > 1 && i < outcome.dimensions; i++) {
         outcome.traits[i] = profile->theta[i];
-        outcome.trait_errors[i] = sqrt(profile->covariance[i * outcome.dimensions + i]);
+        outcome.trait_errors[i] = tailor_profile_se(profile, i);
     }
     outcome.fit = tailor_person_fit(bank, answers, count, outcome.traits);
     return outcome;

@@ -83,7 +83,7 @@ static void read_ending(const run *job, tailor_test *test, ending *end)
     tailor_test_profile(test, &profile);
     for (int m = 0; m < profile.dimensions; m++) {
         end->theta[m] = profile.theta[m];
-        end->se[m] = sqrt(profile.covariance[m * profile.dimensions + m]);
+        end->se[m] = tailor_profile_se(&profile, m);
     }
 }
 

@@ -68,7 +68,7 @@ static void stepped(void *context, int thread, tailor_test *test)
         tailor_test_profile(test, &profile);
         for (size_t m = 0; m < sweep->traits; m++) {
             now->traits[m].theta = profile.theta[m];
-            now->traits[m].se = sqrt(profile.covariance[m * sweep->traits + m]);
+            now->traits[m].se = tailor_profile_se(&profile, (int)m);
         }
     }
     now->decision = (int8_t)(length ? tailor_design_classify(job->design, estimate.theta)

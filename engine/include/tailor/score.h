@@ -32,6 +32,14 @@ typedef struct {
     double covariance[TAILOR_MAX_DIMENSIONS * TAILOR_MAX_DIMENSIONS];
 } tailor_profile;
 
+double tailor_profile_se(const tailor_profile *profile, int trait);
+/* Whether any scored answer is to an item that has a slope on this trait. */
+bool tailor_answers_measure(const tailor_bank *bank, const tailor_answer *answers, size_t count,
+                            int trait);
+/* With several traits, the content area of the items whose steepest slope is on this one, if they
+ * share an area that no other item has. Otherwise NULL. */
+const char *tailor_trait_name(const tailor_bank *bank, int trait);
+
 /* A workspace for one thread. */
 typedef struct tailor_scorer tailor_scorer;
 

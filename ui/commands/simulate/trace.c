@@ -65,7 +65,7 @@ static void add_steps(ui_report *report, const tailor_bank *bank, const sim_trac
         double value = NAN, se[TAILOR_MAX_DIMENSIONS] = {0};
         g_autofree char *why = explain(bank, step, &value);
         for (int m = 0; m < traits; m++)
-            se[m] = sqrt(step->after.covariance[m * traits + m]);
+            se[m] = tailor_profile_se(&step->after, m);
         ui_table_add(table, ui_count(i + 1));
         ui_table_add(table, ui_number(step->aim, 3));
         ui_table_add(table, ui_text(tailor_bank_labels(bank, step->answer.item)->id));
