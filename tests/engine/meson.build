@@ -18,6 +18,7 @@ python_tests += [
   'engine/calibration/test_guards',
   'engine/calibration/test_joint',
   'engine/calibration/test_loop',
+  'engine/calibration/test_mirt',
   'engine/calibration/test_one_dimension',
   'engine/calibration/test_reference',
   'engine/diagnostics/test_checks',

@@ -10,8 +10,8 @@ SHARES = "Audio1=10,Audio2=20,Written1=20,Written2=20,Written3=30"
 
 
 @pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "progressive"])
-def test_the_cap_holds_on_the_workload_bank(tailor, shared, method):
-    options = [shared / "workloads" / "bank-3pl-1000.csv", "--exposure", method,
+def test_the_cap_holds_on_a_large_bank(tailor, method):
+    options = [generate(tailor, "--items", 1000), "--exposure", method,
                "--max-exposure", 0.15, "--examinees", 30000]
     result = tailor.json("simulate", *options, "--threads", 1)
     assert 0.14 < result["max_exposure"] <= 0.16

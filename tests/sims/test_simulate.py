@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 from sims.banks import column, generate, rows
+from support.program import REFERENCE
 
 FILES = ["examinees.csv", "items.csv", "conditional.csv", "report.html"]
 
 
 @pytest.mark.parametrize("isa", ["avx512", "avx2", "portable"])
 @pytest.mark.parametrize("case", ["2pl-ml", "3pl-eap", "grm-map"])
-def test_whole_tests_match_catr(tailor, shared, case, isa):
-    prefix = shared / "reference" / f"path-{case}"
+def test_whole_tests_match_catr(tailor, case, isa):
+    prefix = REFERENCE / f"path-{case}"
     tailor("simulate", f"{prefix}-bank.csv", "--responses", f"{prefix}-responses.csv",
            "--estimator", case.split("-")[1], "--se", 0.35, "--min-items", 3, "--max-items", 25,
            "--max-step", 8, "--out", "run", env={"TAILOR_ISA": isa})

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[2]
+REFERENCE = ROOT / "tests" / "reference"
 PROGRAM = Path(os.environ.get("TAILOR_PROGRAM", ROOT / "build" / "tailor")).absolute()
 
 

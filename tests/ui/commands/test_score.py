@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from support.program import REFERENCE
 from ui.cli.inputs import B3, many_answers, write
 
 CASES = ["2pl", "3pl", "4pl", "gpcm", "grm", "peaks", "sharp"]
@@ -32,7 +33,7 @@ def near(theta, se):
 @pytest.mark.parametrize("case", CASES)
 def test_reference_case(tailor, case):
     """Synthetic cases scored by catR 3.17 or, where there can be several peaks, a dense search."""
-    stem = Path(__file__).parent / "reference" / f"score-{case}"
+    stem = REFERENCE / f"score-{case}"
     with open(f"{stem}-expected.csv") as file:
         expected = list(csv.DictReader(file))
     assert expected

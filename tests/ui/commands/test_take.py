@@ -8,6 +8,7 @@ import pytest
 from itembank.exam.exams import (EXAM, Host, always, answering, fixed, ids, pick, question,
                                  questions, sit, sql, steps, store, three_questions,
                                  turn_back_clock, write_answers)
+from support.program import REFERENCE
 
 DESIGNS = {
     "default": [],
@@ -42,12 +43,12 @@ def test_live_sessions_equal_simulated_ones(tailor, design):
 
 
 @pytest.mark.parametrize("case", ["2pl-ml", "3pl-eap", "grm-map"])
-def test_live_sessions_follow_catr(tailor, shared, case):
+def test_live_sessions_follow_catr(tailor, case):
     def rows(part):
-        with open(shared / f"reference/path-{case}-{part}.csv") as file:
+        with open(REFERENCE / f"path-{case}-{part}.csv") as file:
             return list(csv.DictReader(file))
 
-    tailor("bank", "import", EXAM, shared / f"reference/path-{case}-bank.csv", "--estimator",
+    tailor("bank", "import", EXAM, REFERENCE / f"path-{case}-bank.csv", "--estimator",
            case.split("-")[1], "--se", 0.35, "--min-items", 3, "--max-items", 25, "--max-step", 8)
     for answers, expected in list(zip(rows("responses"), rows("expected")))[:8]:
         asked, result = sit(answers["id"], lambda event: {"choice": int(answers[event["id"]]) + 1})
