@@ -1,18 +1,25 @@
 #include "loop/test.h"
 
 #include "stopping/stopping.h"
+#include "tailor/exposure.h"
+#include "tailor/room.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-tailor_status tailor_test_new(const tailor_design *design, tailor_test **out, tailor_error *err)
+/* The selector's tables and scratch lie behind pointers, so a copy of it shares them. */
+static bool borrow_tables(tailor_test *test, const tailor_test *host)
 {
-    *out = NULL;
-    if (!design)
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "the design is NULL");
-    if (design->exposure.method == TAILOR_EXPOSURE_SYMPSON_HETTER && !design->exposure.gates_given)
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "exposure = sympson-hetter needs its gates derived first");
+    tailor_tables_clear(&test->evidence.tables);
+    test->evidence.tables = host->evidence.tables;
+    test->selector = host->selector;
+    test->borrows_tables = true;
+    return tailor_pool_init(&test->selector.pool, test->design);
+}
+
+static tailor_status make_test(const tailor_design *design, const tailor_test *host,
+                               tailor_test **out, tailor_error *err)
+{
     tailor_test *test = calloc(1, sizeof *test);
     if (!test)
         return tailor_out_of_memory(err);
@@ -24,7 +31,7 @@ tailor_status tailor_test_new(const tailor_design *design, tailor_test **out, ta
     test->profiles = traits > 1 ? calloc(longest + 1, sizeof *test->profiles) : NULL;
     if (!test->steps || !test->aims || !test->answers || (traits > 1 && !test->profiles) ||
         !tailor_evidence_init(&test->evidence, design, longest, true) ||
-        !tailor_selector_init(&test->selector, design)) {
+        !(host ? borrow_tables(test, host) : tailor_selector_init(&test->selector, design))) {
         tailor_test_free(test);
         return tailor_out_of_memory(err);
     }
@@ -33,10 +40,31 @@ tailor_status tailor_test_new(const tailor_design *design, tailor_test **out, ta
     return TAILOR_OK;
 }
 
+tailor_status tailor_test_new(const tailor_design *design, tailor_test **out, tailor_error *err)
+{
+    *out = NULL;
+    if (!design)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "the design is NULL");
+    if (design->exposure.method == TAILOR_EXPOSURE_SYMPSON_HETTER && !design->exposure.gates_given)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "exposure = sympson-hetter needs its gates derived first");
+    return make_test(design, NULL, out, err);
+}
+
+tailor_status tailor_test_new_beside(const tailor_test *host, tailor_test **out, tailor_error *err)
+{
+    *out = NULL;
+    return make_test(host->design, host, out, err);
+}
+
 void tailor_test_free(tailor_test *test)
 {
     if (!test)
         return;
+    if (test->borrows_tables) {
+        test->evidence.tables = (tailor_tables){0};
+        test->selector = (tailor_selector){.pool = test->selector.pool};
+    }
     tailor_evidence_clear(&test->evidence);
     tailor_selector_clear(&test->selector);
     free(test->steps);
@@ -261,12 +289,17 @@ tailor_stop tailor_test_stop_reason(const tailor_test *test)
 
 unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule)
 {
-    if (rule == TAILOR_RELAX_AREA_MINIMUM)
-        return test->stop == TAILOR_STOP_NONE
-                   ? 0
-                   : (unsigned)tailor_pool_shortfall(&test->selector.pool);
+    static size_t (*const LACKING[TAILOR_RELAX_COUNT])(const tailor_pool *) = {
+        [TAILOR_RELAX_SHARE] = tailor_pool_share_shortfall,
+        [TAILOR_RELAX_AREA_MINIMUM] = tailor_pool_shortfall,
+        [TAILOR_RELAX_PASSAGE] = tailor_pool_passage_shortfall,
+    };
+    if ((unsigned)rule >= TAILOR_RELAX_COUNT)
+        return 0;
+    if (LACKING[rule])
+        return test->stop == TAILOR_STOP_NONE ? 0 : (unsigned)LACKING[rule](&test->selector.pool);
     unsigned count = 0;
-    for (size_t i = 0; (unsigned)rule < TAILOR_RELAX_COUNT && i < test->length; i++)
+    for (size_t i = 0; i < test->length; i++)
         count += test->steps[i].choice.relaxed >> rule & 1U;
     return count;
 }
@@ -274,10 +307,15 @@ unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule)
 const char *tailor_relaxation_name(tailor_relaxation rule)
 {
     static const char *const NAMES[] = {
-        [TAILOR_RELAX_SHARE] = "content_share",
-        [TAILOR_RELAX_SEEN] = "seen_before",
-        [TAILOR_RELAX_EXPOSURE] = "exposure",
-        [TAILOR_RELAX_AREA_MINIMUM] = "area_minimum",
+        [TAILOR_RELAX_SHARE] = "content_share",   [TAILOR_RELAX_SEEN] = "seen_before",
+        [TAILOR_RELAX_EXPOSURE] = "exposure",     [TAILOR_RELAX_AREA_MINIMUM] = "area_minimum",
+        [TAILOR_RELAX_PASSAGE] = "whole_passage",
     };
     return (unsigned)rule < TAILOR_RELAX_COUNT ? NAMES[rule] : NULL;
+}
+
+bool tailor_design_may_relax(const tailor_design *design)
+{
+    return tailor_design_has_cap(design) || design->content.has_area_rules ||
+           design->content.passage_of;
 }

@@ -25,6 +25,7 @@ struct tailor_test {
     tailor_profile *profiles; /* per step; NULL with one trait */
     tailor_answer *answers;
     tailor_stop stop;
+    bool borrows_tables;
 };
 
 static inline const tailor_step *tailor_test_now(const tailor_test *test)

@@ -2,6 +2,7 @@ sims_sources += files(
   'groups.c',
   'pairing.c',
   'population.c',
+  'room.c',
   'run.c',
   'sums.c',
   'trace.c',

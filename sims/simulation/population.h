@@ -7,7 +7,7 @@
 #include "tailor/exposure.h"
 #include "tailor/inspect.h"
 
-enum { SIM_MAX_BANDS = 101 };
+enum { SIM_MAX_BANDS = 101, SIM_MAX_ROOM = 10000 };
 
 typedef enum { SIM_DRAWN, SIM_GRID, SIM_LISTED } sim_source;
 
@@ -16,6 +16,7 @@ typedef struct {
     size_t count;
     uint64_t seed;
     sim_source source;
+    size_t room; /* how many sit at once, up to SIM_MAX_ROOM; 0 is the same as 1 */
 
     size_t traits;
     tailor_draw distribution; /* drawn */

@@ -212,7 +212,7 @@ static void merge(sim_result *result, const sim_result *counts)
 }
 
 /* Returns how many examinees a batch may hold. */
-static size_t prepare_records(run *job)
+static size_t prepare_records(run *job, size_t room)
 {
     const sim_result *result = job->result;
     size_t bytes = sizeof(sim_member) + result->traits * sizeof(double);
@@ -220,7 +220,7 @@ static size_t prepare_records(run *job)
         return MIN(BATCH_BYTES / bytes, SIM_MOST_TERMS);
     size_t items = job->sink->wants_items ? result->longest : 0;
     bytes += sizeof(sim_record) + 3 * result->traits * sizeof(double) + items * sizeof *job->items;
-    size_t size = MIN(BATCH_BYTES / bytes, result->examinees);
+    size_t size = MAX(MIN(BATCH_BYTES / bytes, result->examinees), room);
     job->records = g_new(sim_record, size);
     job->numbers = g_new(double, size * 3 * result->traits);
     job->items = g_new(tailor_item_id, size * items);
@@ -242,7 +242,7 @@ tailor_status sim_run(const tailor_design *design, const sim_population *populat
         .sink = sink,
         .result = result_new(design, population),
         .has_cuts = tailor_design_cuts(design, &cuts) > 0,
-        .may_relax = tailor_design_has_cap(design) || tailor_design_has_area_rules(design),
+        .may_relax = tailor_design_may_relax(design),
         .threads = sim_walker_threads(walker),
     };
     job.tallies = g_new0(tally, (size_t)job.threads);
@@ -254,7 +254,7 @@ tailor_status sim_run(const tailor_design *design, const sim_population *populat
     sim_visitor visitor = {.context = &job,
                            .finished = finished,
                            .batch_done = batch_done,
-                           .batch_size = prepare_records(&job),
+                           .batch_size = prepare_records(&job, sim_room_size(design, population)),
                            .progress = progress,
                            .stage = "Simulating"};
     status = sim_walk(walker, population, &visitor, err);

@@ -54,8 +54,8 @@ bool sim_report_progress(sim_walker *walker, const sim_worker *worker, size_t fi
     return !__atomic_load_n(&walker->cancelled, __ATOMIC_RELAXED);
 }
 
-static int answer_of(const sim_walker *walker, const sim_worker *worker, const sim_member *member,
-                     tailor_item_id item)
+int sim_answer(const sim_walker *walker, const sim_worker *worker, const sim_member *member,
+               tailor_item_id item)
 {
     if (walker->population->responses)
         return worker->replayed[item];
@@ -70,7 +70,7 @@ void sim_finish_alone(const sim_walker *walker, sim_worker *worker, const sim_me
                       tailor_item_id item)
 {
     for (; item != TAILOR_NO_ITEM && worker->status == TAILOR_OK; item = sim_next(walker, worker))
-        sim_respond(worker, item, answer_of(walker, worker, member, item));
+        sim_respond(worker, item, sim_answer(walker, worker, member, item));
     sim_finished(walker, worker, member, 1);
 }
 
@@ -89,8 +89,8 @@ static void load_answers(const sim_walker *walker, sim_worker *worker, size_t pe
             tailor_test_withhold(worker->test, item);
 }
 
-static void test_one(const sim_walker *walker, sim_worker *worker, const sim_member *member,
-                     const float *gates)
+void sim_start(const sim_walker *walker, sim_worker *worker, const sim_member *member,
+               const float *gates)
 {
     size_t index = walker->batch.first + member->place;
     tailor_examinee examinee = sim_population_examinee(walker->population, index);
@@ -98,6 +98,12 @@ static void test_one(const sim_walker *walker, sim_worker *worker, const sim_mem
     tailor_test_reset(worker->test, &examinee);
     if (walker->population->responses)
         load_answers(walker, worker, index);
+}
+
+static void test_one(const sim_walker *walker, sim_worker *worker, const sim_member *member,
+                     const float *gates)
+{
+    sim_start(walker, worker, member, gates);
     sim_finish_alone(walker, worker, member, sim_next(walker, worker));
 }
 
@@ -172,21 +178,29 @@ static tailor_status outcome(const sim_walker *walker, tailor_error *err)
     return walker->cancelled ? tailor_fail(err, TAILOR_ERR_CANCELLED, "interrupted") : TAILOR_OK;
 }
 
+size_t sim_room_size(const tailor_design *design, const sim_population *population)
+{
+    return tailor_design_has_cap(design) ? MAX(MIN(population->room, population->count), 1) : 1;
+}
+
 static tailor_status walk_batches(sim_walker *walker, tailor_exposure *exposure, tailor_error *err)
 {
     const sim_population *population = walker->population;
     const sim_visitor *visitor = walker->visitor;
-    size_t size = MIN(visitor->batch_size, population->count);
+    size_t room = visitor->gates ? 1 : sim_room_size(walker->design, population);
+    size_t size = MIN(MAX(visitor->batch_size / room, 1) * room, population->count);
     g_autofree sim_member *members = g_new(sim_member, size);
     walker->members = members;
     g_autofree double *abilities = walker->traits > 1 ? g_new(double, size * walker->traits) : NULL;
-    bool alike = !population->responses && !population->prior_sds && !exposure;
+    bool alike = !population->responses && !population->prior_sds && !exposure && room == 1;
     walker->period = alike ? tailor_design_period(walker->design) : 0;
     for (size_t first = 0; first < population->count; first += size) {
         walker->batch = (sim_batch){first, MIN(size, population->count - first), abilities};
         enrol(walker, abilities);
         if (walker->period > 0)
             sim_walk_groups(walker);
+        else if (room > 1)
+            sim_walk_rooms(walker, exposure);
         else if (!visitor->gates && exposure && tailor_design_shares_exposure(walker->design))
             walk_sharing_exposure(walker, exposure);
         else

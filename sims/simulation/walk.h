@@ -2,7 +2,8 @@
  *
  * Under a design without chance, examinees who have answered alike so far are at the same point of
  * the same test. They then travel as a group, which splits at each item by their answers, so that
- * each estimate and each choice of item is computed once. Otherwise they go one at a time. */
+ * each estimate and each choice of item is computed once. Otherwise they go one at a time,
+ * or a room at a time where people who sit together must share an exposure cap. */
 #ifndef TAILOR_SIMS_SIMULATION_WALK_H
 #define TAILOR_SIMS_SIMULATION_WALK_H
 
@@ -36,6 +37,7 @@ typedef struct {
     tailor_exposure *exposure;
     const tailor_progress *progress;
     const char *stage;
+    size_t followed; /* in a room, stepped is called only for this examinee */
 } sim_visitor;
 
 /* Keeps the tables that its threads have built from one walk to the next. */
@@ -44,6 +46,9 @@ typedef struct sim_walker sim_walker;
 tailor_status sim_walker_new(const tailor_design *design, sim_walker **out, tailor_error *err);
 void sim_walker_free(sim_walker *walker);
 int sim_walker_threads(const sim_walker *walker);
+
+/* How many examinees affect each other's tests by sitting together: 1 without a cap. */
+size_t sim_room_size(const tailor_design *design, const sim_population *population);
 
 tailor_status sim_walk(sim_walker *walker, const sim_population *population,
                        const sim_visitor *visitor, tailor_error *err);

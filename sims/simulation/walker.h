@@ -85,6 +85,13 @@ static inline size_t sim_cohort_start(const sim_walker *walker, size_t remainder
 /* Takes one examinee from wherever the worker's test stands to its end, starting with item. */
 void sim_finish_alone(const sim_walker *walker, sim_worker *worker, const sim_member *member,
                       tailor_item_id item);
+/* Puts a test at this member's start. */
+void sim_start(const sim_walker *walker, sim_worker *worker, const sim_member *member,
+               const float *gates);
+int sim_answer(const sim_walker *walker, const sim_worker *worker, const sim_member *member,
+               tailor_item_id item);
+/* Takes the whole batch through, a room at a time. exposure is NULL unless the gates move. */
+void sim_walk_rooms(sim_walker *walker, tailor_exposure *exposure);
 /* Takes the whole batch through in groups. */
 void sim_walk_groups(sim_walker *walker);
 /* Counts finished examinees, and returns whether to go on. */

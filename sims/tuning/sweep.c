@@ -272,9 +272,14 @@ static tailor_status walk(sweeper *job, const sim_population *population,
         status = tailor_exposure_new(job->design, &fixed, err);
     if (status == TAILOR_OK) {
         size_t path_size = (job->sweep->longest + 1) * job->point_size;
-        sim_visitor visitor = {
-            job,          stepped, finished, batch_done,     BATCH_BYTES / path_size,
-            fixed->gates, NULL,    progress, "Pricing rules"};
+        sim_visitor visitor = {.context = job,
+                               .stepped = stepped,
+                               .finished = finished,
+                               .batch_done = batch_done,
+                               .batch_size = BATCH_BYTES / path_size,
+                               .gates = fixed->gates,
+                               .progress = progress,
+                               .stage = "Pricing rules"};
         job->threads = sim_walker_threads(walker);
         job->slots =
             MIN(visitor.batch_size, population->count) + (size_t)job->threads * SLOTS_AT_A_TIME + 1;

@@ -1,6 +1,7 @@
 /* Exposure state that examinees share. A gate is the probability that an item is open to an
  * examinee whose estimate lies in an ability band. Sympson-Hetter's gates are fixed in the design;
- * the eligibility and progressive methods move theirs as tests finish. */
+ * the eligibility and progressive methods move theirs as tests finish. tailor/room.h holds the cap
+ * among tests that have not. */
 #ifndef TAILOR_EXPOSURE_H
 #define TAILOR_EXPOSURE_H
 
@@ -33,9 +34,27 @@ void tailor_exposure_free(tailor_exposure *exposure);
 
 /* Counts a finished test. */
 void tailor_exposure_record(tailor_exposure *exposure, const tailor_test *test);
+/* The same for a store that has only a test's record: counts a test that ended at this estimate,
+ * and returns the band in which its items are to be added to given. */
+size_t tailor_exposure_count_test(tailor_exposure *exposure, const tailor_design *design,
+                                  double theta);
+/* Counts an item that a test passed over, as its room had seen enough of it. */
+void tailor_exposure_count_passed_over(tailor_exposure *exposure, size_t band, tailor_item_id item);
+
+/* Counts that were kept under another bank or design. */
+typedef struct {
+    const tailor_exposure *counts;
+    const tailor_item_id *position_of; /* per item: its place in counts, or TAILOR_NO_ITEM */
+    bool same_bands, same_gates;       /* whether the designs agree on those two options */
+} tailor_exposure_source;
+
+/* Adds them to this design's counts. Update the gates afterwards. */
+void tailor_exposure_carry(tailor_exposure *exposure, const tailor_design *design,
+                           const tailor_exposure_source *source);
+
 /* The first count of tests above this one at which the gates move. */
 uint64_t tailor_exposure_next_update(uint64_t tests);
-/* Moves the gates. Call it when tests reaches the count that tailor_exposure_next_update gave. */
+/* Moves the gates. Call it once tests has reached what tailor_exposure_next_update gave. */
 void tailor_exposure_update(tailor_exposure *exposure, const tailor_design *design);
 
 /* For simulators that count on several threads: moves part's counts into exposure. */

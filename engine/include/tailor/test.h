@@ -36,10 +36,13 @@ typedef enum {
     TAILOR_RELAX_SEEN,
     TAILOR_RELAX_EXPOSURE,
     TAILOR_RELAX_AREA_MINIMUM,
+    TAILOR_RELAX_PASSAGE, /* yields only to a limit on length or on an area, or to the clock */
     TAILOR_RELAX_COUNT
 } tailor_relaxation;
 
 const char *tailor_relaxation_name(tailor_relaxation rule);
+/* Whether the design has a rule that can give way on a first attempt. */
+bool tailor_design_may_relax(const tailor_design *design);
 
 /* All zeros is a valid examinee, and NULL stands for that one. */
 typedef struct {
@@ -85,7 +88,8 @@ const tailor_answer *tailor_test_answers(const tailor_test *test);
 tailor_stop tailor_test_stop_reason(const tailor_test *test);
 /* How many cuts the examinee has passed (one cut: 1 is a pass); -1 if the design has none. */
 int tailor_test_decision(const tailor_test *test);
-/* For how many items this rule gave way; for the minimums, how many the finished test lacks. */
+/* For how many items this rule gave way. For shares, minimums and passages it is how many items the
+ * finished test lacks, and 0 until then. */
 unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule);
 
 /* The decision on an estimate alone, as at the length cap: a tie with a cut passes it. */

@@ -87,6 +87,29 @@ static void set_bar(tailor_pool *pool, tailor_item_id item, uint8_t bar, bool ba
     pool->bars[item] = (uint8_t)(barred ? pool->bars[item] | bar : pool->bars[item] & ~bar);
 }
 
+/* A draw this high shuts every gate, and ranks the item behind those that chance has closed. */
+static const float PASSED_OVER = 1e7F;
+
+bool tailor_pool_was_passed_over(const tailor_pool *pool, tailor_item_id item)
+{
+    return pool->draws[item] >= PASSED_OVER;
+}
+
+void tailor_pool_pass_over(tailor_pool *pool, tailor_item_id item)
+{
+    const tailor_content_rules *content = &pool->design->content;
+    uint32_t passage = content->passage_of ? content->passage_of[item] : TAILOR_NO_PASSAGE;
+    const uint32_t *member = &item, *end = member + 1;
+    if (passage != TAILOR_NO_PASSAGE) {
+        member = content->passages.members + content->passages.starts[passage];
+        end = content->passages.members + content->passages.starts[passage + 1];
+    }
+    for (; member < end; member++) {
+        pool->draws[*member] = PASSED_OVER * (1 + pool->draws[*member]);
+        set_bar(pool, *member, TAILOR_BAR_GATE, true);
+    }
+}
+
 static void count_enemies(tailor_pool *pool, tailor_item_id item, int change)
 {
     const tailor_sets *sets = &pool->design->content.enemies;
@@ -156,6 +179,35 @@ static double behind(const tailor_pool *pool, size_t group)
 {
     return pool->design->content.shares[group] * (double)(pool->given + 1) -
            pool->share_counts[group];
+}
+
+size_t tailor_pool_share_shortfall(const tailor_pool *pool)
+{
+    const tailor_content_rules *content = &pool->design->content;
+    double under = 0, over = 0;
+    for (size_t group = 0; content->shares && group < content->share_groups; group++) {
+        double gap = content->shares[group] * (double)pool->given - pool->share_counts[group];
+        *(gap > 0 ? &under : &over) += floor(fabs(gap) + TIE);
+    }
+    return (size_t)tailor_max(under, over);
+}
+
+size_t tailor_pool_passage_shortfall(const tailor_pool *pool)
+{
+    const tailor_content_rules *content = &pool->design->content;
+    const tailor_sets *passages = &content->passages;
+    size_t missing = 0;
+    for (size_t passage = 0; passage < passages->count; passage++) {
+        size_t given = pool->passage_counts[passage], whole = 0;
+        if (given == 0 || given >= content->passage_items)
+            continue;
+        for (uint32_t i = passages->starts[passage]; i < passages->starts[passage + 1]; i++)
+            whole +=
+                !(pool->bars[passages->members[i]] & (TAILOR_BAR_EXCLUDED | TAILOR_BAR_WITHHELD));
+        whole = whole < content->passage_items ? whole : content->passage_items;
+        missing += whole > given ? whole - given : 0;
+    }
+    return missing;
 }
 
 bool tailor_pool_is_due(const tailor_pool *pool, tailor_item_id item)

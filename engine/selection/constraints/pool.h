@@ -35,10 +35,18 @@ void tailor_pool_put_back(tailor_pool *pool, tailor_item_id item);
 /* Closes the items whose gates are shut to this examinee at this ability. */
 void tailor_pool_apply_gates(tailor_pool *pool, double theta);
 
+/* Shuts the gate of an item, and of its passage, in every band. */
+void tailor_pool_pass_over(tailor_pool *pool, tailor_item_id item);
+bool tailor_pool_was_passed_over(const tailor_pool *pool, tailor_item_id item);
+
 void tailor_pool_apply_stratum(tailor_pool *pool, size_t stratum);
 
 /* How many items the areas' minimums still need. */
 size_t tailor_pool_shortfall(const tailor_pool *pool);
+/* How many items would have to change area for every share to be met, to the nearest item. */
+size_t tailor_pool_share_shortfall(const tailor_pool *pool);
+/* How many items are missing from the passages that have been opened. */
+size_t tailor_pool_passage_shortfall(const tailor_pool *pool);
 /* Under balance: whether no area is further behind its share than this item's. */
 bool tailor_pool_is_due(const tailor_pool *pool, tailor_item_id item);
 /* Lets in the areas that are furthest behind their share, among those less far behind than

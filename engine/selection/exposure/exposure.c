@@ -56,14 +56,67 @@ void tailor_exposure_free(tailor_exposure *exposure)
     free(exposure);
 }
 
-void tailor_exposure_record(tailor_exposure *exposure, const tailor_test *test)
+size_t tailor_exposure_count_test(tailor_exposure *exposure, const tailor_design *design,
+                                  double theta)
 {
-    size_t band = tailor_exposure_band(&test->design->exposure, tailor_test_estimate(test).theta);
+    size_t band = tailor_exposure_band(&design->exposure, theta);
     exposure->tests++;
     exposure->visits[band]++;
     exposure->pending[band]++;
+    return band;
+}
+
+void tailor_exposure_record(tailor_exposure *exposure, const tailor_test *test)
+{
+    size_t band =
+        tailor_exposure_count_test(exposure, test->design, tailor_test_estimate(test).theta);
     for (size_t i = 0; i < test->length; i++)
         exposure->given[band * exposure->items + test->answers[i].item]++;
+}
+
+/* Were it counted as open, the demand would look smaller than it is, and the gate would widen until
+ * the quickest examinees took all of the item's places. */
+void tailor_exposure_count_passed_over(tailor_exposure *exposure, size_t band, tailor_item_id item)
+{
+    exposure->opened[band * exposure->items + item]--;
+}
+
+static void carry_band(tailor_exposure *exposure, const tailor_design *design, size_t band,
+                       const tailor_exposure_source *source, size_t old_band, double share)
+{
+    const tailor_exposure_rules *rules = &design->exposure;
+    const tailor_exposure *old = source->counts;
+    double visits = share * old->visits[old_band];
+    exposure->visits[band] += visits;
+    for (size_t item = 0; item < exposure->items; item++) {
+        size_t cell = band * exposure->items + item;
+        if (source->position_of[item] == TAILOR_NO_ITEM) {
+            /* With no derived gate to restrain it, a new item would go to everyone until it had
+             * caught up with the tests that it missed. */
+            exposure->given[cell] += rules->gates_given ? 0 : rules->cap * visits;
+            continue;
+        }
+        size_t from = old_band * old->items + source->position_of[item];
+        double given = share * old->given[from];
+        double opened = share * (old->opened[from] + old->pending[old_band] * old->gates[from]);
+        /* A change may have put an idle item in demand, which its history would hide for long. */
+        if (!source->same_gates && rules->gates[cell] < 1)
+            opened = tailor_min(opened, given * rules->gates[cell] / rules->cap);
+        exposure->given[cell] += given;
+        exposure->opened[cell] += opened;
+    }
+}
+
+void tailor_exposure_carry(tailor_exposure *exposure, const tailor_design *design,
+                           const tailor_exposure_source *source)
+{
+    bool same_bands = source->same_bands && source->counts->bands == exposure->bands;
+    exposure->tests += source->counts->tests;
+    for (size_t band = 0; band < exposure->bands; band++)
+        for (size_t old_band = 0; old_band < source->counts->bands; old_band++)
+            if (!same_bands || old_band == band)
+                carry_band(exposure, design, band, source, old_band,
+                           same_bands ? 1 : 1 / (double)exposure->bands);
 }
 
 void tailor_exposure_merge(tailor_exposure *exposure, tailor_exposure *part)
@@ -131,7 +184,8 @@ static double eligibility_gate(const tailor_exposure *exposure, size_t cell, dou
                                double cap, double derived)
 {
     double given = exposure->given[cell];
-    double demand = (given + TRUST * cap) / (exposure->opened[cell] + TRUST * derived);
+    double demand =
+        (given + TRUST * cap) / (tailor_max(exposure->opened[cell], 0) + TRUST * derived);
     /* Aim as far under the cap as the item has so far run over it. */
     double target = tailor_clamp(2 * cap - (given + TRUST * cap) / (visits + TRUST), cap / 2, cap);
     return tailor_clamp(target / demand, NARROWEST, 1);

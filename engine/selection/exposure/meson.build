@@ -1,1 +1,1 @@
-engine_sources += files('exposure.c')
+engine_sources += files('exposure.c', 'room.c')

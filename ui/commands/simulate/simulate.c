@@ -50,6 +50,9 @@ static ui_report *start_report(const simulation *job, const char *title)
     ui_setup_describe(&job->setup, report);
     ui_report_field(report, "examinees", "Examinees", ui_count(job->examinees.population.count));
     ui_report_field(report, "population", "Drawn from", ui_text(job->examinees.description));
+    if (job->examinees.population.room > 1)
+        ui_report_field(report, "room", "Sitting at once",
+                        ui_count(job->examinees.population.room));
     ui_report_field(report, "seed", "Seed", ui_count(job->examinees.population.seed));
     return report;
 }
@@ -167,6 +170,7 @@ static tailor_status simulate(const ui_arguments *arguments, tailor_error *err)
         status = derive_gates(&job.setup, err);
     if (status == TAILOR_OK)
         status = ui_examinees_open(arguments, &job.setup, &job.examinees, err);
+    job.examinees.population.room = (size_t)ui_get_integer(arguments, "room");
     if (status == TAILOR_OK)
         status = tracing ? ui_print_trace(arguments, &job.setup, &job.examinees, err)
                          : run_designs(&job, err);
@@ -196,6 +200,8 @@ const ui_command command_simulate = {
             {"tailor simulate bank.csv --estimator eap --se 0.3", "the basic run"},
             {"tailor simulate bank.csv --exposure sympson-hetter --max-exposure 0.2 --out capped",
              "cap exposure, and write capped/report.html and the tables"},
+            {"tailor simulate bank.csv --max-exposure 0.2 --room 400",
+             "400 people who start together"},
             {"tailor simulate bank.csv --design a.ini --design b.ini", "compare two designs"},
             {"tailor simulate bank.csv --responses pilot.csv", "replay real answers"},
             {"tailor simulate bank.csv --trace --distribution 1.5", "follow one able examinee"},
@@ -204,6 +210,13 @@ const ui_command command_simulate = {
     .options =
         (const ui_option[]){
             UI_EXAMINEE_OPTIONS("10000"),
+            {.name = "room",
+             .kind = UI_INTEGER,
+             .placeholder = "N",
+             .fallback = "1",
+             .lowest = 1,
+             .highest = SIM_MAX_ROOM,
+             .help = "how many sit at once, which matters under an exposure cap"},
             {.name = "out",
              .kind = UI_OUTPUT,
              .placeholder = "DIR",

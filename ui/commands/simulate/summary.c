@@ -10,6 +10,13 @@ static bool has_cuts(const tailor_design *design)
     return tailor_design_cuts(design, &cuts) > 0;
 }
 
+/* With several cuts nobody passes or fails. */
+static bool has_levels(const tailor_design *design)
+{
+    const double *cuts;
+    return tailor_design_cuts(design, &cuts) > 1;
+}
+
 double ui_design_cap(const tailor_design *design)
 {
     return tailor_design_has_cap(design)
@@ -61,6 +68,42 @@ void ui_report_design(ui_report *report, const tailor_design *design)
     ui_report_show(report, UI_IN_ALL);
 }
 
+static void add_decisions(ui_report *report, const tailor_design *design, const sim_result *result,
+                          const sim_figures *figures)
+{
+    bool levels = has_levels(design);
+    sim_measure accuracy = {1 - figures->misclassified.value, figures->misclassified.error};
+    ui_report_headline(report, "accuracy", "Decisions right", ui_share(accuracy, 2));
+    ui_report_field(report, "false_pass", levels ? "Placed too high" : "False passes",
+                    ui_share(figures->false_pass, 2));
+    ui_report_field(report, "false_fail", levels ? "Placed too low" : "False fails",
+                    ui_share(figures->false_fail, 2));
+    sim_measure passed = sim_share((double)result->decisions[1], (double)result->examinees);
+    ui_report_field(report, "pass_rate", levels ? NULL : "Pass rate",
+                    levels ? ui_missing() : ui_share(passed, 2));
+}
+
+static void add_levels(ui_report *report, const tailor_design *design, const sim_result *result)
+{
+    const double *cuts;
+    size_t count = tailor_design_cuts(design, &cuts);
+    ui_report_section(report, "Levels given");
+    ui_table *table = ui_report_table(report, "levels", NULL);
+    ui_table_column(table, "level", "Level");
+    ui_table_column(table, "from", "From");
+    ui_table_column(table, "to", "To");
+    ui_table_column(table, "examinees", "People");
+    ui_table_column(table, "share", "Share");
+    for (size_t level = 0; level <= count; level++) {
+        uint64_t people = result->decisions[level];
+        ui_table_add(table, ui_count(level));
+        ui_table_add(table, level > 0 ? ui_number(cuts[level - 1], 2) : ui_missing());
+        ui_table_add(table, level < count ? ui_number(cuts[level], 2) : ui_missing());
+        ui_table_add(table, ui_count(people));
+        ui_table_add(table, ui_share(sim_share((double)people, (double)result->examinees), 2));
+    }
+}
+
 static void add_figures(ui_report *report, const tailor_design *design, const sim_result *result)
 {
     static const struct {
@@ -87,15 +130,8 @@ static void add_figures(ui_report *report, const tailor_design *design, const si
     ui_report_headline(report, "reliability", "Reliability", ui_measure(figures.reliability, 4));
     ui_report_field(report, "flagged", result->flagged ? "Estimates at a bound" : NULL,
                     ui_share(sim_share((double)result->flagged, (double)result->examinees), 2));
-    if (has_cuts(design)) {
-        sim_measure accuracy = {1 - figures.misclassified.value, figures.misclassified.error};
-        ui_report_headline(report, "accuracy", "Decisions right", ui_share(accuracy, 2));
-        ui_report_field(report, "false_pass", "False passes", ui_share(figures.false_pass, 2));
-        ui_report_field(report, "false_fail", "False fails", ui_share(figures.false_fail, 2));
-        double failed = (double)result->decisions[0], people = (double)result->examinees;
-        ui_report_field(report, "pass_rate", "Pass rate",
-                        ui_share(sim_share(people - failed, people), 2));
-    }
+    if (has_cuts(design))
+        add_decisions(report, design, result, &figures);
     sim_exposure exposure = sim_exposure_of(result->given, result->items, result->examinees);
     ui_report_headline(report, "max_exposure", "Highest exposure", ui_share(exposure.highest, 2));
     ui_report_field(report, "overlap", "Overlap", ui_share(sim_overlap_of(result), 2));
@@ -114,8 +150,8 @@ ui_table *ui_report_bands(ui_report *report, const tailor_design *design, const 
     ui_table_column(table, "coverage", has_cuts(design) ? NULL : "Coverage");
     if (has_cuts(design)) {
         ui_table_column(table, "accuracy", NULL);
-        ui_table_column(table, "false_pass", "False pass");
-        ui_table_column(table, "false_fail", "False fail");
+        ui_table_column(table, "false_pass", has_levels(design) ? "Too high" : "False pass");
+        ui_table_column(table, "false_fail", has_levels(design) ? "Too low" : "False fail");
     }
     ui_table_column(table, "max_exposure", has_cuts(design) ? NULL : "Exposure");
     ui_table_column(table, "overlap", NULL);
@@ -251,6 +287,8 @@ void ui_report_run(ui_report *report, const tailor_design *design, const sim_res
         add_bank_charts(report, design);
     if (result->traits > 1)
         add_traits(report, result);
+    if (has_levels(design))
+        add_levels(report, design, result);
     add_stops(report, result);
     ui_report_section(report, "By true ability");
     add_ability_charts(report, design, result);

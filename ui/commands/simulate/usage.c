@@ -131,6 +131,6 @@ void ui_report_usage(ui_report *report, const tailor_design *design, const sim_r
     ui_report_show(report, UI_IN_ALL);
     if (tailor_design_area_count(design) > 1)
         add_content(report, design, result);
-    if (tailor_design_has_cap(design) || tailor_design_has_area_rules(design))
+    if (tailor_design_may_relax(design))
         add_relaxations(report, design, result);
 }
