@@ -6,7 +6,6 @@ engine_sources = files('error.c', 'fork.c', 'numbers.c', 'random.c')
 vector_sources = []
 # The test loop is one long chain of dependent steps. Packing its scalars into vectors adds to that
 # chain, so that is turned off for all but the calibration kernels.
-loop_kernels = files('kernels/kernels.c', 'kernels/search.c')
 loop_arguments = compiler.get_supported_arguments('-fno-tree-slp-vectorize')
 
 subdir('algebra')
@@ -38,11 +37,15 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 vector_libraries = []
 foreach isa, flags : instruction_sets
-  foreach part : [['kernels_', vector_sources, []], ['loop_', loop_kernels, loop_arguments]]
+  foreach part : [
+    ['kernels_', vector_sources, ['-ffp-contract=fast']],
+    ['loop_', files('kernels/kernels.c'), loop_arguments + ['-ffp-contract=fast']],
+    ['search_', files('kernels/search.c'), loop_arguments + ['-ffp-contract=off']],
+  ]
     vector_libraries += static_library(
       part[0] + isa,
       part[1],
-      c_args: flags + part[2] + ['-DTAILOR_ISA=' + isa, '-ffp-contract=fast'],
+      c_args: flags + part[2] + ['-DTAILOR_ISA=' + isa],
       include_directories: engine_includes,
       dependencies: engine_libraries,
     )

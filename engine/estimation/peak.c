@@ -8,13 +8,14 @@
 #include "estimation/peak.h"
 
 #include "model/model.h"
+#include "rounding.h"
 
 #include <math.h>
 
 /* Heights closer than this are equal to rounding, and then a bound is the better answer. */
 static const double LEVEL = 1e-12;
 /* How near the peak an estimate must be. Its SE may be off by five times this share. */
-static const double TOLERANCE = 2e-6;
+static const double TOLERANCE = TAILOR_THETA_TIE;
 
 typedef struct {
     const tailor_evidence *evidence;
@@ -171,7 +172,9 @@ static void highest_peak(tailor_evidence *evidence, tailor_estimate *best)
     for (size_t i = 1; i < count; i++) {
         tailor_estimate other;
         climb_from_node(&how, log_weight, peaks[i], &other);
-        if (comparable_height(&how, log_weight, other) > comparable_height(&how, log_weight, *best))
+        /* Of equal peaks, the lower ability stands. */
+        if (comparable_height(&how, log_weight, other) >
+            comparable_height(&how, log_weight, *best) + LEVEL / 2)
             *best = other;
     }
 }

@@ -24,6 +24,20 @@ static void weighted_sums(const double *row, const double *weights, const double
     out[1] = vector_sum(by_ability);
 }
 
+static void combine(const double *matrix, size_t tiles, size_t nodes, const double *weights,
+                    size_t first, size_t end, double *out)
+{
+    for (size_t tile = 0; tile < tiles; tile++, matrix += nodes * TAILOR_TILE, out += TAILOR_TILE) {
+        vector sums[TAILOR_TILE / LANES] = {0};
+        for (size_t q = first; q < end; q++)
+#pragma GCC unroll 16
+            for (size_t part = 0; part < TAILOR_TILE / LANES; part++)
+                sums[part] += weights[q] * vector_load(matrix + q * TAILOR_TILE + part * LANES);
+        for (size_t part = 0; part < TAILOR_TILE / LANES; part++)
+            vector_store(out + part * LANES, sums[part]);
+    }
+}
+
 static inline vector sum_at(const double *a, const double *b, size_t q)
 {
     return vector_load(a + q) + vector_load(b + q);
@@ -335,7 +349,7 @@ static void draw_answers(const tailor_item *item, tailor_stream stream, uint32_t
 
 const tailor_kernels TAILOR_KERNEL(tailor_core_kernels) = {
     .add_row = add_row,
-
+    .combine = combine,
     .weighted_sums = weighted_sums,
     .peaks = peaks,
     .crest = crest,
@@ -347,5 +361,4 @@ const tailor_kernels TAILOR_KERNEL(tailor_core_kernels) = {
     .information = information,
     .multiply_probability = multiply_probability,
     .draw_answers = draw_answers,
-
 };

@@ -8,7 +8,7 @@
 #include "tailor/random.h"
 
 /* Rows over the grid are a whole number of ROW_CHUNK long, and are followed by readable memory. */
-enum { TAILOR_BLOCK = 8, TAILOR_ROW_CHUNK = 64 };
+enum { TAILOR_BLOCK = 8, TAILOR_ROW_CHUNK = 64, TAILOR_TILE = 32 };
 
 /* Answers to binary logistic items. With z = slope theta + intercept, the answer given has the
  * probability floor + span F(z), and the other one rest + span F(-z). */
@@ -42,6 +42,10 @@ typedef struct {
     /* The sums of row times weights, and of that times the abilities. */
     void (*weighted_sums)(const double *row, const double *weights, const double *abilities,
                           size_t nodes, double out[2]);
+    /* Each column's sum over the nodes from first to before end, times their weights. The matrix is
+     * a row of tiles, each nodes by TAILOR_TILE. */
+    void (*combine)(const double *matrix, size_t tiles, size_t nodes, const double *weights,
+                    size_t first, size_t end, double *out);
     /* The nodes at which a + b has a local maximum within margin of its highest; returns how many.
      * There is at least one. A level stretch counts once, at its start. */
     size_t (*peaks)(const double *a, const double *b, size_t nodes, double margin, uint32_t *out);

@@ -1,3 +1,5 @@
+/* Compiled without fused multiply-add. The floor that a search finds scales the progressive
+ * method's noise, so it must be the same to the last bit on every processor. */
 #include "kernels/search.h"
 
 #include "kernels/floats.h"
@@ -100,19 +102,4 @@ static void close_gates(const float *restrict draws, const float *restrict gates
         flags[i] = (uint8_t)((flags[i] & ~bit) | (draws[i] < gates[i] ? 0 : bit));
 }
 
-static void combine(const double *matrix, size_t tiles, size_t nodes, const double *weights,
-                    size_t first, size_t end, double *out)
-{
-    for (size_t tile = 0; tile < tiles; tile++, matrix += nodes * TAILOR_TILE, out += TAILOR_TILE) {
-        vector sums[TAILOR_TILE / LANES] = {0};
-        for (size_t q = first; q < end; q++)
-#pragma GCC unroll 16
-            for (size_t part = 0; part < TAILOR_TILE / LANES; part++)
-                sums[part] += weights[q] * vector_load(matrix + q * TAILOR_TILE + part * LANES);
-        for (size_t part = 0; part < TAILOR_TILE / LANES; part++)
-            vector_store(out + part * LANES, sums[part]);
-    }
-}
-
-const tailor_search_kernels TAILOR_KERNEL(tailor_search) = {shortlist, draw_at, close_gates,
-                                                            combine};
+const tailor_search_kernels TAILOR_KERNEL(tailor_search) = {shortlist, draw_at, close_gates};

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum { TAILOR_STRIP = 16, TAILOR_TILE = 32 };
+enum { TAILOR_STRIP = 16 };
 
 /* Part of a cell's list. At a fraction t across the cell, an item's criterion is within slack of
  * left + t rise. Unused lanes have a left of minus infinity. */
@@ -51,10 +51,6 @@ typedef struct {
     /* Sets bit in flags where the draw is not below the gate, and clears it elsewhere. */
     void (*close_gates)(const float *draws, const float *gates, size_t count, uint8_t bit,
                         uint8_t *flags);
-    /* Each column's sum over the nodes from first to before end, times their weights. The matrix is
-     * a row of tiles, each nodes by TAILOR_TILE. */
-    void (*combine)(const double *matrix, size_t tiles, size_t nodes, const double *weights,
-                    size_t first, size_t end, double *out);
 } tailor_search_kernels;
 
 TAILOR_DECLARE_KERNELS(tailor_search_kernels, tailor_search);

@@ -17,7 +17,8 @@ bool tailor_selector_init(tailor_selector *selector, const tailor_design *design
     };
     return tailor_pool_init(&selector->pool, design) &&
            (tailor_criterion_is_pointwise(design->selection.criterion)
-                ? tailor_index_init(&selector->index, design)
+                ? tailor_index_init(&selector->index, design,
+                                    design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE)
                 : tailor_panel_init(&selector->panel, design, tailor_criterion_tables(design))) &&
            selector->items && selector->values;
 }
@@ -31,21 +32,39 @@ void tailor_selector_clear(tailor_selector *selector)
     tailor_panel_clear(&selector->panel);
 }
 
+static double highest_of(const double *values, size_t count)
+{
+    double highest = values[0];
+    for (size_t i = 1; i < count; i++)
+        highest = tailor_max(highest, values[i]);
+    return highest;
+}
+
+/* The position of the bank's earliest item among those whose values reach floor. */
+static size_t earliest_reaching(const tailor_item_id *items, const double *values, size_t count,
+                                double floor)
+{
+    size_t best = 0;
+    tailor_item_id earliest = TAILOR_NO_ITEM;
+    for (size_t i = 0; i < count; i++)
+        if (values[i] >= floor && items[i] < earliest) {
+            best = i;
+            earliest = items[i];
+        }
+    return best;
+}
+
 void tailor_rank_items(tailor_item_id *items, double *values, size_t count, size_t rank)
 {
-    for (size_t place = 0; place <= rank; place++) {
-        size_t best = place;
-        double value = values[place];
-        for (size_t i = place + 1; i < count; i++)
-            if (values[i] >= value && (values[i] > value || items[i] < items[best])) {
-                best = i;
-                value = values[i];
-            }
+    for (size_t place = 0; place <= rank; place++, items++, values++, count--) {
+        size_t best =
+            earliest_reaching(items, values, count, tailor_tie_floor(highest_of(values, count)));
         tailor_item_id item = items[best];
-        items[best] = items[place];
-        values[best] = values[place];
-        items[place] = item;
-        values[place] = value;
+        double value = values[best];
+        items[best] = items[0];
+        values[best] = values[0];
+        items[0] = item;
+        values[0] = value;
     }
 }
 
@@ -72,31 +91,75 @@ void tailor_selector_score(tailor_selector *selector, const tailor_situation *no
     }
 }
 
+static tailor_item_id earliest_best(const tailor_selector *selector, size_t count, double highest)
+{
+    double floor = tailor_criterion_tie_floor(selector->pool.design, highest);
+    return selector->items[earliest_reaching(selector->items, selector->values, count, floor)];
+}
+
+/* The aim is known only to within TAILOR_THETA_TIE, so an item that is the best at either end of
+ * that range ties with the best at the aim. */
+static tailor_item_id best_near_aim(tailor_selector *selector, const tailor_situation *now,
+                                    size_t count, double highest)
+{
+    double floor = highest - tailor_index_tie_margin(&selector->index, highest);
+    size_t close = 0;
+    for (size_t i = 0; i < count; i++) {
+        selector->items[close] = selector->items[i];
+        selector->values[close] = selector->values[i];
+        close += selector->values[i] >= floor;
+    }
+    if (close == 1)
+        return selector->items[0];
+    tailor_item_id best = earliest_best(selector, close, highest);
+    for (int side = -1; side <= 1; side += 2) {
+        double aim = *now->aim + side * TAILOR_THETA_TIE;
+        tailor_selector_score(selector, &(tailor_situation){.aim = &aim}, close);
+        tailor_item_id item = earliest_best(selector, close, highest_of(selector->values, close));
+        best = item < best ? item : best;
+    }
+    return best;
+}
+
 /* The best of the count items listed in the selector, after adding the query's luck. */
 static tailor_item_id best_listed(tailor_selector *selector, const tailor_situation *now,
                                   size_t count, const tailor_query *query)
 {
-    if (count > 1) {
-        tailor_selector_score(selector, now, count);
-        for (size_t i = 0; query->luck > 0 && i < count; i++)
-            selector->values[i] +=
-                (double)query->luck * tailor_luck(query->key, selector->items[i]);
-        tailor_rank_items(selector->items, selector->values, count, 0);
-    }
-    return count ? selector->items[0] : TAILOR_NO_ITEM;
+    if (count <= 1)
+        return count ? selector->items[0] : TAILOR_NO_ITEM;
+    tailor_selector_score(selector, now, count);
+    for (size_t i = 0; query->luck > 0 && i < count; i++)
+        selector->values[i] += (double)query->luck * tailor_luck(query->key, selector->items[i]);
+    double highest = highest_of(selector->values, count);
+    return selector->index.design && query->luck == 0 ? best_near_aim(selector, now, count, highest)
+                                                      : earliest_best(selector, count, highest);
+}
+
+bool tailor_selector_ties(tailor_selector *selector, const tailor_situation *now,
+                          tailor_item_id one, tailor_item_id other)
+{
+    selector->items[0] = one;
+    selector->items[1] = other;
+    selector->panel_is_current = false;
+    tailor_selector_score(selector, now, 2);
+    double highest = highest_of(selector->values, 2);
+    double floor = tailor_criterion_tie_floor(selector->pool.design, highest) -
+                   tailor_index_tie_margin(&selector->index, highest);
+    return selector->values[0] >= floor && selector->values[1] >= floor;
 }
 
 static tailor_item_id best_in_panel(const tailor_situation *now, const tailor_panel *panel,
                                     const tailor_pool *pool)
 {
     tailor_item_id best = TAILOR_NO_ITEM;
-    double highest = -INFINITY;
+    double to_beat = -INFINITY;
     for (tailor_item_id item = 0, count = (tailor_item_id)panel->width[0]; item < count; item++) {
-        if (panel->values[panel->position[item]] <= highest || !tailor_pool_allows(pool, item))
+        if (panel->values[panel->position[item]] <= to_beat || !tailor_pool_allows(pool, item))
             continue;
         double value = tailor_criterion_value(now, panel, item);
-        if (value > highest) {
-            highest = value;
+        if (value > to_beat) {
+            /* A later item must be better by more than a tie. */
+            to_beat = 2 * value - tailor_criterion_tie_floor(pool->design, value);
             best = item;
         }
     }

@@ -40,6 +40,10 @@ tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_sit
 /* Fills selector->values with the criterion of the first count of selector->items. */
 void tailor_selector_score(tailor_selector *selector, const tailor_situation *now, size_t count);
 
+/* Whether the criterion tells the two items apart by no more than its own precision. */
+bool tailor_selector_ties(tailor_selector *selector, const tailor_situation *now,
+                          tailor_item_id one, tailor_item_id other);
+
 /* Moves the item at this rank, from 0, into that place, with the better ones in order before it.
  * Ties go to the earlier item in the bank. */
 void tailor_rank_items(tailor_item_id *items, double *values, size_t count, size_t rank);

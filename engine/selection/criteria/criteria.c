@@ -3,11 +3,11 @@
 #include "estimation/posterior.h"
 #include "estimation/traits.h"
 #include "model/model.h"
+#include "rounding.h"
 
 #include <math.h>
 
-/* The mean of the thresholds stands for a rating item's difficulty. */
-static double difficulty(const tailor_item *item)
+double tailor_criterion_difficulty(const tailor_item *item)
 {
     double total = 0;
     for (int k = 0; k + 1 < item->categories; k++)
@@ -19,7 +19,7 @@ double tailor_criterion_at(const tailor_design *design, tailor_item_id item, dou
 {
     const tailor_item *model = &design->bank->items[item];
     if (design->selection.criterion == TAILOR_SELECT_NEAREST)
-        return -fabs(difficulty(model) - theta);
+        return -fabs(tailor_criterion_difficulty(model) - theta);
     return tailor_item_information(model, theta);
 }
 
@@ -186,6 +186,14 @@ static const struct {
     [TAILOR_SELECT_D_OPTIMAL] = {bound_optimality, 0, "greatest determinant"},
     [TAILOR_SELECT_A_OPTIMAL] = {bound_optimality, 0, "least total variance"},
 };
+
+double tailor_criterion_tie_floor(const tailor_design *design, double value)
+{
+    /* Information is right to a share of itself however small; the others are differences. */
+    tailor_criterion criterion = design->selection.criterion;
+    bool relative = criterion == TAILOR_SELECT_INFORMATION || criterion == TAILOR_SELECT_CUT;
+    return tailor_tie_floor(value) - (relative ? 0 : 1e-12);
+}
 
 unsigned tailor_criterion_tables(const tailor_design *design)
 {

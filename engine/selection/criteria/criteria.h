@@ -20,6 +20,10 @@ static inline bool tailor_criterion_is_pointwise(tailor_criterion criterion)
 }
 
 double tailor_criterion_at(const tailor_design *design, tailor_item_id item, double theta);
+/* The mean of the thresholds stands for a rating item's difficulty. */
+double tailor_criterion_difficulty(const tailor_item *item);
+/* The least value of the design's criterion that ties with this one. */
+double tailor_criterion_tie_floor(const tailor_design *design, double value);
 
 /* The tables that the design's criterion needs in its panel. */
 unsigned tailor_criterion_tables(const tailor_design *design);

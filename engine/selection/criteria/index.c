@@ -2,6 +2,7 @@
 
 #include "model/model.h"
 #include "selection/criteria/criteria.h"
+#include "selection/criteria/duplicates.h"
 
 #include <float.h>
 #include <math.h>
@@ -25,7 +26,7 @@ static double bulge_of(const tailor_index *index, const tailor_item *item)
     return exponent * (1 + exponent);
 }
 
-bool tailor_index_init(tailor_index *index, const tailor_design *design)
+bool tailor_index_init(tailor_index *index, const tailor_design *design, bool noisy)
 {
     size_t items = design->bank->count, lanes = tailor_blocks_for(items) * TAILOR_BLOCK;
     *index = (tailor_index){.design = design, .cell_count = CELLS_PER_NODE * design->grid.nodes};
@@ -34,16 +35,24 @@ bool tailor_index_init(tailor_index *index, const tailor_design *design)
     index->cells = calloc(index->cell_count, sizeof *index->cells);
     index->logistic = calloc(lanes / TAILOR_BLOCK, sizeof *index->logistic);
     index->highs = calloc(items + TAILOR_STRIP, sizeof *index->highs);
-    if (!index->cells || !index->logistic || !index->highs)
+    if (!index->cells || !index->logistic || !index->highs ||
+        (!noisy && !tailor_duplicates_find(design, &index->duplicates)))
         return false;
+    index->singles = items - (noisy ? 0 : index->duplicates.starts[index->duplicates.count]);
     bool costly = false;
+    double steepest = 0;
     for (size_t i = 0; i < items; i++) {
         const tailor_item *item = &design->bank->items[i];
         bool logistic = tailor_item_is_logistic(item);
         tailor_logistic_set(index->logistic, i, logistic ? item : NULL, 1);
         costly |= !logistic && !by_distance(index);
         index->most_bulge = tailor_max(index->most_bulge, bulge_of(index, item));
+        steepest = tailor_max(steepest, fabs(item->slopes[0]) * tailor_item_sharpness(item));
     }
+    /* Two items move apart at twice the speed of one. A distance moves at 1, and the logarithm of
+     * information at under four times the slope. */
+    index->tie_amount = by_distance(index) ? 3 * TAILOR_THETA_TIE : 0;
+    index->tie_share = by_distance(index) ? 0 : 8 * TAILOR_THETA_TIE * steepest + TAILOR_TIE_SHARE;
     size_t edges = costly ? index->cell_count + 1 : 2;
     index->edge_values = calloc(edges * lanes, sizeof *index->edge_values);
     index->edge_known = costly ? calloc(edges, sizeof *index->edge_known) : NULL;
@@ -52,8 +61,12 @@ bool tailor_index_init(tailor_index *index, const tailor_design *design)
 
 void tailor_index_clear(tailor_index *index)
 {
-    for (size_t cell = 0; index->cells && cell < index->cell_count; cell++)
+    for (size_t cell = 0; index->cells && cell < index->cell_count; cell++) {
         free(index->cells[cell].list.strips);
+        free(index->cells[cell].groups);
+    }
+    free(index->duplicates.starts);
+    free(index->duplicates.members);
     free(index->cells);
     free(index->logistic);
     free(index->edge_values);
@@ -74,6 +87,8 @@ static void evaluate_edge(tailor_index *index, size_t edge, double **out)
     for (tailor_item_id i = 0; (index->edge_known || by_distance(index)) && i < items; i++)
         if (by_distance(index) || !tailor_item_is_logistic(&design->bank->items[i]))
             values[i] = tailor_criterion_at(design, i, theta);
+    for (size_t i = 0; i < items - index->singles; i++)
+        values[index->duplicates.members[i]] = -INFINITY;
     if (index->edge_known)
         index->edge_known[edge] = true;
 }
@@ -87,7 +102,8 @@ static double rounding(double value)
 /* A ceiling across the cell for an item whose better edge has this value. */
 static double ceiling_for(const tailor_index *index, double top, double bulge)
 {
-    return top + rounding(top) + (by_distance(index) ? index->width / 2 : top * bulge);
+    return top + rounding(top) + tailor_index_tie_margin(index, top) +
+           (by_distance(index) ? index->width / 2 : top * bulge);
 }
 
 static size_t count_reaching(const tailor_index *index, double threshold)
@@ -106,21 +122,18 @@ static double next_threshold(const tailor_index *index, const tailor_cell *cell,
     double top = cell->items ? cell->threshold : -INFINITY, drop = 0.5;
     for (size_t i = 0; cell->items == 0 && i < items; i++)
         top = tailor_max(top, index->edges[0][i]);
-    for (int attempt = 0; wanted < items && attempt < 10; attempt++) {
+    for (int attempt = 0; wanted < index->singles && attempt < 10; attempt++) {
         double threshold = by_distance(index) ? top - drop / 4 : top * exp(-drop);
         *count = count_reaching(index, threshold);
         if (*count >= wanted)
             return threshold;
         drop *= 1.4;
     }
-    *count = items;
+    *count = index->singles;
     return -INFINITY;
 }
 
-typedef struct {
-    float ceiling;
-    tailor_item_id item;
-} entry;
+typedef tailor_index_entry entry;
 
 /* Roughly by falling ceiling, which is enough: the order affects only how soon a search ends. */
 static void spread_into_buckets(const entry *entries, size_t count, uint32_t *starts, entry *out)
@@ -166,12 +179,15 @@ static bool store(const tailor_index *index, tailor_cell *cell, const entry *ent
     for (size_t i = 0; i < strips * TAILOR_STRIP; i++) {
         tailor_strip *strip = &list.strips[i / TAILOR_STRIP];
         size_t lane = i % TAILOR_STRIP;
-        tailor_item_id item = strip->items[lane] = i < count ? entries[i].item : 0;
-        strip->left[lane] = i < count ? (float)index->edges[0][item] : -INFINITY;
-        strip->rise[lane] = (float)(index->edges[1][item] - index->edges[0][item]);
-        strip->slack[lane] = (float)slack_of(index, item);
+        tailor_item_id item = strip->items[lane] = entries[i < count ? i : 0].id;
+        double left = index->edges[0][item], right = index->edges[1][item];
+        /* Raises the upper bound by the margin for ties, and leaves the lower one. */
+        double lift = tailor_index_tie_margin(index, tailor_max(left, right)) / 2;
+        strip->left[lane] = i < count ? (float)(left + lift) : -INFINITY;
+        strip->rise[lane] = (float)(right - left);
+        strip->slack[lane] = (float)(slack_of(index, item) + lift);
     }
-    bool complete = count == index->design->bank->count;
+    bool complete = count == index->singles;
     float beyond =
         complete ? -INFINITY : (float)ceiling_for(index, cell->threshold, index->most_bulge);
     list.ceilings[strips] = beyond;
@@ -195,7 +211,7 @@ static bool lengthen(tailor_index *index, tailor_cell *cell)
     uint32_t *starts = calloc(room + 1, sizeof *starts);
     for (tailor_item_id i = 0; entries && starts && i < bank->count; i++) {
         double top = tailor_max(index->edges[0][i], index->edges[1][i]);
-        if (top >= cell->threshold)
+        if (top >= cell->threshold && top > -INFINITY)
             entries[count++] =
                 (entry){(float)ceiling_for(index, top, bulge_of(index, &bank->items[i])), i};
     }
@@ -207,14 +223,11 @@ static bool lengthen(tailor_index *index, tailor_cell *cell)
     return stored;
 }
 
-size_t tailor_index_contenders(tailor_index *index, double theta, tailor_query *query,
-                               tailor_item_id *out)
+static size_t search_list(tailor_index *index, tailor_cell *cell, tailor_query *query,
+                          tailor_item_id *out)
 {
-    double position = (theta - index->design->grid.lowest) * index->cells_per_unit;
-    int number = (int)tailor_min(position, (double)(int)index->cell_count - 1);
-    tailor_cell *cell = &index->cells[number];
-    query->across = (float)(position - number);
-    while (!index->out_of_memory) {
+    query->floor = -INFINITY;
+    while (index->singles > 0 && !index->out_of_memory) {
         size_t count = cell->items
                            ? index->design->search->shortlist(&cell->list, query, index->highs, out)
                            : SIZE_MAX;
@@ -223,4 +236,62 @@ size_t tailor_index_contenders(tailor_index *index, double theta, tailor_query *
         index->out_of_memory = !lengthen(index, cell);
     }
     return 0;
+}
+
+static int by_falling_ceiling(const void *left, const void *right)
+{
+    const entry *a = left, *b = right;
+    return (a->ceiling < b->ceiling) - (a->ceiling > b->ceiling);
+}
+
+static bool rank_groups(const tailor_index *index, tailor_cell *cell)
+{
+    const tailor_design *design = index->design;
+    const tailor_sets *groups = &index->duplicates;
+    double left = design->grid.lowest + (double)(cell - index->cells) * index->width;
+    cell->groups = calloc(groups->count, sizeof *cell->groups);
+    if (!cell->groups)
+        return false;
+    for (uint32_t group = 0; group < groups->count; group++) {
+        tailor_item_id item = groups->members[groups->starts[group]];
+        double top = tailor_max(tailor_criterion_at(design, item, left),
+                                tailor_criterion_at(design, item, left + index->width));
+        double bulge = bulge_of(index, &design->bank->items[item]);
+        cell->groups[group] = (entry){(float)ceiling_for(index, top, bulge), group};
+    }
+    qsort(cell->groups, groups->count, sizeof *cell->groups, by_falling_ceiling);
+    return true;
+}
+
+static size_t search_groups(tailor_index *index, tailor_cell *cell, double theta,
+                            const tailor_query *query, tailor_item_id *out)
+{
+    if (!cell->groups && !rank_groups(index, cell)) {
+        index->out_of_memory = true;
+        return 0;
+    }
+    size_t count = 0;
+    double floor = query->floor;
+    for (size_t i = 0; i < index->duplicates.count && cell->groups[i].ceiling >= floor; i++) {
+        tailor_item_id item =
+            tailor_duplicates_first(&index->duplicates, cell->groups[i].id, query);
+        if (item == TAILOR_NO_ITEM)
+            continue;
+        out[count++] = item;
+        floor = tailor_max(floor, tailor_criterion_at(index->design, item, theta));
+    }
+    return count;
+}
+
+size_t tailor_index_contenders(tailor_index *index, double theta, tailor_query *query,
+                               tailor_item_id *out)
+{
+    double position = (theta - index->design->grid.lowest) * index->cells_per_unit;
+    int number = (int)tailor_min(position, (double)(int)index->cell_count - 1);
+    tailor_cell *cell = &index->cells[number];
+    query->across = (float)(position - number);
+    size_t count = search_list(index, cell, query, out);
+    if (index->duplicates.count > 0)
+        count += search_groups(index, cell, theta, query, out + count);
+    return count;
 }

@@ -9,8 +9,15 @@
 #define TAILOR_SELECTION_CRITERIA_INDEX_H
 
 #include "design/design.h"
+#include "rounding.h"
 
 typedef struct {
+    float ceiling;
+    uint32_t id; /* of an item, or of a group of duplicates */
+} tailor_index_entry;
+
+typedef struct {
+    tailor_index_entry *groups; /* by falling ceiling; NULL until needed */
     tailor_strips list;
     size_t items;
     double threshold; /* every unlisted item's criterion is below this at both edges */
@@ -21,6 +28,9 @@ typedef struct {
     size_t cell_count;
     double width, cells_per_unit;
     tailor_cell *cells;
+    tailor_sets duplicates; /* groups that the cells rank whole, apart from their lists */
+    size_t singles;         /* the items in no group */
+    double tie_share, tie_amount;
     tailor_logistic_block *logistic; /* a lane per item; neutral for other models */
     /* Each item's criterion at the edges of cells: at all edges if some items have no kernel, and
      * so are too costly to evaluate twice; otherwise at the last two, and edge_known is NULL. */
@@ -32,13 +42,19 @@ typedef struct {
     bool out_of_memory;
 } tailor_index;
 
-/* Clear it even on failure. */
-bool tailor_index_init(tailor_index *index, const tailor_design *design);
+/* Without noisy, a query may add no noise to the values. Clear it even on failure. */
+bool tailor_index_init(tailor_index *index, const tailor_design *design, bool noisy);
 void tailor_index_clear(tailor_index *index);
 
-/* Collects into out, which has room for the bank, the allowed items that could be the best at
- * theta. Returns how many there are: none only if no item is allowed, or memory has run out. With
- * out NULL it only sets query->floor. */
+/* An item further than this below a value stays below it within TAILOR_THETA_TIE of the aim. */
+static inline double tailor_index_tie_margin(const tailor_index *index, double value)
+{
+    return index->tie_share * fabs(value) + index->tie_amount;
+}
+
+/* Collects into out, which has room for the bank, the allowed items that could be the best within
+ * TAILOR_THETA_TIE of theta. Returns how many there are: none only if no item is allowed, or memory
+ * has run out. With out NULL it only sets query->floor. */
 size_t tailor_index_contenders(tailor_index *index, double theta, tailor_query *query,
                                tailor_item_id *out);
 

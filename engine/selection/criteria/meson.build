@@ -1,5 +1,6 @@
 engine_sources += files(
   'criteria.c',
+  'duplicates.c',
   'index.c',
   'panel.c',
 )

@@ -90,7 +90,7 @@ void tailor_panel_weigh(const tailor_panel *panel, tailor_table table, size_t ca
                         tailor_weighting by, double *out)
 {
     size_t nodes = panel->design->grid.nodes, first = panel->first_tile[category];
-    panel->design->search->combine(panel->matrices[table] + first * nodes * TAILOR_TILE,
-                                   panel->first_tile[category + 1] - first, nodes, by.weights,
-                                   by.first, by.end, out);
+    panel->design->kernels->combine(panel->matrices[table] + first * nodes * TAILOR_TILE,
+                                    panel->first_tile[category + 1] - first, nodes, by.weights,
+                                    by.first, by.end, out);
 }
