@@ -9,6 +9,7 @@ unit_tests += [
   'engine/test_kernels',
   'engine/test_selection',
   'engine/test_stopping',
+  'engine/test_ties',
   'engine/test_traits',
 ]
 python_tests += [
