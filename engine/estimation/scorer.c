@@ -1,3 +1,4 @@
+#include "estimation/interval.h"
 #include "estimation/peak.h"
 #include "tailor/scores.h"
 #include "tailor/test.h"
@@ -100,15 +101,24 @@ tailor_status tailor_score_person(tailor_scorer *scorer, const tailor_answer *an
         profile->theta[0] = estimate.theta;
         profile->covariance[0] = estimate.se * estimate.se;
     }
-    /* Without a prior, no answers give no estimate. */
-    bool known = estimate.flag != TAILOR_FLAG_NO_ANSWERS || isfinite(estimate.se);
     for (int m = 0; m < size; m++) {
+        out->measured[m] = tailor_answers_measure(design->bank, answers, count, m);
+        /* Without a prior, no answers give no estimate. With one they still give no score. */
+        bool known = out->measured[m] || tailor_uses_prior(&design->scoring);
         profile->theta[m] = known ? profile->theta[m] : NAN;
-        out->se[m] = size > 1 ? sqrt(profile->covariance[m * size + m]) : estimate.se;
-        out->scaled[m] = scorer->score_mean + scorer->score_sd * profile->theta[m];
+        out->se[m] = size == 1 ? estimate.se : known ? tailor_profile_se(profile, m) : INFINITY;
+        out->scaled[m] =
+            out->measured[m] ? scorer->score_mean + scorer->score_sd * profile->theta[m] : NAN;
     }
     out->decision = scorer->evidence.count ? tailor_design_classify(design, estimate.theta) : -1;
     return TAILOR_OK;
+}
+
+tailor_interval tailor_scorer_interval(tailor_scorer *scorer, int trait)
+{
+    tailor_profile profile;
+    tailor_scorer_profile(scorer, &profile);
+    return tailor_evidence_interval(&scorer->evidence, &profile, trait);
 }
 
 size_t tailor_scorer_iterations(tailor_scorer *scorer, double start, tailor_iteration *out)

@@ -13,6 +13,7 @@ static const double TOLERANCE = 1e-9;
 typedef struct {
     double theta[TAILOR_MAX_DIMENSIONS], slope[TAILOR_MAX_DIMENSIONS], height;
     tailor_matrix observed, expected;
+    unsigned pinned; /* a bit for each trait that must not move */
 } surface_point;
 
 static void survey(const tailor_evidence *evidence, double prior_share, surface_point *at)
@@ -64,6 +65,8 @@ static void newton_step(const tailor_design *design, const surface_point *at, do
 {
     int size = design->bank->dimensions;
     bool held[TAILOR_MAX_DIMENSIONS] = {0};
+    for (int m = 0; m < size; m++)
+        held[m] = at->pinned >> m & 1U;
     const double *push = at->slope;
     for (bool solved = false;; solved = true, push = step) {
         bool changed = false;
@@ -106,7 +109,7 @@ static bool climb(const tailor_evidence *evidence, double prior_share, surface_p
         newton_step(design, at, step);
         for (int m = 0; m < size; m++)
             longest = tailor_max(longest, fabs(step[m]));
-        surface_point trial = {.height = -INFINITY};
+        surface_point trial = {.height = -INFINITY, .pinned = at->pinned};
         double share = 2 * room_for(design, at->theta, step);
         /* So near the peak, rounding hides the rise. */
         while (trial.height < at->height - (share * longest < 1e-5 ? 1e-10 : 0)) {
@@ -156,7 +159,7 @@ static bool find_mode(const tailor_evidence *evidence, double prior_share, surfa
             best->theta[m] = evidence->profile.theta[m];
     bool converged = climb(evidence, prior_share, best);
     for (int start = 1; start < starts; start++) {
-        surface_point other;
+        surface_point other = {0};
         starting_point(evidence, start, other.theta);
         bool arrived = climb(evidence, prior_share, &other);
         if (other.height > best->height + 1e-9) {
@@ -185,6 +188,16 @@ void tailor_traits_uncertainty(const tailor_evidence *evidence, const double *th
     invert_information(size, at.expected.at, covariance);
 }
 
+double tailor_traits_height(const tailor_evidence *evidence, int trait, double *theta)
+{
+    size_t bytes = (size_t)evidence->design->bank->dimensions * sizeof *theta;
+    surface_point at = {.pinned = 1U << trait};
+    memcpy(at.theta, theta, bytes);
+    climb(evidence, tailor_uses_prior(&evidence->design->scoring) ? 1 : FAINT_PRIOR, &at);
+    memcpy(theta, at.theta, bytes);
+    return at.height;
+}
+
 tailor_estimate tailor_traits_estimate(tailor_evidence *evidence)
 {
     const tailor_design *design = evidence->design;
@@ -201,7 +214,7 @@ tailor_estimate tailor_traits_estimate(tailor_evidence *evidence)
     tailor_estimate estimate = {profile->theta[0], 0,
                                 converged ? TAILOR_FLAG_NONE : TAILOR_FLAG_NOT_CONVERGED};
     for (int m = 0; m < size; m++) {
-        estimate.se = tailor_max(estimate.se, sqrt(profile->covariance[m * size + m]));
+        estimate.se = tailor_max(estimate.se, tailor_profile_se(profile, m));
         if (profile->theta[m] <= design->grid.lowest)
             estimate.flag = TAILOR_FLAG_LOWER_BOUND;
         else if (profile->theta[m] >= design->grid.highest)

@@ -35,4 +35,13 @@ tailor_status tailor_response_add_person(tailor_response_file *file, tailor_erro
 tailor_status tailor_response_read_wide(tailor_response_file *file, bool whole, tailor_error *err);
 tailor_status tailor_response_read_long(tailor_response_file *file, tailor_error *err);
 
+/* Whether leaving this item out earns its lowest category. A rating has no wrong answer. */
+static inline bool tailor_response_omission_counts(tailor_response_file *file, tailor_item_id item)
+{
+    if (!file->counts_omissions)
+        return false;
+    const tailor_question *question = tailor_response_item_at(&file->items, item)->question;
+    return !question || question->kind != TAILOR_KIND_RATING;
+}
+
 #endif

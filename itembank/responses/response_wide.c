@@ -3,19 +3,22 @@
 
 enum { CHUNK_PEOPLE = 4096, CHUNK_ANSWERS = 1 << 20 };
 
-/* Gives the lowest category to each item that the row left out. Answers are in column order. */
+/* Gives the lowest category to the items that the row left out. Answers are in column order. */
 static void add_omissions(tailor_response_file *file, size_t start)
 {
     size_t given = file->count;
-    size_t next = file->count = start + file->columns.item_count;
+    size_t end = start + file->columns.item_count, next = end;
     for (int column = file->columns.width - 1; column >= 0; column--) {
         tailor_item_id item = file->columns.items[column];
         if (item >= TAILOR_SKIPPED_ITEM)
             continue;
-        bool answered = given > start && file->answers[given - 1].item == item;
-        file->answers[--next] =
-            answered ? file->answers[--given] : (tailor_answer){item, TAILOR_CODE_SCORED};
+        if (given > start && file->answers[given - 1].item == item)
+            file->answers[--next] = file->answers[--given];
+        else if (tailor_response_omission_counts(file, item))
+            file->answers[--next] = (tailor_answer){item, TAILOR_CODE_SCORED};
     }
+    memmove(file->answers + start, file->answers + next, (end - next) * sizeof *file->answers);
+    file->count = start + end - next;
 }
 
 static tailor_status check_width(const tailor_response_file *file, tailor_error *err)

@@ -18,6 +18,7 @@ static void stepped(void *context, int thread, tailor_test *test)
     if (length > 0) {
         step->answer = tailor_test_answers(test)[length - 1];
         tailor_test_profile(test, &step->after);
+        step->interval = tailor_test_interval(test, 0);
         for (tailor_relaxation rule = 0; rule < TAILOR_RELAX_COUNT; rule++) {
             unsigned count = tailor_test_relaxed(test, rule);
             step->relaxed |= (unsigned)(count != state->relaxed[rule]) << rule;

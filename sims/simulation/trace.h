@@ -3,6 +3,7 @@
 #define TAILOR_SIMS_SIMULATION_TRACE_H
 
 #include "sims/simulation/population.h"
+#include "tailor/interval.h"
 
 #include <glib.h>
 
@@ -16,6 +17,7 @@ typedef struct {
     unsigned relaxed; /* a bit per tailor_relaxation */
     tailor_answer answer;
     tailor_profile after;
+    tailor_interval interval; /* of the first trait */
 } sim_trace_step;
 
 typedef struct {

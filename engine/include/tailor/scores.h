@@ -14,7 +14,8 @@ typedef struct {
     tailor_estimate estimate;
     tailor_profile profile; /* theta is NAN where there is neither an answer nor a prior */
     double se[TAILOR_MAX_DIMENSIONS];
-    double scaled[TAILOR_MAX_DIMENSIONS]; /* by score-mean and score-sd */
+    double scaled[TAILOR_MAX_DIMENSIONS]; /* by score-mean and score-sd; NAN unless measured */
+    bool measured[TAILOR_MAX_DIMENSIONS]; /* by at least one answer */
     int decision;                         /* cuts reached; -1 without cuts, or without answers */
 } tailor_person_score;
 

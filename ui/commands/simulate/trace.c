@@ -82,18 +82,21 @@ static void add_chart(ui_report *report, const sim_trace *trace)
     size_t count = trace->steps->len;
     g_autofree double *theta = g_new(double, 3 * count);
     double *low = theta + count, *high = low + count;
+    double last = g_array_index(trace->steps, sim_trace_step, count - 1).after.theta[0];
+    double bottom = last - 3, top = last + 3;
     for (size_t i = 0; i < count; i++) {
-        const tailor_profile *after = &g_array_index(trace->steps, sim_trace_step, i).after;
-        theta[i] = after->theta[0];
-        low[i] = theta[i] - 1.96 * sqrt(after->covariance[0]);
-        high[i] = theta[i] + 1.96 * sqrt(after->covariance[0]);
+        const sim_trace_step *step = &g_array_index(trace->steps, sim_trace_step, i);
+        theta[i] = step->after.theta[0];
+        /* An open end runs to the edge of the chart. */
+        low[i] = fmax(step->interval.low, bottom);
+        high[i] = fmin(step->interval.high, top);
     }
     ui_chart *chart =
         ui_report_chart(report, "The estimate and its 95% interval", "Items", "Theta");
     ui_chart_add(
         chart, &(ui_series){.mark = UI_LINE, .count = count, .y = theta, .low = low, .high = high});
     ui_chart_reference(chart, UI_Y, trace->truth[0], "truth");
-    ui_chart_range(chart, UI_Y, theta[count - 1] - 3, theta[count - 1] + 3);
+    ui_chart_range(chart, UI_Y, bottom, top);
 }
 
 tailor_status ui_print_trace(const ui_arguments *arguments, const ui_setup *setup,
