@@ -31,6 +31,26 @@ static bool is_comment(const char *text)
     return *text == '#' || *text == ';';
 }
 
+/* Whether a character would act on a terminal that showed the file. */
+static bool is_control(gunichar character)
+{
+    return (g_unichar_iscntrl(character) && character != '\t') ||
+           (character >= 0x202A && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
+/* The control character that a text begins with, written as in JSON; otherwise 0. */
+static gunichar escaped_control(const char *text)
+{
+    if (!g_str_has_prefix(text, "\\u"))
+        return 0;
+    char digits[sizeof "001b"];
+    guint64 code = 0;
+    if (g_strlcpy(digits, text + 2, sizeof digits) >= sizeof digits)
+        g_ascii_string_to_unsigned(digits, 16, 1, G_MAXUINT16, &code, NULL);
+    return is_control((gunichar)code) ? (gunichar)code : 0;
+}
+
 /* Appends what stands between the quotes that enclose the text; false if none do. */
 static bool append_quoted(GString *value, const char *text)
 {
@@ -41,6 +61,11 @@ static bool append_quoted(GString *value, const char *text)
         return false;
     size_t before = value->len;
     for (; *text && *text != quote; text++) {
+        if (escaped_control(text)) {
+            g_string_append_unichar(value, escaped_control(text));
+            text += strlen("u001b");
+            continue;
+        }
         const char *escape = *text == '\\' && text[1] ? strchr(ESCAPED, text[1]) : NULL;
         g_string_append_c(value, *(escape ? &MEANT[escape - ESCAPED] : text));
         text += escape != NULL;
@@ -209,19 +234,26 @@ tailor_status tailor_design_file_parse(const char *name, const char *text,
 
 static void write_value(const char *value, GString *out)
 {
-    if (!strpbrk(value, "\n\r#;") && *value != '"' && *value != '\'' &&
+    g_autofree char *valid = g_utf8_make_valid(value, -1);
+    bool has_control = false;
+    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+        has_control |= is_control(g_utf8_get_char(at));
+    if (!has_control && !strpbrk(value, "#;") && *value != '"' && *value != '\'' &&
         !tailor_leading_blank(value) && !tailor_trailing_blank(value, value + strlen(value))) {
         g_string_append(out, value);
         return;
     }
     g_string_append_c(out, '"');
-    for (; *value; value++) {
-        if (strchr("\n\r\"\\", *value))
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (strchr("\n\r\"\\", *at))
             g_string_append_c(out, '\\');
-        if (*value == '\n' || *value == '\r')
-            g_string_append_c(out, *value == '\n' ? 'n' : 'r');
+        if (*at == '\n' || *at == '\r')
+            g_string_append_c(out, *at == '\n' ? 'n' : 'r');
+        else if (is_control(character))
+            g_string_append_printf(out, "\\u%04x", character);
         else
-            g_string_append_c(out, *value);
+            g_string_append_unichar(out, character);
     }
     g_string_append_c(out, '"');
 }

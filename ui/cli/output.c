@@ -8,6 +8,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -252,7 +254,7 @@ bool ui_write(FILE *stream, const GString *text)
 tailor_status ui_flush(FILE *stream, const char *name, tailor_error *err)
 {
     if (fflush(stream) != 0)
-        return cannot_write(name, errno, err);
+        write_failure = errno;
     if (!ferror(stream))
         return TAILOR_OK;
     if (write_failure)
@@ -305,7 +307,16 @@ tailor_status ui_outputs_commit(tailor_error *err)
         remove_unfinished();
     forget_all();
     /* Last, so that a reader who closes the pipe early does not cost the files. */
-    return status == TAILOR_OK ? ui_flush(stdout, "standard output", err) : status;
+    if (status != TAILOR_OK)
+        return status;
+    status = ui_flush(stdout, "standard output", err);
+    /* A reader such as `head` has had enough: end in silence, as other filters do. */
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (status != TAILOR_OK && poll(&output, 1, 0) > 0) {
+        (void)signal(SIGPIPE, SIG_DFL);
+        (void)raise(SIGPIPE);
+    }
+    return status;
 }
 
 void ui_outputs_discard(void)

@@ -1,6 +1,8 @@
 ui_sources += files(
   'field.c',
+  'keyboard.c',
   'pane.c',
   'screen.c',
+  'sequences.c',
   'wording.c',
 )

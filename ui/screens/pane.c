@@ -4,10 +4,6 @@
 #include "ui/screens/wording.h"
 
 #include <math.h>
-#include <poll.h>
-#include <unistd.h>
-
-enum { DELETE_CHARACTER = 127 };
 
 typedef struct {
     char *label, *text;
@@ -46,25 +42,6 @@ void ui_put_meter(int row, int column, int width, ui_role role, double fraction)
     int filled = (int)lround(width * CLAMP(fraction, 0, 1));
     ui_put_repeated(row, column, filled, role, ui_glyph("━", "#"));
     ui_put_repeated(row, column + filled, width - filled, UI_ROLE_MUTED, ui_glyph("─", "-"));
-}
-
-tailor_status ui_read_key(int wait_ms, ui_key *out, tailor_error *err)
-{
-    refresh();
-    timeout(wait_ms);
-    wint_t key = 0;
-    int kind = get_wch(&key);
-    *out = (ui_key){.character = kind == OK ? key : 0, .code = kind == KEY_CODE_YES ? (int)key : 0};
-    if (out->character == '\r' || out->code == KEY_ENTER)
-        *out = (ui_key){.character = '\n'};
-    if (out->character == '\b' || out->character == DELETE_CHARACTER)
-        *out = (ui_key){.code = KEY_BACKSPACE};
-    if (out->character == '\f')
-        clearok(stdscr, TRUE);
-    struct pollfd input = {.fd = STDIN_FILENO};
-    if (kind == ERR && poll(&input, 1, 0) > 0)
-        return tailor_fail(err, TAILOR_ERR_IO, "the terminal was closed");
-    return TAILOR_OK;
 }
 
 static void clear_line(gpointer element)

@@ -16,18 +16,6 @@ void ui_put_bar(int row, const char *left, const char *right);
 /* A horizontal bar, filled to a fraction from 0 to 1. */
 void ui_put_meter(int row, int column, int width, ui_role role, double fraction);
 
-/* A key from the terminal: a character, or one of curses' KEY_ codes; neither after a time-out. */
-typedef struct {
-    gunichar character;
-    int code;
-} ui_key;
-
-enum { UI_ESCAPE = 27 };
-
-/* Shows the screen and waits. Every form of Enter is '\n', and of Backspace KEY_BACKSPACE. Fails
- * when the terminal has gone. */
-tailor_status ui_read_key(int wait_ms, ui_key *out, tailor_error *err);
-
 /* Wrapped lines, of which a scrolling window is shown. They are laid out afresh for every frame. */
 typedef struct {
     GArray *lines;

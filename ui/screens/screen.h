@@ -4,16 +4,26 @@
 
 #include "tailor/error.h"
 #include "ui/report/chart.h"
+#include "ui/screens/keyboard.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
 
-/* Sets cbreak, noecho, keypad, a hidden cursor and a short Escape delay on stdscr. Fails unless
- * standard input and output are a terminal that can move its cursor. A resize is KEY_RESIZE. */
+/* Fails unless standard input and output are a terminal that can move its cursor. */
 tailor_status ui_screen_open(tailor_error *err);
 /* May be called twice. */
 void ui_screen_close(void);
 bool ui_screen_is_open(void);
+/* Whether the terminal's character set has all of this text. */
+bool ui_screen_can_show(const char *text);
+
+/* Sends what was drawn on stdscr, as one frame. */
+void ui_screen_show(void);
+/* The same for a new page, which must not get the keys that were pressed before it was seen. See
+ * ui_keyboard_drop_early. */
+void ui_screen_show_new(int quiet_ms);
+/* Shows the screen and waits. A resize is KEY_RESIZE. Fails when the terminal has gone. */
+tailor_status ui_read_key(int wait_ms, ui_key *out, tailor_error *err);
 
 typedef enum {
     UI_ROLE_PLAIN,

@@ -80,13 +80,13 @@ def test_devices_are_written_directly(tailor, score):
 
 
 @pytest.mark.parametrize("short", [True, False])
-def test_a_full_or_closed_standard_output_is_reported(tailor, score, short):
+def test_a_full_standard_output_is_reported_and_a_closed_pipe_is_not(tailor, score, short):
     words = ["--help"] if short else score
     with open("/dev/full", "w") as full:
         assert "standard output: No space left" in tailor.error(*words, stdout=full)
     reader, writer = os.pipe()
     os.close(reader)
-    assert "standard output: Broken pipe" in tailor.error(*words, stdout=writer)
+    assert "tailor:" not in tailor.error(*words, stdout=writer, status=-signal.SIGPIPE)
     os.close(writer)
 
 

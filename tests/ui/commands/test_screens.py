@@ -33,17 +33,23 @@ def test_a_whole_test(tailor, terminal):
     welcome = session.wait_for("Enter begin")
     assert "No calculators." in welcome and "90 minutes" in welcome and "Sums" in welcome
     assert tailor.json("results", EXAM) == []
-    session.press("Enter", "Enter")
+    session.press("Enter")
+    session.wait_for("Question 1 of 3")
+    session.press("Enter")
     assert re.search(r"Time left 1:[23]\d:\d\d", session.wait_for("Choose one of the options."))
     session.press("c")
     session.wait_for("confirm C")
     assert [step["code"] for step in steps(tailor, "ada")] == ["pending"]
     session.press("Up", "Up", "?")
     assert "No calculators." in session.wait_for("goes back")
-    session.press("x", "Enter")
+    session.press("x")
+    session.wait_for("confirm A")
+    session.press("Enter")
     screen = session.wait_for("Question 2 of 3")
     assert "Text of q2." in screen and "stimate" not in screen
-    session.press("1", "Enter", "Down", "Down", "Enter")
+    session.press("a", "Enter")
+    session.wait_for("Question 3 of 3")
+    session.press("Down", "Down", "Enter")
     result = session.wait_for("Enter close")
     assert "T-score 52.1   95% interval 37.3 to 67.0" in result and "PASS" in result
     assert "Questions that counted: 3" in result
@@ -106,7 +112,9 @@ def test_typing_editing_and_skipping(tailor, terminal):
     session.press("Home", "DC", "DC")
     session.type("서")
     session.wait_for("Answer: 서울_")
-    session.press("Enter", "Tab")
+    session.press("Enter")
+    session.wait_for("Question 3 of 3")
+    session.press("Tab")
     session.wait_for("Skip this question?")
     session.press("Enter")
     session.wait_for("Test complete")
@@ -134,12 +142,14 @@ def test_control_characters_never_reach_the_terminal(tailor, terminal):
     shown = [session, terminal("watch", EXAM)]
     shown[-1].wait_for("q quit")
     shown[-1].press("q")
-    for interface, keys in ("plain", ["Enter", "2", "Enter"]), ("json", ['{"choice":2}', "Enter"]):
-        shown[-1].wait()
-        session.wait()
+    session.wait()
+    for interface, turns in [("plain", [("to begin", ""), ("Your answer,", "b")]),
+                             ("json", [('"item"', '{"choice":2}')])]:
         shown.append(terminal("take", EXAM, "--examinee", HOSTILE, "--ui", interface))
-        shown[-1].press(*keys)
-    shown[-1].wait()
+        for request, reply in turns:
+            shown[-1].wait_for(request)
+            shown[-1].type(reply + "\r")
+        shown[-1].wait()
     shown += [terminal(*command) for command in [
         ("take", EXAM, "--examinee", HOSTILE), ("results", EXAM), ("results", EXAM, "--answers"),
         ("results", EXAM, "--examinee", HOSTILE), ("results", EXAM, "--format", "csv"),
@@ -148,7 +158,7 @@ def test_control_characters_never_reach_the_terminal(tailor, terminal):
         ("rescore", EXAM, "--drop", HOSTILE, "--dry-run")]]
     for number, each in enumerate(shown):
         each.wait()
-        each.wait_until(lambda: b"owned" in each.raw(), "the text")
+        assert b"owned" in each.raw()
         for sequence in "\x1b]0;", "\x07", "\x1b[5m", "\x9b", "D\x08E", "\x7f", "\u202e":
             assert sequence.encode() not in each.raw(), (number, sequence)
 
@@ -182,9 +192,11 @@ def test_a_closed_terminal_frees_the_examinee(tailor, terminal):
 def test_time_runs_out_on_the_screen(tailor, terminal):
     store(tailor, questions(), *fixed(500), "--item-time-limit", 0.3, "--time-limit", 60)
     session = terminal("take", EXAM, "--examinee", "ada")
+    session.wait_for("Enter begin")
     session.press("Enter")
-    session.wait_for("Time ran out on the last question.")
+    session.wait_until(lambda: b"Time ran out on the last question." in session.raw(), "the notice")
     session = terminal("take", EXAM, "--examinee", "bo", "--time-limit", 0.002)
+    session.wait_for("Enter begin")
     session.press("Enter")
     assert "There is no score" in session.wait_for("Enter close")
     assert "Time is up" in session.screen()
@@ -205,7 +217,9 @@ def test_a_profile_on_the_result_screen(tailor, terminal):
             for n, q in enumerate(three_questions())]
     store(tailor, rows, *fixed(2))
     session = begin(terminal)
-    session.press("a", "Enter", "b", "Enter")
+    session.press("a", "Enter")
+    session.wait_for("Question 2 of")
+    session.press("b", "Enter")
     screen = session.wait_for("Enter close")
     assert sorted(re.findall(r"Trait \d T-score ([\d.]+)", screen)) == ["45.9", "54.1"]
 

@@ -83,7 +83,9 @@ def test_a_test_survives_a_dropped_connection(tailor, ssh):
     session = Terminal(ssh("ada"))
     try:
         session.wait_for("Enter begin")
-        session.press("Enter", "a", "Enter")
+        session.press("Enter")
+        session.wait_for("Question 1 of 3")
+        session.press("a", "Enter")
         session.wait_for("Question 2 of 3")
     finally:
         session.close()

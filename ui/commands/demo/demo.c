@@ -3,8 +3,7 @@
 #include "ui/cli/setup.h"
 #include "ui/commands/take/practice.h"
 #include "ui/report/text.h"
-
-#include <unistd.h>
+#include "ui/screens/keyboard.h"
 
 static const char *const PRACTICE[][2] = {
     {"title", "Numeracy and reasoning"},
@@ -72,9 +71,7 @@ static void suggest_more(void)
 
 static bool has_person(const ui_arguments *arguments)
 {
-    const char *terminal = g_getenv("TERM");
-    return !ui_given(arguments, "simulate") && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) &&
-           terminal && *terminal && g_strcmp0(terminal, "dumb") != 0;
+    return !ui_given(arguments, "simulate") && ui_terminal_is_capable();
 }
 
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)

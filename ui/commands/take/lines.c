@@ -1,5 +1,6 @@
 #include "ui/commands/take/lines.h"
 
+#include "ui/screens/keyboard.h"
 #include "ui/screens/wording.h"
 
 #include <errno.h>
@@ -7,7 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { LONGEST_LINE = 1 << 16, LONGEST_WAIT_MS = 60000 };
+enum { LONGEST_LINE = 1 << 16, LONGEST_WAIT_MS = 1000 };
 
 typedef enum { LINE, NO_LINE_YET, END_OF_INPUT, OVERLONG } arrival;
 
@@ -41,6 +42,8 @@ static tailor_status next_line(GString *pending, int64_t wait_ms, char **out, ta
     /* A question that could not be written must not take an answer. */
     if (fflush(stdout) != 0 || ferror(stdout))
         return tailor_fail(err, TAILOR_ERR_IO, "the output was closed. " UI_SAVED);
+    if (ui_keyboard_suspension_due())
+        return TAILOR_DONE;
     switch (read_line(pending, wait_ms, out)) {
     case END_OF_INPUT:
         return tailor_fail(err, TAILOR_ERR_IO, "the input ended before the test did. " UI_SAVED);
@@ -50,6 +53,14 @@ static tailor_status next_line(GString *pending, int64_t wait_ms, char **out, ta
     default:
         return TAILOR_OK;
     }
+}
+
+static void drop_early(const ui_dialogue *dialogue, GString *pending)
+{
+    if (!dialogue->attended)
+        return;
+    g_string_truncate(pending, 0);
+    ui_keyboard_drop_early_lines();
 }
 
 /* Waits for a line, whatever it says, or until the time of a sitting, if one is given, is up. */
@@ -90,6 +101,8 @@ static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *si
             return let_lapse(dialogue, sitting, pending, err);
         g_autofree char *line = NULL;
         status = next_line(pending, left, &line, err);
+        if (line && dialogue->attended)
+            ui_keyboard_clean_line(line);
         if (line)
             status = dialogue->hear(sitting, g_strstrip(line), err);
     }
@@ -102,17 +115,27 @@ tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitti
     const tailor_view *view = tailor_sitting_view(sitting);
     g_autoptr(GString) pending = g_string_new(NULL);
     tailor_status status = TAILOR_OK;
-    if (dialogue->greet && dialogue->greet(view))
+    if (dialogue->greet)
+        dialogue->greet(view);
+    if (dialogue->attended && !view->resumed) {
+        drop_early(dialogue, pending);
+        puts("Press Enter to begin.");
         status = await_any_line(NULL, pending, err);
+    }
     if (status == TAILOR_OK)
         status = tailor_sitting_begin(sitting, err);
     while (status == TAILOR_OK && !view->finished) {
         dialogue->ask(sitting, show_estimate);
+        drop_early(dialogue, pending);
+        if (dialogue->request)
+            dialogue->request(&view->prompt);
         status = await_reply(dialogue, sitting, pending, err);
     }
     if (status != TAILOR_OK)
         return status;
     dialogue->conclude(view);
+    /* The shell would get the rest of a paste. */
+    drop_early(dialogue, pending);
     if (fflush(stdout) == 0)
         tailor_sitting_told(sitting);
     return TAILOR_OK;

@@ -5,9 +5,14 @@
 #include "itembank/session/sitting.h"
 
 typedef struct {
-    /* Called once, before the clock starts; returns whether to wait for a line. May be NULL. */
-    bool (*greet)(const tailor_view *view);
+    /* Whether a person is typing at a terminal. If so, lines that came before a question was shown
+     * are dropped; otherwise they wait their turn. */
+    bool attended;
+    /* Called once, before the clock starts; May be NULL. */
+    void (*greet)(const tailor_view *view);
     void (*ask)(const tailor_sitting *sitting, bool show_estimate);
+    /* Asks for the reply, once one would be taken. May be NULL. */
+    void (*request)(const tailor_prompt *prompt);
     /* Says that the question's time has run out, and that a line will bring the next. */
     void (*lapse)(const tailor_view *view);
     /* Acts on one line: replies, or says what is wrong with it. TAILOR_DONE leaves the session. */

@@ -1,4 +1,5 @@
 ui_sources += files(
+  'labels.c',
   'lines.c',
   'practice.c',
   'screen_gauges.c',

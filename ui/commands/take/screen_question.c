@@ -16,11 +16,9 @@ enum {
     LAST_SECONDS_MS = 10000,
 };
 
-char ui_option_key(const tailor_prompt *prompt, int choice)
+static char option_key(const ui_desk *desk, int choice)
 {
-    /* Letters, because the options of a sum are often numbers themselves. */
-    bool numbered = prompt->kind == TAILOR_RATING && prompt->option_count <= 9;
-    return (char)((numbered ? '1' : 'A') + choice - 1);
+    return (char)(desk->first_label + choice - 1);
 }
 
 static int draw_clock(int row, int end, const char *label, int64_t left, int64_t urgent)
@@ -62,7 +60,7 @@ static void lay_out_options(ui_desk *desk, int width, int *first, int *end)
         bool chosen = choice == desk->choice;
         g_autofree char *label =
             g_strdup_printf(" %s %c  ", chosen ? ui_glyph("●", "(*)") : ui_glyph("○", "( )"),
-                            ui_option_key(prompt, choice));
+                            option_key(desk, choice));
         if (chosen)
             *first = ui_pane_length(&desk->options);
         ui_pane_add(&desk->options, chosen ? UI_ROLE_SELECTED : UI_ROLE_ACCENT, label,
@@ -89,9 +87,9 @@ static void draw_foot(const ui_desk *desk, ui_margins margins)
 {
     const tailor_prompt *prompt = &desk->view->prompt;
     const char *notice = notice_for(desk);
-    g_autofree char *confirm = desk->choice ? g_strdup_printf("Press Enter to confirm %c.",
-                                                              ui_option_key(prompt, desk->choice))
-                                            : NULL;
+    g_autofree char *confirm =
+        desk->choice ? g_strdup_printf("Press Enter to confirm %c.", option_key(desk, desk->choice))
+                     : NULL;
     bool overflows = ui_pane_overflows(&desk->question) || ui_pane_overflows(&desk->options);
     if (notice)
         ui_screen_put(LINES - 2, margins.left, margins.width, UI_ROLE_WARNING, notice);
@@ -103,8 +101,8 @@ static void draw_foot(const ui_desk *desk, ui_margins margins)
 
     g_autoptr(GString) keys = g_string_new(NULL);
     if (prompt->option_count > 0)
-        g_string_printf(keys, "%c-%c or %s choose   ", ui_option_key(prompt, 1),
-                        ui_option_key(prompt, prompt->option_count), ui_glyph("↑↓", "arrows"));
+        g_string_printf(keys, "%c-%c or %s choose   ", option_key(desk, 1),
+                        option_key(desk, prompt->option_count), ui_glyph("↑↓", "arrows"));
     g_string_append(keys, "Enter confirm   ");
     if (tailor_settings_number(desk->view->settings, "allow-skip") > 0)
         g_string_append(keys, "Tab skip   ");

@@ -19,7 +19,9 @@ typedef struct {
     ui_pane question, options;
     int choice;         /* from 1; 0 until one is chosen */
     bool reveal_choice; /* scroll it into view at the next frame */
-    ui_field field;
+    ui_field field;     /* with options, the keys that spell out one of them */
+    char first_label;
+    bool is_new; /* the page has not been shown yet */
     ui_intent intent;
     const char *notice; /* shown until the next key */
 } ui_desk;
@@ -47,7 +49,5 @@ char *ui_gauge_text(const tailor_view *view, const tailor_settings *scale, doubl
 void ui_draw_trail(const tailor_view *view, ui_margins margins, int row, int height);
 /* Draws the clocks that are running, ending before this column, and returns their width. */
 int ui_draw_clocks(const tailor_sitting *sitting, int row, int end);
-/* The key that chooses an option, counted from 1. */
-char ui_option_key(const tailor_prompt *prompt, int choice);
 
 #endif

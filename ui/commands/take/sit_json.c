@@ -163,6 +163,7 @@ static void conclude(const tailor_view *view)
 
 tailor_status ui_sit_json(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
 {
-    static const ui_dialogue JSON = {NULL, ask, lapse, hear, conclude};
+    static const ui_dialogue JSON = {
+        .ask = ask, .lapse = lapse, .hear = hear, .conclude = conclude};
     return ui_dialogue_run(&JSON, sitting, show_estimate, err);
 }

@@ -1,6 +1,7 @@
 /* The session as plain lines, for screen readers and pipes: nothing is drawn, moved or coloured. */
 #include "ui/commands/take/interfaces.h"
 
+#include "ui/commands/take/labels.h"
 #include "ui/commands/take/lines.h"
 #include "ui/screens/wording.h"
 
@@ -27,21 +28,17 @@ static void print_all(GPtrArray *sentences)
     g_ptr_array_unref(sentences);
 }
 
-static bool greet(const tailor_view *view)
+static void greet(const tailor_view *view)
 {
     print(ui_test_title(view));
     print_and_free(g_strdup_printf("Examinee: %s", view->examinee));
     if (view->resumed) {
         puts("Welcome back. Your earlier answers are saved.");
-        return false;
+        return;
     }
     print(tailor_settings_text(view->settings, "instructions"));
     print_all(ui_briefing(view));
     puts("Type your answer and press Enter. Type ? for help.");
-    bool waits = isatty(STDIN_FILENO);
-    if (waits)
-        puts("Press Enter to begin.");
-    return waits;
 }
 
 static void print_time(const char *label, int64_t left)
@@ -52,10 +49,19 @@ static void print_time(const char *label, int64_t left)
     printf("%s: %s.\n", label, duration);
 }
 
+/* A script cannot see the options, so for it a number is always a place. */
+static char first_label(const tailor_prompt *prompt)
+{
+    return (char)(isatty(STDIN_FILENO) ? ui_first_label(prompt, true) : '1');
+}
+
 static void print_request(const tailor_prompt *prompt)
 {
-    if (prompt->option_count > 0)
+    char first = first_label(prompt);
+    if (prompt->option_count > 0 && first == '1')
         printf("Your answer, from 1 to %d:\n", prompt->option_count);
+    else if (prompt->option_count > 0)
+        printf("Your answer, from %c to %c:\n", first, first + prompt->option_count - 1);
     else
         puts(prompt->kind == TAILOR_NUMBER ? "Your answer, as a number:" : "Your answer:");
 }
@@ -68,9 +74,11 @@ static void print_question(const tailor_sitting *sitting)
     print_time("Time left", tailor_sitting_test_time(sitting));
     print_time("Time for this question", tailor_sitting_question_time(sitting));
     print(view->prompt.text);
+    char first = first_label(&view->prompt);
     for (int i = 0; i < view->prompt.option_count; i++)
-        print_and_free(g_strdup_printf("  %d) %s", i + 1, view->prompt.options[i]));
-    print_request(&view->prompt);
+        print_and_free(first == '1'
+                           ? g_strdup_printf("  %d) %s", i + 1, view->prompt.options[i])
+                           : g_strdup_printf("  %c) %s", first + i, view->prompt.options[i]));
 }
 
 static void ask(const tailor_sitting *sitting, bool show_estimate)
@@ -93,24 +101,25 @@ static bool is_command(const tailor_prompt *prompt, const char *line, const char
 {
     if (*line == '/')
         line++;
-    else if (prompt->kind == TAILOR_TEXT)
+    else if (prompt->kind == TAILOR_TEXT ||
+             (isatty(STDIN_FILENO) && ui_option_saying(prompt, line)))
         return false;
     return g_ascii_strcasecmp(line, word) == 0;
 }
 
-static int choice_in(const char *line)
+static int choice_in(const tailor_prompt *prompt, const char *line)
 {
-    if (g_ascii_isalpha(line[0]) && !line[1])
-        return g_ascii_tolower(line[0]) - 'a' + 1;
-    guint64 number = 0;
-    g_ascii_string_to_unsigned(line, 10, 1, TAILOR_MAX_OPTIONS, &number, NULL);
-    return (int)number;
+    int choice = isatty(STDIN_FILENO) ? ui_option_saying(prompt, line) : 0;
+    char first = first_label(prompt);
+    /* Letters serve for numbered options too. */
+    if (first == '1' && g_ascii_isalpha(*line))
+        first = 'A';
+    return choice ? choice : ui_option_labelled(prompt, first, line);
 }
 
 static void print_help(const tailor_view *view)
 {
-    puts(
-        "Type an option's number, or your own answer where there are no options, and press Enter.");
+    puts("Type an option's label, or your own answer where there are no options, and press Enter.");
     puts("/repeat reads the question and the time left again.");
     if (tailor_settings_number(view->settings, "allow-skip") > 0)
         puts("/skip leaves this question unanswered.");
@@ -124,13 +133,14 @@ static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err
     const tailor_prompt *prompt = &view->prompt;
     tailor_reply reply = {.code =
                               is_command(prompt, line, "skip") ? TAILOR_OMITTED : TAILOR_ANSWERED,
-                          .choice = choice_in(line),
+                          .choice = choice_in(prompt, line),
                           .typed = line};
     const char *objection = tailor_sitting_objection(sitting, &reply);
     if (strcmp(line, "?") == 0 || is_command(prompt, line, "help")) {
         print_help(view);
     } else if (is_command(prompt, line, "repeat")) {
         print_question(sitting);
+        print_request(prompt);
     } else if (is_command(prompt, line, "quit")) {
         puts(UI_SAVED);
         return TAILOR_DONE;
@@ -162,6 +172,7 @@ static void conclude(const tailor_view *view)
 
 tailor_status ui_sit_plain(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
 {
-    static const ui_dialogue PLAIN = {greet, ask, lapse, hear, conclude};
-    return ui_dialogue_run(&PLAIN, sitting, show_estimate, err);
+    const ui_dialogue plain = {
+        isatty(STDIN_FILENO), greet, ask, print_request, lapse, hear, conclude};
+    return ui_dialogue_run(&plain, sitting, show_estimate, err);
 }

@@ -1,14 +1,16 @@
 /* The full-screen session: what each key does. */
 #include "ui/commands/take/interfaces.h"
 
+#include "ui/commands/take/labels.h"
 #include "ui/commands/take/screens.h"
 #include "ui/screens/wording.h"
 
-enum { TICK_MS = 250, IDLE_MS = 5000, LATE_KEYS_MS = 500 };
+enum { TICK_MS = 250, IDLE_MS = 1000, LATE_KEYS_MS = 500 };
 
 static void turn_to(ui_desk *desk, ui_page page)
 {
     desk->page = page;
+    desk->is_new = true;
     desk->reading.top = 0;
 }
 
@@ -19,6 +21,9 @@ static void show_current(ui_desk *desk)
     desk->question.top = desk->options.top = desk->choice = 0;
     g_string_truncate(desk->field.text, 0);
     desk->field.cursor = 0;
+    const tailor_prompt *prompt = &desk->view->prompt;
+    desk->first_label =
+        ui_first_label(prompt, prompt->kind == TAILOR_RATING && prompt->option_count <= 9);
     desk->intent = UI_TO_ANSWER;
     desk->notice = desk->view->timed_out ? UI_TIMED_OUT : NULL;
 }
@@ -52,24 +57,41 @@ static tailor_status confirm(ui_desk *desk, ui_intent intent, tailor_error *err)
     return desk->notice ? TAILOR_OK : submit(desk, &reply, err);
 }
 
-/* Returns whether the key chose an option. */
-static bool choose(ui_desk *desk, ui_key key)
+/* A character is an option's label, or part of an option's text being typed out: the "a" of "Paris"
+ * does not choose A. Any other takes the choice away. Returns whether it was either. */
+static bool spell(ui_desk *desk, gunichar character)
 {
-    int count = desk->view->prompt.option_count, choice = 0;
-    gunichar letter = g_unichar_tolower(key.character);
-    if (key.code == KEY_DOWN)
-        choice = MIN(desk->choice + 1, count);
-    else if (key.code == KEY_UP)
-        choice = desk->choice ? MAX(desk->choice - 1, 1) : count;
-    else if (letter >= 'a' && letter <= 'z')
-        choice = (int)(letter - 'a') + 1;
-    else if (letter >= '1' && letter <= '9' && count <= 9)
-        choice = (int)(letter - '0');
-    if (choice < 1 || choice > count)
+    const tailor_prompt *prompt = &desk->view->prompt;
+    GString *typed = desk->field.text;
+    gssize before = (gssize)typed->len;
+    g_string_append_unichar(typed, character);
+    if (!ui_option_begins(prompt, typed->str))
+        g_string_erase(typed, 0, before);
+    int choice = ui_option_saying(prompt, typed->str);
+    if (!choice)
+        choice = ui_option_labelled(prompt, desk->first_label, typed->str);
+    bool begins = ui_option_begins(prompt, typed->str);
+    if (!choice && !begins && character == 'q')
         return false;
     desk->choice = choice;
-    desk->reveal_choice = true;
+    if (!choice && !begins)
+        desk->notice = "Press the key shown beside your answer.";
     return true;
+}
+
+/* Returns whether the key was one that chooses. */
+static bool choose(ui_desk *desk, ui_key key)
+{
+    int count = desk->view->prompt.option_count;
+    bool chooses = true;
+    if (key.code == KEY_DOWN)
+        desk->choice = MIN(desk->choice + 1, count);
+    else if (key.code == KEY_UP)
+        desk->choice = desk->choice ? MAX(desk->choice - 1, 1) : count;
+    else
+        chooses = g_unichar_isprint(key.character) && spell(desk, key.character);
+    desk->reveal_choice |= chooses && desk->choice;
+    return chooses;
 }
 
 /* Down goes through the text and then the options; up, the other way. */
@@ -89,11 +111,27 @@ static bool edits_answer(ui_desk *desk, ui_key key)
     return ui_field_edit(&desk->field, key, TAILOR_LONGEST_ANSWER);
 }
 
+/* Pasted text goes into a typed answer, but chooses and confirms nothing. */
+static void paste(ui_desk *desk, ui_key key)
+{
+    if (desk->view->prompt.option_count > 0)
+        desk->notice = "Pasted text chooses nothing.";
+    else if (key.character)
+        edits_answer(desk,
+                     (ui_key){.character = g_unichar_isspace(key.character) ? ' ' : key.character});
+}
+
 static tailor_status on_question(ui_desk *desk, ui_key key, tailor_error *err)
 {
-    ui_intent intent = desk->intent;
+    ui_intent intent = key.retracts_escape ? UI_TO_ANSWER : desk->intent;
     desk->intent = UI_TO_ANSWER;
     desk->notice = NULL;
+    if (key.pasted) {
+        paste(desk, key);
+        return TAILOR_OK;
+    }
+    if (desk->view->prompt.option_count > 0 && !g_unichar_isprint(key.character))
+        g_string_truncate(desk->field.text, 0);
     if (key.character == '\n')
         return confirm(desk, intent, err);
     if (intent != UI_TO_ANSWER)
@@ -118,6 +156,9 @@ static tailor_status on_key(ui_desk *desk, ui_key key, tailor_error *err)
 {
     if (desk->page == UI_QUESTION)
         return on_question(desk, key, err);
+    /* An Enter that is still held down must neither start the clock nor close the result. */
+    if (key.pasted || (key.character == '\n' && ui_keyboard_is_held()))
+        return TAILOR_OK;
     int step = ui_pane_step(&desk->reading, key);
     if (step != 0)
         ui_pane_scroll(&desk->reading, step);
@@ -138,44 +179,47 @@ static int64_t time_left(const ui_desk *desk)
                tailor_sitting_question_time(desk->sitting));
 }
 
-/* Keys that come just too late were meant for the question that has gone. */
-static tailor_status time_out(ui_desk *desk, tailor_error *err)
+static void present(ui_desk *desk, bool after_time_out)
 {
-    tailor_status status = submit(desk, NULL, err);
-    if (status == TAILOR_OK) {
-        ui_desk_draw(desk);
-        refresh();
-        napms(LATE_KEYS_MS);
-        flushinp();
+    ui_desk_draw(desk);
+    if (!desk->is_new)
+        return;
+    desk->is_new = false;
+    /* Keys that come just too late were meant for the question that has gone. */
+    ui_screen_show_new(after_time_out ? LATE_KEYS_MS : 0);
+    if (desk->page == UI_RESULT)
+        tailor_sitting_told(desk->sitting);
+}
+
+static tailor_status await_key(ui_desk *desk, tailor_error *err)
+{
+    int64_t left = time_left(desk);
+    ui_key key;
+    tailor_status status =
+        ui_read_key(left == TAILOR_NO_DEADLINE ? IDLE_MS : (int)MIN(left, TICK_MS), &key, err);
+    if (status != TAILOR_OK || ui_keyboard_suspension_due())
+        return status == TAILOR_OK ? TAILOR_DONE : status;
+    if (key.code == KEY_RESIZE) {
+        desk->reveal_choice |= desk->choice > 0;
+        return TAILOR_OK;
     }
-    return status;
+    if (key.character || key.code || key.retracts_escape)
+        return ui_desk_fits() ? on_key(desk, key, err) : TAILOR_OK;
+    return TAILOR_OK;
 }
 
 static tailor_status run(ui_desk *desk, tailor_error *err)
 {
+    turn_to(desk, UI_WELCOME);
     tailor_status status = desk->view->resumed ? begin(desk, err) : TAILOR_OK;
-    bool told = false;
     while (status == TAILOR_OK) {
-        int64_t left = time_left(desk);
-        if (left == 0) {
-            status = time_out(desk, err);
-            continue;
-        }
-        ui_desk_draw(desk);
-        if (desk->page == UI_RESULT && !told) {
-            /* A second Enter after the last answer must not close the result unseen. */
-            flushinp();
-            refresh();
-            tailor_sitting_told(desk->sitting);
-            told = true;
-        }
-        ui_key key;
-        status =
-            ui_read_key(left == TAILOR_NO_DEADLINE ? IDLE_MS : (int)MIN(left, TICK_MS), &key, err);
-        bool pressed = key.character || (key.code && key.code != KEY_RESIZE);
-        if (status == TAILOR_OK && pressed && ui_desk_fits())
-            status = on_key(desk, key, err);
-        desk->reveal_choice |= key.code == KEY_RESIZE && desk->choice;
+        bool timed_out = time_left(desk) == 0;
+        if (timed_out)
+            status = submit(desk, NULL, err);
+        if (status != TAILOR_OK)
+            break;
+        present(desk, timed_out);
+        status = await_key(desk, err);
     }
     return status;
 }

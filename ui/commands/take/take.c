@@ -1,6 +1,7 @@
 #include "ui/cli/setup.h"
 #include "ui/commands/take/interfaces.h"
 #include "ui/report/text.h"
+#include "ui/screens/keyboard.h"
 #include "ui/screens/wording.h"
 
 #include <unistd.h>
@@ -24,9 +25,7 @@ static interface interface_for(const ui_arguments *arguments)
 {
     if (ui_given(arguments, "ui"))
         return (interface)ui_get_choice(arguments, "ui");
-    bool capable = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && g_getenv("TERM") &&
-                   g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    return capable ? SCREEN : PLAIN;
+    return ui_terminal_is_capable() ? SCREEN : PLAIN;
 }
 
 static tailor_status choose_settings(const ui_arguments *arguments, tailor_exam *exam,
@@ -46,7 +45,7 @@ static tailor_status choose_settings(const ui_arguments *arguments, tailor_exam 
 }
 
 static tailor_status sit(const ui_arguments *arguments, tailor_exam *exam,
-                         const tailor_settings *settings, tailor_error *err)
+                         const tailor_settings *settings, bool *suspended, tailor_error *err)
 {
     static tailor_status (*const INTERFACES[])(tailor_sitting *, bool, tailor_error *) = {
         [SCREEN] = ui_sit_screen, [PLAIN] = ui_sit_plain, [JSON] = ui_sit_json};
@@ -57,22 +56,24 @@ static tailor_status sit(const ui_arguments *arguments, tailor_exam *exam,
                                       .seeded = ui_given(arguments, "seed"),
                                       .seed = (uint64_t)ui_get_integer(arguments, "seed"),
                                       .row = ui_get_integer(arguments, "row")};
+    if (chosen != JSON && isatty(STDIN_FILENO))
+        ui_keyboard_defer_suspension();
     tailor_sitting *sitting;
     tailor_status status = tailor_sitting_open(exam, &request, &sitting, err);
     if (status != TAILOR_OK)
         return status;
     status = INTERFACES[chosen](sitting, ui_given(arguments, "show-estimate"), err);
     const tailor_view *view = tailor_sitting_view(sitting);
-    if (chosen == SCREEN && status == TAILOR_DONE && !view->finished && view->prompt.number > 0)
+    *suspended = status == TAILOR_DONE && !view->finished && ui_keyboard_suspension_due();
+    if (chosen == SCREEN && status == TAILOR_DONE && !*suspended && !view->finished &&
+        view->prompt.number > 0)
         ui_note(UI_SAVED);
     tailor_sitting_close(sitting);
     return status;
 }
 
-static tailor_status run(const ui_arguments *arguments, tailor_error *err)
+static tailor_status visit(const ui_arguments *arguments, bool *suspended, tailor_error *err)
 {
-    if (ui_given(arguments, "row") && !ui_given(arguments, "seed"))
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "--row needs --seed");
     tailor_settings *settings = tailor_settings_new();
     if (!settings)
         return tailor_out_of_memory(err);
@@ -82,10 +83,24 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
     if (status == TAILOR_OK)
         status = choose_settings(arguments, exam, settings, err);
     if (status == TAILOR_OK)
-        status = sit(arguments, exam, settings, err);
+        status = sit(arguments, exam, settings, suspended, err);
     tailor_exam_close(exam);
     tailor_settings_free(settings);
     return status;
+}
+
+static tailor_status run(const ui_arguments *arguments, tailor_error *err)
+{
+    if (ui_given(arguments, "row") && !ui_given(arguments, "seed"))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--row needs --seed");
+    /* A stopped process holds nothing, so the examinee is away and may go on elsewhere. */
+    for (;;) {
+        bool suspended = false;
+        tailor_status status = visit(arguments, &suspended, err);
+        if (!suspended)
+            return status;
+        ui_keyboard_suspend();
+    }
 }
 
 const ui_command command_take = {

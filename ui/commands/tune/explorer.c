@@ -7,7 +7,7 @@
 #include "ui/screens/screen.h"
 
 enum { KNOB_SE, KNOB_LENGTH, KNOB_OWN, KNOB_COUNT };
-enum { LEAST_COLUMNS = 60, LEAST_ROWS = 20, CHARTS_ROW = 7, ESCAPE = 27 };
+enum { LEAST_COLUMNS = 60, LEAST_ROWS = 20, CHARTS_ROW = 7, IDLE_MS = 1000 };
 
 typedef struct {
     const tailor_design *design;
@@ -127,7 +127,6 @@ static void draw(const explorer *view)
     erase();
     if (COLS < LEAST_COLUMNS || LINES < LEAST_ROWS) {
         ui_screen_put(0, 0, COLS, UI_ROLE_WARNING, "Enlarge the window, or q to quit");
-        refresh();
         return;
     }
     sim_rule rule = sim_sweep_rule(view->sweep, view->place);
@@ -141,7 +140,6 @@ static void draw(const explorer *view)
     draw_bar(LINES - 1, *view->message
                             ? view->message
                             : "Up/Down choose  Left/Right move  k kind  b best  s save  q quit");
-    refresh();
 }
 
 static size_t moved(size_t position, int change, size_t lowest, size_t highest)
@@ -169,7 +167,7 @@ static void save(explorer *view, const ui_arguments *arguments, const char *path
     sim_finalist chosen = {.rule = sim_sweep_rule(view->sweep, view->place),
                            .people = *view->people};
     draw_bar(LINES - 1, "Simulating...");
-    refresh();
+    ui_screen_show();
     tailor_error err;
     FILE *stream;
     tailor_status status =
@@ -220,7 +218,13 @@ tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *des
     tailor_status status = ui_screen_open(err);
     if (status != TAILOR_OK)
         return status;
-    for (int key = 0; key != 'q' && key != ESCAPE && key != ERR; key = getch()) {
+    draw(&view);
+    ui_key pressed;
+    while (ui_read_key(IDLE_MS, &pressed, NULL) == TAILOR_OK && pressed.character != 'q' &&
+           pressed.character != UI_ESCAPE) {
+        int key = pressed.character < 128 && !pressed.code ? (int)pressed.character : pressed.code;
+        if (!key || pressed.pasted)
+            continue;
         *view.message = '\0';
         if (key == 's')
             save(&view, arguments, path);
