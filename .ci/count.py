@@ -9,16 +9,25 @@ from typing import Iterator
 # A case that is run several times takes the last of these that it ever had.
 OUTCOMES = ["skipped", "passed", "failed"]
 TAP_LINE = re.compile(r"^(not )?ok \d+ (?:- )?(.*?)( # SKIP.*)?$", re.MULTILINE)
+# What installing packages cannot mend. A case that is skipped for any other reason has failed.
+EXPECTED_SKIP = re.compile(r"\.\./shared is absent|this account cannot|another kind of processor"
+                           r"|not a git checkout")
+
+
+def outcome_of(failed: str, skipped: str) -> str:
+    if skipped:
+        return "skipped" if EXPECTED_SKIP.search(skipped) else "failed"
+    return "failed" if failed else "passed"
 
 
 def cases_in(log: Path) -> Iterator[tuple[str, str]]:
     for test in map(json.loads, log.read_text().splitlines()):
         cases = TAP_LINE.findall(test["stdout"])
         for failed, name, skipped in cases:
-            yield (f"{test['name']}: {name}",
-                   "failed" if failed else "skipped" if skipped else "passed")
+            outcome = outcome_of(failed, skipped)
+            yield f"{test['name']}: {name}{skipped if outcome == 'failed' else ''}", outcome
         # A crash, a leak or a time-out need not show in any case.
-        if test["result"] not in ("OK", "SKIP") and not any(case[0] for case in cases):
+        if not cases or (test["result"] not in ("OK", "SKIP") and not any(c[0] for c in cases)):
             yield test["name"], "failed"
 
 

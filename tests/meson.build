@@ -7,6 +7,7 @@ slow_python_tests = []
 
 subdir('engine')
 subdir('itembank')
+subdir('library')
 subdir('sims')
 subdir('ui')
 
@@ -16,6 +17,14 @@ test_environment = environment({
   'TAILOR_PROGRAM': meson.project_build_root() / 'tailor',
   'OMP_WAIT_POLICY': 'passive',
 })
+
+# The suite "numeric" is what a compiler or an instruction set could change.
+suites = {}
+foreach name : unit_tests + python_tests
+  folder = name.split('/')[0]
+  numeric = folder in ['engine', 'library', 'sims'] or name.endswith('/test_score')
+  suites += {name: numeric ? [folder, 'numeric'] : [folder]}
+endforeach
 
 foreach name : unit_tests
   test(
@@ -28,7 +37,7 @@ foreach name : unit_tests
     ),
     env: test_environment,
     protocol: 'tap',
-    suite: name.split('/')[0],
+    suite: suites[name],
     timeout: 300,
   )
 endforeach
@@ -42,7 +51,7 @@ foreach name : python_tests + slow_python_tests
     depends: [program, manual],
     env: test_environment,
     protocol: 'tap',
-    suite: slow ? 'slow' : name.split('/')[0],
+    suite: suites.get(name, 'slow'),
     timeout: slow ? 1800 : 600,
   )
 endforeach

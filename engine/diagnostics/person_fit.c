@@ -67,8 +67,10 @@ double tailor_person_fit(const tailor_bank *bank, const tailor_answer *answers, 
     for (size_t i = 0; i < count; i++) {
         if (answers[i].category == TAILOR_UNSCORED)
             continue;
-        add_answer(&sums, tailor_bank_item(bank, answers[i].item), dimensions, theta,
-                   answers[i].category);
+        const tailor_item *item = tailor_bank_item(bank, answers[i].item);
+        if (!item || answers[i].category < 0 || answers[i].category >= item->categories)
+            return NAN;
+        add_answer(&sums, item, dimensions, theta, answers[i].category);
         scored++;
     }
     regress_out_scores(&sums, dimensions);

@@ -174,7 +174,7 @@ static tailor_status complete(const tailor_bank_reader *reader, tailor_question 
             return tailor_fail(err, TAILOR_ERR_DATA,
                                "it has no parameters; give them, here or under the same id in "
                                "another file, or make it an unscored pilot item with a column "
-                               "'pilot' or --uncalibrated pilot");
+                               "'pilot' or `uncalibrated = pilot`");
         question->pilot = true;
     }
     tailor_status status = question->accepted ? read_key(question, spelt_key, err) : TAILOR_OK;
@@ -220,7 +220,7 @@ static tailor_status check_options_applied(const tailor_bank_reader *reader, tai
 {
     if (reader->options->area_column && !reader->found_area_column)
         return tailor_fail(err, TAILOR_ERR_DATA,
-                           "--area-column names '%s', but the bank has no such column",
+                           "`area-column` names '%s', but the bank has no such column",
                            reader->options->area_column);
     g_auto(GStrv) models = tailor_split_list(reader->options->model);
     for (char **model = models; *model; model++) {
@@ -229,7 +229,7 @@ static tailor_status check_options_applied(const tailor_bank_reader *reader, tai
             continue;
         *equals = '\0';
         if (tailor_questions_find(reader->questions, *model) == TAILOR_NO_ITEM)
-            return tailor_fail(err, TAILOR_ERR_DESIGN, "--model names '%s', which is not an item",
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "`model` names '%s', which is not an item",
                                *model);
     }
     return TAILOR_OK;
@@ -288,6 +288,9 @@ tailor_status tailor_questions_read(const char *const *paths, size_t count,
                                     const tailor_read_options *options, tailor_questions **out,
                                     tailor_error *err)
 {
+    *out = NULL;
+    if (!paths || count == 0)
+        return tailor_fail(err, TAILOR_ERR_DATA, "no file is named");
     tailor_bank_reader reader = reader_begin(options);
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; i < count && status == TAILOR_OK; i++) {
@@ -310,6 +313,9 @@ tailor_status tailor_questions_parse(const char *name, const char *text, size_t 
                                      const tailor_read_options *options, tailor_questions **out,
                                      tailor_error *err)
 {
+    *out = NULL;
+    if (!name || !text)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the name or the text is NULL");
     tailor_bank_reader reader = reader_begin(options);
     tailor_source *source;
     tailor_status status = tailor_source_from_memory(name, text, length, &source, err);

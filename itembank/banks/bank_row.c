@@ -255,7 +255,7 @@ static tailor_model choose_model(reading *row, const tailor_named_model *assumed
     if (!row->are_intercepts)
         refuse(row, TAILOR_NO_COLUMN,
                "b1, b2, ... may be graded thresholds or partial credit steps; say which with "
-               "--model grm or --model gpcm, or in a column 'model'");
+               "`model = grm` or `model = gpcm`, or in a column 'model'");
     return TAILOR_GRADED;
 }
 
@@ -272,7 +272,8 @@ static void supply_slope(reading *row, const tailor_named_model *assumed)
         refuse(row, slopes->columns[1], "the slope is missing");
     else
         refuse(row, TAILOR_NO_COLUMN,
-               "there is no column 'a' for the slope; add it, or give --model rasch or --model pcm "
+               "there is no column 'a' for the slope; add it, or give `model = rasch` or `model = "
+               "pcm` "
                "if every slope is 1");
 }
 

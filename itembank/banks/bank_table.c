@@ -10,7 +10,7 @@ typedef struct {
     tailor_bank_reader *reader;
     tailor_table *table;
     tailor_bank_columns columns;
-    const tailor_named_model *assumed; /* by --model */
+    const tailor_named_model *assumed; /* by `model` */
     GHashTable *assumed_by_id;
     size_t rows, pilots;
     size_t of_model[TAILOR_PARTIAL_CREDIT + 1];
@@ -25,7 +25,7 @@ static tailor_status parse_model_option(bank_table *bank, tailor_error *err)
         const tailor_named_model *model = tailor_named_model_find(name);
         if (!model)
             return tailor_fail(err, TAILOR_ERR_DESIGN,
-                               "--model must be grm, gpcm, pcm or rasch, not '%s'", name);
+                               "`model` must be grm, gpcm, pcm or rasch, not '%s'", name);
         if (equals)
             g_hash_table_insert(bank->assumed_by_id, g_strndup(*part, (size_t)(equals - *part)),
                                 (void *)model);
@@ -58,7 +58,7 @@ static tailor_status check_usable(const bank_table *bank, tailor_error *err)
     g_autofree char *headings = tailor_table_list_headings(bank->table);
     return tailor_table_fail(bank->table, TAILOR_NO_COLUMN, err,
                              "this header names no item parameters, such as id,a,b,c. A file of "
-                             "attributes needs an id and an area, which --area-column can name. "
+                             "attributes needs an id and an area, which `area-column` can name. "
                              "The columns are %s",
                              headings);
 }

@@ -169,7 +169,7 @@ static tailor_status add_questions(tailor_bank_reader *reader, const tailor_sour
     if (skipped > 0 && !tailor_read_option_is(reader->options->unsupported, "skip"))
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "%s has questions that Tailor cannot give: %s. Remove them, or leave "
-                           "them out with --unsupported skip",
+                           "them out with `unsupported = skip`",
                            source->name, unsupported->str);
     for (guint i = 0; i < questions->len; i++) {
         const tailor_moodle_question *question = questions->pdata[i];

@@ -145,6 +145,8 @@ void tailor_questions_seal(tailor_questions *questions)
 tailor_status tailor_questions_add(tailor_questions *questions, const tailor_question *question,
                                    tailor_error *err)
 {
+    if (!questions || !question)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the questions or the question are NULL");
     char position[16];
     g_snprintf(position, sizeof position, "%u", questions->questions->len + 1);
     const char *id = question->labels.id ? question->labels.id : position;
@@ -181,11 +183,15 @@ void tailor_questions_set_dimensions(tailor_questions *questions, int dimensions
 
 const tailor_question *tailor_questions_at(const tailor_questions *questions, size_t index)
 {
+    if (index >= questions->questions->len)
+        return NULL;
     return &g_array_index(questions->questions, tailor_question, index);
 }
 
 tailor_item_id tailor_questions_find(const tailor_questions *questions, const char *id)
 {
+    if (!id)
+        return TAILOR_NO_ITEM;
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(questions->by_id, id));
     return position ? position - 1 : TAILOR_NO_ITEM;
 }
@@ -208,11 +214,15 @@ size_t tailor_questions_bank_size(const tailor_questions *questions)
 
 size_t tailor_questions_index_of(const tailor_questions *questions, tailor_item_id item)
 {
+    if (item >= questions->indexes->len)
+        return TAILOR_NO_ITEM;
     return g_array_index(questions->indexes, tailor_item_id, item);
 }
 
 tailor_item_id tailor_questions_item_of(const tailor_questions *questions, size_t index)
 {
+    if (index >= questions->items->len)
+        return TAILOR_NO_ITEM;
     return g_array_index(questions->items, tailor_item_id, index);
 }
 
@@ -220,6 +230,8 @@ tailor_status tailor_questions_to_bank(const tailor_questions *questions, double
                                        tailor_bank **out, tailor_error *err)
 {
     *out = NULL;
+    if (!questions)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the questions are NULL");
     size_t count = tailor_questions_bank_size(questions);
     if (count == 0)
         return tailor_fail(err, TAILOR_ERR_DATA,

@@ -100,6 +100,8 @@ static void forget_people(tailor_response_file *file)
 static tailor_status read_people(tailor_response_file *file, bool whole, tailor_people *out,
                                  tailor_error *err)
 {
+    if (!file)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the file is NULL");
     if (file->ended)
         return TAILOR_DONE;
     forget_people(file);

@@ -11,4 +11,3 @@ python_tests += [
   'ui/commands/test_ssh',
   'ui/commands/test_take',
 ]
-slow_python_tests += ['ui/cli/test_install']

@@ -26,6 +26,8 @@ tailor_status tailor_exposure_new(const tailor_design *design, tailor_exposure *
                                   tailor_error *err)
 {
     *out = NULL;
+    if (!design)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "the design is NULL");
     tailor_exposure *exposure = calloc(1, sizeof *exposure);
     if (!exposure)
         return tailor_out_of_memory(err);
