@@ -1,6 +1,13 @@
 #include "tailor/error.h"
 
+#include "fork.h"
 #include "tailor/numbers.h"
+
+/* This is the one file that every program takes from the static library. */
+__attribute__((constructor)) static void on_loading(void)
+{
+    tailor_watch_for_forks();
+}
 
 void tailor_error_set(tailor_error *err, const char *format, ...)
 {

@@ -2,17 +2,19 @@
  * child inherits the record of that team but not its threads, and would wait for them for ever. So
  * the team is dismissed just before a fork; parent and child each start another when they need it.
  * LLVM's OpenMP sees to this itself. */
+#include "fork.h"
+
 #include <omp.h>
 #include <pthread.h>
 
-#ifndef KMP_VERSION_MAJOR
 static void dismiss_threads(void)
 {
+#ifndef KMP_VERSION_MAJOR
     omp_pause_resource(omp_pause_soft, omp_get_initial_device());
+#endif
 }
 
-__attribute__((constructor)) static void watch_for_forks(void)
+void tailor_watch_for_forks(void)
 {
     (void)pthread_atfork(dismiss_threads, NULL, NULL);
 }
-#endif

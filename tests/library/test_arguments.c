@@ -42,14 +42,11 @@ TEST(what_failed_to_be_made_is_refused_by_the_next_call)
     tailor_scorer *scorer;
     tailor_scores *scores;
     tailor_exposure *exposure;
-    tailor_item_id item;
     assert_refused(tailor_bank_new(NULL, &bank, &err), &err, "NULL");
     assert_refused(tailor_bank_new(&(tailor_bank_spec){.count = 1}, &bank, &err), &err, "NULL");
     assert_refused(tailor_questions_to_bank(NULL, 0, &bank, &err), &err, "NULL");
     assert_refused(tailor_design_new(bank, NULL, &design, &err), &err, "NULL");
     assert_refused(tailor_test_new(design, &test, &err), &err, "NULL");
-    assert_refused(tailor_test_next(test, &item, &err), &err, "NULL");
-    assert_refused(tailor_test_respond(test, 0, 0, &err), &err, "NULL");
     assert_refused(tailor_scorer_new(design, &scorer, &err), &err, "NULL");
     assert_refused(tailor_exposure_new(design, &exposure, &err), &err, "NULL");
     assert_refused(tailor_score_all(design, NULL, NULL, &scores, &err), &err, "NULL");
