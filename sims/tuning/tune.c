@@ -206,6 +206,16 @@ static bool beats(const sim_search *search, const sim_finalist *challenger,
            sim_goals_miss(&search->goals, &holder->standing, 0, SIM_GOAL_COUNT, 0);
 }
 
+bool sim_rules_equal(const sim_rule *one, const sim_rule *other)
+{
+    sim_option first[SIM_RULE_OPTIONS], second[SIM_RULE_OPTIONS];
+    size_t count = sim_rule_options(one, first);
+    bool equal = count == sim_rule_options(other, second);
+    for (size_t i = 0; equal && i < count; i++)
+        equal = !strcmp(first[i].name, second[i].name) && !strcmp(first[i].value, second[i].value);
+    return equal;
+}
+
 bool sim_rule_feeds_back(const tailor_design *design)
 {
     return tailor_design_has_cap(design) ||
@@ -219,6 +229,7 @@ typedef struct {
     const sim_population *population;
     size_t examinees; /* in each simulation */
     double margin;    /* with which it must meet the goals */
+    bool same_people; /* as in the search */
 } contest;
 
 /* Simulates the table's best rule. If it fails, or the sweep may be biased, the sweep's figures
@@ -234,7 +245,7 @@ static tailor_status settle(const session *work, contest terms, sim_finalist *be
                 return TAILOR_OK;
         tried[attempt] = pick.place;
         sim_finalist finalist = {.rule = pick.rule, .people = *terms.population};
-        if (!terms.population->responses)
+        if (!terms.same_people)
             finalist.people = sim_population_fresh(terms.population, terms.examinees, attempt);
         tailor_status status =
             sim_finalist_run(&finalist, work->design, &work->tuning->search.goals, terms.margin,
@@ -270,20 +281,29 @@ tailor_status sim_tune_confirm(sim_tuning *tuning, const tailor_design *design,
                                tailor_error *err)
 {
     session work = {design, progress, tuning};
-    contest winner = {tuning->winner, tuning->search, population,
+    contest winner = {tuning->winner,
+                      tuning->search,
+                      population,
                       CONFIRMING_FACTOR * population->count,
-                      population->responses ? REPLAY_MARGIN : CONFIRMING_MARGIN};
+                      population->responses ? REPLAY_MARGIN : CONFIRMING_MARGIN,
+                      population->responses != NULL};
     /* The plain rule is only for comparison, so it gets fewer people and needs no margin. */
-    contest plain = {0, tuning->search, population, population->count, 0};
+    contest plain = {0, tuning->search, population, population->count, 0, winner.same_people};
     if (tuning->own_length > 0) {
         /* The goal is itself one sample's figure: allow three errors of the difference between
          * samples. */
         winner.margin = -3 * sqrt(1 + CONFIRMING_FACTOR);
-        plain.margin = -3 * sqrt(2);
+        /* The plain rule is often the design's own, whose figures are the goal. */
+        plain.same_people = true;
     }
     plain.search.keep_max_items = isnan(plain.search.goals.limit[SIM_GOAL_LONG_LENGTH]);
     tailor_status status = settle(&work, winner, &tuning->recommended, err);
-    return status != TAILOR_OK ? status : settle(&work, plain, &tuning->plain, err);
+    if (status == TAILOR_OK)
+        status = settle(&work, plain, &tuning->plain, err);
+    if (tuning->plain.result && tuning->recommended.result &&
+        sim_rules_equal(&tuning->plain.rule, &tuning->recommended.rule))
+        sim_finalist_clear(&tuning->plain);
+    return status;
 }
 
 void sim_tuning_free(sim_tuning *tuning)

@@ -36,6 +36,8 @@ tailor_status sim_tune_confirm(sim_tuning *tuning, const tailor_design *design,
                                tailor_error *err);
 void sim_tuning_free(sim_tuning *tuning);
 
+/* Whether the same options state both, as they do when a third rule is turned off. */
+bool sim_rules_equal(const sim_rule *one, const sim_rule *other);
 /* Whether the stopping rule changes which items are chosen, so that a sweep is only approximate. */
 bool sim_rule_feeds_back(const tailor_design *design);
 /* Simulates finalist->rule on finalist->people, with gates derived for it; TAILOR_ERR_DESIGN if it

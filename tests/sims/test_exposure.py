@@ -114,3 +114,75 @@ def test_bank_check_on_a_bank_worked_by_hand(tailor):
     assert next(row for row in result["curve"] if row["theta"] == 0)["items_needed"] == 45
     assert sum(b > 0 for b in result["new_difficulties"]) == 5
     assert not tailor.json("bank", "check", "bank.csv", "--max-exposure", 0.01)["feasible"]
+
+
+ABLE_ROOM = ["--se", 0, "--max-items", 10, "--max-exposure", 0.2, "--distribution",
+             "normal:1.5,0.5"]
+
+
+@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "progressive"])
+def test_the_cap_holds_in_rooms_on_any_number_of_threads(tailor, method):
+    options = ["simulate", generate(tailor, "--items", 300, "--model", "2pl"), *ABLE_ROOM,
+               "--exposure", method, "--room", 400, "--examinees", 1000]
+    result = tailor.json(*options, "--threads", 1, "--out", "run")
+    assert 0.19 < result["max_exposure"] <= 0.2
+    assert result == tailor.json(*options, "--threads", 2)
+    tests = [row["items"].split() for row in rows("run/examinees.csv")]
+    for room in tests[:400], tests[400:800], tests[800:]:
+        assert max(Counter(item for test in room for item in test).values()) <= 0.2 * len(room)
+    traced = tailor.json(*options, "--examinee", 500)["steps"]
+    assert [step["item"] for step in traced] == tests[499]
+
+
+def test_a_room_changes_nothing_without_a_cap(tailor):
+    options = ["simulate", "@demo", "--exposure", "randomesque", "--examinees", 500]
+    assert tailor.json(*options, "--room", 50) == {**tailor.json(*options), "room": 50}
+
+
+def test_bands_hold_the_cap_within_a_room(tailor):
+    options = [generate(tailor, "--items", 500, "--model", "2pl"), "--estimator", "eap", "--se", 0,
+               "--max-items", 12, "--exposure", "progressive", "--examinees", 3000]
+
+    def worst(*extra):
+        bands = tailor.json("simulate", *options, *extra)["conditional"]
+        return max(band["max_exposure"] for band in bands if abs(band["theta"]) <= 1.5)
+
+    # The report's bands are of true ability, so even one at a time they pass the cap a little.
+    bands = "--exposure-bands", "-1.2,-0.4,0.4,1.2"
+    assert worst("--room", 3000) > 0.8 and worst(*bands, "--room", 3000) < worst(*bands) + 0.07
+
+
+def reading_pool():
+    """Forty passages of eight items, in two areas."""
+    Path("reading.csv").write_text("id,a,b,area,passage\n" + "".join(
+        f"q{n},{0.8 + n % 7 / 5},{n * 37 % 41 / 10 - 2},{'XY'[n // 8 % 2]},p{n // 8}\n"
+        for n in range(320)))
+    return "reading.csv", "--se", 0, "--max-items", 30, "--examinees", 200
+
+
+def test_a_room_counts_a_passage_whichever_item_opens_it(tailor):
+    result = tailor.json("simulate", *reading_pool(), "--passage-items", 5, "--exposure",
+                         "progressive", "--max-exposure", 0.2, "--room", 200, "--out", "run")
+    seen = Counter(passage for row in rows("run/examinees.csv")
+                   for passage in {int(item[1:]) // 8 for item in row["items"].split()})
+    assert max(seen.values()) == 40 and result["mean_length"] == 30
+
+
+def test_the_report_says_what_finished_tests_lack(tailor):
+    def lacking(*rules):
+        result = tailor.json("simulate", *reading_pool(), *rules)
+        return {row["rule"]: row["items"] / 200 for row in result["relaxed"] if row["items"]}
+
+    assert lacking("--passage-items", 6, "--area-min", "X=15,Y=15", "--area-max", "X=15,Y=15") == {
+        "whole_passage": 6}
+    assert lacking("--passage-items", 5, "--balance", "X=1,Y=1") == {}
+    assert lacking("--passage-items", 6, "--balance", "X=1,Y=1") == {"content_share": 3}
+    assert lacking() == {"whole_passage": 2}
+
+
+def test_an_overfull_room_spreads_what_it_must_repeat(tailor):
+    result = tailor.json("simulate", generate(tailor, "--items", 50, "--model", "2pl"), "--se", 0.2,
+                         "--max-items", 20, "--exposure", "progressive", "--max-exposure", 0.2,
+                         "--room", 300, "--examinees", 300)
+    assert result["mean_length"] == 20 and result["max_exposure"] < 0.5
+    assert any("was not held" in warning for warning in result["warnings"])

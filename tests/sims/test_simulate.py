@@ -221,3 +221,13 @@ def test_long_work_shows_progress_and_ctrl_c_is_clean(tailor, terminal):
     screen.press("C-c")
     assert screen.wait() == 128 + signal.SIGINT and screen.restored()
     assert "Simulating" not in screen.screen() and not Path("run").exists()
+
+
+def test_several_cuts_give_the_share_in_each_level_and_no_pass_rate(tailor):
+    options = ["simulate", "@demo", "--cut", "-0.8,0.2,1.1", "--examinees", 2000]
+    result = tailor.json(*options, "--out", "run")
+    estimates = column(rows("run/examinees.csv"), "theta")
+    levels = [sum(theta >= cut for cut in (-0.8, 0.2, 1.1)) for theta in estimates]
+    assert [row["share"] for row in result["levels"]] == pytest.approx(
+        [levels.count(level) / 2000 for level in range(4)])
+    assert result["pass_rate"] is None and "pass" not in tailor(*options).stdout.lower()

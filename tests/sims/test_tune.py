@@ -184,3 +184,15 @@ def test_under_a_cap_the_explorer_saves_simulated_figures(tailor, terminal):
 
 def test_the_explorer_needs_a_terminal(tailor):
     assert "needs a terminal" in tailor.error("tune", generate(tailor), "--interactive", status=2)
+
+
+@pytest.mark.parametrize("design", [[], ["--se", 0, "--max-items", 5]])
+def test_without_a_goal_none_is_said_to_be_met_and_no_rule_is_shown_twice(tailor, design):
+    options = ["tune", "@demo", "--examinees", 3000, *design]
+    text = tailor(*options).stdout
+    rules = re.findall(r" (?:yes|no) +(--se .*)", text)
+    assert rules and len(rules) == len(set(rules)) and "Meets" not in text
+    result = tailor.json(*options)
+    searched = {row["rule"]: row["rmse"] for row in result["kinds"]}
+    assert all(row["rmse"] == pytest.approx(searched[row["rule"]])
+               for row in result["finalists"][1:])

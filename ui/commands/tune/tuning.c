@@ -127,7 +127,7 @@ static ui_table *start_rules(ui_report *report, const char *key, const sim_tunin
                             is_shown(tuning, goal) && (errors || goal != SIM_GOAL_LONG_LENGTH)
                                 ? UI_GOALS[goal].label
                                 : NULL);
-    ui_table_column(table, "meets_goals", "Meets");
+    ui_table_column(table, "meets_goals", tuning->own_length > 0 ? "As precise" : "Meets");
     ui_table_column(table, "rule", "Rule");
     return table;
 }
@@ -165,7 +165,8 @@ static void add_goals(ui_report *report, const sim_tuning *tuning)
     if (tuning->own_length > 0)
         g_string_append_printf(text, ", which the design now gives in %.2f items",
                                tuning->own_length);
-    ui_report_field(report, "goals", "Goal", ui_text(text->str));
+    ui_report_field(report, "goals", tuning->own_length > 0 ? "With no goal" : "Goal",
+                    ui_text(text->str));
 }
 
 static void add_recommendation(ui_report *report, const sim_tuning *tuning)
@@ -227,6 +228,36 @@ static void add_finalist_charts(ui_report *report, const sim_tuning *tuning)
     ui_report_show(report, UI_IN_ALL);
 }
 
+static bool is_finalist(const sim_finalist *finalist, const sim_rule *rule)
+{
+    return finalist->result && sim_rules_equal(&finalist->rule, rule);
+}
+
+/* Programs get a row for every kind. A reader sees each rule once, with one set of figures. */
+static void add_kinds(ui_report *report, const tailor_design *design, const sim_tuning *tuning)
+{
+    sim_pick others[SIM_MOST_FAMILIES];
+    size_t count = 0, kinds = tuning->sweep->table_count;
+    for (const sim_pick *pick = tuning->best; pick < tuning->best + kinds; pick++) {
+        bool shown = is_finalist(&tuning->recommended, &pick->rule) ||
+                     is_finalist(&tuning->plain, &pick->rule);
+        for (size_t i = 0; i < count; i++)
+            shown |= sim_rules_equal(&others[i].rule, &pick->rule);
+        if (!shown)
+            others[count++] = *pick;
+    }
+    ui_report_show(report, UI_IN_DATA);
+    add_picks(start_rules(report, "kinds", tuning, false), tuning, tuning->best, kinds);
+    if (count == 0)
+        return;
+    ui_report_show(report, UI_IN_TEXT | UI_IN_HTML);
+    ui_report_section(report, "The best of the other kinds, in the search");
+    if (sim_rule_feeds_back(design))
+        ui_report_note(report, "Under this exposure method the rule changes which items are given, "
+                               "so only the finalists' figures are exact.");
+    add_picks(start_rules(report, NULL, tuning, false), tuning, others, count);
+}
+
 ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees,
                             const sim_tuning *tuning)
 {
@@ -264,12 +295,7 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
                                          .y = &best->standing.of[precision].value});
         add_finalist_charts(report, tuning);
     }
-    ui_report_section(report, "The best of each kind, in the search");
-    if (sim_rule_feeds_back(setup->designs[0].design))
-        ui_report_note(report, "Under this exposure method the rule changes which items are given, "
-                               "so only the finalists' figures are exact.");
-    add_picks(start_rules(report, "kinds", tuning, false), tuning, tuning->best,
-              tuning->sweep->table_count);
+    add_kinds(report, setup->designs[0].design, tuning);
     ui_report_show(report, UI_IN_HTML | UI_IN_DATA);
     ui_report_section(report, "Rules on the frontier");
     ui_table *table = start_rules(report, "frontier", tuning, false);
