@@ -6,12 +6,9 @@
 #ifndef TAILOR_ROUNDING_H
 #define TAILOR_ROUNDING_H
 
-#include <math.h>
+#include "tailor/inspect.h"
 
-/* Values that differ by less than this share are equal. */
-#define TAILOR_TIE_SHARE 1e-10
-/* Abilities this close are equal: it is the precision to which a peak is found. */
-#define TAILOR_THETA_TIE 2e-6
+#include <math.h>
 
 /* The least value that ties with this one. */
 static inline double tailor_tie_floor(double value)

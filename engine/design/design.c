@@ -11,6 +11,9 @@ bool tailor_design_changes(const tailor_design *design, const char *option)
 {
     const tailor_option *entry = tailor_option_find(option);
     const char *text = tailor_settings_text(design->settings, option);
+    int side = tailor_option_bound_side(entry);
+    if (side)
+        return tailor_settings_number(design->settings, option) != tailor_default_bound(side, 0, 1);
     if (entry->kind <= TAILOR_OPTION_INTEGER && *entry->fallback)
         return tailor_strtod(text, NULL) != tailor_strtod(entry->fallback, NULL);
     return strcmp(text, entry->fallback) != 0;
@@ -97,6 +100,8 @@ static tailor_status read_scoring(tailor_design *design, tailor_error *err)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "extreme = log2n applies only to estimator ml");
     double lowest = tailor_settings_number(settings, "theta-min");
     double highest = tailor_settings_number(settings, "theta-max");
+    scoring->lowest_is_set = tailor_settings_is_set(settings, "theta-min");
+    scoring->highest_is_set = tailor_settings_is_set(settings, "theta-max");
     if (!(highest - lowest >= 0.01))
         return tailor_fail(err, TAILOR_ERR_DESIGN, "theta-min (%g) must be below theta-max (%g)",
                            lowest, highest);

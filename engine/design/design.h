@@ -7,6 +7,7 @@
 #include "kernels/kernels.h"
 #include "kernels/search.h"
 #include "model/bank.h"
+#include "rounding.h"
 #include "tailor/inspect.h"
 
 enum { TAILOR_MAX_BANDS = 16 };
@@ -40,6 +41,7 @@ typedef struct {
     tailor_estimator estimator;
     bool log2n;
     double prior_mean, prior_sd;
+    bool lowest_is_set, highest_is_set; /* otherwise that bound follows the prior */
     tailor_matrix correlation, inverse_correlation;
 } tailor_scoring_rules;
 
@@ -152,6 +154,11 @@ tailor_status tailor_design_read_areas(tailor_design *design, tailor_error *err)
 tailor_status tailor_design_read_sets(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_exposure(tailor_design *design, tailor_error *err);
 
+/* The lower (side -1) or upper (side 1) bound that goes with a prior, where nobody set one. */
+double tailor_default_bound(int side, double prior_mean, double prior_sd);
+/* That side if the option is a bound, and otherwise 0. */
+int tailor_option_bound_side(const tailor_option *option);
+
 /* Whether the option has a value other than its default. */
 bool tailor_design_changes(const tailor_design *design, const char *option);
 
@@ -159,7 +166,7 @@ static inline size_t tailor_exposure_band(const tailor_exposure_rules *rules, do
 {
     size_t band = 0;
     for (size_t edge = 0; edge + 1 < rules->bands; edge++)
-        band += theta >= rules->edges[edge];
+        band += theta >= rules->edges[edge] - TAILOR_THETA_TIE;
     return band;
 }
 

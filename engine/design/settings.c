@@ -1,5 +1,6 @@
 #include "tailor/settings.h"
 
+#include "design/design.h"
 #include "tailor/numbers.h"
 
 #include <math.h>
@@ -88,8 +89,9 @@ static tailor_status normalise(const tailor_option *option, const char *value, c
             return TAILOR_ERR_DESIGN;
     } else if (option->kind == TAILOR_OPTION_CHOICE || option->kind == TAILOR_OPTION_SWITCH) {
         /* A switch may list a third word, such as "auto". */
+        const char *listed;
         bool is_switch = option->kind == TAILOR_OPTION_SWITCH &&
-                         find_word(option->placeholder, value, &value) < 0;
+                         find_word(option->placeholder, value, &listed) < 0;
         const char *words = is_switch ? "no|yes|false|true|off|on|0|1" : option->placeholder;
         int position = find_word(words, value, &value);
         if (position < 0)
@@ -146,6 +148,24 @@ const char *tailor_settings_text(const tailor_settings *settings, const char *na
     return value ? value : option->fallback;
 }
 
+/* Four SDs from the mean, but no nearer to 0 than 4. Rounding outwards to a whole number lets
+ * people with different priors share tables. */
+double tailor_default_bound(int side, double prior_mean, double prior_sd)
+{
+    return side * tailor_clamp(ceil(side * prior_mean + 4 * prior_sd - TAILOR_THETA_TIE), 4, 20);
+}
+
+int tailor_option_bound_side(const tailor_option *option)
+{
+    return (strcmp(option->name, "theta-max") == 0) - (strcmp(option->name, "theta-min") == 0);
+}
+
+static double number_or_default(const tailor_settings *settings, const char *name)
+{
+    const char *text = tailor_settings_text(settings, name);
+    return text && *text ? tailor_strtod(text, NULL) : NAN;
+}
+
 double tailor_settings_number(const tailor_settings *settings, const char *name)
 {
     const tailor_option *option = tailor_option_find(name);
@@ -156,5 +176,8 @@ double tailor_settings_number(const tailor_settings *settings, const char *name)
         return find_word(option->placeholder, text, &text);
     if (option->kind == TAILOR_OPTION_SWITCH)
         return strcmp(text, "yes") == 0;
-    return *text ? tailor_strtod(text, NULL) : NAN;
+    int side = *text ? 0 : tailor_option_bound_side(option);
+    return side ? tailor_default_bound(side, number_or_default(settings, "prior-mean"),
+                                       number_or_default(settings, "prior-sd"))
+                : number_or_default(settings, name);
 }

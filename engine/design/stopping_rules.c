@@ -133,7 +133,8 @@ double tailor_design_target_se(const tailor_design *design, double theta)
 {
     const tailor_stopping_rules *rules = &design->stopping;
     for (size_t i = 0; i < rules->band_count; i++)
-        if (theta >= rules->bands[i].from && theta <= rules->bands[i].to)
+        if (theta >= rules->bands[i].from - TAILOR_THETA_TIE &&
+            theta <= rules->bands[i].to + TAILOR_THETA_TIE)
             return rules->bands[i].se;
     return rules->se;
 }

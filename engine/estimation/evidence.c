@@ -15,7 +15,7 @@ static bool has_grid(const tailor_evidence *evidence)
 }
 
 bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design, size_t capacity,
-                          bool reversible)
+                          bool reversible, const tailor_tables *tables)
 {
     *evidence = (tailor_evidence){.design = design, .kernels = design->kernels};
     evidence->answers = calloc(capacity, sizeof *evidence->answers);
@@ -37,14 +37,18 @@ bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design
     evidence->peaks = calloc(grid->nodes, sizeof *evidence->peaks);
     for (size_t i = 0; evidence->logistic && i < blocks * TAILOR_BLOCK; i++)
         tailor_logistic_set(evidence->logistic, i, NULL, 0);
-    return tailor_tables_init(&evidence->tables, design) && evidence->answers &&
+    evidence->owns_tables = !tables;
+    if (tables)
+        evidence->tables = *tables;
+    return (tables || tailor_tables_init(&evidence->tables, design)) && evidence->answers &&
            evidence->sums_memory && evidence->logistic && evidence->bend && evidence->log_prior &&
            evidence->weights && evidence->scratch && evidence->peaks;
 }
 
 void tailor_evidence_clear(tailor_evidence *evidence)
 {
-    tailor_tables_clear(&evidence->tables);
+    if (evidence->owns_tables)
+        tailor_tables_clear(&evidence->tables);
     free(evidence->answers);
     free(evidence->sums_memory);
     free(evidence->logistic);

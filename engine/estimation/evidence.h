@@ -15,6 +15,7 @@ typedef struct {
 
     /* With one dimension. */
     tailor_tables tables;
+    bool owns_tables;
     tailor_logistic_block *logistic; /* the answers that the kernels can take */
     size_t logistic_count;
     /* Over the grid: the log-likelihood, then but for EAP the information, then for WLE Warm's J.
@@ -31,9 +32,10 @@ typedef struct {
     tailor_profile profile;
 } tailor_evidence;
 
-/* Room for capacity answers; reversible allows tailor_evidence_remove. Clear it even on failure. */
+/* Room for capacity answers; reversible allows tailor_evidence_remove. It borrows the design's
+ * tables, or makes its own if they are NULL. Clear it even on failure. */
 bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design, size_t capacity,
-                          bool reversible);
+                          bool reversible, const tailor_tables *tables);
 void tailor_evidence_clear(tailor_evidence *evidence);
 
 void tailor_evidence_reset(tailor_evidence *evidence, double prior_mean, double prior_sd);

@@ -37,7 +37,8 @@ tailor_status tailor_scorer_new(const tailor_design *design, tailor_scorer **out
         return tailor_out_of_memory(err);
     size_t items = design->bank->count;
     scorer->last_call = calloc(items, sizeof *scorer->last_call);
-    if (!tailor_evidence_init(&scorer->evidence, design, items, false) || !scorer->last_call) {
+    if (!tailor_evidence_init(&scorer->evidence, design, items, false, NULL) ||
+        !scorer->last_call) {
         tailor_scorer_free(scorer);
         return tailor_out_of_memory(err);
     }

@@ -56,6 +56,16 @@ size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate 
     return found;
 }
 
+bool tailor_test_ties(tailor_test *test, tailor_item_id item)
+{
+    const tailor_step *step = tailor_test_now(test);
+    if (!step->chosen || item >= test->design->bank->count)
+        return false;
+    double aim;
+    tailor_situation now = tailor_test_situation(test, &aim);
+    return tailor_selector_ties(&test->selector, &now, item, step->choice.item);
+}
+
 bool tailor_test_continues_passage(const tailor_test *test)
 {
     const tailor_step *step = tailor_test_now(test);

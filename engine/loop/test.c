@@ -7,14 +7,26 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The selector's tables and scratch lie behind pointers, so a copy of it shares them. */
-static bool borrow_tables(tailor_test *test, const tailor_test *host)
+/* The workspace's tables and scratch lie behind pointers, so a copy of its selector shares them.
+ * On failure the test is as it was. */
+static bool use_workspace(tailor_test *test, const tailor_workspace *workspace)
 {
-    tailor_tables_clear(&test->evidence.tables);
-    test->evidence.tables = host->evidence.tables;
-    test->selector = host->selector;
-    test->borrows_tables = true;
-    return tailor_pool_init(&test->selector.pool, test->design);
+    if (!workspace)
+        return false;
+    if (workspace->design == test->evidence.design)
+        return true;
+    tailor_evidence evidence;
+    if (!tailor_evidence_init(&evidence, workspace->design, tailor_design_longest(test->design),
+                              true, &workspace->tables)) {
+        tailor_evidence_clear(&evidence);
+        return false;
+    }
+    tailor_evidence_clear(&test->evidence);
+    test->evidence = evidence;
+    tailor_pool pool = test->selector.pool;
+    test->selector = workspace->selector;
+    test->selector.pool = pool;
+    return true;
 }
 
 static tailor_status make_test(const tailor_design *design, const tailor_test *host,
@@ -25,13 +37,14 @@ static tailor_status make_test(const tailor_design *design, const tailor_test *h
         return tailor_out_of_memory(err);
     size_t longest = tailor_design_longest(design), traits = (size_t)design->bank->dimensions;
     test->design = design;
+    test->borrows_tables = host != NULL;
+    test->workspaces = host ? host->workspaces : tailor_workspace_new(design);
     test->steps = calloc(longest + 1, sizeof *test->steps);
     test->aims = calloc((longest + 1) * traits, sizeof *test->aims);
     test->answers = calloc(longest, sizeof *test->answers);
     test->profiles = traits > 1 ? calloc(longest + 1, sizeof *test->profiles) : NULL;
     if (!test->steps || !test->aims || !test->answers || (traits > 1 && !test->profiles) ||
-        !tailor_evidence_init(&test->evidence, design, longest, true) ||
-        !(host ? borrow_tables(test, host) : tailor_selector_init(&test->selector, design))) {
+        !use_workspace(test, test->workspaces) || !tailor_pool_init(&test->selector.pool, design)) {
         tailor_test_free(test);
         return tailor_out_of_memory(err);
     }
@@ -61,12 +74,10 @@ void tailor_test_free(tailor_test *test)
 {
     if (!test)
         return;
-    if (test->borrows_tables) {
-        test->evidence.tables = (tailor_tables){0};
-        test->selector = (tailor_selector){.pool = test->selector.pool};
-    }
     tailor_evidence_clear(&test->evidence);
-    tailor_selector_clear(&test->selector);
+    tailor_pool_clear(&test->selector.pool);
+    if (!test->borrows_tables)
+        tailor_workspace_free(test->workspaces);
     free(test->steps);
     free(test->aims);
     free(test->answers);
@@ -80,6 +91,12 @@ void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
     examinee = examinee ? examinee : &ANYBODY;
     const tailor_design *design = test->design;
     bool own_prior = examinee->prior_sd > 0;
+    if (!use_workspace(test, own_prior ? tailor_workspace_for_prior(test->workspaces,
+                                                                    examinee->prior_mean,
+                                                                    examinee->prior_sd)
+                                       : test->workspaces))
+        test->selector.index.out_of_memory = true;
+    const tailor_grid *grid = &test->evidence.design->grid;
     tailor_evidence_reset(&test->evidence,
                           own_prior ? examinee->prior_mean : design->scoring.prior_mean,
                           own_prior ? examinee->prior_sd : design->scoring.prior_sd);
@@ -96,7 +113,7 @@ void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
         test->profiles[0] = test->evidence.profile;
     double start = own_prior ? examinee->prior_mean : design->selection.start;
     for (int m = 0; m < design->bank->dimensions; m++)
-        test->aims[m] = tailor_clamp(start, design->grid.lowest, design->grid.highest);
+        test->aims[m] = tailor_clamp(start, grid->lowest, grid->highest);
 }
 
 tailor_status tailor_test_withhold(tailor_test *test, tailor_item_id item)
@@ -198,7 +215,7 @@ static void measure_changes(const tailor_test *test, tailor_step *step)
 
 static void move_aim(tailor_test *test, bool scored)
 {
-    const tailor_design *design = test->design;
+    const tailor_design *design = test->evidence.design;
     size_t traits = (size_t)design->bank->dimensions;
     const double *theta = test->profiles ? test->profiles[test->length].theta
                                          : &tailor_test_now(test)->estimate.theta;

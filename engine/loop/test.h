@@ -2,7 +2,7 @@
 #ifndef TAILOR_LOOP_TEST_H
 #define TAILOR_LOOP_TEST_H
 
-#include "selection/selector.h"
+#include "selection/workspace.h"
 #include "tailor/inspect.h"
 
 /* The state after some number of answers. One is kept for each, so that undoing is a step back. */
@@ -15,7 +15,8 @@ typedef struct {
 
 struct tailor_test {
     const tailor_design *design;
-    tailor_evidence evidence;
+    tailor_workspace *workspaces; /* owned, unless borrows_tables */
+    tailor_evidence evidence;     /* its design has this examinee's bounds */
     tailor_selector selector;
     tailor_stream stream;
     uint64_t luck;

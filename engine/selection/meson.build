@@ -1,1 +1,1 @@
-engine_sources += files('selector.c')
+engine_sources += files('selector.c', 'workspace.c')

@@ -5,23 +5,21 @@
 
 #include <math.h>
 
-/* An estimate this near a cut is on it, so that rounding cannot decide a tie. */
-static const double TIE = 1e-7;
-
 int tailor_design_classify(const tailor_design *design, double theta)
 {
     const tailor_stopping_rules *rules = &design->stopping;
     int passed = 0;
     for (size_t cut = 0; cut < rules->cut_count; cut++)
-        passed += theta >= rules->cuts[cut] - TIE;
+        passed += theta >= rules->cuts[cut] - TAILOR_THETA_TIE;
     return rules->cut_count ? passed : -1;
 }
 
+/* Midway between two cuts, it is the lower. */
 double tailor_nearest_cut(const tailor_stopping_rules *rules, double theta)
 {
     double nearest = rules->cuts[0];
     for (size_t cut = 1; cut < rules->cut_count; cut++)
-        if (fabs(rules->cuts[cut] - theta) < fabs(nearest - theta))
+        if (fabs(rules->cuts[cut] - theta) < fabs(nearest - theta) - 2 * TAILOR_THETA_TIE)
             nearest = rules->cuts[cut];
     return nearest;
 }
@@ -83,7 +81,8 @@ tailor_verdict tailor_test_verdict(const tailor_test *test, tailor_classifier cl
             ratio = log_ratio(test, classifier, rules->cuts[level] - indifference,
                               rules->cuts[level] + indifference);
         double certainty = tailor_min(passes_lower, -ratio * rules->fail_scale);
-        if (certainty >= best.certainty)
+        /* Of two classes that tie, the higher stands. */
+        if (certainty >= best.certainty - TAILOR_TIE_SHARE)
             best = (tailor_verdict){certainty, (int)level};
         passes_lower = ratio;
     }

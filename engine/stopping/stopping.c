@@ -51,13 +51,15 @@ static tailor_stop rule_met(const tailor_test *test)
     const tailor_stopping_rules *rules = &test->design->stopping;
     const tailor_step *step = tailor_test_now(test);
     if (rules->classifier != TAILOR_CLASSIFY_NONE &&
-        tailor_classify(test).certainty >= rules->certainty)
+        tailor_classify(test).certainty >= tailor_tie_floor(rules->certainty))
         return TAILOR_STOP_CLASSIFIED;
-    if (step->estimate.se <= tailor_design_target_se(test->design, step->estimate.theta))
+    if (step->estimate.se <=
+        tailor_tie_ceiling(tailor_design_target_se(test->design, step->estimate.theta)))
         return TAILOR_STOP_SE;
-    if (step->theta_change < rules->theta_change)
+    if (step->theta_change < tailor_tie_floor(rules->theta_change))
         return TAILOR_STOP_THETA_CHANGE;
-    return step->se_change < rules->se_change ? TAILOR_STOP_SE_CHANGE : TAILOR_STOP_NONE;
+    return step->se_change < tailor_tie_floor(rules->se_change) ? TAILOR_STOP_SE_CHANGE
+                                                                : TAILOR_STOP_NONE;
 }
 
 tailor_stop tailor_stop_on_answers(tailor_test *test)
@@ -85,9 +87,10 @@ tailor_stop tailor_stop_on_next_item(tailor_test *test)
     const tailor_stopping_rules *rules = &test->design->stopping;
     if ((rules->min_information == 0 && rules->min_gain == 0) || !may_stop(test))
         return TAILOR_STOP_NONE;
-    if (rules->min_information > 0 && next_information(test) < rules->min_information)
+    if (rules->min_information > 0 &&
+        next_information(test) < tailor_tie_floor(rules->min_information))
         return TAILOR_STOP_INFORMATION;
-    if (rules->min_gain > 0 && next_gain(test) < rules->min_gain)
+    if (rules->min_gain > 0 && next_gain(test) < tailor_tie_floor(rules->min_gain))
         return TAILOR_STOP_GAIN;
     return TAILOR_STOP_NONE;
 }

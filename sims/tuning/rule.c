@@ -99,7 +99,8 @@ static double threshold_of(sim_kind kind, double value)
     if (kind > SIM_INTERVAL)
         return -tailor_ratio_certainty(value, value);
     /* The SE stops a test at its threshold; the others only below theirs. */
-    return kind == SIM_PLAIN || kind == SIM_TAIL_SE ? value : nextafter(value, 0);
+    return kind == SIM_PLAIN || kind == SIM_TAIL_SE ? value * (1 + TAILOR_TIE_SHARE)
+                                                    : value * (1 - TAILOR_TIE_SHARE);
 }
 
 static void add_level(sim_axis *axis, sim_kind kind, double value)

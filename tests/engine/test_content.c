@@ -200,7 +200,7 @@ static void contradictions_are_refused_with_their_cause(void **state)
         {"start-items=1 exclude=1", "also excluded"},
         {"start-items=1,2 area-max=X=1", "area-max"},
         {"start-items=1,2 enemies=1+2", "an enemy"},
-        {"prior-mean=5", "outside the bounds"},
+        {"prior-mean=5 theta-max=4", "outside the bounds"},
         {"cut=3.9 classify=glr", "indifference region"},
         {"start-items=1 exposure=eligibility", "start-items"},
         {"min-items=9 max-items=8", "above max-items"},

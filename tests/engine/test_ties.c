@@ -88,6 +88,12 @@ static void exposure_and_stopping_are_the_same_on_every_processor(void **state)
         "exposure=randomesque",
         "exposure=progressive max-exposure=1",
         "exposure=stratified",
+        "se=1 min-items=1",
+        "se=0 se-bands=0:4=1 min-items=1",
+        "se=0 theta-change=0.35 min-items=1 max-step=0.7",
+        "se=0 min-information=0.25 min-items=1",
+        "cut=-0.5,0.5 classify=sprt indifference=0.5 alpha=0.3 beta=0.3 min-items=1",
+        "cut=0 classify=glr min-items=1",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
         check_tied_banks(RULES[i], 60);

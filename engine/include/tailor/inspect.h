@@ -6,6 +6,11 @@
 
 TAILOR_BEGIN_DECLS
 
+/* Values that differ by less than this share are equal. */
+#define TAILOR_TIE_SHARE 1e-10
+/* Abilities this close are equal: it is the precision to which a peak is found. */
+#define TAILOR_THETA_TIE 2e-6
+
 /* The quantities that the stopping rules compare with their thresholds. One that does not apply
  * yet, or at all, is infinite. */
 typedef struct {
@@ -51,6 +56,8 @@ typedef struct {
 /* The best items not yet given, in order, with the chosen one last if it is not among them. out
  * has room for count + 1. Returns how many there are. */
 size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate *out);
+/* Whether the criterion's value for this item ties with that for the chosen one. */
+bool tailor_test_ties(tailor_test *test, tailor_item_id item);
 /* Whether the next item goes on with the passage of the last. */
 bool tailor_test_continues_passage(const tailor_test *test);
 /* A phrase that says how the next item was chosen. */

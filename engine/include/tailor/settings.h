@@ -51,7 +51,8 @@ tailor_status tailor_settings_set_number(tailor_settings *settings, const char *
 bool tailor_settings_is_set(const tailor_settings *settings, const char *name);
 /* The value or the default, in the form that tailor_settings_set accepts. */
 const char *tailor_settings_text(const tailor_settings *settings, const char *name);
-/* A number, 1 or 0 for a switch, or a choice's position; NAN where there is no value. */
+/* A number, 1 or 0 for a switch, or a choice's position; NAN where there is no value. A bound
+ * that is not set has no text, and its number follows the prior. */
 double tailor_settings_number(const tailor_settings *settings, const char *name);
 
 TAILOR_END_DECLS

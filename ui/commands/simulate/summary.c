@@ -62,7 +62,11 @@ void ui_report_design(ui_report *report, const tailor_design *design)
                                         tailor_settings_is_set(settings, option->name)))
             continue;
         ui_table_add(table, ui_text(option->name));
-        ui_table_add(table, ui_text(tailor_settings_text(settings, option->name)));
+        /* A bound that follows the prior has a number but no text. */
+        const char *text = tailor_settings_text(settings, option->name);
+        g_autofree char *number =
+            g_strdup_printf("%g", tailor_settings_number(settings, option->name));
+        ui_table_add(table, ui_text(*text ? text : number));
         ui_table_add(table, ui_text(option->help));
     }
     ui_report_show(report, UI_IN_ALL);
