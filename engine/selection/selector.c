@@ -315,11 +315,12 @@ static tailor_item_id opener(const tailor_pool *pool)
     return pool->bars[item] & ~(TAILOR_BAR_PASSAGE | TAILOR_BAR_STRATUM) ? TAILOR_NO_ITEM : item;
 }
 
-static inline tailor_choice choose(tailor_selector *selector, const tailor_situation *now,
-                                   tailor_item_id last, double progress)
+tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_situation *now,
+                                     tailor_item_id last, double progress)
 {
     tailor_pool *pool = &selector->pool;
-    selector->panel_is_current = false;
+    selector->panel_is_current &= selector->choosing_again;
+    selector->choosing_again = false;
     tailor_choice choice = {opener(pool), TAILOR_CHOSEN_AS_OPENER, 0};
     if (choice.item == TAILOR_NO_ITEM && last != TAILOR_NO_ITEM &&
         pool->design->content.passage_of) {
@@ -340,16 +341,5 @@ static inline tailor_choice choose(tailor_selector *selector, const tailor_situa
     for (unsigned relaxed = 0; choice.item == TAILOR_NO_ITEM && relaxed <= in_force; relaxed++)
         if ((relaxed & ~in_force) == 0)
             choice = pick_by_area(selector, now, progress, relaxed, below_minimum);
-    return choice;
-}
-
-tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_situation *now,
-                                     tailor_item_id last, double progress)
-{
-    tailor_choice choice = choose(selector, now, last, progress);
-    /* Whatever the cause: a dry area, a passage, a start item or a count. */
-    if (selector->pool.design->content.shares && choice.item != TAILOR_NO_ITEM &&
-        !tailor_pool_is_due(&selector->pool, choice.item))
-        choice.relaxed |= 1U << TAILOR_RELAX_SHARE;
     return choice;
 }

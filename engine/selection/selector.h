@@ -24,6 +24,7 @@ typedef struct {
     tailor_index index; /* for pointwise criteria */
     tailor_panel panel; /* for the others */
     bool panel_is_current;
+    bool choosing_again;   /* at once and for the same step, so the scores still stand */
     tailor_item_id *items; /* scratch, with room for the bank */
     double *values;
 

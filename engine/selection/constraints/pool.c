@@ -210,16 +210,6 @@ size_t tailor_pool_passage_shortfall(const tailor_pool *pool)
     return missing;
 }
 
-bool tailor_pool_is_due(const tailor_pool *pool, tailor_item_id item)
-{
-    const tailor_content_rules *content = &pool->design->content;
-    double own = behind(pool, content->areas[content->area_of[item]].share_group);
-    for (size_t group = 0; group < content->share_groups; group++)
-        if (behind(pool, group) > own + TIE)
-            return false;
-    return true;
-}
-
 /* Minus infinity if the area is shut. */
 static double arrears_of(const tailor_pool *pool, size_t area, bool only_below_minimum)
 {

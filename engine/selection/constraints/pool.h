@@ -47,8 +47,6 @@ size_t tailor_pool_shortfall(const tailor_pool *pool);
 size_t tailor_pool_share_shortfall(const tailor_pool *pool);
 /* How many items are missing from the passages that have been opened. */
 size_t tailor_pool_passage_shortfall(const tailor_pool *pool);
-/* Under balance: whether no area is further behind its share than this item's. */
-bool tailor_pool_is_due(const tailor_pool *pool, tailor_item_id item);
 /* Lets in the areas that are furthest behind their share, among those less far behind than
  * *arrears, and lowers *arrears to theirs. Start it at infinity. False when no area is left. */
 bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *arrears);

@@ -91,6 +91,7 @@ tailor_status tailor_room_next(const tailor_room *room, tailor_test *test, tailo
             break;
         }
         tailor_test_pass_over(test, key);
+        test->selector.choosing_again = true;
         room->passed_over(room->context, band_at(test, test->length), key);
     }
     return status;

@@ -67,12 +67,16 @@ static void draw_figures(const explorer *view, const sim_standing *standing)
                                                 goal->is_share ? "%" : "");
         ui_screen_put(2 + i, column, COLS - column, UI_ROLE_HEADING, text);
     }
+    /* With no goal given, a rule is measured against the design as it is. */
+    static const char *const VERDICTS[2][2] = {
+        {"Less precise than the design", "As precise as the design"},
+        {"Misses the goal", "Meets the goal"}};
     bool met = sim_goals_miss(&search->goals, standing, 0, SIM_GOAL_COUNT, search->margin) <= 0;
     if (sim_rule_feeds_back(view->design))
         ui_screen_put(5, column, COLS - column, UI_ROLE_WARNING, "Rough figures; s simulates");
     else
         ui_screen_put(5, column, COLS - column, met ? UI_ROLE_GOOD : UI_ROLE_WARNING,
-                      met ? "Meets the goal" : "Misses the goal");
+                      VERDICTS[view->tuning->own_length == 0][met]);
 }
 
 static void place_chart(ui_chart *chart, const char *title, int row, int column, int width,
