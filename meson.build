@@ -27,15 +27,16 @@ add_project_arguments(
 )
 
 maths = compiler.find_library('m')
+# The minimum versions are those of Ubuntu 22.04.
 openmp = dependency('openmp')
-gsl = dependency('gsl', include_type: 'system')
-sleef = dependency('sleef', include_type: 'system')
+gsl = dependency('gsl', version: '>=2.7', include_type: 'system')
+sleef = dependency('sleef', version: '>=3.5', include_type: 'system')
 compiler.has_header('Random123/threefry.h', required: true)
-glib = dependency('glib-2.0', include_type: 'system')
-jansson = dependency('jansson', include_type: 'system')
-sqlite = dependency('sqlite3', include_type: 'system')
+glib = dependency('glib-2.0', version: '>=2.72', include_type: 'system')
+jansson = dependency('jansson', version: '>=2.13', include_type: 'system')
+sqlite = dependency('sqlite3', version: '>=3.37', include_type: 'system')
 # Only its libraries: its compiler flags would lower _XOPEN_SOURCE.
-ncurses = dependency('ncursesw').partial_dependency(link_args: true, links: true)
+ncurses = dependency('ncursesw', version: '>=6.3').partial_dependency(link_args: true, links: true)
 
 # Outside the engine, headers are named from here: "itembank/text/table.h".
 project_root = include_directories('.')

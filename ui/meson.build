@@ -14,6 +14,7 @@ ui_commands = [
   'tune',
   'exam_allow',
   'exam_backup',
+  'exam_restore',
   'exam_close',
   'exam_design',
   'rescore',

@@ -137,9 +137,6 @@ tailor_status tailor_exam_store(tailor_exam *exam, const tailor_questions *quest
 {
     *changes = (tailor_exam_changes){0};
     int64_t design = exam->design, bank = exam->bank;
-    /* With a write-ahead log readers never wait, and a commit is a single sync. */
-    if (tailor_exam_is_empty(exam))
-        db_script(exam, "PRAGMA journal_mode = WAL");
     db_write(exam);
     if (db_integer(exam, "PRAGMA application_id") == 0)
         db_create_schema(exam);

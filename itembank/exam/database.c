@@ -24,7 +24,7 @@ static const char *failure_cause(int code, int system_error)
     case SQLITE_NOTADB:
     case SQLITE_ERROR:
     case SQLITE_CONSTRAINT:
-        return "the file is damaged; restore it from a backup";
+        return "the file is damaged; `tailor exam restore` puts a backup in its place";
     default:
         return "the file cannot be read or written; check the disk and its free space";
     }
@@ -37,6 +37,16 @@ bool db_check(tailor_exam *exam, int code)
         exam->status = tailor_fail(&exam->failure, TAILOR_ERR_IO, "%s: %s (%s)", exam->path,
                                    failure_cause(code, system_error), sqlite3_errmsg(exam->db));
     return exam->status == TAILOR_OK;
+}
+
+void db_fail(tailor_exam *exam, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *cause = g_strdup_vprintf(format, values);
+    va_end(values);
+    if (exam->status == TAILOR_OK)
+        exam->status = tailor_fail(&exam->failure, TAILOR_ERR_IO, "%s: %s", exam->path, cause);
 }
 
 void db_damaged(tailor_exam *exam, const char *what)
@@ -131,39 +141,10 @@ void db_script(tailor_exam *exam, const char *sql)
         db_check(exam, sqlite3_exec(exam->db, sql, NULL, NULL, NULL));
 }
 
-void db_read(tailor_exam *exam)
+bool db_is_sound(tailor_exam *exam)
 {
-    db_follow_old_file(exam);
-    db_run(exam, "BEGIN");
-}
-
-/* SQLite's waiters do not queue, so in a busy room one can time out while others come and go. The
- * file counts as locked only when a whole wait has passed without anybody's commit. */
-void db_write(tailor_exam *exam)
-{
-    int64_t commits = -1;
-    while (exam->status == TAILOR_OK) {
-        int code = sqlite3_exec(exam->db, "BEGIN IMMEDIATE", NULL, NULL, NULL);
-        int64_t before = commits;
-        if (code != SQLITE_BUSY || (commits = db_integer(exam, "PRAGMA data_version")) == before) {
-            db_check(exam, code);
-            return;
-        }
-    }
-}
-
-tailor_status db_end(tailor_exam *exam, tailor_status status, tailor_error *err)
-{
-    for (sqlite3_stmt *query = NULL; (query = sqlite3_next_stmt(exam->db, query));)
-        sqlite3_reset(query);
-    if (status == TAILOR_OK)
-        db_run(exam, "COMMIT");
-    if (!sqlite3_get_autocommit(exam->db))
-        sqlite3_exec(exam->db, "ROLLBACK", NULL, NULL, NULL);
-    if (exam->status != TAILOR_OK)
-        status = tailor_fail(err, exam->status, "%s", exam->failure.message);
-    exam->status = TAILOR_OK;
-    return status;
+    return db_integer(exam, "SELECT integrity_check = 'ok' FROM pragma_integrity_check(1)") &&
+           !db_integer(exam, "SELECT count(*) FROM pragma_foreign_key_check");
 }
 
 int db_column_int_or(sqlite3_stmt *row, int column, int absent)

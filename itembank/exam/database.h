@@ -20,8 +20,20 @@ struct tailor_exam {
     bool in_memory;
     bool created;         /* by this process, which removes it again if it stays empty */
     int64_t design, bank; /* current when the file was opened or last stored to; 0 if empty */
-    int locks;            /* a descriptor for examinees' locks, or -1 */
     int64_t copied_at;    /* the data_version of an older file that is read through a copy, or 0 */
+
+    char *real_path;     /* without symbolic links, as SQLite names the journal */
+    int descriptor;      /* of the file as it was opened, or -1; it holds examinees' locks */
+    bool read_only;      /* this account may not write it */
+    bool writes;         /* it was opened to be written */
+    bool snapshot;       /* db is a copy in memory */
+    char *wal_signature; /* what the file and its log looked like, if the snapshot is of those */
+    uint32_t commits;    /* the file's change counter, as last seen under a lock */
+    int changes;         /* SQLite's count of changed rows when the transaction began */
+    struct {
+        uint32_t commits;
+        int64_t since;
+    } wait; /* for a lock */
 
     GHashTable *questions; /* the versions read so far */
     GHashTable *designs;   /* the settings read so far */
@@ -69,7 +81,21 @@ static inline db_value db_blob(const void *bytes, size_t size)
     return (db_value){.type = SQLITE_BLOB, .bytes = bytes, .size = size};
 }
 
+/* What the names of an exam file and of SQLite's files beside it end in; NULL comes last. */
+extern const char *const EXAM_FILE_ENDINGS[];
+
+/* By a URI, so that no file name, such as ":memory:", means anything else to SQLite. */
+int db_open_path(const char *path, const char *parameters, int flags, sqlite3 **out);
+/* Whether the path leads to the file that was opened. */
+bool db_is_named(const tailor_exam *exam, const char *path);
+void db_connect(tailor_exam *exam);
+/* Write-locks bytes, to the end if length is 0, with a short wait. Sets errno on failure. */
+bool exam_lock_range(int descriptor, int64_t start, int64_t length);
+
+/* Sessions cannot store answers during a read, so it must be brief... */
 void db_read(tailor_exam *exam);
+/* ...unless it is this one, for work on every session: it reads a snapshot. */
+void db_read_all(tailor_exam *exam);
 void db_write(tailor_exam *exam);
 /* Commits if neither the database nor the caller, whose status this is, has failed. */
 tailor_status db_end(tailor_exam *exam, tailor_status status, tailor_error *err);
@@ -87,6 +113,10 @@ void db_script(tailor_exam *exam, const char *sql);
 
 /* Records a result code other than SQLITE_OK as the failure, in words that say what to do. */
 bool db_check(tailor_exam *exam, int code);
+/* Records a failure of the file, after its name. */
+void db_fail(tailor_exam *exam, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Whether every page, index and reference is in order. */
+bool db_is_sound(tailor_exam *exam);
 /* Records that the rows contradict each other. */
 void db_damaged(tailor_exam *exam, const char *what);
 

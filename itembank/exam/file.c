@@ -10,18 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LOCK_WAIT_MS = 5000, OWNER_ONLY = 0600, ANY_WRITE = 0222 };
+enum { OWNER_ONLY = 0600, ANY_WRITE = 0222 };
 
-/* By a URI, so that no file name, such as ":memory:", means anything else to SQLite. */
-static int connect_to(const char *path, const char *parameters, int flags, sqlite3 **out)
-{
-    g_autofree char *real = realpath(path, NULL);
-    g_autofree char *location = real ? g_filename_to_uri(real, NULL, NULL) : NULL;
-    if (!location)
-        return SQLITE_CANTOPEN;
-    g_autofree char *uri = g_strconcat(location, parameters, NULL);
-    return sqlite3_open_v2(uri, out, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
-}
+const char *const EXAM_FILE_ENDINGS[] = {"", "-journal", "-wal", "-shm", NULL};
 
 bool tailor_is_exam_file(const char *path)
 {
@@ -32,14 +23,14 @@ bool tailor_is_exam_file(const char *path)
     sqlite3 *db = NULL;
     sqlite3_file *file = NULL;
     char start[sizeof MAGIC] = "";
-    if (connect_to(path, "", SQLITE_OPEN_READONLY, &db) == SQLITE_OK &&
+    if (db_open_path(path, "", SQLITE_OPEN_READONLY, &db) == SQLITE_OK &&
         sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK)
         file->pMethods->xRead(file, start, sizeof start, 0);
     sqlite3_close(db);
     return memcmp(start, MAGIC, sizeof MAGIC) == 0;
 }
 
-/* SQLite gives its -wal and -shm files the permissions of this one. */
+/* SQLite gives the journal the permissions of this one. */
 static tailor_status create_private(tailor_exam *exam, tailor_error *err)
 {
     int descriptor = open(exam->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, OWNER_ONLY);
@@ -80,16 +71,6 @@ static tailor_status inspect(const char *path, tailor_exam_mode mode, bool *writ
     return TAILOR_OK;
 }
 
-/* A reader who may not write must leave no side files, which would lock the owner out. Without a
- * log nobody is writing, and the file alone is complete. */
-static int connect_read_only(const char *path, sqlite3 **out)
-{
-    g_autofree char *real = realpath(path, NULL);
-    g_autofree char *log = g_strconcat(real ? real : path, "-wal", NULL);
-    return connect_to(path, access(log, F_OK) == 0 ? "" : "?immutable=1", SQLITE_OPEN_READONLY,
-                      out);
-}
-
 static tailor_status identify(tailor_exam *exam, tailor_exam_mode mode, tailor_error *err)
 {
     int64_t application = db_integer(exam, "PRAGMA application_id");
@@ -119,6 +100,23 @@ static tailor_status identify(tailor_exam *exam, tailor_exam_mode mode, tailor_e
     return TAILOR_OK;
 }
 
+static tailor_status hold(tailor_exam *exam, tailor_error *err)
+{
+    struct stat file_status;
+    exam->real_path = realpath(exam->path, NULL);
+    if (exam->real_path)
+        exam->descriptor = open(exam->real_path, O_CLOEXEC | (exam->read_only ? O_RDONLY : O_RDWR));
+    if (exam->descriptor < 0 || fstat(exam->descriptor, &file_status) != 0)
+        return tailor_fail(err, TAILOR_ERR_IO, "%s: %s", exam->path, g_strerror(errno));
+    /* A session under one name would not see the journal of a crash under the other. */
+    if (exam->writes && file_status.st_nlink > 1)
+        return tailor_fail(err, TAILOR_ERR_IO,
+                           "%s: the file has a second name (a hard link), under which answers "
+                           "could be lost; delete one name, or make it a symbolic link",
+                           exam->path);
+    return TAILOR_OK;
+}
+
 static tailor_status attach(tailor_exam *exam, tailor_exam_mode mode, tailor_error *err)
 {
     bool writable = false;
@@ -127,18 +125,16 @@ static tailor_status attach(tailor_exam *exam, tailor_exam_mode mode, tailor_err
         status = inspect(exam->path, mode, &writable, err);
     if (status != TAILOR_OK)
         return status;
-    if (!db_check(exam, writable ? connect_to(exam->path, "", SQLITE_OPEN_READWRITE, &exam->db)
-                                 : connect_read_only(exam->path, &exam->db)))
-        return tailor_fail(err, exam->status, "%s", exam->failure.message);
-    sqlite3_busy_timeout(exam->db, 2 * LOCK_WAIT_MS);
-    /* FULL syncs the log at every commit: what has been acknowledged survives a power cut. */
-    db_script(exam, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                    "PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY");
+    exam->read_only = !writable;
+    exam->writes = mode != TAILOR_EXAM_READ;
+    status = hold(exam, err);
+    if (status != TAILOR_OK)
+        return status;
+    db_connect(exam);
     db_read(exam);
     status = db_end(exam, identify(exam, mode, err), err);
     if (status == TAILOR_OK)
         status = db_upgrade(exam, mode != TAILOR_EXAM_READ, err);
-    sqlite3_busy_timeout(exam->db, LOCK_WAIT_MS);
     return status;
 }
 
@@ -162,7 +158,7 @@ tailor_status tailor_exam_open(const char *path, tailor_exam_mode mode, tailor_e
 {
     tailor_exam *exam = g_new0(tailor_exam, 1);
     exam->path = g_strdup(path);
-    exam->locks = -1;
+    exam->descriptor = -1;
     exam->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
     exam->questions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     exam->designs = g_hash_table_new_full(NULL, NULL, NULL, free_settings);
@@ -181,29 +177,22 @@ bool tailor_exam_is_empty(const tailor_exam *exam)
     return exam->design == 0;
 }
 
-static void remove_with_side_files(const char *path)
-{
-    static const char *const ENDINGS[] = {"-wal", "-shm", ""};
-    for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++) {
-        g_autofree char *name = g_strconcat(path, ENDINGS[i], NULL);
-        unlink(name);
-    }
-}
-
 void tailor_exam_close(tailor_exam *exam)
 {
     if (!exam)
         return;
     g_hash_table_unref(exam->statements);
     sqlite3_close(exam->db);
-    if (exam->locks >= 0)
-        close(exam->locks);
+    if (exam->descriptor >= 0)
+        close(exam->descriptor);
     if (exam->created && tailor_exam_is_empty(exam))
-        remove_with_side_files(exam->path);
+        unlink(exam->path);
     g_hash_table_unref(exam->questions);
     g_hash_table_unref(exam->designs);
     g_string_chunk_free(exam->texts);
     g_ptr_array_unref(exam->blocks);
+    g_free(exam->wal_signature);
+    g_free(exam->real_path);
     g_free(exam->path);
     g_free(exam);
 }

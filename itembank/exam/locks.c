@@ -19,28 +19,26 @@ static struct flock byte_for(const char *name, short type)
     return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
 }
 
-static int descriptor(tailor_exam *exam)
+bool exam_lock_range(int descriptor, int64_t start, int64_t length)
 {
-    if (exam->locks < 0)
-        exam->locks = open(exam->path,
-                           O_CLOEXEC | (sqlite3_db_readonly(exam->db, "main") ? O_RDONLY : O_RDWR));
-    return exam->locks;
+    struct flock lock = {
+        .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = start, .l_len = length};
+    for (int tries = 1; fcntl(descriptor, F_OFD_SETLK, &lock) != 0; tries++) {
+        if (errno != EAGAIN || tries == TRIES)
+            return false;
+        g_usleep(PAUSE_MICROSECONDS);
+    }
+    return true;
 }
 
 tailor_status exam_examinee_lock(tailor_exam *exam, const char *name, tailor_error *err)
 {
-    if (exam->in_memory)
+    if (exam->in_memory || exam_lock_range(exam->descriptor, byte_for(name, F_WRLCK).l_start, 1))
         return TAILOR_OK;
-    struct flock lock = byte_for(name, F_WRLCK);
-    for (int i = 0; i < TRIES; i++) {
-        if (descriptor(exam) >= 0 && fcntl(exam->locks, F_OFD_SETLK, &lock) == 0)
-            return TAILOR_OK;
-        if (errno != EAGAIN)
-            return tailor_fail(err, TAILOR_ERR_IO,
-                               "%s: cannot lock the file (%s); keep it on a local disk", exam->path,
-                               g_strerror(errno));
-        g_usleep(PAUSE_MICROSECONDS);
-    }
+    if (errno != EAGAIN)
+        return tailor_fail(err, TAILOR_ERR_IO,
+                           "%s: cannot lock the file (%s); keep it on a local disk", exam->path,
+                           g_strerror(errno));
     return tailor_fail(err, TAILOR_ERR_DATA,
                        "'%s' already has a session open in another terminal; go on there, or close "
                        "it and run this command again",
@@ -50,13 +48,12 @@ tailor_status exam_examinee_lock(tailor_exam *exam, const char *name, tailor_err
 void exam_examinee_unlock(tailor_exam *exam, const char *name)
 {
     struct flock lock = byte_for(name, F_UNLCK);
-    if (exam->locks >= 0)
-        fcntl(exam->locks, F_OFD_SETLK, &lock);
+    if (exam->descriptor >= 0)
+        fcntl(exam->descriptor, F_OFD_SETLK, &lock);
 }
 
 bool exam_examinee_is_locked(tailor_exam *exam, const char *name)
 {
     struct flock lock = byte_for(name, F_RDLCK);
-    return descriptor(exam) >= 0 && fcntl(exam->locks, F_OFD_GETLK, &lock) == 0 &&
-           lock.l_type != F_UNLCK;
+    return fcntl(exam->descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }

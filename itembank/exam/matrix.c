@@ -57,7 +57,7 @@ tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_
                     .answers = g_array_new(FALSE, FALSE, sizeof(tailor_answer)),
                     .ids = g_ptr_array_new()};
     g_array_set_size(table.starts, 1);
-    db_read(exam);
+    db_read_all(exam);
     exam_remarker_init(&table.remarker, exam);
     size_t items = name_columns(exam, &table);
     sqlite3_stmt *row = db_query(

@@ -1,16 +1,20 @@
 itembank_sources += files(
   'backup.c',
+  'connection.c',
   'contents.c',
   'database.c',
   'file.c',
   'form.c',
+  'journal.c',
   'locks.c',
   'matrix.c',
   'merge.c',
+  'restore.c',
   'results.c',
   'room.c',
   'schema.c',
   'upgrade.c',
   'versions.c',
+  'wal.c',
 )
 itembank_libraries += [sqlite]

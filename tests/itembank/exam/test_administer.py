@@ -27,7 +27,7 @@ def taken(tailor):
     return tailor
 
 
-def test_the_file_and_its_side_files_are_private(tailor):
+def test_the_file_and_its_backups_are_private(tailor):
     Path(EXAM).touch(0o644)
     before = os.umask(0)
     try:
@@ -39,7 +39,7 @@ def test_the_file_and_its_side_files_are_private(tailor):
             modes = {path.name: path.stat().st_mode & 0o777 for path in Path().glob("*.db*")}
     finally:
         os.umask(before)
-    assert modes == dict.fromkeys([EXAM, EXAM + "-wal", EXAM + "-shm", "new.db", "copy.db"], 0o600)
+    assert modes == dict.fromkeys([EXAM, "new.db", "copy.db"], 0o600)
     assert tailor.json("results", "copy.db")[0]["status"] == "open"
     assert "exists" in tailor.error("exam", "backup", EXAM, EXAM)
 

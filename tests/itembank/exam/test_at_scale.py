@@ -5,12 +5,18 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from itembank.exam.administration import administer_at_random
 from itembank.exam.exams import EXAM, answering, ids, questions, sit, store, write_answers
 from itembank.exam.trials import fill_a_room, kill_at_random
 
 
 def test_500_kills_lose_nothing(tailor):
     kill_at_random(tailor, 500)
+
+
+@pytest.mark.parametrize("seed", range(100, 120))
+def test_long_random_administration_loses_nothing(tailor, seed):
+    administer_at_random(tailor, seed, 120)
 
 
 def test_200_simultaneous_sessions(tailor):

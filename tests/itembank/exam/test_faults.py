@@ -48,7 +48,8 @@ def test_every_question_follows_a_sync(taken):
     if b"ptrace" in traced.stderr.lower():
         pytest.skip("this account cannot trace a process")
     before_events = Path("calls").read_text().split("write(1,")[:-1]
-    assert [calls.count("sync(") for calls in before_events[1:]] == [1] * 30
+    # One commit syncs the journal twice, its name, the file, and the journal's deletion.
+    assert [calls.count("sync(") for calls in before_events[1:]] == [5] * 30
 
 
 def test_a_small_room(tailor):
@@ -108,12 +109,12 @@ def test_a_locked_file(taken):
     assert sit("bo", always(True))[0][0] == event
 
 
-def resume_after_full_disk(tailor, fill, free, **how):
+def resume_after_full_disk(tailor, fill, free):
     bank = questions()
     expected, score = sit("twin", answering("bo", bank))
-    with Host("bo", **how) as host:
+    with Host("bo") as host:
         event = last = host.read()
-        fill()
+        fill(host)
         while event:
             last, event = event, host.reply(answering("bo", bank)(event))
         status, message = host.end()
@@ -124,12 +125,12 @@ def resume_after_full_disk(tailor, fill, free, **how):
     tailor("verify", EXAM)
 
 
-def limit_files():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+def limit_files(process=0):
+    resource.prlimit(process, resource.RLIMIT_FSIZE, (100_000, 100_000))
 
 
 def test_a_file_size_limit(taken):
-    resume_after_full_disk(taken, lambda: None, lambda: None, preexec_fn=limit_files)
+    resume_after_full_disk(taken, lambda host: limit_files(host.process.pid), lambda: None)
     write_rows("large.csv", questions(3000))
     before = taken("bank", "export", EXAM).stdout
     for path in EXAM, "new.db":
@@ -145,7 +146,7 @@ def test_a_really_full_disk(taken, tmp_path, monkeypatch):
     if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode != 0:
         pytest.skip("this account cannot mount a small file system")
 
-    def fill():
+    def fill(_):
         with pytest.raises(OSError):
             Path("ballast").write_bytes(bytes(4 << 20))
 

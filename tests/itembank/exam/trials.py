@@ -58,7 +58,7 @@ def kill_at_random(tailor, kills):
             kills -= killed
             floor = max(floor, acknowledged)
             duration *= 1.05
-            # Reading tidies the log, which mostly should be left for `take` to recover from.
+            # Reading undoes a broken commit, which mostly should be left for `take` to do.
             if result or moments.random() < 0.3:
                 assert answers_stored(name) >= floor
         assert result == score

@@ -16,8 +16,8 @@ const ui_command command_exam_backup = {
     .operands = "EXAM COPY",
     .summary = "copy an exam file safely, even while it is in use",
     .description =
-        "The newest answers can lie in a log beside the exam file, which a plain copy would miss. "
-        "This writes one complete, private file, and never replaces one.",
+        "Writes one complete, private file, and never replaces one. `tailor exam restore` puts it "
+        "back.",
     .examples = (const ui_example[]){{"tailor exam backup exam.db monday.db", "keep a copy"}, {0}},
     .run = run,
 };

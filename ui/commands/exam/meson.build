@@ -3,5 +3,6 @@ ui_sources += files(
   'backup.c',
   'close.c',
   'design.c',
+  'restore.c',
   'storing.c',
 )
