@@ -14,11 +14,12 @@ static void read_items(tailor_exam *exam, int64_t bank, exam_form *form, GArray 
                                  " JOIN items ON items.id = item WHERE bank = ? ORDER BY position",
                                  db_int(bank));
     while (db_row(exam, row)) {
-        exam_entry entry = {sqlite3_column_int64(row, 10), sqlite3_column_int64(row, 11)};
-        bool worded = sqlite3_column_int(row, 13);
+        exam_entry entry = {.version = sqlite3_column_int64(row, 10),
+                            .item = sqlite3_column_int64(row, 11),
+                            .passage = db_column_kept(exam, row, 2),
+                            .worded = sqlite3_column_int(row, 13)};
         if (sqlite3_column_int(row, 12)) {
-            if (worded)
-                g_array_append_val(form->pilots, entry);
+            g_array_append_val(form->pilots, entry);
             continue;
         }
         tailor_labels label;
@@ -27,7 +28,7 @@ static void read_items(tailor_exam *exam, int64_t bank, exam_form *form, GArray 
         g_array_append_val(form->scored, entry);
         g_array_append_val(items, item);
         g_array_append_val(labels, label);
-        if (!worded && !form->unworded)
+        if (!entry.worded && !form->unworded)
             form->unworded = label.id;
     }
 }

@@ -8,6 +8,8 @@
 
 typedef struct {
     int64_t version, item;
+    const char *passage;
+    bool worded;
 } exam_entry;
 
 typedef struct {

@@ -13,6 +13,11 @@ typedef enum { TAILOR_OPEN, TAILOR_FINISHED, TAILOR_ABANDONED } tailor_session_s
 
 const char *tailor_session_status_name(tailor_session_status status);
 
+/* The rules of delivery that no option states: which skips are marked wrong, how pilots are placed,
+ * how ties are broken. A session keeps those that it began under, so a change takes a new number.
+ */
+enum { EXAM_RULES_0_1 = 1, EXAM_RULES = 2 };
+
 typedef struct {
     int64_t id;
     const char *examinee;
@@ -28,6 +33,10 @@ typedef struct {
     int64_t started_at, ended_at;
     const char *stop_reason; /* NULL unless finished */
     bool result_due;         /* finished, but the examinee has not been told */
+    int rules;
+    bool hosted;       /* a host program puts its questions, which then need no wording */
+    const char *boot;  /* of the computer, when its clock was last set; NULL if unknown */
+    int64_t booted_at; /* when that was, on the session's clock */
 } tailor_session;
 
 typedef struct {
@@ -105,21 +114,34 @@ typedef struct {
     double prior_mean, prior_sd; /* an SD of 0 means the design's prior */
 } tailor_allowances;
 
+typedef struct {
+    bool is_new;         /* the file had no such examinee */
+    const char *nearest; /* then the known id that is most like it, or NULL if none is */
+    bool reopened;       /* the added minutes reopened a session that had run out of time */
+} tailor_allowed;
+
 /* Sets the allowances that are not NAN, and fills in the others. Extra time also reaches an open
- * session, which gains added_minutes too; there must then be one. */
+ * session. added_minutes need one that is open or that ran out of time, and must leave it some. */
 tailor_status tailor_exam_allow(tailor_exam *exam, const char *examinee,
                                 tailor_allowances *allowances, double added_minutes,
-                                tailor_error *err);
-/* Ends the open session of this examinee or, with NULL, every one, and counts them. A session is
- * scored as it stands, unless abandoned: then it has no score and uses no attempt. A named
- * examinee's last session can be abandoned even after it has finished. */
-tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, bool abandon,
-                                       size_t *ended, tailor_error *err);
+                                tailor_allowed *out, tailor_error *err);
 
+/* What is wrong with one session. */
 typedef struct {
     tailor_session session;
     const char *description;
 } tailor_difference;
+
+/* Ends the open session of this examinee or, with NULL, every one, and counts them. A session is
+ * scored as it stands, unless abandoned: then it has no score and uses no attempt. A named
+ * examinee's last session can be abandoned even after it has finished. One that cannot be scored
+ * stays open, and a tailor_difference is appended to problems. */
+tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, bool abandon,
+                                       size_t *ended, GArray *problems, tailor_error *err);
+/* Puts the examinee's last abandoned session back as it was. One that was open is scored as it
+ * stands if they have begun another since. */
+tailor_status tailor_exam_reinstate(tailor_exam *exam, const char *examinee, tailor_session *out,
+                                    tailor_error *err);
 
 /* Checks the file's structure, then replays the sessions of one examinee, or with NULL of all.
  * Appends a tailor_difference for each that differs from its record. */
@@ -144,9 +166,10 @@ typedef struct {
 
 typedef struct {
     size_t sessions;
-    GArray *changes;     /* of tailor_score_change; the caller makes all three arrays */
+    GArray *changes;     /* of tailor_score_change; the caller makes all four arrays */
     GPtrArray *dropped;  /* ids of all the items that count for nobody */
     GPtrArray *reworded; /* ids of items whose new key was not applied to some old answer */
+    GArray *problems;    /* a tailor_difference per session that had to keep its score */
 } tailor_rescored;
 
 /* Scores every finished session again from its original answers, under the newest keys. What is

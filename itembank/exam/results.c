@@ -68,8 +68,7 @@ tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArra
     while (status == TAILOR_OK && db_row(exam, row)) {
         tailor_record record = {0};
         exam_session_read(exam, row, &record.session);
-        record.overdue = record.session.status == TAILOR_OPEN &&
-                         exam_now() >= exam_session_deadline(&record.session);
+        record.overdue = exam_session_is_overdue(&record.session);
         read_score(exam, &record);
         judge_effort(exam, thresholds, &record);
         g_array_append_val(records, record);

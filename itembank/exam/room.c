@@ -23,6 +23,11 @@ static void add_seats(tailor_exam *exam, sqlite3_stmt *sessions, GArray *seats)
             seat.theta = db_column_real(row, 2);
             seat.se = db_column_real(row, 3);
         }
+        /* From the session's clock to the room's. */
+        int64_t shift = exam_now() - exam_session_now(&seat.session);
+        seat.shown_at += shift;
+        if (seat.deadline != TAILOR_NO_DEADLINE)
+            seat.deadline += shift;
         g_array_append_val(seats, seat);
     }
 }

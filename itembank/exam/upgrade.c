@@ -8,8 +8,25 @@
  * unable to write. It does the same into temporary tables, which hide the file's own. */
 #include "itembank/exam/database.h"
 
+/* What release 0.1.0 took for an option that a design did not name. */
+#define DEFAULTS_OF_0_1                                                                            \
+    "scale = 1\nestimator = ml\ntheta-min = -4\ntheta-max = 4\nprior-mean = 0\n"                   \
+    "prior-sd = 1\nextreme = bound\nselect = information\nstart = 0\nse = 0.3\n"                   \
+    "min-items = 5\nmax-items = 50\ntheta-change = 0\nse-change = 0\nmin-information = 0\n"        \
+    "min-gain = 0\nclassify = none\nconfidence = 0.95\nindifference = 0.2\nalpha = 0.05\n"         \
+    "beta = 0.05\nexposure = none\nmax-exposure = 0.25\nrandomesque = 5\nstrata = 4\n"             \
+    "time-limit = 0\nitem-time-limit = 0\nshuffle-options = no\nallow-skip = no\n"                 \
+    "omitted = wrong\npilot-items = 0\nattempts = 1\nshow-result = yes\nscore-mean = 50\n"         \
+    "score-sd = 10\n"
+
 /* Runs after the copy, and can read the v1_ tables. */
 static const char FROM_VERSION_1[] =
+    "UPDATE designs SET defaults = '" DEFAULTS_OF_0_1 "';"
+    /* Bounds now follow the prior, and the next examinee must get the same test as the last. */
+    "UPDATE designs SET settings = settings"
+    " || iif(settings GLOB '*\ntheta-min =*', '', 'theta-min = -4\n')"
+    " || iif(settings GLOB '*\ntheta-max =*', '', 'theta-max = 4\n')"
+    " WHERE settings GLOB '*\nprior-[ms]*';"
     /* Kinds, as a bank file that states none gets them. */
     "UPDATE wordings SET kind = 'rating' WHERE key IS NULL AND accepted IS NULL AND (reversed"
     " OR version IN (SELECT version FROM options)"

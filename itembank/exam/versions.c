@@ -190,6 +190,20 @@ int exam_bank_dimensions(tailor_exam *exam, int64_t bank)
     return 1;
 }
 
+static void parse_design(tailor_exam *exam, sqlite3_stmt *row, tailor_settings *settings)
+{
+    const char *text = db_row(exam, row) ? db_column_text(row, 0) : NULL;
+    tailor_error cause = {"a design is missing"};
+    if (!text || tailor_design_file_parse("stored design", text, settings, &cause) != TAILOR_OK)
+        db_damaged(exam, cause.message);
+}
+
+void exam_design_named(tailor_exam *exam, int64_t design, tailor_settings *settings)
+{
+    parse_design(exam, db_query(exam, "SELECT settings FROM designs WHERE id = ?", db_int(design)),
+                 settings);
+}
+
 const tailor_settings *exam_design_settings(tailor_exam *exam, int64_t design)
 {
     tailor_settings *settings = g_hash_table_lookup(exam->designs, GSIZE_TO_POINTER(design));
@@ -199,12 +213,30 @@ const tailor_settings *exam_design_settings(tailor_exam *exam, int64_t design)
     if (!settings)
         g_error("out of memory");
     g_hash_table_insert(exam->designs, GSIZE_TO_POINTER(design), settings);
-    sqlite3_stmt *row = db_query(exam, "SELECT settings FROM designs WHERE id = ?", db_int(design));
-    const char *text = db_row(exam, row) ? db_column_text(row, 0) : NULL;
-    tailor_error cause = {"a design is missing"};
-    if (!text || tailor_design_file_parse("stored design", text, settings, &cause) != TAILOR_OK)
-        db_damaged(exam, cause.message);
+    parse_design(
+        exam,
+        db_query(exam, "SELECT '[design]\n' || defaults FROM designs WHERE id = ?", db_int(design)),
+        settings);
+    /* A default that still holds stays unnamed, since naming an option can mean more than its
+     * value: max-exposure alone asks for a method. */
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (const tailor_option *option = options; option < options + count; option++)
+        if (strcmp(tailor_settings_text(settings, option->name), option->fallback) == 0)
+            tailor_settings_set(settings, option->name, "", NULL);
+    exam_design_named(exam, design, settings);
     return settings;
+}
+
+static char *defaults_text(void)
+{
+    GString *text = g_string_new(NULL);
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (const tailor_option *option = options; option < options + count; option++)
+        if (*option->fallback)
+            g_string_append_printf(text, "%s = %s\n", option->name, option->fallback);
+    return g_string_free(text, FALSE);
 }
 
 char *exam_settings_text(const tailor_settings *settings)
@@ -216,7 +248,19 @@ char *exam_settings_text(const tailor_settings *settings)
 
 int64_t exam_design_add(tailor_exam *exam, const char *text, bool stored)
 {
+    g_autofree char *defaults = defaults_text();
     return db_insert(exam,
-                     "INSERT INTO designs (bank, created_at, stored, settings) VALUES (?, ?, ?, ?)",
-                     db_int(exam->bank), db_int(exam_now()), db_int(stored), db_text(text));
+                     "INSERT INTO designs (bank, created_at, stored, settings, defaults)"
+                     " VALUES (?, ?, ?, ?, ?)",
+                     db_int(exam->bank), db_int(exam_now()), db_int(stored), db_text(text),
+                     db_text(defaults));
+}
+
+int64_t exam_design_row(tailor_exam *exam, const tailor_settings *settings)
+{
+    g_autofree char *text = exam_settings_text(settings), *defaults = defaults_text();
+    int64_t id = db_integer(
+        exam, "SELECT max(id) FROM designs WHERE bank = ? AND settings = ? AND defaults = ?",
+        db_int(exam->bank), db_text(text), db_text(defaults));
+    return id ? id : exam_design_add(exam, text, false);
 }

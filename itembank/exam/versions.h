@@ -36,12 +36,17 @@ int exam_question_categories(const tailor_question *question);
 bool exam_match_options(const tailor_question *old, const tailor_question *later,
                         int choices[TAILOR_MAX_OPTIONS]);
 
-/* Kept until the file is closed. Never NULL: after a failure, the defaults. */
+/* What the design's sessions run under: the options that it names, and the defaults of its day.
+ * Kept until the file is closed. Never NULL: after a failure, today's defaults. */
 const tailor_settings *exam_design_settings(tailor_exam *exam, int64_t design);
+/* Sets only the options that the design names. */
+void exam_design_named(tailor_exam *exam, int64_t design, tailor_settings *settings);
 /* The text under which settings are stored. Free with g_free. */
 char *exam_settings_text(const tailor_settings *settings);
 /* Adds a design on the current bank; stored makes it the current design. */
 int64_t exam_design_add(tailor_exam *exam, const char *text, bool stored);
+/* The row for a new session under these settings and today's defaults, added if need be. */
+int64_t exam_design_row(tailor_exam *exam, const tailor_settings *settings);
 
 /* Milliseconds since 1970. */
 int64_t exam_now(void);

@@ -1,6 +1,8 @@
-/* Allowances for examinees, and ending their sessions. */
+/* Allowances for examinees, and ending and reopening their sessions. */
 #include "itembank/session/course.h"
 #include "itembank/session/outcome.h"
+#include "itembank/session/rescore.h"
+#include "itembank/text/hint.h"
 
 #include <math.h>
 
@@ -17,29 +19,71 @@ static tailor_status no_open_session(tailor_exam *exam, const char *name, tailor
                        advice);
 }
 
-static tailor_status add_time(tailor_exam *exam, const char *name, double minutes,
+/* Makes a session that ended at a question wait there again. False if it ended otherwise. */
+static bool reopen(tailor_exam *exam, tailor_session *session)
+{
+    if (!db_integer(exam, "SELECT 1 FROM answers WHERE session = ? AND code = 'unreached'",
+                    db_int(session->id)))
+        return false;
+    db_run(exam, "UPDATE answers SET code = 'pending' WHERE session = ? AND code = 'unreached'",
+           db_int(session->id));
+    db_run(exam, "DELETE FROM scores WHERE session = ?", db_int(session->id));
+    db_run(
+        exam,
+        "UPDATE sessions SET status = 'open', ended_at = NULL, stop_reason = NULL, result_due = 0"
+        " WHERE id = ?",
+        db_int(session->id));
+    exam_session_get(exam, session->id, session);
+    return true;
+}
+
+static tailor_status add_time(tailor_exam *exam, const char *name, double minutes, bool *reopened,
                               tailor_error *err)
 {
     tailor_session session;
-    if (!exam_session_latest(exam, name, &session) || session.status != TAILOR_OPEN)
+    if (!exam_session_latest(exam, name, &session))
         return no_open_session(exam, name, err);
-    if (exam_session_deadline(&session) == TAILOR_NO_DEADLINE)
+    *reopened = g_strcmp0(session.stop_reason, tailor_stop_name(TAILOR_STOP_TIME)) == 0 &&
+                reopen(exam, &session);
+    if (session.status != TAILOR_OPEN)
+        return no_open_session(exam, name, err);
+    int64_t deadline = exam_session_deadline(&session);
+    if (deadline == TAILOR_NO_DEADLINE)
         return tailor_fail(err, TAILOR_ERR_DATA, "the session of '%s' has no time limit to extend",
                            name);
+    double overdue = (double)(exam_session_now(&session) - deadline) / 60000;
+    if (minutes <= overdue)
+        return tailor_fail(
+            err, TAILOR_ERR_DATA,
+            "the time of '%s' ran out %.1f minutes ago, so %g more would leave none; "
+            "add those as well",
+            name, overdue, minutes);
     db_run(exam, "UPDATE sessions SET added_minutes = added_minutes + ? WHERE id = ?",
            db_real(minutes), db_int(session.id));
     return TAILOR_OK;
 }
 
+static tailor_allowed look_up(tailor_exam *exam, const char *name)
+{
+    if (db_integer(exam, "SELECT 1 FROM examinees WHERE folded = ?", exam_examinee_key(exam, name)))
+        return (tailor_allowed){0};
+    tailor_hint hint = {.given = name};
+    sqlite3_stmt *row = db_query(exam, "SELECT name FROM examinees ORDER BY id");
+    while (db_row(exam, row))
+        tailor_hint_consider(&hint, db_column_kept(exam, row, 0));
+    return (tailor_allowed){.is_new = true, .nearest = hint.best};
+}
+
 tailor_status tailor_exam_allow(tailor_exam *exam, const char *examinee,
                                 tailor_allowances *allowances, double added_minutes,
-                                tailor_error *err)
+                                tailor_allowed *out, tailor_error *err)
 {
     const char *name;
     tailor_status status = exam_examinee_name(exam, examinee, &name, err);
     if (status != TAILOR_OK)
         return status;
     db_write(exam);
+    *out = look_up(exam, name);
     int64_t id = exam_examinee_row(exam, name);
     db_run(exam,
            "UPDATE examinees SET extra_time = ifnull(?, extra_time),"
@@ -57,20 +101,20 @@ tailor_status tailor_exam_allow(tailor_exam *exam, const char *examinee,
         status = tailor_fail(err, TAILOR_ERR_DESIGN,
                              "--prior-sd: a prior of one's own is for banks of one trait");
     else if (added_minutes > 0)
-        status = add_time(exam, name, added_minutes, err);
+        status = add_time(exam, name, added_minutes, &out->reopened, err);
     return db_end(exam, status, err);
 }
 
-static tailor_status score_as_it_stands(exam_course *course, const tailor_session *session,
-                                        tailor_error *err)
+/* Writes nothing unless the record can be scored. */
+static tailor_status score_as_it_stands(tailor_exam *exam, exam_course *course,
+                                        const tailor_session *session, tailor_error *err)
 {
-    tailor_status status = exam_course_replay(course, session, err);
-    if (status != TAILOR_OK) {
-        tailor_error_locate(err, "the session of '%s' cannot be scored, only abandoned",
-                            session->examinee);
+    tailor_status status = exam_course_for(course, exam, session, err);
+    if (status == TAILOR_OK)
+        status = exam_course_restore(course, session, err);
+    if (status != TAILOR_OK)
         return status;
-    }
-    bool overdue = exam_now() >= exam_session_deadline(session);
+    bool overdue = exam_session_is_overdue(session);
     return exam_course_finish(course, session,
                               overdue ? tailor_stop_name(TAILOR_STOP_TIME) : EXAM_CLOSED, err);
 }
@@ -82,14 +126,14 @@ static bool void_finished(tailor_exam *exam, const char *name)
     if (!exam_session_latest(exam, name, &last) || last.status != TAILOR_FINISHED)
         return false;
     db_run(exam,
-           "UPDATE sessions SET status = 'abandoned', stop_reason = NULL, result_due = 0"
+           "UPDATE sessions SET status = 'abandoned', result_due = 0"
            " WHERE id = ?",
            db_int(last.id));
     return true;
 }
 
 tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, bool abandon,
-                                       size_t *ended, tailor_error *err)
+                                       size_t *ended, GArray *problems, tailor_error *err)
 {
     const char *name = NULL;
     tailor_status status = examinee ? exam_examinee_name(exam, examinee, &name, err) : TAILOR_OK;
@@ -98,24 +142,89 @@ tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, 
     exam_course course = {0};
     *ended = 0;
     db_write(exam);
-    while (status == TAILOR_OK) {
-        sqlite3_stmt *row =
-            db_query(exam, EXAM_SESSIONS " WHERE status = 'open' AND folded = ifnull(?, folded)",
-                     name ? exam_examinee_key(exam, name) : db_null());
-        if (!db_row(exam, row))
-            break;
+    g_autoptr(GArray) sessions = g_array_new(FALSE, FALSE, sizeof(tailor_session));
+    sqlite3_stmt *row = db_query(
+        exam,
+        EXAM_SESSIONS " WHERE status = 'open' AND folded = ifnull(?, folded) ORDER BY design, s.id",
+        name ? exam_examinee_key(exam, name) : db_null());
+    while (db_row(exam, row)) {
         tailor_session session;
         exam_session_read(exam, row, &session);
-        ++*ended;
+        g_array_append_val(sessions, session);
+    }
+    for (guint i = 0; i < sessions->len; i++) {
+        const tailor_session *session = &g_array_index(sessions, tailor_session, i);
+        tailor_error cause;
         if (abandon)
-            exam_session_end(exam, &session, TAILOR_ABANDONED, NULL);
-        else if ((status = exam_course_for(&course, exam, &session, err)) == TAILOR_OK)
-            status = score_as_it_stands(&course, &session, err);
+            exam_session_end(exam, session, TAILOR_ABANDONED, NULL);
+        if (abandon || score_as_it_stands(exam, &course, session, &cause) == TAILOR_OK)
+            ++*ended;
+        else
+            exam_session_report(exam, session, &cause, problems);
     }
     exam_course_clear(&course);
-    if (name && *ended == 0 && abandon)
-        *ended = void_finished(exam, name);
-    if (name && *ended == 0)
-        status = no_open_session(exam, name, err);
+    if (name && sessions->len == 0) {
+        *ended = abandon && void_finished(exam, name);
+        if (*ended == 0)
+            status = no_open_session(exam, name, err);
+    }
+    return db_end(exam, status, err);
+}
+
+static tailor_status reinstate_finished(tailor_exam *exam, exam_course *course,
+                                        const tailor_session *session, tailor_error *err)
+{
+    tailor_status status = exam_course_for(course, exam, session, err);
+    if (status == TAILOR_OK)
+        status = exam_course_restore(course, session, err);
+    if (status != TAILOR_OK)
+        return status;
+    /* Release 0.1.0 erased the stop reason of a session that it voided. */
+    tailor_outcome unused;
+    db_run(exam,
+           "UPDATE sessions SET status = 'finished', stop_reason = ifnull(stop_reason, ?) WHERE id "
+           "= ?",
+           db_text(exam_course_end(course, EXAM_CLOSED, &unused)), db_int(session->id));
+    exam_rescore_latecomer(exam, session);
+    return TAILOR_OK;
+}
+
+static tailor_status reinstate(tailor_exam *exam, exam_course *course, const char *name,
+                               tailor_session *out, tailor_error *err)
+{
+    tailor_session latest;
+    sqlite3_stmt *row = db_query(
+        exam, EXAM_SESSIONS " WHERE folded = ? AND +status = 'abandoned' ORDER BY attempt DESC",
+        exam_examinee_key(exam, name));
+    if (!exam_session_latest(exam, name, &latest) || !db_row(exam, row))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: '%s' has no abandoned session; `tailor results` lists the sessions",
+                           exam->path, name);
+    exam_session_read(exam, row, out);
+    tailor_status status;
+    if (db_integer(exam, "SELECT 1 FROM scores WHERE session = ?", db_int(out->id)))
+        status = reinstate_finished(exam, course, out, err);
+    else if (out->id == latest.id && reopen(exam, out))
+        status = TAILOR_OK;
+    else
+        status = score_as_it_stands(exam, course, out, err);
+    /* The examinee has moved on, and a later sitting must not show this result in place of theirs.
+     */
+    db_run(exam, "UPDATE sessions SET result_due = 0 WHERE id = ?", db_int(out->id));
+    exam_session_get(exam, out->id, out);
+    return status;
+}
+
+tailor_status tailor_exam_reinstate(tailor_exam *exam, const char *examinee, tailor_session *out,
+                                    tailor_error *err)
+{
+    const char *name;
+    tailor_status status = exam_examinee_name(exam, examinee, &name, err);
+    if (status != TAILOR_OK)
+        return status;
+    exam_course course = {0};
+    db_write(exam);
+    status = reinstate(exam, &course, name, out, err);
+    exam_course_clear(&course);
     return db_end(exam, status, err);
 }

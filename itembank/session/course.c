@@ -3,21 +3,14 @@
 #include "itembank/session/exposure.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
+#include "itembank/session/pilots.h"
 #include "itembank/session/rescore.h"
-#include "tailor/inspect.h"
-#include "tailor/random.h"
-
-typedef struct {
-    int64_t version;
-    bool seen;
-    uint64_t order; /* first a random rank, then how many scored questions go before it */
-} pilot;
 
 tailor_status exam_course_init(exam_course *course, tailor_exam *exam, int64_t bank,
                                const tailor_settings *settings, tailor_error *err)
 {
     *course = (exam_course){.exam = exam,
-                            .pilots = g_array_new(FALSE, FALSE, sizeof(pilot)),
+                            .pilots = g_array_new(FALSE, FALSE, sizeof(exam_pilot)),
                             .trail = g_array_new(FALSE, FALSE, sizeof(tailor_estimate))};
     tailor_status status = exam_form_load(exam, bank, settings, &course->form, err);
     return status == TAILOR_OK ? tailor_test_new(course->form.design, &course->test, err) : status;
@@ -41,50 +34,13 @@ void exam_course_clear(exam_course *course)
     g_clear_pointer(&course->exposure, tailor_exposure_free);
     g_clear_pointer(&course->pilots, g_array_unref);
     g_clear_pointer(&course->trail, g_array_unref);
+    g_clear_pointer(&course->places, g_hash_table_unref);
     exam_form_clear(&course->form);
 }
 
 static double option(const exam_course *course, const char *name)
 {
     return tailor_settings_number(tailor_design_settings(course->form.design), name);
-}
-
-static int by_preference(const void *left, const void *right)
-{
-    const pilot *one = left, *other = right;
-    if (one->seen != other->seen)
-        return one->seen - other->seen;
-    return (one->order > other->order) - (one->order < other->order);
-}
-
-static int by_falling_order(const void *left, const void *right)
-{
-    const pilot *one = left, *other = right;
-    return (one->order < other->order) - (one->order > other->order);
-}
-
-/* Pilots are spread over the part of the test that everybody takes. */
-static void plan_pilots(exam_course *course, const tailor_session *session, GHashTable *avoided)
-{
-    const GArray *pool = course->form.pilots;
-    guint wanted = MIN(pool->len, (guint)option(course, "pilot-items"));
-    tailor_stream stream = tailor_stream_for(session->seed, session->stream, TAILOR_RANDOM_PILOT);
-    g_array_set_size(course->pilots, 0);
-    for (guint i = 0; wanted > 0 && i < pool->len; i++) {
-        exam_entry entry = g_array_index(pool, exam_entry, i);
-        pilot candidate = {entry.version,
-                           g_hash_table_contains(avoided, GSIZE_TO_POINTER(entry.item)),
-                           tailor_random_bits(stream, i)};
-        g_array_append_val(course->pilots, candidate);
-    }
-    g_array_sort(course->pilots, by_preference);
-    g_array_set_size(course->pilots, wanted);
-
-    double span = (double)tailor_design_shortest(course->form.design);
-    for (guint i = 0; i < wanted; i++)
-        g_array_index(course->pilots, pilot, i).order =
-            (uint64_t)(span * tailor_random_uniform(stream, pool->len + i));
-    g_array_sort(course->pilots, by_falling_order);
 }
 
 static tailor_status advance(exam_course *course, tailor_error *err)
@@ -95,19 +51,12 @@ static tailor_status advance(exam_course *course, tailor_error *err)
     else if (status != TAILOR_OK)
         return status;
     course->position++;
-    course->current = NULL;
-    GArray *pilots = course->pilots;
-    if (pilots->len > 0) {
-        pilot next = g_array_index(pilots, pilot, pilots->len - 1);
-        if (status == TAILOR_DONE || (next.order <= tailor_test_length(course->test) &&
-                                      !tailor_test_continues_passage(course->test))) {
-            course->current = exam_version_get(course->exam, next.version);
-            g_array_set_size(pilots, pilots->len - 1);
-        }
-    }
-    if (!course->current && status == TAILOR_OK)
-        course->current = exam_version_get(
-            course->exam, g_array_index(course->form.scored, exam_entry, course->item).version);
+    int64_t version =
+        exam_pilots_take_due(course->pilots, course->test,
+                             course->current ? course->current->question.labels.passage : NULL);
+    if (!version && status == TAILOR_OK)
+        version = g_array_index(course->form.scored, exam_entry, course->item).version;
+    course->current = version ? exam_version_get(course->exam, version) : NULL;
     return TAILOR_OK;
 }
 
@@ -125,8 +74,21 @@ static tailor_status load_gates(exam_course *course, int64_t gates, tailor_error
     return status;
 }
 
-tailor_status exam_course_start(exam_course *course, const tailor_session *session,
-                                tailor_error *err)
+static void avoid_seen_items(exam_course *course, const tailor_session *session,
+                             GHashTable *avoided)
+{
+    sqlite3_stmt *row =
+        db_query(course->exam, "SELECT item FROM avoided WHERE session = ?", db_int(session->id));
+    while (db_row(course->exam, row))
+        g_hash_table_add(avoided, GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)));
+    const GArray *scored = course->form.scored;
+    for (guint i = 0; g_hash_table_size(avoided) > 0 && i < scored->len; i++)
+        if (g_hash_table_contains(avoided,
+                                  GSIZE_TO_POINTER(g_array_index(scored, exam_entry, i).item)))
+            tailor_test_avoid(course->test, i);
+}
+
+static tailor_status reset(exam_course *course, const tailor_session *session, tailor_error *err)
 {
     tailor_status status = load_gates(course, session->gates, err);
     if (status != TAILOR_OK)
@@ -138,81 +100,92 @@ tailor_status exam_course_start(exam_course *course, const tailor_session *sessi
                                          .prior_sd = session->prior_sd,
                                          .gates = session->gates ? course->exposure->gates : NULL});
     g_autoptr(GHashTable) avoided = g_hash_table_new(NULL, NULL);
-    sqlite3_stmt *row =
-        db_query(course->exam, "SELECT item FROM avoided WHERE session = ?", db_int(session->id));
-    while (db_row(course->exam, row))
-        g_hash_table_add(avoided, GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)));
-    const GArray *scored = course->form.scored;
-    for (guint i = 0; g_hash_table_size(avoided) > 0 && i < scored->len; i++)
-        if (g_hash_table_contains(avoided,
-                                  GSIZE_TO_POINTER(g_array_index(scored, exam_entry, i).item)))
-            tailor_test_avoid(course->test, i);
-    plan_pilots(course, session, avoided);
+    avoid_seen_items(course, session, avoided);
+    exam_pilots_plan(course->pilots, &course->form, session, avoided);
     g_array_set_size(course->trail, 0);
     course->position = 0;
-    return advance(course, err);
+    course->current = NULL;
+    return TAILOR_OK;
+}
+
+tailor_status exam_course_start(exam_course *course, const tailor_session *session,
+                                tailor_error *err)
+{
+    tailor_status status = reset(course, session, err);
+    return status == TAILOR_OK ? advance(course, err) : status;
+}
+
+static tailor_status take_answer(exam_course *course, int category, tailor_error *err)
+{
+    if (course->current->question.pilot)
+        return TAILOR_OK;
+    tailor_status status = tailor_test_respond(course->test, course->item, category, err);
+    if (status == TAILOR_OK) {
+        tailor_estimate estimate = tailor_test_estimate(course->test);
+        g_array_append_val(course->trail, estimate);
+    }
+    return status;
 }
 
 tailor_status exam_course_respond(exam_course *course, int category, tailor_error *err)
 {
-    if (!course->current->question.pilot) {
-        tailor_status status = tailor_test_respond(course->test, course->item, category, err);
-        if (status != TAILOR_OK)
-            return status;
-        tailor_estimate estimate = tailor_test_estimate(course->test);
-        g_array_append_val(course->trail, estimate);
+    tailor_status status = take_answer(course, category, err);
+    return status == TAILOR_OK ? advance(course, err) : status;
+}
+
+tailor_item_id exam_course_item(exam_course *course, const exam_version *version)
+{
+    if (!course->places) {
+        const GArray *scored = course->form.scored;
+        course->places = g_hash_table_new(NULL, NULL);
+        for (guint i = 0; i < scored->len; i++)
+            g_hash_table_insert(course->places,
+                                GSIZE_TO_POINTER(g_array_index(scored, exam_entry, i).version),
+                                GUINT_TO_POINTER(i + 1));
     }
-    return advance(course, err);
+    guint place =
+        GPOINTER_TO_UINT(g_hash_table_lookup(course->places, GSIZE_TO_POINTER(version->id)));
+    return place ? place - 1 : TAILOR_NO_ITEM;
 }
 
-static tailor_status replay_answer(exam_course *course, const tailor_session *session,
-                                   const exam_answer *answer, tailor_error *err)
+tailor_status exam_course_give(exam_course *course, const exam_version *version, tailor_error *err)
 {
-    const exam_version *stored = answer->version, *current = course->current;
-    const char *id = stored->question.labels.id;
-    if (!current)
-        return tailor_fail(err, TAILOR_ERR_DATA, "the record has '%s', but the test had ended", id);
-    if (stored != current)
-        return tailor_fail(
-            err, TAILOR_ERR_DATA,
-            "the record has '%s' (version %d), but the engine gives '%s' (version %d)", id,
-            stored->number, current->question.labels.id, current->number);
-    int category = exam_mark(&stored->question, &answer->reply, session->settings);
-    if (category != answer->category)
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "the record scores '%s' as %d, but its key gives %d", id,
-                           answer->category, category);
-    if (answer->reply.code == TAILOR_PENDING || answer->reply.code == TAILOR_UNREACHED)
+    course->current = version;
+    if (version->question.pilot) {
+        exam_pilots_take_given(course->pilots, version->id);
         return TAILOR_OK;
-    tailor_status status = exam_course_respond(course, category, err);
-    tailor_estimate estimate = tailor_test_estimate(course->test);
-    if (status == TAILOR_OK && !(exam_same_number(estimate.theta, answer->theta) &&
-                                 exam_same_number(estimate.se, answer->se)))
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "the record has theta %.6f (SE %.6f), but the engine gives %.6f (%.6f)",
-                           answer->theta, answer->se, estimate.theta, estimate.se);
-    return status;
+    }
+    course->item = exam_course_item(course, version);
+    return tailor_test_give(course->test, course->item, err);
 }
 
-tailor_status exam_course_replay(exam_course *course, const tailor_session *session,
-                                 tailor_error *err)
+tailor_status exam_course_restore(exam_course *course, const tailor_session *session,
+                                  tailor_error *err)
 {
-    tailor_status status = exam_course_start(course, session, err);
+    tailor_status status = reset(course, session, err);
     sqlite3_stmt *row = exam_answers_query(course->exam, session->id);
-    int rows = 0;
+    bool waiting = false;
     while (status == TAILOR_OK && db_row(course->exam, row)) {
         exam_answer answer;
         exam_answer_read(course->exam, row, &answer);
-        rows++;
-        status = replay_answer(course, session, &answer, err);
+        course->position++;
+        status = waiting ? tailor_fail(err, TAILOR_ERR_DATA, "the one before it has no answer")
+                         : exam_course_give(course, answer.version, err);
+        waiting = answer.reply.code == TAILOR_PENDING || answer.reply.code == TAILOR_UNREACHED;
+        if (status == TAILOR_OK && !waiting)
+            status = take_answer(course, answer.category, err);
         if (status != TAILOR_OK)
-            tailor_error_locate(err, "question %d", rows);
+            tailor_error_locate(err, "question %d", course->position);
     }
-    if (status == TAILOR_OK && rows != course->position - !course->current)
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "the record has %d questions, but the engine is at question %d", rows,
-                           course->position);
-    return status;
+    if (status != TAILOR_OK)
+        return status;
+    if (!waiting && session->status == TAILOR_OPEN)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the session is open, but at no question");
+    if (waiting && !course->current->question.pilot)
+        return TAILOR_OK;
+    /* The record does not say whether the test had another scored question to give. */
+    status = tailor_test_next(course->test, &course->item, err);
+    return status == TAILOR_DONE ? TAILOR_OK : status;
 }
 
 const char *exam_course_end(exam_course *course, const char *forced_reason, tailor_outcome *out)
@@ -240,9 +213,7 @@ tailor_status exam_course_finish(exam_course *course, const tailor_session *sess
     const char *reason = exam_course_end(course, forced_reason, &outcome);
     exam_session_end(course->exam, session, TAILOR_FINISHED, reason);
     exam_outcome_add(course->exam, session->id, 0, NULL, &outcome);
-    tailor_status status = exam_rescore_latecomer(course->exam, session, err);
-    if (status != TAILOR_OK)
-        return status;
+    exam_rescore_latecomer(course->exam, session);
     return exam_exposure_record(course->exam, session->design, course->form.design, course->test,
                                 err);
 }

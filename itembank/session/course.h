@@ -15,9 +15,10 @@ typedef struct {
     tailor_exposure *exposure; /* holds the session's gates, if it has any */
     int64_t gates;             /* the snapshot that it holds */
 
-    GArray *pilots;      /* those still to come, the next one last */
-    GArray *trail;       /* a tailor_estimate per question that counted */
-    int position;        /* of the current question, from 1 */
+    GArray *pilots;     /* an exam_pilot for each that is still to come */
+    GArray *trail;      /* a tailor_estimate per question that counted */
+    GHashTable *places; /* from a scored version to its place in the bank, from 1; made on demand */
+    int position;       /* of the current question, from 1 */
     tailor_item_id item; /* that the engine has chosen; TAILOR_NO_ITEM once it has stopped */
     const exam_version *current; /* NULL when the test has ended */
 } exam_course;
@@ -34,12 +35,17 @@ void exam_course_clear(exam_course *course);
 /* Goes to the first question of a session of this bank and design. */
 tailor_status exam_course_start(exam_course *course, const tailor_session *session,
                                 tailor_error *err);
+/* The version's item in the engine's bank, or TAILOR_NO_ITEM. */
+tailor_item_id exam_course_item(exam_course *course, const exam_version *version);
 /* Answers the current question and goes to the next. */
 tailor_status exam_course_respond(exam_course *course, int category, tailor_error *err);
-/* Starts, and follows the stored answers. Where they or their scoring differ from what the engine
- * gives, it fails with TAILOR_ERR_DATA and says how. */
-tailor_status exam_course_replay(exam_course *course, const tailor_session *session,
-                                 tailor_error *err);
+/* Makes this version the current question, whatever the engine chose. */
+tailor_status exam_course_give(exam_course *course, const exam_version *version, tailor_error *err);
+/* Starts, and takes the stored questions and marks as they are, without selecting them again. Ends
+ * at the last question, which an open session has not answered. Fails with TAILOR_ERR_DATA only
+ * if no test of this design could have that record. */
+tailor_status exam_course_restore(exam_course *course, const tailor_session *session,
+                                  tailor_error *err);
 
 /* Ends the test where it is. Returns the stop reason, which is forced_reason if the engine had
  * not stopped of itself. */

@@ -20,14 +20,16 @@ static int mark_answer(const tailor_question *question, int choice, const char *
 }
 
 int exam_mark(const tailor_question *question, const tailor_reply *reply,
-              const tailor_settings *settings)
+              const tailor_session *session)
 {
     if (reply->code == TAILOR_ANSWERED)
         return mark_answer(question, reply->choice, reply->typed);
     bool omission = reply->code == TAILOR_OMITTED || reply->code == TAILOR_TIMED_OUT;
-    bool has_wrong = exam_question_is_keyed(question) ||
-                     (question->option_count == 0 && question->item.categories == 2);
-    bool counts = strcmp(tailor_settings_text(settings, "omitted"), "wrong") == 0;
+    bool has_wrong = question->kind == TAILOR_KIND_ACHIEVEMENT;
+    if (session->rules == EXAM_RULES_0_1)
+        has_wrong = exam_question_is_keyed(question) ||
+                    (question->option_count == 0 && question->item.categories == 2);
+    bool counts = strcmp(tailor_settings_text(session->settings, "omitted"), "wrong") == 0;
     return omission && has_wrong && counts ? 0 : TAILOR_UNSCORED;
 }
 

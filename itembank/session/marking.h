@@ -2,12 +2,13 @@
 #ifndef TAILOR_SESSION_MARKING_H
 #define TAILOR_SESSION_MARKING_H
 
+#include "itembank/exam/records.h"
 #include "itembank/exam/versions.h"
 #include "itembank/session/session.h"
 
 /* The category under the design's rule for omissions, or TAILOR_UNSCORED. */
 int exam_mark(const tailor_question *question, const tailor_reply *reply,
-              const tailor_settings *settings);
+              const tailor_session *session);
 
 /* A session's answers in order, for exam_answer_read. */
 sqlite3_stmt *exam_answers_query(tailor_exam *exam, int64_t session);

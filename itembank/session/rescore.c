@@ -1,6 +1,5 @@
-/* Scores finished sessions again. The questions stay those that were asked, so this needs the
- * engine's scorer and not its test loop. The work is done in a reading transaction, and only the
- * changes are written, so that a room in progress is not held up. */
+/* Scores finished sessions again, on the questions that were asked. The work is done in a reading
+ * transaction, and only the changes are written, so that a room in progress is not held up. */
 #include "itembank/session/rescore.h"
 
 #include "itembank/exam/form.h"
@@ -81,9 +80,9 @@ static tailor_item parameters_for(rescorer *work, const tailor_session *session,
     return tailor_item_scaled(item, tailor_settings_number(settings, "scale"));
 }
 
-/* The session's scoring options and prior, for items that already carry the scale constant. */
-static tailor_status scoring_settings(const tailor_session *session, tailor_settings *settings,
-                                      tailor_error *err)
+/* The session's scoring options, for items that already carry the scale constant. */
+static tailor_status scoring_settings(const tailor_session *session, guint length,
+                                      tailor_settings *settings, tailor_error *err)
 {
     size_t count;
     const tailor_option *options = tailor_options(&count);
@@ -96,31 +95,34 @@ static tailor_status scoring_settings(const tailor_session *session, tailor_sett
             status = tailor_settings_set(settings, name,
                                          tailor_settings_text(session->settings, name), err);
     }
-    if (status == TAILOR_OK && session->prior_sd > 0)
-        status = tailor_settings_set_number(settings, "prior-mean", session->prior_mean, err);
-    if (status == TAILOR_OK && session->prior_sd > 0)
-        status = tailor_settings_set_number(settings, "prior-sd", session->prior_sd, err);
+    if (status == TAILOR_OK)
+        status = tailor_settings_set_number(settings, "max-items", length, err);
     return status == TAILOR_OK ? tailor_settings_set(settings, "min-items", "0", err) : status;
 }
 
-static tailor_status score_on(const tailor_design *design, const GArray *answers,
-                              tailor_outcome *out, tailor_error *err)
+/* Through the test loop, as the session was scored: a person's own prior then means the same. */
+static tailor_status score_on(const tailor_design *design, const tailor_session *session,
+                              const GArray *answers, tailor_outcome *out, tailor_error *err)
 {
-    tailor_scorer *scorer = NULL;
-    tailor_estimate estimate;
+    tailor_test *test = NULL;
     const tailor_answer *list = (void *)answers->data;
-    tailor_status status = tailor_scorer_new(design, &scorer, err);
-    if (status == TAILOR_OK)
-        status = tailor_score(scorer, list, answers->len, &estimate, err);
+    tailor_status status = tailor_test_new(design, &test, err);
+    if (status != TAILOR_OK)
+        return status;
+    tailor_test_reset(
+        test, &(tailor_examinee){.prior_mean = session->prior_mean, .prior_sd = session->prior_sd});
+    for (guint i = 0; i < answers->len && status == TAILOR_OK; i++) {
+        status = tailor_test_give(test, list[i].item, err);
+        if (status == TAILOR_OK)
+            status = tailor_test_respond(test, list[i].item, list[i].category, err);
+    }
     if (status == TAILOR_OK) {
         tailor_profile profile;
-        tailor_scorer_profile(scorer, &profile);
-        int decision = tailor_design_classify(design, estimate.theta);
-        /* As in a live test, nobody passes on the strength of the prior. */
-        *out = exam_outcome_make(tailor_design_bank(design), list, answers->len, estimate, &profile,
-                                 answers->len ? decision : MIN(decision, 0));
+        tailor_test_profile(test, &profile);
+        *out = exam_outcome_make(tailor_design_bank(design), list, answers->len,
+                                 tailor_test_estimate(test), &profile, tailor_test_decision(test));
     }
-    tailor_scorer_free(scorer);
+    tailor_test_free(test);
     return status;
 }
 
@@ -135,13 +137,13 @@ static tailor_status score(rescorer *work, const tailor_session *session, const 
         return tailor_out_of_memory(err);
     tailor_bank *bank = NULL;
     tailor_design *design = NULL;
-    tailor_status status = scoring_settings(session, settings, err);
+    tailor_status status = scoring_settings(session, items->len, settings, err);
     if (status == TAILOR_OK)
         status = tailor_bank_new(&spec, &bank, err);
     if (status == TAILOR_OK)
         status = tailor_design_new(bank, settings, &design, err);
     if (status == TAILOR_OK)
-        status = score_on(design, work->answers, out, err);
+        status = score_on(design, session, work->answers, out, err);
     tailor_design_free(design);
     tailor_bank_free(bank);
     tailor_settings_free(settings);
@@ -181,6 +183,14 @@ static void mark_again(rescorer *work, const tailor_session *session, GArray *it
         add_reason(work->reason, "newer parameters", "");
 }
 
+/* A dropped item is not the examinee's doing, so a test that stopped at min-items may lose a few.
+ * With half of that minimum or less, what is left supports no decision. */
+static bool is_too_short(const tailor_session *session, const tailor_outcome *original, int length)
+{
+    double fewest = MIN(tailor_settings_number(session->settings, "min-items"), original->length);
+    return g_strcmp0(original->flag, EXAM_TOO_SHORT) == 0 || (fewest > 0 && 2 * length <= fewest);
+}
+
 static tailor_status rescore_session(rescorer *work, const tailor_session *session, GArray *changes,
                                      tailor_error *err)
 {
@@ -194,11 +204,9 @@ static tailor_status rescore_session(rescorer *work, const tailor_session *sessi
     change.after = original;
     if (work->reason->len > 0) {
         tailor_status status = score(work, session, items, original.dimensions, &change.after, err);
-        if (status != TAILOR_OK) {
-            tailor_error_locate(err, "rescoring '%s'", session->examinee);
+        if (status != TAILOR_OK)
             return status;
-        }
-        if (g_strcmp0(original.flag, EXAM_TOO_SHORT) == 0)
+        if (is_too_short(session, &original, change.after.length))
             exam_outcome_mark_too_short(&change.after);
     }
     if (!exam_outcome_equal(&change.before, &change.after)) {
@@ -251,7 +259,7 @@ static tailor_status take_request(rescorer *work, const tailor_rescoring *reques
 
 /* Rescores the finished sessions that are not yet in seen, and adds them to it. */
 static tailor_status find_changes(rescorer *work, const tailor_progress *progress, GHashTable *seen,
-                                  GArray *changes, tailor_error *err)
+                                  tailor_rescored *out, tailor_error *err)
 {
     tailor_exam *exam = work->exam;
     double total = (double)db_integer(exam, "SELECT max(id) FROM sessions");
@@ -264,7 +272,9 @@ static tailor_status find_changes(rescorer *work, const tailor_progress *progres
             continue;
         tailor_session session;
         exam_session_get(exam, id, &session);
-        status = rescore_session(work, &session, changes, err);
+        tailor_error cause;
+        if (rescore_session(work, &session, out->changes, &cause) != TAILOR_OK)
+            exam_session_report(exam, &session, &cause, out->problems);
         if (!tailor_progress_report(progress, "Rescoring", (double)id / total))
             status = tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
     }
@@ -307,7 +317,7 @@ static tailor_status store(rescorer *work, const tailor_rescoring *request, int6
     /* Sessions may have finished since they were read. */
     tailor_status status =
         last_rescoring(exam) == earlier
-            ? find_changes(work, NULL, seen, out->changes, err)
+            ? find_changes(work, NULL, seen, out, err)
             : tailor_fail(err, TAILOR_ERR_IO,
                           "%s: another command rescored meanwhile; run this one again", exam->path);
     if (status == TAILOR_OK) {
@@ -342,7 +352,7 @@ tailor_status tailor_exam_rescore(tailor_exam *exam, const tailor_rescoring *res
     int64_t earlier = last_rescoring(exam);
     tailor_status status = take_request(&work, rescoring, err);
     if (status == TAILOR_OK)
-        status = find_changes(&work, progress, seen, out->changes, err);
+        status = find_changes(&work, progress, seen, out, err);
     status = db_end(exam, status, err);
     list_values(work.dropped, out->dropped);
     if (status == TAILOR_OK && !rescoring->dry_run)
@@ -353,19 +363,18 @@ tailor_status tailor_exam_rescore(tailor_exam *exam, const tailor_rescoring *res
     return status;
 }
 
-tailor_status exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session,
-                                     tailor_error *err)
+void exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session)
 {
     int64_t keys = db_integer(exam, "SELECT max(keys) FROM rescorings");
     if (keys == 0)
-        return TAILOR_OK;
+        return;
     rescorer work;
     rescorer_init(&work, exam, session->design);
     /* A key imported since then waits for the next rescoring, as it does for everybody else. */
     work.remarker.keys = keys;
     g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(tailor_score_change));
-    tailor_status status = rescore_session(&work, session, changes, err);
-    store_scores(exam, changes);
+    /* A failure must not keep the test from ending. The next rescoring reports it. */
+    if (rescore_session(&work, session, changes, NULL) == TAILOR_OK)
+        store_scores(exam, changes);
     rescorer_clear(&work);
-    return status;
 }

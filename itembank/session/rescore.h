@@ -5,7 +5,6 @@
 #include "itembank/exam/records.h"
 
 /* Within the writing transaction that stored the session's original score. */
-tailor_status exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session,
-                                     tailor_error *err);
+void exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session);
 
 #endif

@@ -28,7 +28,14 @@ void exam_session_read(tailor_exam *exam, sqlite3_stmt *row, tailor_session *out
                             .started_at = db_column_time(row, 12),
                             .ended_at = db_column_time(row, 13),
                             .stop_reason = db_column_kept(exam, row, 14),
-                            .result_due = sqlite3_column_int(row, 15)};
+                            .result_due = sqlite3_column_int(row, 15),
+                            .rules = sqlite3_column_int(row, 16),
+                            .hosted = sqlite3_column_int(row, 17),
+                            .boot = db_column_kept(exam, row, 18),
+                            .booted_at = db_column_time(row, 19)};
+    /* An abandoned session keeps its reason on file, in case it is reinstated. */
+    if (out->status != TAILOR_FINISHED)
+        out->stop_reason = NULL;
     out->settings = exam_design_settings(exam, out->design);
 }
 
@@ -48,28 +55,6 @@ bool exam_session_latest(tailor_exam *exam, const char *examinee, tailor_session
         return false;
     exam_session_read(exam, row, out);
     return true;
-}
-
-static int64_t deadline(const tailor_session *session, int64_t start, double limit_seconds,
-                        double added_seconds)
-{
-    if (limit_seconds <= 0)
-        return TAILOR_NO_DEADLINE;
-    double seconds = limit_seconds * (1 + session->extra_time / 100) + added_seconds;
-    return start + (int64_t)(1000 * CLAMP(seconds, 0, INT32_MAX));
-}
-
-int64_t exam_session_deadline(const tailor_session *session)
-{
-    return deadline(session, session->started_at,
-                    60 * tailor_settings_number(session->settings, "time-limit"),
-                    60 * session->added_minutes);
-}
-
-int64_t exam_question_deadline(const tailor_session *session, int64_t shown_at)
-{
-    return deadline(session, shown_at, tailor_settings_number(session->settings, "item-time-limit"),
-                    0);
 }
 
 tailor_status exam_examinee_name(tailor_exam *exam, const char *given, const char **out,
@@ -146,9 +131,18 @@ void exam_session_end(tailor_exam *exam, const tailor_session *session,
 {
     db_run(exam, "UPDATE answers SET code = 'unreached' WHERE session = ? AND code = 'pending'",
            db_int(session->id));
-    db_run(exam,
-           "UPDATE sessions SET status = ?, ended_at = ?, stop_reason = ?, result_due = ?"
-           " WHERE id = ?",
-           db_text(STATUSES[status]), db_int(MIN(exam_now(), exam_session_deadline(session))),
-           db_text(stop_reason), db_int(status == TAILOR_FINISHED), db_int(session->id));
+    db_run(
+        exam,
+        "UPDATE sessions SET status = ?1, stop_reason = ?2, result_due = ?3, ended_at ="
+        " max(?4, (SELECT ifnull(max(shown_at), 0) FROM answers WHERE session = ?5)) WHERE id = ?5",
+        db_text(STATUSES[status]), db_text(stop_reason), db_int(status == TAILOR_FINISHED),
+        db_int(MIN(exam_session_now(session), exam_session_deadline(session))),
+        db_int(session->id));
+}
+
+void exam_session_report(tailor_exam *exam, const tailor_session *session,
+                         const tailor_error *cause, GArray *problems)
+{
+    tailor_difference problem = {*session, g_string_chunk_insert(exam->texts, cause->message)};
+    g_array_append_val(problems, problem);
 }

@@ -2,13 +2,13 @@
 #ifndef TAILOR_SESSION_SESSIONS_H
 #define TAILOR_SESSION_SESSIONS_H
 
-#include "itembank/exam/records.h"
-#include "itembank/exam/versions.h"
+#include "itembank/session/clock.h"
 
 /* The start of a query whose rows exam_session_read reads. */
 #define EXAM_SESSIONS                                                                              \
     "SELECT s.id, name, attempt, design, gates, seed, stream, s.prior_mean, s.prior_sd,"           \
-    " s.extra_time, added_minutes, status, started_at, ended_at, stop_reason, result_due"          \
+    " s.extra_time, added_minutes, status, started_at, ended_at, stop_reason, result_due,"         \
+    " rules, hosted, boot, booted_at"                                                              \
     " FROM sessions AS s JOIN examinees ON examinees.id = examinee"
 
 void exam_session_read(tailor_exam *exam, sqlite3_stmt *row, tailor_session *out);
@@ -18,10 +18,9 @@ bool exam_session_latest(tailor_exam *exam, const char *examinee, tailor_session
 
 void exam_session_end(tailor_exam *exam, const tailor_session *session,
                       tailor_session_status status, const char *stop_reason);
-
-/* When the test, or a question shown at this moment, runs out; TAILOR_NO_DEADLINE if never. */
-int64_t exam_session_deadline(const tailor_session *session);
-int64_t exam_question_deadline(const tailor_session *session, int64_t shown_at);
+/* Appends a tailor_difference, so that the work can go on with the other sessions. */
+void exam_session_report(tailor_exam *exam, const tailor_session *session,
+                         const tailor_error *cause, GArray *problems);
 
 /* The id in the form under which it is stored, lasting until the file is closed. */
 tailor_status exam_examinee_name(tailor_exam *exam, const char *given, const char **out,

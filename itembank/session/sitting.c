@@ -6,6 +6,7 @@
 #include "itembank/session/exposure.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
+#include "itembank/session/pilots.h"
 #include "itembank/session/prompt.h"
 
 /* An answer adds no more than this to its item's total time, lest one absence swamp the mean. */
@@ -37,9 +38,7 @@ static void describe_test(tailor_sitting *sitting)
     view->resumed = session->id != 0;
     size_t longest = tailor_design_longest(form->design);
     view->fixed_length = tailor_design_shortest(form->design) == longest;
-    view->most_questions =
-        (int)longest +
-        (int)MIN(form->pilots->len, tailor_settings_number(session->settings, "pilot-items"));
+    view->most_questions = (int)longest + (int)exam_pilots_count(form, session);
     view->test_seconds = seconds_until(exam_session_deadline(session), session->started_at);
     view->question_seconds = seconds_until(exam_question_deadline(session, 0), 0);
 }
@@ -70,12 +69,12 @@ static tailor_status prepare_resumed(tailor_sitting *sitting, tailor_error *err)
     const tailor_session *session = &sitting->session;
     tailor_status status = exam_course_for(&sitting->course, exam, session, err);
     if (status == TAILOR_OK && session->status == TAILOR_OPEN)
-        status = exam_course_replay(&sitting->course, session, err);
+        status = exam_course_restore(&sitting->course, session, err);
     if (status != TAILOR_OK)
         /* The cause could give away a key. */
         return tailor_fail(err, TAILOR_ERR_DATA,
-                           "%s: the session of '%s' does not replay as recorded; `tailor verify` "
-                           "says why, and `tailor exam close --abandon` allows a new start",
+                           "%s: the record of '%s' is damaged; `tailor verify` says where, and "
+                           "`tailor exam close --abandon` allows a new start",
                            exam->path, session->examinee);
     sqlite3_stmt *row =
         db_query(exam, "SELECT shown_at FROM answers WHERE session = ? AND position = ?",
@@ -119,8 +118,24 @@ static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
                            exam->path);
     sitting->session = (tailor_session){.examinee = sitting->request.examinee,
                                         .settings = sitting->request.settings,
-                                        .extra_time = allowances.extra_time};
+                                        .extra_time = allowances.extra_time,
+                                        .rules = EXAM_RULES,
+                                        .hosted = !sitting->request.needs_wording};
     return status;
+}
+
+/* The id of an item that this sitting might have to show and cannot, or NULL. */
+static const char *unworded_item(const tailor_sitting *sitting)
+{
+    const exam_course *course = &sitting->course;
+    if (course->form.unworded || !course->current)
+        return course->form.unworded;
+    const tailor_question *question = &course->current->question;
+    for (guint i = 0; i < course->pilots->len && tailor_question_is_worded(question); i++) {
+        int64_t version = g_array_index(course->pilots, exam_pilot, i).entry.version;
+        question = &exam_version_get(sitting->exam, version)->question;
+    }
+    return tailor_question_is_worded(question) ? NULL : question->labels.id;
 }
 
 static tailor_status prepare(tailor_sitting *sitting, tailor_error *err)
@@ -132,11 +147,12 @@ static tailor_status prepare(tailor_sitting *sitting, tailor_error *err)
     tailor_status status = goes_on ? prepare_resumed(sitting, err) : prepare_new(sitting, err);
     if (status != TAILOR_OK)
         return status;
-    if (sitting->request.needs_wording && sitting->course.form.unworded)
+    const char *unworded = sitting->request.needs_wording ? unworded_item(sitting) : NULL;
+    if (unworded)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "%s: item '%s' has no text or no options to show; import its wording, "
                            "or let a host program put the questions with --ui json",
-                           sitting->exam->path, sitting->course.form.unworded);
+                           sitting->exam->path, unworded);
     describe_test(sitting);
     return TAILOR_OK;
 }
@@ -177,16 +193,6 @@ const tailor_view *tailor_sitting_view(const tailor_sitting *sitting)
     return &sitting->view;
 }
 
-/* Sessions under equal settings share a row, and with it their exposure counts. */
-static int64_t design_row(tailor_exam *exam, const tailor_settings *settings)
-{
-    g_autofree char *text = exam_settings_text(settings);
-    int64_t id =
-        db_integer(exam, "SELECT id FROM designs WHERE bank = ? AND settings = ? ORDER BY id DESC",
-                   db_int(exam->bank), db_text(text));
-    return id ? id : exam_design_add(exam, text, false);
-}
-
 static int64_t add_session(tailor_exam *exam, const tailor_sitting_request *request)
 {
     int64_t seed = (int64_t)request->seed, stream = request->row - 1;
@@ -197,16 +203,17 @@ static int64_t add_session(tailor_exam *exam, const tailor_sitting_request *requ
                                               db_int(seed))
                                  : 0;
     int64_t examinee = exam_examinee_row(exam, request->examinee);
-    int64_t design = design_row(exam, request->settings);
+    int64_t design = exam_design_row(exam, request->settings);
     int64_t id = db_insert(
         exam,
         "INSERT INTO sessions (examinee, attempt, design, gates, seed, stream, prior_mean, "
         "prior_sd,"
-        " extra_time, status, started_at) SELECT id,"
+        " extra_time, status, started_at, rules, hosted) SELECT id,"
         " (SELECT count(*) + 1 FROM sessions WHERE examinee = ?1), ?2, ?3, ?4, ?5, prior_mean,"
-        " prior_sd, extra_time, 'open', ?6 FROM examinees WHERE id = ?1",
+        " prior_sd, extra_time, 'open', ?6, ?7, ?8 FROM examinees WHERE id = ?1",
         db_int(examinee), db_int(design), db_int_unless(exam_gates_latest(exam, design), 0),
-        db_int(seed), db_int(stream), db_int(exam_now()));
+        db_int(seed), db_int(stream), db_int(exam_now()), db_int(EXAM_RULES),
+        db_int(!request->needs_wording));
     db_run(exam,
            "INSERT INTO avoided (session, item) SELECT DISTINCT ?, item FROM sessions"
            " JOIN answers ON session = sessions.id JOIN versions ON versions.id = version"
@@ -221,7 +228,7 @@ static tailor_status store_next(tailor_sitting *sitting, tailor_error *err)
     const exam_version *version = sitting->course.current;
     if (!version)
         return exam_course_finish(&sitting->course, &sitting->session, NULL, err);
-    sitting->shown_at = exam_now();
+    sitting->shown_at = MAX(sitting->shown_at, exam_session_now(&sitting->session));
     db_run(sitting->exam,
            "INSERT INTO answers (session, position, version, code, shown_at)"
            " VALUES (?, ?, ?, 'pending', ?)",
@@ -240,6 +247,7 @@ tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err)
     tailor_exam *exam = sitting->exam;
     db_write(exam);
     exam_session_get(exam, add_session(exam, &sitting->request), &sitting->session);
+    exam_session_set_clock(exam, &sitting->session, sitting->session.started_at);
     tailor_status status = exam_course_start(&sitting->course, &sitting->session, err);
     if (status == TAILOR_OK)
         status = store_next(sitting, err);
@@ -247,19 +255,60 @@ tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err)
     return db_end(exam, status, err);
 }
 
-static int64_t time_until(int64_t deadline)
+static tailor_status refuse_abandoned(const tailor_session *session, tailor_error *err)
 {
-    return deadline == TAILOR_NO_DEADLINE ? deadline : MAX(0, deadline - exam_now());
+    return session->status == TAILOR_ABANDONED
+               ? tailor_fail(err, TAILOR_ERR_DATA, "an administrator has abandoned this session")
+               : TAILOR_OK;
+}
+
+tailor_status tailor_sitting_refresh(tailor_sitting *sitting, tailor_error *err)
+{
+    if (sitting->session.id == 0 || sitting->view.finished)
+        return TAILOR_OK;
+    db_read(sitting->exam);
+    refresh(sitting);
+    return db_end(sitting->exam, refuse_abandoned(&sitting->session, err), err);
+}
+
+bool tailor_sitting_all_wording(const tailor_sitting *sitting, bool (*holds)(const char *text))
+{
+    tailor_exam *exam = sitting->exam;
+    db_read(exam);
+    int64_t bank =
+        sitting->session.id ? exam_design_bank(exam, sitting->session.design) : exam->bank;
+    sqlite3_stmt *row = db_query(
+        exam,
+        "SELECT text FROM bank_items JOIN wordings USING (version) WHERE bank = ?1 AND text NOT "
+        "NULL"
+        " UNION ALL SELECT text FROM bank_items JOIN options USING (version) WHERE bank = ?1",
+        db_int(bank));
+    bool all = true;
+    while (all && db_row(exam, row))
+        all = holds(db_column_text(row, 0));
+    /* A file that cannot be read is reported by the next call that needs it. */
+    db_end(exam, TAILOR_OK, NULL);
+    return all;
+}
+
+static int64_t now(const tailor_sitting *sitting)
+{
+    return MAX(sitting->shown_at, exam_session_now(&sitting->session));
+}
+
+static int64_t time_until(const tailor_sitting *sitting, int64_t deadline)
+{
+    return deadline == TAILOR_NO_DEADLINE ? deadline : MAX(0, deadline - now(sitting));
 }
 
 int64_t tailor_sitting_test_time(const tailor_sitting *sitting)
 {
-    return time_until(exam_session_deadline(&sitting->session));
+    return time_until(sitting, exam_session_deadline(&sitting->session));
 }
 
 int64_t tailor_sitting_question_time(const tailor_sitting *sitting)
 {
-    return time_until(exam_question_deadline(&sitting->session, sitting->shown_at));
+    return time_until(sitting, exam_question_deadline(&sitting->session, sitting->shown_at));
 }
 
 const char *tailor_sitting_objection(const tailor_sitting *sitting, const tailor_reply *reply)
@@ -273,7 +322,17 @@ static tailor_status store_reply(tailor_sitting *sitting, tailor_reply reply, in
     exam_course *course = &sitting->course;
     const exam_version *version = course->current;
     int position = course->position;
-    int category = exam_mark(&version->question, &reply, sitting->session.settings);
+    int category = exam_mark(&version->question, &reply, &sitting->session);
+    /* A copy put over the file can have another session under this one's id. */
+    if (!db_integer(sitting->exam,
+                    "SELECT 1 FROM answers WHERE session = ? AND position = ? AND version = ?"
+                    " AND shown_at = ? AND code = 'pending'",
+                    db_int(sitting->session.id), db_int(position), db_int(version->id),
+                    db_int(sitting->shown_at)))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: the file is no longer at this question, so the answer was not "
+                           "stored; run the same command again",
+                           sitting->exam->path);
     tailor_status status = exam_course_respond(course, category, err);
     if (status != TAILOR_OK)
         return status;
@@ -311,10 +370,9 @@ static tailor_status settle(tailor_sitting *sitting, const tailor_reply *reply, 
     /* An administrator may have added time, or ended the session. */
     tailor_session *session = &sitting->session;
     exam_session_get(sitting->exam, session->id, session);
-    if (session->status == TAILOR_ABANDONED)
-        return tailor_fail(err, TAILOR_ERR_DATA, "an administrator has abandoned this session");
-    if (session->status == TAILOR_FINISHED || !sitting->course.current)
-        return TAILOR_OK;
+    if (session->status != TAILOR_OPEN || !sitting->course.current)
+        return refuse_abandoned(session, err);
+    exam_session_check_clock(sitting->exam, session, sitting->shown_at);
     int64_t question_deadline = exam_question_deadline(session, sitting->shown_at);
     if (moment >= exam_session_deadline(session))
         return exam_course_finish(&sitting->course, session, tailor_stop_name(TAILOR_STOP_TIME),
@@ -332,7 +390,7 @@ tailor_status tailor_sitting_reply(tailor_sitting *sitting, const tailor_reply *
     if (objection)
         return tailor_fail(err, TAILOR_ERR_DATA, "%s", objection);
     /* Before the wait for the file, which is not the examinee's doing. */
-    int64_t moment = exam_now();
+    int64_t moment = now(sitting);
     db_write(sitting->exam);
     tailor_status status = settle(sitting, reply, moment, err);
     refresh(sitting);

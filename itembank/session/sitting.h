@@ -66,6 +66,12 @@ const tailor_view *tailor_sitting_view(const tailor_sitting *sitting);
 /* Starts the session, or goes on with the open one. */
 tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err);
 
+/* Reads what an administrator may have done meanwhile: added time, or closed the session. Fails if
+ * they have abandoned it. Writes nothing. */
+tailor_status tailor_sitting_refresh(tailor_sitting *sitting, tailor_error *err);
+/* Whether this holds for the text and the options of every question that the test could show. */
+bool tailor_sitting_all_wording(const tailor_sitting *sitting, bool (*holds)(const char *text));
+
 /* Milliseconds left for the test and for the question; TAILOR_NO_DEADLINE without a limit. When
  * either reaches 0, reply with NULL. */
 int64_t tailor_sitting_test_time(const tailor_sitting *sitting);

@@ -1,6 +1,8 @@
-/* Replays stored sessions through the engine. */
+/* Replays stored sessions through the engine. Nothing else selects a stored question again. */
 #include "itembank/session/course.h"
+#include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
+#include "tailor/inspect.h"
 
 static void check_structure(tailor_exam *exam)
 {
@@ -8,6 +10,67 @@ static void check_structure(tailor_exam *exam)
     const char *verdict = db_row(exam, row) ? db_column_text(row, 0) : NULL;
     if (verdict && strcmp(verdict, "ok") != 0)
         db_damaged(exam, verdict);
+}
+
+/* Release 0.1.0 let rounding choose among items that tie, so any of them is right. */
+static void follow_tie(exam_course *course, const exam_version *stored)
+{
+    if (!course->current || course->current == stored || course->current->question.pilot)
+        return;
+    tailor_item_id item = exam_course_item(course, stored);
+    if (item != TAILOR_NO_ITEM && tailor_test_ties(course->test, item))
+        exam_course_give(course, stored, NULL);
+}
+
+static tailor_status replay_answer(exam_course *course, const tailor_session *session,
+                                   const exam_answer *answer, tailor_error *err)
+{
+    if (session->rules == EXAM_RULES_0_1)
+        follow_tie(course, answer->version);
+    const exam_version *stored = answer->version, *current = course->current;
+    const char *id = stored->question.labels.id;
+    if (!current)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the record has '%s', but the test had ended", id);
+    if (stored != current)
+        return tailor_fail(
+            err, TAILOR_ERR_DATA,
+            "the record has '%s' (version %d), but the engine gives '%s' (version %d)", id,
+            stored->number, current->question.labels.id, current->number);
+    int category = exam_mark(&stored->question, &answer->reply, session);
+    if (category != answer->category)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the record scores '%s' as %d, but its key gives %d", id,
+                           answer->category, category);
+    if (answer->reply.code == TAILOR_PENDING || answer->reply.code == TAILOR_UNREACHED)
+        return TAILOR_OK;
+    tailor_status status = exam_course_respond(course, category, err);
+    tailor_estimate estimate = tailor_test_estimate(course->test);
+    if (status == TAILOR_OK && !(exam_same_number(estimate.theta, answer->theta) &&
+                                 exam_same_number(estimate.se, answer->se)))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the record has theta %.6f (SE %.6f), but the engine gives %.6f (%.6f)",
+                           answer->theta, answer->se, estimate.theta, estimate.se);
+    return status;
+}
+
+static tailor_status replay(exam_course *course, const tailor_session *session, tailor_error *err)
+{
+    tailor_status status = exam_course_start(course, session, err);
+    sqlite3_stmt *row = exam_answers_query(course->exam, session->id);
+    int rows = 0;
+    while (status == TAILOR_OK && db_row(course->exam, row)) {
+        exam_answer answer;
+        exam_answer_read(course->exam, row, &answer);
+        rows++;
+        status = replay_answer(course, session, &answer, err);
+        if (status != TAILOR_OK)
+            tailor_error_locate(err, "question %d", rows);
+    }
+    if (status == TAILOR_OK && rows != course->position - !course->current)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the record has %d questions, but the engine is at question %d", rows,
+                           course->position);
+    return status;
 }
 
 static tailor_status check_ending(exam_course *course, const tailor_session *session,
@@ -38,14 +101,11 @@ static void check_session(tailor_exam *exam, exam_course *course, const tailor_s
     tailor_error finding;
     tailor_status status = exam_course_for(course, exam, session, &finding);
     if (status == TAILOR_OK)
-        status = exam_course_replay(course, session, &finding);
+        status = replay(course, session, &finding);
     if (status == TAILOR_OK && session->status == TAILOR_FINISHED)
         status = check_ending(course, session, &finding);
-    if (status != TAILOR_OK) {
-        tailor_difference difference = {*session,
-                                        g_string_chunk_insert(exam->texts, finding.message)};
-        g_array_append_val(differences, difference);
-    }
+    if (status != TAILOR_OK)
+        exam_session_report(exam, session, &finding, differences);
 }
 
 tailor_status tailor_exam_verify(tailor_exam *exam, const char *examinee,

@@ -68,6 +68,9 @@ tailor_status tailor_test_avoid(tailor_test *test, tailor_item_id item);
 
 /* The item to show, the same one until it is answered; TAILOR_DONE when the test has ended. */
 tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_error *err);
+/* Makes this the item to answer next, whatever the rules would select or however they would stop:
+ * for going through a record. Refuses an item given before, and one beyond the longest test. */
+tailor_status tailor_test_give(tailor_test *test, tailor_item_id item, tailor_error *err);
 /* Answers the item that tailor_test_next gave. TAILOR_UNSCORED uses the item up, and counts
  * towards max-items, without changing the estimate. */
 tailor_status tailor_test_respond(tailor_test *test, tailor_item_id item, int category,

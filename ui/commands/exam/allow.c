@@ -5,7 +5,8 @@
 static const ui_option OPTIONS[] = {
     {"extra-time", UI_NUMBER, "PERCENT", "lengthen both time limits: 50 is time and a half",
      .highest = 1000},
-    {"add-minutes", UI_NUMBER, "N", "add time to the open session only, as after a power cut",
+    {"add-minutes", UI_NUMBER, "N",
+     "add time to a session that is open or ran out of time, as after a power cut",
      .highest = 100000},
     {"extra-attempts", UI_INTEGER, "N", "attempts beyond the design's limit", .highest = 100000},
     {"prior-mean", UI_NUMBER, "X",
@@ -23,8 +24,9 @@ static tailor_status allow(const ui_arguments *arguments, tailor_exam *exam, tai
                                     .prior_mean = ui_get_number(arguments, "prior-mean"),
                                     .prior_sd = ui_get_number(arguments, "prior-sd")};
     double minutes = ui_get_number(arguments, "add-minutes");
+    tailor_allowed allowed;
     tailor_status status =
-        tailor_exam_allow(exam, ui_operand(arguments, 1), &allowances, minutes, err);
+        tailor_exam_allow(exam, ui_operand(arguments, 1), &allowances, minutes, &allowed, err);
     if (status != TAILOR_OK)
         return status;
     bool own_prior = allowances.prior_sd > 0;
@@ -39,6 +41,14 @@ static tailor_status allow(const ui_arguments *arguments, tailor_exam *exam, tai
     }
     if (minutes > 0)
         ui_report_field(report, "added_minutes", "Minutes added", ui_number(minutes, 1));
+    ui_report_field(report, "new", NULL, ui_boolean(allowed.is_new));
+    if (allowed.nearest)
+        ui_report_warning(report, "'%s' is a new id in this exam. The nearest known one is '%s'.",
+                          ui_operand(arguments, 1), allowed.nearest);
+    else if (allowed.is_new)
+        ui_report_note(report, "'%s' is a new id in this exam.", ui_operand(arguments, 1));
+    if (allowed.reopened)
+        ui_report_note(report, "The session is open again, and its score is withdrawn.");
     ui_report_print(report, arguments);
     return TAILOR_OK;
 }

@@ -1,5 +1,6 @@
 #include "ui/commands/exam/storing.h"
 
+#include "itembank/exam/records.h"
 #include "sims/exposure/gates.h"
 #include "tailor/design.h"
 #include "ui/cli/progress.h"
@@ -17,6 +18,25 @@ tailor_status ui_with_exam(const ui_arguments *arguments, tailor_exam_mode mode,
         status = run(arguments, exam, err);
     tailor_exam_close(exam);
     return status;
+}
+
+tailor_status ui_print_with_problems(ui_report *report, const ui_arguments *arguments,
+                                     const GArray *problems, const char *consequence,
+                                     tailor_error *err)
+{
+    for (guint i = 0; i < problems->len; i++) {
+        const tailor_difference *problem = &g_array_index(problems, tailor_difference, i);
+        ui_report_warning(report, "%s, attempt %d: %s.", problem->session.examinee,
+                          problem->session.attempt, problem->description);
+    }
+    ui_report_print(report, arguments);
+    if (problems->len == 0)
+        return TAILOR_OK;
+    const char *first = g_array_index(problems, tailor_difference, 0).session.examinee;
+    if (problems->len == 1)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the session of '%s' %s", first, consequence);
+    return tailor_fail(err, TAILOR_ERR_DATA, "the sessions of '%s' and %u more %s", first,
+                       problems->len - 1, consequence);
 }
 
 /* A new file is made last, so that no failure or interruption before then leaves one. */

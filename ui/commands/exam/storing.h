@@ -4,6 +4,9 @@
 
 #include "itembank/exam/exam.h"
 #include "ui/cli/command.h"
+#include "ui/report/report.h"
+
+#include <glib.h>
 
 typedef struct {
     const char *path;
@@ -25,5 +28,11 @@ tailor_status ui_with_exam(const ui_arguments *arguments, tailor_exam_mode mode,
                            tailor_status (*run)(const ui_arguments *arguments, tailor_exam *exam,
                                                 tailor_error *err),
                            tailor_error *err);
+
+/* Prints the report with a warning for each tailor_difference. If there are any, it then fails with
+ * a message that ends in the consequence. */
+tailor_status ui_print_with_problems(ui_report *report, const ui_arguments *arguments,
+                                     const GArray *problems, const char *consequence,
+                                     tailor_error *err);
 
 #endif

@@ -62,7 +62,8 @@ static void list_changes(ui_report *report, const GArray *changes, bool decision
     ui_report_show(report, UI_IN_ALL);
 }
 
-static void report_rescoring(const ui_arguments *arguments, const tailor_rescored *rescored)
+static tailor_status report_rescoring(const ui_arguments *arguments,
+                                      const tailor_rescored *rescored, tailor_error *err)
 {
     size_t reversals = 0;
     for (guint i = 0; i < rescored->changes->len; i++) {
@@ -92,7 +93,8 @@ static void report_rescoring(const ui_arguments *arguments, const tailor_rescore
     if (ui_given(arguments, "drop"))
         ui_report_note(report, "New sessions still get a dropped item, and it counts for nothing, "
                                "until `tailor bank retire` takes it out.");
-    ui_report_print(report, arguments);
+    return ui_print_with_problems(report, arguments, rescored->problems,
+                                  "could not be rescored, and the earlier score stands", err);
 }
 
 static tailor_status rescore(const ui_arguments *arguments, tailor_exam *exam, tailor_error *err)
@@ -108,11 +110,11 @@ static tailor_status rescore(const ui_arguments *arguments, tailor_exam *exam, t
     g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(tailor_score_change));
     g_autoptr(GPtrArray) dropped = g_ptr_array_new();
     g_autoptr(GPtrArray) reworded = g_ptr_array_new();
-    tailor_rescored rescored = {.changes = changes, .dropped = dropped, .reworded = reworded};
+    g_autoptr(GArray) problems = g_array_new(FALSE, FALSE, sizeof(tailor_difference));
+    tailor_rescored rescored = {
+        .changes = changes, .dropped = dropped, .reworded = reworded, .problems = problems};
     tailor_status status = tailor_exam_rescore(exam, &rescoring, ui_progress(), &rescored, err);
-    if (status == TAILOR_OK)
-        report_rescoring(arguments, &rescored);
-    return status;
+    return status == TAILOR_OK ? report_rescoring(arguments, &rescored, err) : status;
 }
 
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
