@@ -13,8 +13,9 @@
 #include <math.h>
 
 static const double DROP = 3.841458820694124 / 2;
-static const double TOLERANCE = 1e-7;
-enum { SCAN_STEPS = 64 };
+static const double TOLERANCE = 1e-5;
+/* With several traits each height is a climb, and the profile is smoother. */
+enum { SCAN_STEPS = 64, PROFILE_SCAN_STEPS = 8 };
 
 typedef struct {
     const tailor_evidence *evidence;
@@ -84,11 +85,12 @@ tailor_interval tailor_evidence_interval(const tailor_evidence *evidence,
     curve of = {.evidence = evidence, .trait = trait};
     memcpy(of.theta, profile->theta, (size_t)profile->dimensions * sizeof *of.theta);
     double lowest = design->grid.lowest, highest = design->grid.highest;
-    double step = (highest - lowest) / SCAN_STEPS;
+    int steps = profile->dimensions > 1 ? PROFILE_SCAN_STEPS : SCAN_STEPS;
+    double step = (highest - lowest) / steps;
 
     /* Only ML and MAP estimates are themselves the peak. */
     double estimate = profile->theta[trait], best = estimate, top = height_at(&of, estimate);
-    for (int i = 0; i <= SCAN_STEPS; i++) {
+    for (int i = 0; i <= steps; i++) {
         double height = height_at(&of, lowest + i * step);
         if (height > top) {
             top = height;

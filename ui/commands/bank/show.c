@@ -15,6 +15,7 @@ static const ui_option OPTIONS[] = {
 /* Which columns have anything to say. */
 typedef struct {
     bool area, lower, upper, text;
+    bool kind; /* where no wording shows it */
 } filled_columns;
 
 static void note_filled(filled_columns *filled, const tailor_question *question)
@@ -23,6 +24,7 @@ static void note_filled(filled_columns *filled, const tailor_question *question)
     filled->area |= question->labels.area != NULL;
     filled->lower |= known && question->item.lower > 0;
     filled->upper |= known && question->item.upper < 1;
+    filled->kind |= !question->text && question->item.categories > 2;
     filled->text |= question->text != NULL;
 }
 
@@ -85,6 +87,7 @@ static void list_items(ui_report *report, const tailor_questions *questions, con
         ui_table_column(table, "shown", NULL);
         ui_table_column(table, "exposure", sessions ? "Exposure" : NULL);
     }
+    ui_table_column(table, "kind", filled.kind ? "Kind" : NULL);
     ui_table_column(table, "text", NULL);
     ui_table_column(table, NULL, filled.text ? "Text" : NULL);
     for (size_t i = 0; i < tailor_questions_count(questions); i++) {
@@ -100,6 +103,7 @@ static void list_items(ui_report *report, const tailor_questions *questions, con
             ui_table_add(table, sessions ? ui_percent((double)use.shown / (double)sessions, 1)
                                          : ui_missing());
         }
+        ui_table_add(table, ui_text(tailor_question_kind_name(question->kind)));
         g_autofree char *excerpt = ui_text_fit(question->text, EXCERPT_WIDTH);
         ui_table_add(table, ui_text(question->text));
         ui_table_add(table, ui_text(excerpt));
@@ -108,9 +112,12 @@ static void list_items(ui_report *report, const tailor_questions *questions, con
 
 static void describe_wording(ui_report *report, const tailor_question *question)
 {
+    static const char *const SHUFFLE[] = {[TAILOR_SHUFFLE_YES] = "yes", [TAILOR_SHUFFLE_NO] = "no"};
     const struct {
         const char *key, *label, *text;
-    } fields[] = {{"area", "Area", question->labels.area},
+    } fields[] = {{"kind", "Kind", tailor_question_kind_name(question->kind)},
+                  {"shuffle", "Shuffled", SHUFFLE[question->shuffle]},
+                  {"area", "Area", question->labels.area},
                   {"passage", "Passage", question->labels.passage},
                   {"enemies", "Enemies", question->labels.enemies},
                   {"accepted", "Accepted answers", question->accepted}};
