@@ -218,3 +218,23 @@ def test_a_design_is_text_in_a_pipe_and_reads_back(tailor):
     assert text.isascii() and "\x1b" not in text
     tailor("exam", "design", EXAM, "--reset", "--design", "-", input=text)
     assert sit("ada", always(True))[0][0]["title"] == title
+
+
+@pytest.mark.parametrize("interface, notice", [
+    ("screen", r"Time left 1:[23]\d:"), ("plain", r"more time. Time left: [89]\d minutes")])
+def test_an_administrator_is_heard_without_a_key(tailor, terminal, interface, notice):
+    store(tailor, questions(), *fixed(5), "--time-limit", 30)
+    session = started(terminal(*TAKE, "--ui", interface))
+    tailor("exam", "allow", EXAM, "--examinee", "ada", "--add-minutes", 60)
+    session.wait_for(lambda screen: re.search(notice, screen))
+    tailor("exam", "close", EXAM, "--examinee", "ada")
+    session.wait_for("Test complete")
+
+
+def test_a_locale_that_lacks_characters_starts_no_clock(tailor, terminal, tmp_path):
+    if subprocess.run(["sh", "-c", "localedef -i POSIX -f ISO-8859-1 ./latin; test -d latin"],
+                      capture_output=True).returncode:
+        pytest.skip("locales cannot be compiled here")
+    store(tailor, [question("q", 1, 0, option2="七")], *fixed(1))
+    session = terminal(*TAKE, env={"LOCPATH": tmp_path, "LC_ALL": "latin"})
+    assert session.wait() == 1 and "UTF-8" in session.screen() and stored() == []

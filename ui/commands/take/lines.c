@@ -88,6 +88,19 @@ static tailor_status let_lapse(const ui_dialogue *dialogue, tailor_sitting *sitt
     return status == TAILOR_OK ? tailor_sitting_reply(sitting, NULL, err) : status;
 }
 
+/* An administrator may have added time, or ended the session. */
+static tailor_status keep_up(tailor_sitting *sitting, tailor_error *err)
+{
+    int64_t before = tailor_sitting_test_time(sitting);
+    tailor_status status = tailor_sitting_refresh(sitting, err);
+    int64_t left = tailor_sitting_test_time(sitting);
+    if (status == TAILOR_OK && left > before) {
+        g_autofree char *duration = ui_duration_text(left);
+        printf("You have been given more time. Time left: %s.\n", duration);
+    }
+    return status;
+}
+
 static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *sitting,
                                  GString *pending, tailor_error *err)
 {
@@ -105,6 +118,8 @@ static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *si
             ui_keyboard_clean_line(line);
         if (line)
             status = dialogue->hear(sitting, g_strstrip(line), err);
+        else if (status == TAILOR_OK && dialogue->attended && !pending->len)
+            status = keep_up(sitting, err);
     }
     return status;
 }

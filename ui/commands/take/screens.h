@@ -21,6 +21,7 @@ typedef struct {
     bool reveal_choice; /* scroll it into view at the next frame */
     ui_field field;     /* with options, the keys that spell out one of them */
     char first_label;
+    int64_t refreshed_at; /* on the monotonic clock */
     bool is_new; /* the page has not been shown yet */
     ui_intent intent;
     const char *notice; /* shown until the next key */

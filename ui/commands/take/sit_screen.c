@@ -179,6 +179,20 @@ static int64_t time_left(const ui_desk *desk)
                tailor_sitting_question_time(desk->sitting));
 }
 
+/* An administrator may have added time, or ended the session. */
+static tailor_status keep_up(ui_desk *desk, tailor_error *err)
+{
+    int64_t now = g_get_monotonic_time();
+    if (desk->page == UI_WELCOME || desk->page == UI_RESULT ||
+        now - desk->refreshed_at < G_USEC_PER_SEC / 2)
+        return TAILOR_OK;
+    desk->refreshed_at = now;
+    tailor_status status = tailor_sitting_refresh(desk->sitting, err);
+    if (status == TAILOR_OK && desk->view->finished)
+        show_current(desk);
+    return status;
+}
+
 static void present(ui_desk *desk, bool after_time_out)
 {
     ui_desk_draw(desk);
@@ -220,12 +234,18 @@ static tailor_status run(ui_desk *desk, tailor_error *err)
             break;
         present(desk, timed_out);
         status = await_key(desk, err);
+        if (status == TAILOR_OK)
+            status = keep_up(desk, err);
     }
     return status;
 }
 
 tailor_status ui_sit_screen(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
 {
+    if (!tailor_sitting_all_wording(sitting, ui_screen_can_show))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "this test has characters that the terminal's locale lacks; use a UTF-8 "
+                           "terminal, and set LC_ALL=C.UTF-8");
     tailor_status status = ui_screen_open(err);
     if (status != TAILOR_OK) {
         tailor_error_locate(err, "the full screen is unavailable, but --ui plain works anywhere");
