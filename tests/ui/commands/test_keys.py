@@ -225,9 +225,9 @@ def test_a_design_is_text_in_a_pipe_and_reads_back(tailor):
 def test_an_administrator_is_heard_without_a_key(tailor, terminal, interface, notice):
     store(tailor, questions(), *fixed(5), "--time-limit", 30)
     session = started(terminal(*TAKE, "--ui", interface))
-    tailor("exam", "allow", EXAM, "--examinee", "ada", "--add-minutes", 60)
+    tailor("exam", "allow", EXAM, "ada", "--add-minutes", 60)
     session.wait_for(lambda screen: re.search(notice, screen))
-    tailor("exam", "close", EXAM, "--examinee", "ada")
+    tailor("exam", "close", EXAM, "ada")
     session.wait_for("Test complete")
 
 

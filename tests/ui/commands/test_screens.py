@@ -185,7 +185,9 @@ def test_the_terminal_is_restored_and_the_test_resumes(tailor, terminal, ending)
 
 def test_a_closed_terminal_frees_the_examinee(tailor, terminal):
     store(tailor, questions(), *fixed(2))
-    begin(terminal).tmux("kill-server")
+    session = begin(terminal)
+    session.tmux("kill-server")
+    session.wait_until(lambda: re.search("ada +away", tailor("watch", EXAM).stdout), "it leave")
     assert len(sit("ada", always(True))[0]) == 2
 
 

@@ -89,6 +89,7 @@ def test_a_test_survives_a_dropped_connection(tailor, ssh):
         session.wait_for("Question 2 of 3")
     finally:
         session.close()
+    session.wait_until(lambda: re.search("ada +away", tailor("watch", EXAM).stdout), "it leave")
     assert "T-score" in run(ssh("ada", "-T"), "1\n1\n").stdout
     row, = tailor.json("results", EXAM)
     assert (row["examinee"], row["length"]) == ("ada", 3)

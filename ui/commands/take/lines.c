@@ -72,6 +72,9 @@ static tailor_status await_any_line(const tailor_sitting *timed, GString *pendin
     int64_t left = TAILOR_NO_DEADLINE;
     while (status == TAILOR_OK && !line && (!timed || (left = tailor_sitting_test_time(timed)) > 0))
         status = next_line(pending, left, &line, err);
+    /* It may hold a late answer to a query. */
+    if (line)
+        ui_keyboard_clean_line(line);
     return status;
 }
 

@@ -66,7 +66,7 @@ static void add_key(ui_pane *pane, const char *key, const char *effect)
 
 static void add_keys(ui_pane *pane, const tailor_view *view)
 {
-    add_key(pane, "Up, Down", "choose an option, as does its letter or number");
+    add_key(pane, "Up, Down", "choose an option, as does the key shown beside it");
     add_key(pane, "Enter", "confirm your choice, or what you have typed");
     if (tailor_settings_number(view->settings, "allow-skip") > 0)
         add_key(pane, "Tab", "skip the question");

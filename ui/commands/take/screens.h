@@ -22,7 +22,7 @@ typedef struct {
     ui_field field;     /* with options, the keys that spell out one of them */
     char first_label;
     int64_t refreshed_at; /* on the monotonic clock */
-    bool is_new; /* the page has not been shown yet */
+    bool is_new;          /* the page has not been shown yet */
     ui_intent intent;
     const char *notice; /* shown until the next key */
 } ui_desk;
