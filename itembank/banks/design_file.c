@@ -289,3 +289,61 @@ tailor_status tailor_settings_from_questions(tailor_settings *settings,
         return TAILOR_OK;
     return tailor_settings_set(settings, "prior-correlation", correlation, err);
 }
+
+/* Keeps the pieces of the text that are not among the ids. Returns whether any was. */
+static bool remove_ids(const char *text, const char *separator, GHashTable *ids, GPtrArray *kept)
+{
+    bool found = false;
+    g_auto(GStrv) pieces = g_strsplit(text, separator, -1);
+    for (char **piece = pieces; *piece; piece++) {
+        g_autofree char *unescaped = g_uri_unescape_string(g_strstrip(*piece), NULL);
+        if (g_hash_table_contains(ids, *piece) ||
+            (unescaped && g_hash_table_contains(ids, unescaped)))
+            found = true;
+        else if (**piece)
+            g_ptr_array_add(kept, g_strdup(*piece));
+    }
+    return found;
+}
+
+static char *join(GPtrArray *pieces, const char *separator)
+{
+    g_ptr_array_add(pieces, NULL);
+    return g_strjoinv(separator, (char **)pieces->pdata);
+}
+
+static bool remove_ids_from_sets(const char *text, GHashTable *ids, GPtrArray *kept)
+{
+    bool found = false;
+    g_auto(GStrv) sets = g_strsplit(text, ",", -1);
+    for (char **set = sets; *set; set++) {
+        g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func(g_free);
+        found |= remove_ids(*set, "+", ids, members);
+        if (members->len > 1)
+            g_ptr_array_add(kept, join(members, "+"));
+    }
+    return found;
+}
+
+tailor_status tailor_design_forget_items(tailor_settings *settings, GHashTable *ids,
+                                         GPtrArray *changed, tailor_error *err)
+{
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; i < count && status == TAILOR_OK; i++) {
+        const char *text = tailor_settings_text(settings, options[i].name);
+        g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
+        bool found = false;
+        if (strcmp(options[i].placeholder, "ID,...") == 0)
+            found = remove_ids(text, ",", ids, kept);
+        else if (strcmp(options[i].placeholder, "ID+ID,...") == 0)
+            found = remove_ids_from_sets(text, ids, kept);
+        if (!found)
+            continue;
+        g_autofree char *shorter = join(kept, ",");
+        status = tailor_settings_set(settings, options[i].name, shorter, err);
+        g_ptr_array_add(changed, (gpointer)options[i].name);
+    }
+    return status;
+}

@@ -1,4 +1,4 @@
-/* Writes design files. */
+/* Writes and edits designs. */
 #ifndef TAILOR_BANKS_DESIGN_FILE_H
 #define TAILOR_BANKS_DESIGN_FILE_H
 
@@ -9,5 +9,10 @@
 
 /* Appends the options that are set, in the table's order: equal settings give equal text. */
 void tailor_design_file_write(const tailor_settings *settings, GString *out);
+
+/* Takes these item ids out of the options that list items, and appends the name of each option that
+ * changed. A set that is left with one item goes too. */
+tailor_status tailor_design_forget_items(tailor_settings *settings, GHashTable *ids,
+                                         GPtrArray *changed, tailor_error *err);
 
 #endif

@@ -31,15 +31,8 @@ tailor_status tailor_exam_questions(tailor_exam *exam, tailor_questions **out, t
 tailor_status tailor_exam_settings(tailor_exam *exam, tailor_settings *settings, tailor_error *err)
 {
     db_read(exam);
-    const tailor_settings *stored = exam_design_settings(exam, exam->design);
-    tailor_status status = db_end(exam, TAILOR_OK, err);
-    size_t count;
-    const tailor_option *options = tailor_options(&count);
-    for (size_t i = 0; i < count && status == TAILOR_OK; i++)
-        if (tailor_settings_is_set(stored, options[i].name))
-            status = tailor_settings_set(settings, options[i].name,
-                                         tailor_settings_text(stored, options[i].name), err);
-    return status;
+    exam_design_named(exam, exam->design, settings);
+    return db_end(exam, TAILOR_OK, err);
 }
 
 static bool same_numbers(const double *one, const double *other, int count)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from itembank.exam.exams import EXAM, ids, sit
+from itembank.exam.exams import EXAM, Host, ids, sit, sql, store, three_questions
 
 RELEASED = Path(__file__).parent / "version-1"
 EXPECTED = json.loads((RELEASED / "expected.json").read_text())
@@ -56,3 +56,63 @@ def test_the_open_session_goes_on(tailor, name):
     assert ids(asked) == expected["items"]
     assert result["theta"] == pytest.approx(expected["theta"], abs=1e-6)
     tailor("verify", EXAM)
+
+
+def test_an_upgraded_file_has_the_schema_of_a_new_one(tailor):
+    def schema():
+        return (sql("SELECT type, name, tbl_name, sql FROM sqlite_schema ORDER BY name"),
+                sql("PRAGMA user_version"), sql("PRAGMA foreign_key_check"))
+
+    store(tailor, three_questions())
+    fresh = schema()
+    Path(EXAM).unlink()
+    copy("eligibility")
+    upgrade(tailor, "eligibility")
+    assert schema() == fresh
+
+
+def test_an_upgrade_that_fails_leaves_the_file_as_it_was(tailor):
+    copy("defaults")
+    sql("CREATE TABLE v1_rescorings (in_the_way)")
+    before = sql("SELECT * FROM sqlite_schema"), sql("SELECT * FROM answers")
+    tailor.error("exam", "allow", EXAM, "ada", "--extra-time", 5)
+    assert (sql("SELECT * FROM sqlite_schema"), sql("SELECT * FROM answers")) == before
+    assert sql("PRAGMA user_version") == [(1,)]
+
+
+@every_file
+def test_a_new_examinee_can_sit_the_stored_design(tailor, name):
+    copy(name)
+    sit("newcomer", as_released("newcomer"))
+    assert tailor.json("verify", EXAM)["sessions"] == len(EXPECTED[name]["results"]) + 1
+
+
+def test_only_an_item_that_ties_is_accepted_in_place_of_the_best(tailor):
+    copy("tied-wle")
+    sql("UPDATE answers SET version = 1 WHERE session = 1 AND position = 3")
+    assert "1 of 9 sessions" in tailor.error("verify", EXAM)
+
+
+def test_bounds_do_not_come_to_follow_an_old_prior(tailor):
+    copy("defaults")
+    sql("UPDATE designs SET settings = settings || 'prior-mean = 2\ntheta-min = -3\n'")
+    upgrade(tailor, "defaults")
+    design = tailor.json("exam", "design", EXAM)
+    assert (design["theta-min"], design["theta-max"]) == ("-3", "4")
+    assert "max-items = 50\n" in sql("SELECT defaults FROM designs")[0][0]
+
+
+def test_an_old_session_with_its_own_prior_keeps_its_bounds(tailor):
+    copy("progressive")
+    sql("UPDATE sessions SET prior_mean = 4.2, prior_sd = 0.6 WHERE status = 'open'")
+    examinee = EXPECTED["progressive"]["resumes"]["examinee"]
+    sql("DELETE FROM answers WHERE position > 1 AND session IN"
+        " (SELECT id FROM sessions WHERE status = 'open')")
+    sql("UPDATE answers SET code = 'pending' WHERE session IN"
+        " (SELECT id FROM sessions WHERE status = 'open')")
+    with Host(examinee) as host:
+        host.reply(as_released(examinee)(host.read()))
+    # The mean of N(4.2, 0.6) below 4 is 3.59; one answer moves it little.
+    (theta,), = sql("SELECT theta FROM answers JOIN sessions ON id = session"
+                    " WHERE status = 'open' AND position = 1")
+    assert 2.5 < theta < 3.7

@@ -1,5 +1,6 @@
 #include "ui/commands/exam/storing.h"
 
+#include "itembank/banks/design_file.h"
 #include "itembank/exam/records.h"
 #include "sims/exposure/gates.h"
 #include "tailor/design.h"
@@ -90,7 +91,7 @@ static void advise(ui_report *report, const ui_draft *draft)
 }
 
 static void report_changes(const ui_arguments *arguments, const ui_draft *draft,
-                           const tailor_exam_changes *changes)
+                           const tailor_exam_changes *changes, const GPtrArray *shortened)
 {
     size_t scored = tailor_questions_bank_size(draft->questions);
     ui_report *report = ui_report_new(draft->path);
@@ -113,11 +114,15 @@ static void report_changes(const ui_arguments *arguments, const ui_draft *draft,
     ui_report_field(report, NULL, "Scale", ui_text(scale));
     ui_report_field(report, "design", "Design",
                     ui_text(changes->design_changed ? "stored" : "unchanged"));
+    for (guint i = 0; i < shortened->len; i++)
+        ui_report_note(report, "Items that have left the bank are taken out of the design's --%s.",
+                       (const char *)shortened->pdata[i]);
     advise(report, draft);
     ui_report_print(report, arguments);
 }
 
-static tailor_status store(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
+static tailor_status store(const ui_arguments *arguments, ui_draft *draft,
+                           const GPtrArray *shortened, tailor_error *err)
 {
     tailor_exam_changes changes;
     tailor_status status = check_and_derive(draft, err);
@@ -131,8 +136,27 @@ static tailor_status store(const ui_arguments *arguments, ui_draft *draft, tailo
     if (status == TAILOR_OK)
         status = tailor_exam_store(draft->exam, draft->questions, draft->settings, &changes, err);
     if (status == TAILOR_OK)
-        report_changes(arguments, draft, &changes);
+        report_changes(arguments, draft, &changes, shortened);
     return status;
+}
+
+static GHashTable *scored_ids(const tailor_questions *questions)
+{
+    GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; questions && i < tailor_questions_count(questions); i++)
+        if (!tailor_questions_at(questions, i)->pilot)
+            g_hash_table_add(ids, g_strdup(tailor_questions_at(questions, i)->labels.id));
+    return ids;
+}
+
+/* ids are the scored items before the change. Those that have left the bank leave the design. */
+static tailor_status forget_departed(ui_draft *draft, GHashTable *ids, GPtrArray *shortened,
+                                     tailor_error *err)
+{
+    for (size_t i = 0; i < tailor_questions_count(draft->questions); i++)
+        if (!tailor_questions_at(draft->questions, i)->pilot)
+            g_hash_table_remove(ids, tailor_questions_at(draft->questions, i)->labels.id);
+    return tailor_design_forget_items(draft->settings, ids, shortened, err);
 }
 
 tailor_status ui_change_exam(const ui_arguments *arguments, tailor_exam_mode mode,
@@ -142,10 +166,14 @@ tailor_status ui_change_exam(const ui_arguments *arguments, tailor_exam_mode mod
 {
     ui_draft draft = {.path = ui_operand(arguments, 0), .settings = tailor_settings_new()};
     tailor_status status = load(&draft, mode, err);
+    g_autoptr(GHashTable) ids = scored_ids(draft.questions);
+    g_autoptr(GPtrArray) shortened = g_ptr_array_new();
     if (status == TAILOR_OK)
         status = change(arguments, &draft, err);
     if (status == TAILOR_OK)
-        status = store(arguments, &draft, err);
+        status = forget_departed(&draft, ids, shortened, err);
+    if (status == TAILOR_OK)
+        status = store(arguments, &draft, shortened, err);
     tailor_exam_close(draft.exam);
     tailor_questions_free(draft.questions);
     tailor_settings_free(draft.settings);
