@@ -3,7 +3,7 @@
 #include "estimation/peak.h"
 #include "estimation/posterior.h"
 #include "estimation/traits.h"
-#include "model/model.h"
+#include "model/answer.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -162,7 +162,8 @@ double tailor_evidence_log_likelihood(const tailor_evidence *evidence, double th
             continue;
         tailor_curves curves;
         tailor_item_curves(item, item->slopes[0] * theta, &curves);
-        sum += log(curves.probability[evidence->answers[i].category]);
+        sum += tailor_answer_log(item, evidence->answers[i].category, item->slopes[0] * theta,
+                                 &curves);
     }
     return sum;
 }

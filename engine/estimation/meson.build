@@ -10,4 +10,5 @@ engine_sources += files(
   'tables.c',
   'traits.c',
   'traits_integral.c',
+  'traits_starts.c',
 )

@@ -148,6 +148,22 @@ static double comparable_height(const climb *how, const double *log_weight,
     return at_bound ? height + LEVEL : height;
 }
 
+/* 1 if every answer is the one that the ablest would give, -1 for the least able, otherwise 0. */
+static int extreme_direction(const tailor_evidence *evidence)
+{
+    int direction = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const tailor_item *item = &evidence->design->bank->items[evidence->answers[i].item];
+        int category = evidence->answers[i].category;
+        int own = (category == item->categories - 1) - (category == 0);
+        own = item->slopes[0] < 0 ? -own : own;
+        if (own == 0 || own == -direction)
+            return 0;
+        direction = own;
+    }
+    return direction;
+}
+
 static void highest_peak(tailor_evidence *evidence, tailor_estimate *best)
 {
     const tailor_grid *grid = &evidence->design->grid;
@@ -168,6 +184,13 @@ static void highest_peak(tailor_evidence *evidence, tailor_estimate *best)
                              evidence->sums[final] + log_weight[final])
         peaks[count++] = last;
 
+    /* An extreme pattern's likelihood rises all the way to one bound, even where it looks level. */
+    int direction = count > 1 && how.estimator == TAILOR_ML ? extreme_direction(evidence) : 0;
+    if (direction != 0) {
+        peaks[0] = direction > 0 ? last : 0;
+        count = 1;
+    }
+
     climb_from_node(&how, log_weight, peaks[0], best);
     for (size_t i = 1; i < count; i++) {
         tailor_estimate other;
@@ -177,22 +200,6 @@ static void highest_peak(tailor_evidence *evidence, tailor_estimate *best)
             comparable_height(&how, log_weight, *best) + LEVEL / 2)
             *best = other;
     }
-}
-
-/* 1 if every answer is the one that the ablest would give, -1 for the least able, otherwise 0. */
-static int extreme_direction(const tailor_evidence *evidence)
-{
-    int direction = 0;
-    for (size_t i = 0; i < evidence->count; i++) {
-        const tailor_item *item = &evidence->design->bank->items[evidence->answers[i].item];
-        int category = evidence->answers[i].category;
-        int own = (category == item->categories - 1) - (category == 0);
-        own = item->slopes[0] < 0 ? -own : own;
-        if (own == 0 || own == -direction)
-            return 0;
-        direction = own;
-    }
-    return direction;
 }
 
 void tailor_peak_estimate(tailor_evidence *evidence, tailor_estimate *out)

@@ -1,5 +1,7 @@
 #include "estimation/tables.h"
 
+#include "model/answer.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -34,11 +36,10 @@ tailor_derivatives tailor_answer_derivatives(const tailor_item *item, int catego
         skew += score * curves.second[k];
         cubes += score * score * curves.first[k];
     }
-    double reciprocal = 1 / curves.probability[category];
-    double score = curves.first[category] * reciprocal;
+    tailor_log_slopes own = tailor_answer_slopes(item, category, a * theta, &curves);
     return (tailor_derivatives){
-        .score = a * score,
-        .observed = a * a * (score * score - curves.second[category] * reciprocal),
+        .score = a * own.score,
+        .observed = a * a * own.observed,
         .information = a * a * information,
         .information_slope = a * a * a * (2 * skew - cubes),
         .skew = a * a * a * skew,
@@ -58,10 +59,11 @@ void tailor_tabulate(const tailor_grid *grid, const tailor_item *item, tailor_ta
             continue;
         }
         tailor_curves curves;
-        tailor_item_curves(item, item->slopes[0] * grid->abilities[q], &curves);
-        for (size_t k = 0; k < (size_t)item->categories; k++) {
-            double p = curves.probability[k];
-            rows[k * grid->nodes + q] = table == TAILOR_TABLE_PROBABILITY ? p : log(p);
-        }
+        double eta = item->slopes[0] * grid->abilities[q];
+        tailor_item_curves(item, eta, &curves);
+        for (int k = 0; k < item->categories; k++)
+            rows[(size_t)k * grid->nodes + q] = table == TAILOR_TABLE_PROBABILITY
+                                                    ? curves.probability[k]
+                                                    : tailor_answer_log(item, k, eta, &curves);
     }
 }

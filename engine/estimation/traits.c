@@ -2,6 +2,8 @@
  * trait that the slope pushes outwards. */
 #include "estimation/traits.h"
 
+#include "model/answer.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -35,13 +37,13 @@ static void survey(const tailor_evidence *evidence, double prior_share, surface_
         const tailor_item *item = &design->bank->items[evidence->answers[i].item];
         int k = evidence->answers[i].category;
         tailor_curves curves;
-        tailor_item_curves(item, tailor_item_predictor(item, size, at->theta), &curves);
-        double score = curves.first[k] / curves.probability[k];
-        at->height += log(curves.probability[k]);
+        double eta = tailor_item_predictor(item, size, at->theta);
+        tailor_item_curves(item, eta, &curves);
+        tailor_log_slopes own = tailor_answer_slopes(item, k, eta, &curves);
+        at->height += tailor_answer_log(item, k, eta, &curves);
         for (int m = 0; m < size; m++)
-            at->slope[m] += score * item->slopes[m];
-        tailor_matrix_add_outer(size, score * score - curves.second[k] / curves.probability[k],
-                                item->slopes, at->observed.at);
+            at->slope[m] += own.score * item->slopes[m];
+        tailor_matrix_add_outer(size, own.observed, item->slopes, at->observed.at);
         tailor_matrix_add_outer(size, tailor_curves_information(&curves, item->categories),
                                 item->slopes, at->expected.at);
     }
@@ -149,24 +151,50 @@ static void starting_point(const tailor_evidence *evidence, int start, double *t
     }
 }
 
+/* Of equal peaks, the one found first stands. */
+static void keep_higher(const tailor_evidence *evidence, double prior_share, surface_point *start,
+                        surface_point *best, bool *converged)
+{
+    bool arrived = climb(evidence, prior_share, start);
+    if (start->height > best->height + 1e-9) {
+        *best = *start;
+        *converged = arrived;
+    }
+}
+
+static void try_other_starts(const tailor_evidence *evidence, double prior_share,
+                             surface_point *best, bool *converged)
+{
+    for (int start = 1; start < 3 + 2 * evidence->design->bank->dimensions; start++) {
+        surface_point other = {0};
+        starting_point(evidence, start, other.theta);
+        keep_higher(evidence, prior_share, &other, best, converged);
+    }
+    /* EAP needs only a point from which to spread its integral. */
+    if (evidence->design->scoring.estimator == TAILOR_EAP)
+        return;
+    const double rise_between_points = 4;
+    uint16_t points[TAILOR_LATTICE_POINTS];
+    size_t count =
+        tailor_traits_lattice_peaks(evidence, best->height - rise_between_points, points);
+    for (size_t i = 0; i < count; i++) {
+        surface_point other = {0};
+        tailor_traits_lattice_point(evidence->design, points[i], other.theta);
+        keep_higher(evidence, prior_share, &other, best, converged);
+    }
+}
+
 static bool find_mode(const tailor_evidence *evidence, double prior_share, surface_point *best)
 {
-    int starts = may_have_several_peaks(evidence) ? 3 + 2 * evidence->design->bank->dimensions : 1;
+    bool several = may_have_several_peaks(evidence);
     starting_point(evidence, 0, best->theta);
     /* A single, well-defined peak is the same from any start, so begin at the last estimate. */
-    if (starts == 1 && prior_share == 1 && evidence->count > 0)
+    if (!several && prior_share == 1 && evidence->count > 0)
         for (int m = 0; m < evidence->profile.dimensions; m++)
             best->theta[m] = evidence->profile.theta[m];
     bool converged = climb(evidence, prior_share, best);
-    for (int start = 1; start < starts; start++) {
-        surface_point other = {0};
-        starting_point(evidence, start, other.theta);
-        bool arrived = climb(evidence, prior_share, &other);
-        if (other.height > best->height + 1e-9) {
-            *best = other;
-            converged = arrived;
-        }
-    }
+    if (several)
+        try_other_starts(evidence, prior_share, best, &converged);
     return converged;
 }
 

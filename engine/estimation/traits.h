@@ -15,6 +15,13 @@ double tailor_traits_height(const tailor_evidence *evidence, int trait, double *
 void tailor_traits_uncertainty(const tailor_evidence *evidence, const double *theta,
                                double *covariance);
 
+enum { TAILOR_LATTICE_POINTS = 1024 };
+
+/* Lists the points of a coarse lattice at which the log-likelihood, plus any log prior, has a local
+ * maximum that reaches least. Returns how many. */
+size_t tailor_traits_lattice_peaks(const tailor_evidence *evidence, double least, uint16_t *out);
+void tailor_traits_lattice_point(const tailor_design *design, size_t point, double *theta);
+
 /* Turns the posterior's mode and approximate covariance, in profile, into its moments. */
 void tailor_traits_integrate(const tailor_evidence *evidence, tailor_profile *profile);
 

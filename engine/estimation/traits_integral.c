@@ -5,7 +5,7 @@
  * shape, so its SD cannot collapse between nodes. Beyond four the lattice is too large, and a
  * fixed quasi-random sample around the mode is weighted instead. */
 #include "estimation/traits.h"
-#include "model/model.h"
+#include "model/answer.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -69,6 +69,17 @@ static void add_moments(integral *sum)
         }
 }
 
+/* For an answer so improbable at the mode that the kernel's ratio would be one of underflows. */
+static void apply_improbable(integral *sum, const tailor_item *item, int category,
+                             double log_at_mode, const double *etas)
+{
+    for (size_t j = 0; j < sum->waiting; j++) {
+        tailor_curves curves;
+        tailor_item_curves(item, etas[j], &curves);
+        sum->weights[j] *= exp(tailor_answer_log(item, category, etas[j], &curves) - log_at_mode);
+    }
+}
+
 /* Multiplies the waiting weights by the posterior, relative to the mode's, and adds them in. */
 static void flush(integral *sum)
 {
@@ -86,8 +97,12 @@ static void flush(integral *sum)
         tailor_curves curves;
         tailor_item_curves(item, centre, &curves);
         int category = evidence->answers[i].category;
-        evidence->kernels->multiply_probability(item, category, 1 / curves.probability[category],
-                                                etas, count, sum->weights);
+        if (curves.probability[category] < 1e-60)
+            apply_improbable(sum, item, category,
+                             tailor_answer_log(item, category, centre, &curves), etas);
+        else
+            evidence->kernels->multiply_probability(
+                item, category, 1 / curves.probability[category], etas, count, sum->weights);
     }
     add_moments(sum);
     sum->waiting = 0;

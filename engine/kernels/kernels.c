@@ -2,7 +2,7 @@
 
 #include "kernels/threefry.h"
 #include "kernels/vector.h"
-#include "model/model.h"
+#include "model/answer.h"
 
 static void add_row(const double *sum, const double *row, size_t nodes, double *out)
 {
@@ -207,10 +207,12 @@ typedef struct {
     vector below, above;
 } logistic_tails;
 
-/* The cap keeps both tails, and their squares, clear of underflow. */
+/* Capping z keeps both tails, and their squares, clear of underflow. */
+static const double CAP = 300;
+
 static inline logistic_tails logistic(vector z)
 {
-    vector odds = vector_exp(vector_min(vector_max(-z, vector_of(-300)), vector_of(300)));
+    vector odds = vector_exp(vector_min(vector_max(-z, vector_of(-CAP)), vector_of(CAP)));
     vector below = 1 / (1 + odds);
     return (logistic_tails){below, odds * below};
 }
@@ -263,8 +265,17 @@ static tailor_derivatives derivatives(const tailor_logistic_block *blocks, size_
 static double log_likelihood(const tailor_logistic_block *blocks, size_t count, double theta)
 {
     vector total = {0};
-    for (size_t position = 0; position < count; position += LANES)
-        total += vector_log(curves_at(blocks, position, theta).given);
+    for (size_t position = 0; position < count; position += LANES) {
+        const tailor_logistic_block *block = &blocks[position / TAILOR_BLOCK];
+        size_t lane = position % TAILOR_BLOCK;
+        vector z =
+            vector_load(block->slope + lane) * theta +
+            vector_max(vector_load(block->intercept + lane), vector_of(-TAILOR_FARTHEST_INTERCEPT));
+        /* Without a floor, the logarithm goes on falling with z beyond the cap. */
+        vector beyond = vector_choose(vector_load(block->floor + lane) == 0,
+                                      vector_min(z + CAP, (vector){0}), (vector){0});
+        total += vector_log(curves_at(blocks, position, theta).given) + beyond;
+    }
     return vector_sum(total);
 }
 

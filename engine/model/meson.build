@@ -1,4 +1,5 @@
 engine_sources += files(
+  'answer.c',
   'bank.c',
   'binary.c',
   'graded.c',

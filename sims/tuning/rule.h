@@ -67,7 +67,8 @@ double sim_rule_gauge(const sim_rule *rule, const tailor_test *test, const tailo
 
 static inline bool sim_rule_in_tail(const sim_rule *rule, double theta)
 {
-    return rule->kind == SIM_TAIL_SE && (theta <= rule->tail_low || theta >= rule->tail_high);
+    return rule->kind == SIM_TAIL_SE && (theta <= rule->tail_low + TAILOR_THETA_TIE ||
+                                         theta >= rule->tail_high - TAILOR_THETA_TIE);
 }
 
 #endif

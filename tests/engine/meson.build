@@ -5,6 +5,7 @@ unit_tests += [
   'engine/diagnostics/test_person',
   'engine/test_content',
   'engine/test_estimation',
+  'engine/test_extremes',
   'engine/test_item',
   'engine/test_kernels',
   'engine/test_selection',
