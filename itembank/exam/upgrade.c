@@ -27,6 +27,8 @@ static const char FROM_VERSION_1[] =
     " || iif(settings GLOB '*\ntheta-min =*', '', 'theta-min = -4\n')"
     " || iif(settings GLOB '*\ntheta-max =*', '', 'theta-max = 4\n')"
     " WHERE settings GLOB '*\nprior-[ms]*';"
+    /* Version 1 counted a test's items only when it finished. */
+    "INSERT INTO uncounted_sessions (session) SELECT id FROM sessions WHERE status = 'open';"
     /* Kinds, as a bank file that states none gets them. */
     "UPDATE wordings SET kind = 'rating' WHERE key IS NULL AND accepted IS NULL AND (reversed"
     " OR version IN (SELECT version FROM options)"

@@ -5,6 +5,7 @@
 #include "itembank/session/outcome.h"
 #include "itembank/session/pilots.h"
 #include "itembank/session/rescore.h"
+#include "itembank/session/room.h"
 
 tailor_status exam_course_init(exam_course *course, tailor_exam *exam, int64_t bank,
                                const tailor_settings *settings, tailor_error *err)
@@ -43,9 +44,33 @@ static double option(const exam_course *course, const char *name)
     return tailor_settings_number(tailor_design_settings(course->form.design), name);
 }
 
+/* Whether the test has come to a step for the first time. Pilots keep it at one for longer. */
+static bool reach_step(exam_course *course)
+{
+    size_t reached = tailor_test_length(course->test) + 1;
+    bool first_time = course->steps_reached != reached;
+    course->steps_reached = reached;
+    return first_time;
+}
+
+static void recall_room(exam_course *course)
+{
+    if (reach_step(course))
+        exam_room_recall(course->exam, course->session, &course->form, course->test);
+}
+
+static tailor_status choose(exam_course *course, tailor_error *err)
+{
+    if (course->live && reach_step(course))
+        return exam_room_next(course->exam, course->session, &course->form, course->test,
+                              &course->item, err);
+    recall_room(course);
+    return tailor_test_next(course->test, &course->item, err);
+}
+
 static tailor_status advance(exam_course *course, tailor_error *err)
 {
-    tailor_status status = tailor_test_next(course->test, &course->item, err);
+    tailor_status status = choose(course, err);
     if (status == TAILOR_DONE)
         course->item = TAILOR_NO_ITEM;
     else if (status != TAILOR_OK)
@@ -103,6 +128,8 @@ static tailor_status reset(exam_course *course, const tailor_session *session, t
     avoid_seen_items(course, session, avoided);
     exam_pilots_plan(course->pilots, &course->form, session, avoided);
     g_array_set_size(course->trail, 0);
+    course->session = session->id;
+    course->steps_reached = 0;
     course->position = 0;
     course->current = NULL;
     return TAILOR_OK;
@@ -155,6 +182,7 @@ tailor_status exam_course_give(exam_course *course, const exam_version *version,
         exam_pilots_take_given(course->pilots, version->id);
         return TAILOR_OK;
     }
+    recall_room(course);
     course->item = exam_course_item(course, version);
     return tailor_test_give(course->test, course->item, err);
 }
@@ -184,6 +212,7 @@ tailor_status exam_course_restore(exam_course *course, const tailor_session *ses
     if (waiting && !course->current->question.pilot)
         return TAILOR_OK;
     /* The record does not say whether the test had another scored question to give. */
+    recall_room(course);
     status = tailor_test_next(course->test, &course->item, err);
     return status == TAILOR_DONE ? TAILOR_OK : status;
 }
@@ -214,6 +243,6 @@ tailor_status exam_course_finish(exam_course *course, const tailor_session *sess
     exam_session_end(course->exam, session, TAILOR_FINISHED, reason);
     exam_outcome_add(course->exam, session->id, 0, NULL, &outcome);
     exam_rescore_latecomer(course->exam, session);
-    return exam_exposure_record(course->exam, session->design, course->form.design, course->test,
-                                err);
+    (void)err;
+    return TAILOR_OK;
 }

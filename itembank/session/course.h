@@ -15,6 +15,10 @@ typedef struct {
     tailor_exposure *exposure; /* holds the session's gates, if it has any */
     int64_t gates;             /* the snapshot that it holds */
 
+    int64_t session;
+    bool live; /* its choices are counted in the room, and not recalled from the record */
+    size_t steps_reached; /* at which that has been done */
+
     GArray *pilots;     /* an exam_pilot for each that is still to come */
     GArray *trail;      /* a tailor_estimate per question that counted */
     GHashTable *places; /* from a scored version to its place in the bank, from 1; made on demand */
@@ -50,7 +54,7 @@ tailor_status exam_course_restore(exam_course *course, const tailor_session *ses
 /* Ends the test where it is. Returns the stop reason, which is forced_reason if the engine had
  * not stopped of itself. */
 const char *exam_course_end(exam_course *course, const char *forced_reason, tailor_outcome *out);
-/* Ends the test, and stores that, its score and its exposure. */
+/* Ends the test, and stores that and its score. */
 tailor_status exam_course_finish(exam_course *course, const tailor_session *session,
                                  const char *forced_reason, tailor_error *err);
 

@@ -1,17 +1,17 @@
-/* The exposure counts that the sessions of one design share. For this folder only. */
+/* The exposure counts that an exam's sessions share, and the gates that follow from them. For this
+ * folder only. */
 #ifndef TAILOR_SESSION_EXPOSURE_H
 #define TAILOR_SESSION_EXPOSURE_H
 
 #include "itembank/exam/database.h"
+#include "itembank/exam/form.h"
 #include "tailor/exposure.h"
 
-/* The snapshot of the gates that a new session takes; 0 means the design's own. */
-int64_t exam_gates_latest(tailor_exam *exam, int64_t design);
-void exam_gates_get(tailor_exam *exam, int64_t gates, tailor_exposure *exposure);
+/* For a session that has just been added: brings the counts up to date, and sets the snapshot of
+ * the gates that it runs under. */
+tailor_status exam_exposure_admit(tailor_exam *exam, int64_t session, const exam_form *form,
+                                  tailor_error *err);
 
-/* Counts a finished test, and takes a snapshot whenever that moves the gates. */
-tailor_status exam_exposure_record(tailor_exam *exam, int64_t design_row,
-                                   const tailor_design *design, const tailor_test *test,
-                                   tailor_error *err);
+void exam_gates_get(tailor_exam *exam, int64_t gates, tailor_exposure *exposure);
 
 #endif

@@ -8,6 +8,7 @@ itembank_sources += files(
   'pilots.c',
   'prompt.c',
   'rescore.c',
+  'room.c',
   'sessions.c',
   'sitting.c',
   'verify.c',

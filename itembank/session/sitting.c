@@ -153,6 +153,7 @@ static tailor_status prepare(tailor_sitting *sitting, tailor_error *err)
                            "%s: item '%s' has no text or no options to show; import its wording, "
                            "or let a host program put the questions with --ui json",
                            sitting->exam->path, unworded);
+    sitting->course.live = true;
     describe_test(sitting);
     return TAILOR_OK;
 }
@@ -206,14 +207,12 @@ static int64_t add_session(tailor_exam *exam, const tailor_sitting_request *requ
     int64_t design = exam_design_row(exam, request->settings);
     int64_t id = db_insert(
         exam,
-        "INSERT INTO sessions (examinee, attempt, design, gates, seed, stream, prior_mean, "
-        "prior_sd,"
+        "INSERT INTO sessions (examinee, attempt, design, seed, stream, prior_mean, prior_sd,"
         " extra_time, status, started_at, rules, hosted) SELECT id,"
-        " (SELECT count(*) + 1 FROM sessions WHERE examinee = ?1), ?2, ?3, ?4, ?5, prior_mean,"
-        " prior_sd, extra_time, 'open', ?6, ?7, ?8 FROM examinees WHERE id = ?1",
-        db_int(examinee), db_int(design), db_int_unless(exam_gates_latest(exam, design), 0),
-        db_int(seed), db_int(stream), db_int(exam_now()), db_int(EXAM_RULES),
-        db_int(!request->needs_wording));
+        " (SELECT count(*) + 1 FROM sessions WHERE examinee = ?1), ?2, ?3, ?4, prior_mean,"
+        " prior_sd, extra_time, 'open', ?5, ?6, ?7 FROM examinees WHERE id = ?1",
+        db_int(examinee), db_int(design), db_int(seed), db_int(stream), db_int(exam_now()),
+        db_int(EXAM_RULES), db_int(!request->needs_wording));
     db_run(exam,
            "INSERT INTO avoided (session, item) SELECT DISTINCT ?, item FROM sessions"
            " JOIN answers ON session = sessions.id JOIN versions ON versions.id = version"
@@ -246,9 +245,12 @@ tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err)
         return tailor_sitting_reply(sitting, NULL, err);
     tailor_exam *exam = sitting->exam;
     db_write(exam);
-    exam_session_get(exam, add_session(exam, &sitting->request), &sitting->session);
+    int64_t id = add_session(exam, &sitting->request);
+    tailor_status status = exam_exposure_admit(exam, id, &sitting->course.form, err);
+    exam_session_get(exam, id, &sitting->session);
     exam_session_set_clock(exam, &sitting->session, sitting->session.started_at);
-    tailor_status status = exam_course_start(&sitting->course, &sitting->session, err);
+    if (status == TAILOR_OK)
+        status = exam_course_start(&sitting->course, &sitting->session, err);
     if (status == TAILOR_OK)
         status = store_next(sitting, err);
     refresh(sitting);

@@ -1,12 +1,14 @@
 """The full-sized trials."""
 import csv
+import math
 from collections import Counter
 
 import numpy as np
 import pytest
 
 from itembank.exam.administration import administer_at_random
-from itembank.exam.exams import EXAM, answering, ids, questions, sit, store, write_answers
+from itembank.exam.exams import EXAM, answering, fixed, ids, questions, sit, store, write_answers
+from itembank.exam.rooms import able_people, highest_count, replayed, sit_together
 from itembank.exam.trials import fill_a_room, kill_at_random
 
 
@@ -58,3 +60,23 @@ def test_2000_sessions_show_the_predicted_exposure(tailor, method):
     assert {row["id"]: row["shown"] for row in tailor.json("bank", "show", EXAM)["items"]
             if row["shown"]} == seen
     assert tailor.json("verify", EXAM)["sessions"] == len(people)
+
+
+@pytest.mark.parametrize("method", ["eligibility", "progressive"])
+def test_400_able_people_who_start_together_stay_under_the_cap(tailor, method):
+    bank = questions(300)
+    store(tailor, bank, *fixed(10), "--exposure", method, "--max-exposure", 0.2)
+    people = able_people(bank, 400)
+    tests = sit_together(people, "--seed", 7)
+    assert highest_count(tests) <= 0.2 * 400
+    assert replayed(tailor, people, "--seed", 7, "--room", 400) == tests
+    assert tailor.json("verify", EXAM)["sessions"] == 400
+
+    # Other people, drawn by the simulator, give every item the same rate within sampling error.
+    tailor("simulate", EXAM, "--distribution", "normal:1.5,0.5", "--room", 400, "--examinees", 400,
+           "--out", "drawn")
+    live = Counter(item for test in tests for item in test)
+    with open("drawn/items.csv") as file:
+        for row in csv.DictReader(file):
+            both = live[row["id"]] + int(row["given"])
+            assert abs(live[row["id"]] - int(row["given"])) <= 4 * math.sqrt(both)

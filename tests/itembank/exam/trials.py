@@ -1,4 +1,5 @@
 """Trials that the quick suite runs small, and the slow suite in full."""
+import math
 import random
 import threading
 import time
@@ -83,5 +84,5 @@ def fill_a_room(tailor, size):
     assert all(len(set(ids(asked))) == 12 for asked, _ in taken.values())
     stored = {row["examinee"]: round(row["theta"], 6) for row in tailor.json("results", EXAM)}
     assert stored == {name: round(result["theta"], 6) for name, (_, result) in taken.items()}
-    assert sql("SELECT tests FROM exposure") == [(size,)]
+    assert sql("SELECT max(shown) FROM items")[0][0] <= math.ceil(0.3 * size)
     assert tailor.json("verify", EXAM)["sessions"] == size
