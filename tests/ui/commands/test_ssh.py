@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from itembank.exam.exams import EXAM, fixed, store, three_questions
+from itembank.exam.exams import EXAM, fixed, steps, store, three_questions
 from support.program import PROGRAM, ROOT
 from support.terminal import Terminal
 
@@ -93,6 +93,19 @@ def test_a_test_survives_a_dropped_connection(tailor, ssh):
     assert "T-score" in run(ssh("ada", "-T"), "1\n1\n").stdout
     row, = tailor.json("results", EXAM)
     assert (row["examinee"], row["length"]) == ("ada", 3)
+
+
+def test_plain_lines_drop_what_was_typed_ahead(tailor, ssh):
+    session = Terminal(ssh("ada", "-t") + ["plain"])
+    try:
+        session.wait_for("Press Enter to begin.")
+        session.type("\r1\r1\r1\r")
+        session.wait_for("Your answer, from")
+        session.type("/quit\r")
+        assert session.wait() == 0
+    finally:
+        session.close()
+    assert [step["code"] for step in steps(tailor, "ada")] == ["pending"]
 
 
 def test_a_key_gives_its_owners_test_and_nothing_else(tailor, ssh):
