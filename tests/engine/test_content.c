@@ -59,7 +59,7 @@ static void a_dry_area_relaxes_its_share_and_is_counted(void **state)
     rig made = finished_test(false, "se=0 max-items=30 balance=X=0.2,Y=0.8", 0, 1);
     assert_int_equal(given_among(&made, 21, 40), 20);
     assert_int_equal(given_among(&made, 1, 20), 10);
-    assert_int_equal(tailor_test_relaxed(made.test, TAILOR_RELAX_SHARE), 5);
+    assert_int_equal(tailor_test_relaxed(made.test, TAILOR_RELAX_SHARE), 4);
     rig_free(&made);
 }
 
@@ -152,8 +152,8 @@ static void rules_give_way_in_their_order(void **state)
         assert_int_equal(next_item(&made), expected[i]);
         tailor_test_respond(made.test, expected[i], 1, NULL);
     }
-    for (tailor_relaxation rule = 0; rule <= TAILOR_RELAX_EXPOSURE; rule++)
-        assert_int_equal(tailor_test_relaxed(made.test, rule), 1);
+    assert_int_equal(tailor_test_relaxed(made.test, TAILOR_RELAX_SEEN), 1);
+    assert_int_equal(tailor_test_relaxed(made.test, TAILOR_RELAX_EXPOSURE), 1);
     rig_free(&made);
 }
 

@@ -10,6 +10,7 @@ python_tests += [
   'itembank/exam/test_faults',
   'itembank/exam/test_file_safety',
   'itembank/exam/test_record',
+  'itembank/exam/test_room',
   'itembank/exam/test_upgrade',
   'itembank/test_bad_input',
   'itembank/test_demo_banks',
