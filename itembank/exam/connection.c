@@ -63,6 +63,18 @@ static int wait_for_lock(void *context, int tries)
     return g_get_monotonic_time() - exam->wait.since < LOCK_WAIT_US;
 }
 
+/* Ctrl-Z waits while a lock is held, or a stopped `watch` would stop the room. */
+static void defer_stop(tailor_exam *exam, bool defer)
+{
+    if (defer == exam->defers_stop)
+        return;
+    sigset_t stop, before;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGTSTP);
+    pthread_sigmask(defer ? SIG_BLOCK : SIG_UNBLOCK, &stop, &before);
+    exam->defers_stop = defer && !sigismember(&before, SIGTSTP);
+}
+
 /* Takes the place of the connection before, with its statements and temporary tables. */
 static void use(tailor_exam *exam, sqlite3 *db, bool snapshot)
 {
@@ -107,8 +119,10 @@ void db_connect(tailor_exam *exam)
 void db_take_snapshot(tailor_exam *exam)
 {
     sqlite3_int64 size = 0;
+    defer_stop(exam, true);
     unsigned char *image =
         exam->status == TAILOR_OK ? sqlite3_serialize(exam->db, "main", &size, 0) : NULL;
+    defer_stop(exam, false);
     if (!image)
         return;
     image[WRITE_VERSION] = image[READ_VERSION] = 1;
@@ -142,8 +156,10 @@ static void approach(tailor_exam *exam)
 
 static void begin(tailor_exam *exam, const char *statement)
 {
+    bool on_file = !exam->in_memory && !exam->snapshot;
+    defer_stop(exam, on_file);
     db_run(exam, statement);
-    if (exam->in_memory || exam->snapshot)
+    if (!on_file)
         return;
     db_integer(exam, "PRAGMA main.schema_version"); /* takes the lock */
     exam->changes = sqlite3_total_changes(exam->db);
@@ -221,6 +237,7 @@ tailor_status db_end(tailor_exam *exam, tailor_status status, tailor_error *err)
             db_run(exam, "COMMIT");
     }
     db_roll_back(exam);
+    defer_stop(exam, false);
     if (exam->status != TAILOR_OK)
         status = tailor_fail(err, exam->status, "%s", exam->failure.message);
     exam->status = TAILOR_OK;

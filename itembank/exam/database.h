@@ -28,6 +28,7 @@ struct tailor_exam {
     bool writes;         /* it was opened to be written */
     bool snapshot;       /* db is a copy in memory */
     char *wal_signature; /* what the file and its log looked like, if the snapshot is of those */
+    bool defers_stop;    /* SIGTSTP is blocked for this transaction */
     uint32_t commits;    /* the file's change counter, as last seen under a lock */
     int changes;         /* SQLite's count of changed rows when the transaction began */
     struct {

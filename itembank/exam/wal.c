@@ -12,12 +12,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Sessions, answers and counts lie on different pages, so a mixture of two states shows here. */
+/* These tables lie on different pages, so a mixture of two states shows here. */
 static bool counts_agree(tailor_exam *exam)
 {
     return db_integer(exam, "SELECT (SELECT total(shown) FROM items) = count(*)"
                             " AND count(DISTINCT session) = (SELECT count(*) FROM sessions)"
-                            " FROM answers");
+                            " FROM answers") &&
+           !db_integer(exam, "SELECT 1 FROM sessions WHERE status != 'abandoned'"
+                             " AND (status = 'finished') != (id IN (SELECT session FROM scores))");
 }
 
 static bool log_continues_file(tailor_exam *exam)

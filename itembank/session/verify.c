@@ -112,7 +112,7 @@ tailor_status tailor_exam_verify(tailor_exam *exam, const char *examinee,
                                  const tailor_progress *progress, GArray *differences,
                                  size_t *sessions, tailor_error *err)
 {
-    db_read(exam);
+    db_read_all(exam);
     check_structure(exam);
     double total = (double)db_integer(exam, "SELECT max(id) FROM sessions");
     exam_course course = {0};

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from itembank.exam.administration import administer_at_random, crash_in_commit
-from itembank.exam.exams import EXAM, Host, always, fixed, pick, questions, sit, sql, store
+from itembank.exam.exams import EXAM, Host, always, fixed, pick, questions, sit, sql, steps, store
 
 VERSION_1 = Path(__file__).parent / "version-1"
 JOURNAL, LOG = EXAM + "-journal", EXAM + "-wal"
@@ -102,6 +102,16 @@ def test_nothing_is_acknowledged_once_the_file_has_gone(backed_up, accident, cau
         assert sit("bo", always(True), exam="moved.db")[0][0] == event
     elif cause != "deleted":
         assert examinees(backed_up) == ["ada"]
+
+
+def test_a_seat_never_answers_in_the_session_that_took_its_place(backed_up):
+    with Host("bo") as host:
+        event = host.read()
+        shutil.copyfile("backup.db", EXAM)
+        with Host("cy") as other:
+            other.read()
+            assert host.reply(pick(event, True)) is None
+    assert [step["code"] for step in steps(backed_up, "cy")] == ["pending"]
 
 
 def test_a_hard_link_takes_no_second_seat_but_a_symbolic_one_does(backed_up):
