@@ -147,15 +147,15 @@ static void put_wording(const line *row, const extent *needs, const tailor_quest
     put_text(row, needs->enemies, "enemies", question->labels.enemies);
     put_text(row, needs->pilot, "pilot", question->pilot ? "yes" : "no");
     put_text(row, needs->reversed, "reversed", question->reversed ? "yes" : "no");
-    put_text(row, needs->kind, "kind", tailor_question_kind_name(question->kind));
-    static const char *const SHUFFLE[] = {[TAILOR_SHUFFLE_YES] = "yes", [TAILOR_SHUFFLE_NO] = "no"};
-    put_text(row, needs->shuffle, "shuffle", SHUFFLE[question->shuffle]);
     put_text(row, needs->text, "text", question->text);
     for (int i = 0; i < needs->options; i++)
         if (open_cell(row, "option", i + 1) && i < question->option_count)
             tailor_csv_text(row->out, question->options[i]);
     const char letter[] = {(char)('A' + question->key - 1), '\0'};
     put_text(row, needs->key, "key", question->key ? letter : question->accepted);
+    put_text(row, needs->kind, "kind", tailor_question_kind_name(question->kind));
+    static const char *const SHUFFLE[] = {[TAILOR_SHUFFLE_YES] = "yes", [TAILOR_SHUFFLE_NO] = "no"};
+    put_text(row, needs->shuffle, "shuffle", SHUFFLE[question->shuffle]);
 }
 
 static void put_catr(const line *row, const extent *needs, const tailor_item *item)

@@ -51,7 +51,8 @@ static void read_score(tailor_exam *exam, tailor_record *record)
                             "SELECT count(*) FROM answers JOIN versions ON versions.id = version"
                             " WHERE session = ? AND NOT pilot AND category IS NOT NULL",
                             db_int(session));
-    record->original_theta = record->outcome.theta;
+    record->original_theta =
+        tailor_outcome_score(&record->outcome, record->session.settings, 0).theta;
     record->rescorings = finished ? exam_outcome_latest(exam, session) : 0;
     if (record->rescorings > 0)
         exam_outcome_get(exam, session, record->rescorings, &record->outcome);
@@ -61,7 +62,7 @@ static void read_score(tailor_exam *exam, tailor_record *record)
 tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArray *records,
                                   tailor_error *err)
 {
-    db_read(exam);
+    (examinee ? db_read : db_read_all)(exam);
     g_autoptr(GHashTable) thresholds = rapid_thresholds(exam);
     sqlite3_stmt *row = NULL;
     tailor_status status = exam_sessions_query(exam, examinee, false, &row, err);

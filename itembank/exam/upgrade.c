@@ -29,6 +29,13 @@ static const char FROM_VERSION_1[] =
     " WHERE settings GLOB '*\nprior-[ms]*';"
     /* Version 1 counted a test's items only when it finished. */
     "INSERT INTO uncounted_sessions (session) SELECT id FROM sessions WHERE status = 'open';"
+    /* Which traits each score rests on. */
+    "INSERT INTO trait_scores (session, number, trait, measured)"
+    " SELECT session, number, trait.key + 1, length > 0 AND (traits IS NULL OR EXISTS"
+    " (SELECT 1 FROM answers JOIN versions ON versions.id = version"
+    " WHERE answers.session = scores.session AND category IS NOT NULL AND NOT pilot"
+    " AND json_extract(slopes, '$[' || trait.key || ']') <> 0))"
+    " FROM scores, json_each(ifnull(traits, '[0]')) AS trait;"
     /* Kinds, as a bank file that states none gets them. */
     "UPDATE wordings SET kind = 'rating' WHERE key IS NULL AND accepted IS NULL AND (reversed"
     " OR version IN (SELECT version FROM options)"

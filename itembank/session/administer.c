@@ -27,6 +27,7 @@ static bool reopen(tailor_exam *exam, tailor_session *session)
         return false;
     db_run(exam, "UPDATE answers SET code = 'pending' WHERE session = ? AND code = 'unreached'",
            db_int(session->id));
+    db_run(exam, "DELETE FROM trait_scores WHERE session = ?", db_int(session->id));
     db_run(exam, "DELETE FROM scores WHERE session = ?", db_int(session->id));
     db_run(
         exam,

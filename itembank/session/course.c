@@ -12,7 +12,7 @@ tailor_status exam_course_init(exam_course *course, tailor_exam *exam, int64_t b
 {
     *course = (exam_course){.exam = exam,
                             .pilots = g_array_new(FALSE, FALSE, sizeof(exam_pilot)),
-                            .trail = g_array_new(FALSE, FALSE, sizeof(tailor_estimate))};
+                            .trail = g_array_new(FALSE, FALSE, sizeof(tailor_scaled))};
     tailor_status status = exam_form_load(exam, bank, settings, &course->form, err);
     return status == TAILOR_OK ? tailor_test_new(course->form.design, &course->test, err) : status;
 }
@@ -142,15 +142,23 @@ tailor_status exam_course_start(exam_course *course, const tailor_session *sessi
     return status == TAILOR_OK ? advance(course, err) : status;
 }
 
+static void extend_trail(exam_course *course)
+{
+    tailor_profile profile;
+    tailor_test_profile(course->test, &profile);
+    tailor_interval interval = tailor_test_interval(course->test, 0);
+    tailor_scaled step = {profile.theta[0], tailor_profile_se(&profile, 0), profile.theta[0],
+                          interval.low, interval.high};
+    g_array_append_val(course->trail, step);
+}
+
 static tailor_status take_answer(exam_course *course, int category, tailor_error *err)
 {
     if (course->current->question.pilot)
         return TAILOR_OK;
     tailor_status status = tailor_test_respond(course->test, course->item, category, err);
-    if (status == TAILOR_OK) {
-        tailor_estimate estimate = tailor_test_estimate(course->test);
-        g_array_append_val(course->trail, estimate);
-    }
+    if (status == TAILOR_OK && course->keeps_trail)
+        extend_trail(course);
     return status;
 }
 
@@ -223,10 +231,7 @@ const char *exam_course_end(exam_course *course, const char *forced_reason, tail
     bool forced = course->item != TAILOR_NO_ITEM;
     if (forced)
         tailor_test_time_out(test);
-    tailor_profile profile;
-    tailor_test_profile(test, &profile);
-    *out = exam_outcome_make(course->form.bank, tailor_test_answers(test), tailor_test_length(test),
-                             tailor_test_estimate(test), &profile, tailor_test_decision(test));
+    *out = exam_outcome_make(course->form.bank, test);
     double fewest = MIN(option(course, "min-items"), option(course, "max-items"));
     /* A bank that runs out is not the examinee's doing. */
     fewest = forced ? MAX(1, fewest) : MIN(fewest, (double)tailor_test_length(test));

@@ -9,22 +9,26 @@
 static const double Z_95 = 1.959963984540054;
 static const double TOLERANCE = 1e-6;
 
-tailor_outcome exam_outcome_make(const tailor_bank *bank, const tailor_answer *answers,
-                                 size_t count, tailor_estimate estimate,
-                                 const tailor_profile *profile, int decision)
+tailor_outcome exam_outcome_make(const tailor_bank *bank, tailor_test *test)
 {
+    const tailor_answer *answers = tailor_test_answers(test);
+    size_t count = tailor_test_length(test);
+    tailor_estimate estimate = tailor_test_estimate(test);
+    tailor_profile profile;
+    tailor_test_profile(test, &profile);
     tailor_outcome outcome = {.theta = estimate.theta,
                               .se = estimate.se,
                               .flag = tailor_flag_name(estimate.flag),
-                              .decision = decision,
-                              .dimensions = tailor_bank_dimensions(bank),
-                              .traits = {estimate.theta},
-                              .trait_errors = {estimate.se}};
+                              .decision = tailor_test_decision(test),
+                              .dimensions = profile.dimensions};
     for (size_t i = 0; i < count; i++)
         outcome.length += answers[i].category != TAILOR_UNSCORED;
-    for (int i = 0; outcome.dimensions > 1 && i < outcome.dimensions; i++) {
-        outcome.traits[i] = profile->theta[i];
-        outcome.trait_errors[i] = tailor_profile_se(profile, i);
+    for (int trait = 0; trait < outcome.dimensions; trait++) {
+        outcome.traits[trait] = profile.theta[trait];
+        outcome.trait_errors[trait] = tailor_profile_se(&profile, trait);
+        outcome.measured[trait] = tailor_answers_measure(bank, answers, count, trait);
+        outcome.intervals[trait] = tailor_test_interval(test, trait);
+        outcome.trait_names[trait] = tailor_trait_name(bank, trait);
     }
     outcome.fit = tailor_person_fit(bank, answers, count, outcome.traits);
     return outcome;
@@ -74,6 +78,29 @@ void exam_outcome_add(tailor_exam *exam, int64_t session, int number, const char
            db_real(outcome->theta), db_real(outcome->se), db_int(outcome->length),
            db_text(outcome->flag), db_int_unless(outcome->decision, TAILOR_NO_DECISION),
            db_real(outcome->fit), db_text(traits), db_text(errors));
+    for (int i = 0; i < count; i++)
+        db_run(exam,
+               "INSERT INTO trait_scores (session, number, trait, name, measured, low, high)"
+               " VALUES (?, ?, ?, ?, ?, ?, ?)",
+               db_int(session), db_int(number), db_int(i + 1), db_text(outcome->trait_names[i]),
+               db_int(outcome->measured[i]), db_real(outcome->intervals[i].low),
+               db_real(outcome->intervals[i].high));
+}
+
+/* A rescoring knows no labels, so the names are those of the original score. */
+static void get_traits(tailor_exam *exam, int64_t session, int number, tailor_outcome *out)
+{
+    sqlite3_stmt *row =
+        db_query(exam,
+                 "SELECT original.name, own.measured, own.low, own.high FROM trait_scores AS own"
+                 " JOIN trait_scores AS original USING (session, trait)"
+                 " WHERE session = ? AND own.number = ? AND original.number = 0 ORDER BY trait",
+                 db_int(session), db_int(number));
+    for (int i = 0; i < out->dimensions && db_row(exam, row); i++) {
+        out->trait_names[i] = db_column_kept(exam, row, 0);
+        out->measured[i] = sqlite3_column_int(row, 1);
+        out->intervals[i] = (tailor_interval){db_column_real(row, 2), db_column_real(row, 3)};
+    }
 }
 
 bool exam_outcome_get(tailor_exam *exam, int64_t session, int number, tailor_outcome *out)
@@ -95,6 +122,7 @@ bool exam_outcome_get(tailor_exam *exam, int64_t session, int number, tailor_out
     int traits = db_column_numbers(row, 6, out->traits, TAILOR_MAX_DIMENSIONS);
     db_column_numbers(row, 7, out->trait_errors, TAILOR_MAX_DIMENSIONS);
     out->dimensions = MAX(traits, 1);
+    get_traits(exam, session, number, out);
     return true;
 }
 
@@ -112,12 +140,46 @@ const char *tailor_ending_description(const char *stop_reason)
     return "an administrator ended the test";
 }
 
-tailor_scaled tailor_scaled_score(const tailor_settings *settings, double theta, double se)
+bool tailor_outcome_is_too_short(const tailor_outcome *outcome)
 {
-    double mean = settings ? tailor_settings_number(settings, "score-mean") : 0;
-    double unit = settings ? tailor_settings_number(settings, "score-sd") : 1;
-    double score = mean + unit * theta, margin = Z_95 * unit * se;
-    return (tailor_scaled){score, score - margin, score + margin};
+    return g_strcmp0(outcome->flag, EXAM_TOO_SHORT) == 0;
+}
+
+char *tailor_unmeasured_flag(const char *name, int trait)
+{
+    const char *stem = tailor_flag_name(TAILOR_FLAG_NO_ANSWERS);
+    return name ? g_strdup_printf("%s_%s", stem, name) : g_strdup_printf("%s_%d", stem, trait + 1);
+}
+
+double tailor_scale_value(const tailor_settings *settings, double theta)
+{
+    if (!settings)
+        return theta;
+    return tailor_settings_number(settings, "score-mean") +
+           tailor_settings_number(settings, "score-sd") * theta;
+}
+
+/* The interval that 0.1.0 reported for its scores, but open where it leaves the scale. */
+static tailor_interval normal_interval(const tailor_settings *settings, double theta, double se)
+{
+    double low = theta - Z_95 * se, high = theta + Z_95 * se;
+    return (tailor_interval){low > tailor_settings_number(settings, "theta-min") ? low : -INFINITY,
+                             high < tailor_settings_number(settings, "theta-max") ? high
+                                                                                  : INFINITY};
+}
+
+tailor_scaled tailor_outcome_score(const tailor_outcome *outcome, const tailor_settings *settings,
+                                   int trait)
+{
+    if (!outcome->measured[trait] || tailor_outcome_is_too_short(outcome))
+        return (tailor_scaled){NAN, NAN, NAN, NAN, NAN};
+    double theta = outcome->traits[trait], se = outcome->trait_errors[trait];
+    tailor_interval interval = outcome->intervals[trait];
+    if (isnan(interval.low))
+        interval = normal_interval(settings, theta, se);
+    return (tailor_scaled){theta, se, tailor_scale_value(settings, theta),
+                           tailor_scale_value(settings, interval.low),
+                           tailor_scale_value(settings, interval.high)};
 }
 
 const char *tailor_scale_name(const tailor_settings *settings)

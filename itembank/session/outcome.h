@@ -11,10 +11,8 @@
  * right answer and then a wait, or skips, would earn the highest estimate there is. */
 #define EXAM_TOO_SHORT "too_short"
 
-/* The profile is read only with several dimensions. */
-tailor_outcome exam_outcome_make(const tailor_bank *bank, const tailor_answer *answers,
-                                 size_t count, tailor_estimate estimate,
-                                 const tailor_profile *profile, int decision);
+/* Of the test as it stands, on its own bank. */
+tailor_outcome exam_outcome_make(const tailor_bank *bank, tailor_test *test);
 tailor_outcome exam_outcome_none(void);
 void exam_outcome_mark_too_short(tailor_outcome *outcome);
 

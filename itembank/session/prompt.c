@@ -11,16 +11,31 @@ static tailor_prompt_kind kind_of(const tailor_question *question)
 {
     if (question->accepted)
         return tailor_question_is_numeric(question) ? TAILOR_NUMBER : TAILOR_TEXT;
-    return question->key ? TAILOR_CHOICE : TAILOR_RATING;
+    return question->key && question->kind != TAILOR_KIND_RATING ? TAILOR_CHOICE : TAILOR_RATING;
 }
 
-static void shuffle(const tailor_session *session, int number, int *choices, int count)
+static bool is_shuffled(const tailor_session *session, const tailor_question *question)
 {
+    const char *rule = tailor_settings_text(session->settings, "shuffle-options");
+    return question->key && (strcmp(rule, "auto") == 0 ? question->shuffle == TAILOR_SHUFFLE_YES
+                                                       : strcmp(rule, "yes") == 0);
+}
+
+/* Fisher-Yates. No option crosses a fixed one, so "both of the above" keeps its meaning. */
+static void shuffle(const tailor_session *session, const tailor_question *question, int number,
+                    int *choices)
+{
+    bool fixed[TAILOR_MAX_OPTIONS] = {0};
+    if (session->rules != EXAM_RULES_0_1)
+        tailor_question_fixed_options(question, fixed);
     tailor_stream stream =
         tailor_stream_for(session->seed, session->stream, TAILOR_RANDOM_OPTION_ORDER);
-    for (int i = count - 1; i > 0; i--) {
+    for (int i = question->option_count - 1; i > 0; i--) {
+        int first = i;
+        while (first > 0 && !fixed[i] && !fixed[first - 1])
+            first--;
         uint32_t draw = (uint32_t)(number * TAILOR_MAX_OPTIONS + i);
-        int other = (int)(tailor_random_uniform(stream, draw) * (i + 1));
+        int other = first + (int)(tailor_random_uniform(stream, draw) * (i + 1 - first));
         int choice = choices[i];
         choices[i] = choices[other];
         choices[other] = choice;
@@ -43,9 +58,8 @@ void exam_prompt_make(const tailor_session *session, const tailor_question *ques
     }
     for (int i = 0; i < shown->option_count; i++)
         out->choices[i] = i + 1;
-    if (shown->kind == TAILOR_CHOICE &&
-        tailor_settings_number(session->settings, "shuffle-options") > 0)
-        shuffle(session, number, out->choices, shown->option_count);
+    if (is_shuffled(session, question))
+        shuffle(session, question, number, out->choices);
     for (int i = 0; options && i < shown->option_count; i++)
         shown->options[i] = options[out->choices[i] - 1];
 }

@@ -117,10 +117,7 @@ static tailor_status score_on(const tailor_design *design, const tailor_session 
             status = tailor_test_respond(test, list[i].item, list[i].category, err);
     }
     if (status == TAILOR_OK) {
-        tailor_profile profile;
-        tailor_test_profile(test, &profile);
-        *out = exam_outcome_make(tailor_design_bank(design), list, answers->len,
-                                 tailor_test_estimate(test), &profile, tailor_test_decision(test));
+        *out = exam_outcome_make(tailor_design_bank(design), test);
     }
     tailor_test_free(test);
     return status;
@@ -347,7 +344,7 @@ tailor_status tailor_exam_rescore(tailor_exam *exam, const tailor_rescoring *res
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     rescorer work;
-    db_read(exam);
+    db_read_all(exam);
     rescorer_init(&work, exam, 0);
     int64_t earlier = last_rescoring(exam);
     tailor_status status = take_request(&work, rescoring, err);

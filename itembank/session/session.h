@@ -2,7 +2,7 @@
 #ifndef TAILOR_SESSION_SESSION_H
 #define TAILOR_SESSION_SESSION_H
 
-#include "tailor/score.h"
+#include "tailor/interval.h"
 
 typedef enum {
     TAILOR_PENDING, /* on the screen now */
@@ -24,6 +24,7 @@ typedef struct {
 enum { TAILOR_NO_DECISION = -1 };
 #define TAILOR_NO_DEADLINE INT64_MAX
 
+/* An estimate as it is stored. Report it through tailor_outcome_score. */
 typedef struct {
     double theta, se; /* with several traits: the first, and the largest SE */
     int length;       /* the answers that were scored */
@@ -32,18 +33,29 @@ typedef struct {
     double fit;       /* lz*, or NAN */
     int dimensions;
     double traits[TAILOR_MAX_DIMENSIONS], trait_errors[TAILOR_MAX_DIMENSIONS];
+    bool measured[TAILOR_MAX_DIMENSIONS];             /* by at least one answer */
+    tailor_interval intervals[TAILOR_MAX_DIMENSIONS]; /* NAN in a score that 0.1.0 stored */
+    const char *trait_names[TAILOR_MAX_DIMENSIONS];   /* NULL where the bank gives none */
 } tailor_outcome;
 
 /* A stop reason as stored, such as "max_items" or "closed", as a phrase for people. */
 const char *tailor_ending_description(const char *stop_reason);
 
-/* A score on the design's reporting scale, with its 95% interval. */
+/* One trait as every interface reports it: theta with its own SE, and the score on the design's
+ * reporting scale with its 95% interval, whose open ends are infinite. All are NAN if the test was
+ * too short, or no answer measured the trait. */
 typedef struct {
-    double score, low, high;
+    double theta, se, score, low, high;
 } tailor_scaled;
 
-/* NULL settings leave theta on its own scale. */
-tailor_scaled tailor_scaled_score(const tailor_settings *settings, double theta, double se);
+tailor_scaled tailor_outcome_score(const tailor_outcome *outcome, const tailor_settings *settings,
+                                   int trait);
+bool tailor_outcome_is_too_short(const tailor_outcome *outcome);
+/* "no_answers_" and the trait's name or, with NULL, its number. Free with g_free. */
+char *tailor_unmeasured_flag(const char *name, int trait);
+
+/* Theta on the reporting scale. NULL settings leave it on its own. */
+double tailor_scale_value(const tailor_settings *settings, double theta);
 const char *tailor_scale_name(const tailor_settings *settings);
 /* Enough decimals to show a tenth of a standard deviation and more. */
 int tailor_scale_decimals(const tailor_settings *settings);

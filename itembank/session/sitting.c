@@ -68,6 +68,7 @@ static tailor_status prepare_resumed(tailor_sitting *sitting, tailor_error *err)
     tailor_exam *exam = sitting->exam;
     const tailor_session *session = &sitting->session;
     tailor_status status = exam_course_for(&sitting->course, exam, session, err);
+    sitting->course.keeps_trail = sitting->request.wants_trail;
     if (status == TAILOR_OK && session->status == TAILOR_OPEN)
         status = exam_course_restore(&sitting->course, session, err);
     if (status != TAILOR_OK)
@@ -110,6 +111,7 @@ static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
     if (status != TAILOR_OK)
         return status;
     status = exam_course_init(&sitting->course, exam, exam->bank, sitting->request.settings, err);
+    sitting->course.keeps_trail = sitting->request.wants_trail;
     const tailor_design *design = sitting->course.form.design;
     if (design && tailor_design_needs_gates(design))
         return tailor_fail(err, TAILOR_ERR_DESIGN,

@@ -19,6 +19,7 @@ typedef struct {
     const char *examinee;
     const tailor_settings *settings; /* of a new session; an open one keeps its own */
     bool needs_wording;              /* refuse a bank with items that are only parameters */
+    bool wants_trail;                /* of running estimates, in the view */
     bool seeded;                     /* otherwise the seed is secret and random */
     uint64_t seed;
     int64_t row; /* as in `simulate`, from 1; 0 is one more than the sessions with this seed */
@@ -45,8 +46,8 @@ typedef struct {
     double test_seconds, question_seconds; /* this person's limits; 0 is none */
 
     tailor_prompt prompt;
-    bool timed_out;               /* the previous question's time ran out */
-    const tailor_estimate *trail; /* after each question that counted */
+    bool timed_out;             /* the previous question's time ran out */
+    const tailor_scaled *trail; /* the first trait after each question that counted, if asked for */
     size_t trail_length;
 
     bool finished;

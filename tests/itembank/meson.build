@@ -8,6 +8,8 @@ python_tests += [
   'itembank/exam/test_administer',
   'itembank/exam/test_corrections',
   'itembank/exam/test_faults',
+  'itembank/exam/test_kinds',
+  'itembank/exam/test_reported_scores',
   'itembank/exam/test_file_safety',
   'itembank/exam/test_record',
   'itembank/exam/test_room',

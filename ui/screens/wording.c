@@ -64,12 +64,11 @@ char *ui_running_estimate(const tailor_view *view)
 {
     if (view->trail_length == 0)
         return NULL;
-    tailor_estimate last = view->trail[view->trail_length - 1];
-    tailor_scaled range = tailor_scaled_score(NULL, last.theta, last.se);
-    if (!isfinite(last.se))
+    tailor_scaled last = view->trail[view->trail_length - 1];
+    if (isnan(last.low))
         return g_strdup("No estimate yet");
-    return g_strdup_printf("Estimate %.2f, SE %.2f, 95%% interval %.2f to %.2f", last.theta,
-                           last.se, range.low, range.high);
+    g_autofree char *interval = ui_interval_text(last, 2);
+    return g_strdup_printf("Estimate %.2f, SE %.2f, %s", last.theta, last.se, interval);
 }
 
 static bool has_answers(const tailor_view *view)
@@ -83,32 +82,39 @@ bool ui_shows_score(const tailor_view *view)
     return is_on(view, "show-result") && has_answers(view);
 }
 
-char *ui_score_label(const tailor_view *view, int trait)
+static char *trait_title(const tailor_outcome *outcome, int trait)
 {
-    const char *name = tailor_scale_name(view->settings);
-    return view->outcome.dimensions > 1 ? g_strdup_printf("Trait %d %s", trait + 1, name)
-                                        : g_strdup(name);
+    const char *name = outcome->trait_names[trait];
+    return name ? g_strdup(name) : g_strdup_printf("Trait %d", trait + 1);
 }
 
-static tailor_scaled scaled(const tailor_view *view, int trait)
+char *ui_score_label(const tailor_outcome *outcome, const tailor_settings *settings, int trait)
 {
-    return tailor_scaled_score(view->settings, view->outcome.traits[trait],
-                               view->outcome.trait_errors[trait]);
+    g_autofree char *title = trait_title(outcome, trait);
+    const char *scale = tailor_scale_name(settings);
+    return outcome->dimensions > 1 ? g_strjoin(" ", title, scale, NULL) : g_strdup(scale);
 }
 
-char *ui_score_text(const tailor_view *view, int trait)
+char *ui_interval_text(tailor_scaled score, int decimals)
 {
-    return g_strdup_printf("%.*f", tailor_scale_decimals(view->settings),
-                           scaled(view, trait).score);
+    if (isfinite(score.low) && isfinite(score.high))
+        return g_strdup_printf("95%% interval %.*f to %.*f", decimals, score.low, decimals,
+                               score.high);
+    if (isfinite(score.low))
+        return g_strdup_printf("95%% interval %.*f or higher", decimals, score.low);
+    if (isfinite(score.high))
+        return g_strdup_printf("95%% interval %.*f or lower", decimals, score.high);
+    return g_strdup("too few answers for an interval");
 }
 
-char *ui_interval_text(const tailor_view *view, int trait)
+char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *settings, int trait)
 {
-    int decimals = tailor_scale_decimals(view->settings);
-    tailor_scaled score = scaled(view, trait);
-    if (!isfinite(score.low))
-        return g_strdup("too few answers for an interval");
-    return g_strdup_printf("95%% interval %.*f to %.*f", decimals, score.low, decimals, score.high);
+    tailor_scaled score = tailor_outcome_score(outcome, settings, trait);
+    if (isnan(score.score))
+        return NULL;
+    int decimals = tailor_scale_decimals(settings);
+    g_autofree char *interval = ui_interval_text(score, decimals);
+    return g_strdup_printf("%.*f (%s)", decimals, score.score, interval);
 }
 
 GPtrArray *ui_closing_remarks(const tailor_view *view)
@@ -122,11 +128,16 @@ GPtrArray *ui_closing_remarks(const tailor_view *view)
     say(sentences, "Why it ended: %s", tailor_ending_description(view->stop_reason));
     if (!has_answers(view))
         say(sentences, "There is no score, because no answer counted.");
-    else if (g_strcmp0(view->outcome.flag, "too_short") == 0)
-        say(sentences, "There were too few answers, so the score is only a rough guide%s.",
-            view->outcome.decision == TAILOR_NO_DECISION ? "" : " and cannot pass");
+    else if (tailor_outcome_is_too_short(&view->outcome))
+        say(sentences, "There is no score%s, because too few answers counted.",
+            view->outcome.decision == TAILOR_NO_DECISION ? "" : " and no pass");
     else if (g_str_has_suffix(view->outcome.flag, "_bound"))
         say(sentences, "The score is at the end of the range that this test can measure.");
+    for (int trait = 0; has_answers(view) && trait < view->outcome.dimensions; trait++) {
+        g_autofree char *title = trait_title(&view->outcome, trait);
+        if (!view->outcome.measured[trait])
+            say(sentences, "%s has no score, because no answer about it counted.", title);
+    }
     return sentences;
 }
 

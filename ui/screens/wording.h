@@ -22,13 +22,14 @@ char *ui_question_title(const tailor_view *view);
 /* The latest of the trail; NULL before the first answer. */
 char *ui_running_estimate(const tailor_view *view);
 
-/* Whether the design shows the result, and there is one. */
+/* Whether the design shows the result, and any answer counted. */
 bool ui_shows_score(const tailor_view *view);
-/* "T-score", or with several traits "Trait 2 T-score". */
-char *ui_score_label(const tailor_view *view, int trait);
-char *ui_score_text(const tailor_view *view, int trait);
-/* "95% interval 44.1 to 56.0". */
-char *ui_interval_text(const tailor_view *view, int trait);
+/* "T-score", or with several traits "anxiety T-score" or "Trait 2 T-score". */
+char *ui_score_label(const tailor_outcome *outcome, const tailor_settings *settings, int trait);
+/* "95% interval 44.1 to 56.0", or with an open end "95% interval 31.2 or lower". */
+char *ui_interval_text(tailor_scaled score, int decimals);
+/* "50.1 (95% interval 44.1 to 56.0)"; NULL if the trait has no score. */
+char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *settings, int trait);
 /* How the test ended, and anything that qualifies the score. */
 GPtrArray *ui_closing_remarks(const tailor_view *view);
 

@@ -273,7 +273,8 @@ def test_questions_without_parameters_can_be_converted(tailor):
     Path("m.gift").write_text("::q1:: Capital of France? {~Rome =Paris}\n")
     command = "bank", "export", "m.gift", "--uncalibrated", "pilot"
     tailor(*command, "--out", "m.csv")
-    assert Path("m.csv").read_text().splitlines()[1] == "q1,,,yes,Capital of France?,Rome,Paris,B"
+    row = Path("m.csv").read_text().splitlines()[1]
+    assert row == "q1,,,yes,Capital of France?,Rome,Paris,B,yes"
     assert "only pilot items" in tailor.error(*command, "--as", "mirt")
 
 

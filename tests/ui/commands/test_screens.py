@@ -51,7 +51,7 @@ def test_a_whole_test(tailor, terminal):
     session.wait_for("Question 3 of 3")
     session.press("Down", "Down", "Enter")
     result = session.wait_for("Enter close")
-    assert "T-score 52.1   95% interval 37.3 to 67.0" in result and "PASS" in result
+    assert "T-score 52.1   95% interval 37.3 to 66.9" in result and "PASS" in result
     assert "Questions that counted: 3" in result
     session.press("Enter")
     assert session.wait() == 0 and session.restored()
@@ -209,7 +209,7 @@ def test_the_estimate_is_drawn_for_teaching(tailor, terminal):
     session = begin(terminal, "--show-estimate")
     session.press("a", "Enter")
     screen = session.wait_for("· 4")
-    assert "Estimate 0.27, SE 0.91, 95% interval -1.51 to 2.05" in screen
+    assert "Estimate 0.27, SE 0.91, 95% interval -1.50 to 2.06" in screen
     # Eight cells to a unit, from -4.
     assert f"1  -4 {'·' * 20}{'━' * 14}●{'━' * 14}{'·' * 16} 4" in screen
 

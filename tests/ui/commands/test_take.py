@@ -90,7 +90,7 @@ def test_ratings_keep_their_order_and_count_from_the_first(tailor):
     assert asked[0]["options"] == [f"level {n}" for n in range(1, 6)]
     assert (result["theta"], result["se"]) == pytest.approx((0.9698, 0.8479), abs=1e-3)
     assert result["score"] == pytest.approx(59.698, abs=1e-2)
-    assert result["score_high"] == pytest.approx(59.698 + 1.96 * 8.479, abs=3e-2)
+    assert result["score_high"] == pytest.approx(76.01, abs=1e-2)
 
 
 def test_typed_answers(tailor):
@@ -125,7 +125,7 @@ def test_plain_session(tailor):
     assert "same command" in first.stderr
     assert "Question 2 of 3" in tailor("take", EXAM, "--examinee", "ada", input="/quit\n").stdout
     text = tailor("take", EXAM, "--examinee", "ada", input="a\r\n2").stdout
-    assert "Score: 521 (95% interval 373 to 670)" in text and "Result: pass" in text
+    assert "Score: 521 (95% interval 373 to 669)" in text and "Result: pass" in text
     assert "\x1b" not in text
 
 
@@ -206,7 +206,7 @@ def test_waiting_out_the_clock_cannot_pass_a_short_test(tailor, answers, decisio
             event = host.reply(pick(event, True))
     turn_back_clock(6000)
     _, result = sit("ada", always(True))
-    assert result["theta"] > 0 and result["decision"] == decision
+    assert (result["theta"] is None, result["decision"]) == (decision == "fail", decision)
     assert (result["flag"] == "too_short") == (decision == "fail")
     tailor("verify", EXAM)
 

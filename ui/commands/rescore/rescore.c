@@ -34,10 +34,10 @@ static void add_change(ui_table *table, const tailor_score_change *change)
     const tailor_outcome *both[] = {&change->before, &change->after};
     for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
         g_autofree char *decision = tailor_decision_text(settings, both[i]->decision);
-        ui_table_add(table, ui_number(both[i]->theta, 3));
-        ui_table_add(table, ui_number(both[i]->se, 3));
-        ui_table_add(table, ui_number(tailor_scaled_score(settings, both[i]->theta, 0).score,
-                                      tailor_scale_decimals(settings)));
+        tailor_scaled scaled = tailor_outcome_score(both[i], settings, 0);
+        ui_table_add(table, ui_number(scaled.theta, 3));
+        ui_table_add(table, ui_number(scaled.se, 3));
+        ui_table_add(table, ui_number(scaled.score, tailor_scale_decimals(settings)));
         ui_table_add(table, ui_text(decision));
     }
     ui_table_add(table, ui_text(change->reason));

@@ -18,23 +18,28 @@ static const ui_option OPTIONS[] = {
 /* Which columns have anything to say. */
 typedef struct {
     int dimensions;
+    const char *trait_names[TAILOR_MAX_DIMENSIONS]; /* the latest that any session has */
     bool retakes, decisions;
 } variety;
 
-ui_value ui_record_flags(const tailor_record *record, const char *flags[UI_MOST_FLAGS])
+GPtrArray *ui_record_flags(const tailor_record *record)
 {
-    size_t count = 0;
-    if (*record->outcome.flag)
-        flags[count++] = record->outcome.flag;
+    const tailor_outcome *outcome = &record->outcome;
+    GPtrArray *flags = g_ptr_array_new_with_free_func(g_free);
+    if (*outcome->flag)
+        g_ptr_array_add(flags, g_strdup(outcome->flag));
+    for (int trait = 0; outcome->length > 0 && trait < outcome->dimensions; trait++)
+        if (!outcome->measured[trait])
+            g_ptr_array_add(flags, tailor_unmeasured_flag(outcome->trait_names[trait], trait));
     if (record->overdue)
-        flags[count++] = "overdue";
+        g_ptr_array_add(flags, g_strdup("overdue"));
     if (record->misfits)
-        flags[count++] = "misfit";
+        g_ptr_array_add(flags, g_strdup("misfit"));
     if (record->rushed)
-        flags[count++] = "rapid_guessing";
+        g_ptr_array_add(flags, g_strdup("rapid_guessing"));
     if (record->rescorings > 0)
-        flags[count++] = "rescored";
-    return ui_texts(flags, count);
+        g_ptr_array_add(flags, g_strdup("rescored"));
+    return flags;
 }
 
 static variety variety_of(const GArray *records)
@@ -43,10 +48,31 @@ static variety variety_of(const GArray *records)
     for (guint i = 0; i < records->len; i++) {
         const tailor_record *record = &g_array_index(records, tailor_record, i);
         found.dimensions = MAX(found.dimensions, record->outcome.dimensions);
+        if (record->outcome.trait_names[0])
+            memcpy(found.trait_names, record->outcome.trait_names, sizeof found.trait_names);
         found.retakes |= record->session.attempt > 1;
         found.decisions |= record->outcome.decision != TAILOR_NO_DECISION;
     }
     return found;
+}
+
+/* Every trait has its figures under its number, and again under its name if it has one. */
+static void add_trait_columns(ui_table *table, const variety *found)
+{
+    static const char *const FIGURES[] = {"theta", "se", "score", "score_low", "score_high"};
+    for (int trait = 0; trait < found->dimensions; trait++) {
+        const char *name = found->trait_names[trait];
+        g_autofree char *title = name ? g_strdup(name) : g_strdup_printf("Trait %d", trait + 1);
+        const char *const labels[G_N_ELEMENTS(FIGURES)] = {title, "SE"};
+        for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
+            g_autofree char *key = g_strdup_printf("%s%d", FIGURES[i], trait + 1);
+            ui_table_column(table, key, labels[i]);
+        }
+        for (size_t i = 0; name && i < G_N_ELEMENTS(FIGURES); i++) {
+            g_autofree char *key = g_strdup_printf("%s_%s", name, FIGURES[i]);
+            ui_table_column(table, key, NULL);
+        }
+    }
 }
 
 static void add_columns(ui_table *table, variety found)
@@ -70,36 +96,27 @@ static void add_columns(ui_table *table, variety found)
                                       {"original_theta", NULL}};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         ui_table_column(table, columns[i][0], columns[i][1]);
-    for (int trait = 1; !single && trait <= found.dimensions; trait++) {
-        const char *const names[][2] = {{"theta", "Theta"}, {"se", "SE"}, {"score", NULL}};
-        for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-            g_autofree char *key = g_strdup_printf("%s%d", names[i][0], trait);
-            g_autofree char *label =
-                names[i][1] ? g_strdup_printf("%s %d", names[i][1], trait) : NULL;
-            ui_table_column(table, key, label);
-        }
-    }
+    if (!single)
+        add_trait_columns(table, &found);
     ui_table_column(table, "flags", "Flags");
 }
 
-static void add_traits(ui_table *table, const tailor_record *record, int dimensions)
+static void add_traits(ui_table *table, const tailor_record *record, const variety *found)
 {
-    const tailor_outcome *outcome = &record->outcome;
-    for (int i = 0; dimensions > 1 && i < dimensions; i++) {
-        double theta = i < outcome->dimensions ? outcome->traits[i] : NAN;
-        ui_table_add(table, ui_number(theta, 2));
-        ui_table_add(table, ui_number(isnan(theta) ? NAN : outcome->trait_errors[i], 2));
-        ui_table_add(table,
-                     ui_number(tailor_scaled_score(record->session.settings, theta, 0).score, 1));
+    for (int trait = 0; trait < found->dimensions; trait++) {
+        tailor_scaled own = tailor_outcome_score(&record->outcome, record->session.settings, trait);
+        const double figures[] = {own.theta, own.se, own.score, own.low, own.high};
+        for (int copies = found->trait_names[trait] ? 2 : 1; copies > 0; copies--)
+            for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+                ui_table_add(table, ui_number(figures[i], 2));
     }
 }
 
-static void add_row(ui_table *table, const tailor_record *record, int dimensions)
+static void add_row(ui_table *table, const tailor_record *record, const variety *found)
 {
     const tailor_session *session = &record->session;
     const tailor_outcome *outcome = &record->outcome;
-    tailor_scaled scaled =
-        tailor_scaled_score(session->settings, outcome->theta, outcome->trait_errors[0]);
+    tailor_scaled scaled = tailor_outcome_score(outcome, session->settings, 0);
     int decimals = tailor_scale_decimals(session->settings);
     g_autofree char *decision = tailor_decision_text(session->settings, outcome->decision);
     g_autofree char *started = ui_moment_text(session->started_at);
@@ -108,8 +125,8 @@ static void add_row(ui_table *table, const tailor_record *record, int dimensions
     const ui_value values[] = {ui_text(session->examinee),
                                ui_integer(session->attempt),
                                ui_text(tailor_session_status_name(session->status)),
-                               ui_number(outcome->theta, 3),
-                               ui_number(outcome->se, 3),
+                               ui_number(scaled.theta, 3),
+                               ui_number(scaled.se, 3),
                                ui_integer(outcome->length),
                                ui_number(scaled.score, decimals),
                                ui_number(scaled.low, decimals),
@@ -123,9 +140,10 @@ static void add_row(ui_table *table, const tailor_record *record, int dimensions
                                ui_number(record->original_theta, 3)};
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         ui_table_add(table, values[i]);
-    add_traits(table, record, dimensions);
-    const char *flags[UI_MOST_FLAGS];
-    ui_table_add(table, ui_record_flags(record, flags));
+    if (found->dimensions > 1)
+        add_traits(table, record, found);
+    g_autoptr(GPtrArray) flags = ui_record_flags(record);
+    ui_table_add(table, ui_texts((const char *const *)flags->pdata, flags->len));
 }
 
 static tailor_status list_scores(const ui_arguments *arguments, tailor_exam *exam,
@@ -156,7 +174,7 @@ static tailor_status list_scores(const ui_arguments *arguments, tailor_exam *exa
     ui_table_set_whole(table);
     add_columns(table, found);
     for (guint i = 0; i < records->len; i++)
-        add_row(table, &g_array_index(records, tailor_record, i), found.dimensions);
+        add_row(table, &g_array_index(records, tailor_record, i), &found);
     ui_report_print(report, arguments);
     return TAILOR_OK;
 }

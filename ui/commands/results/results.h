@@ -10,9 +10,7 @@ tailor_status ui_results_session(const ui_arguments *arguments, tailor_exam *exa
 tailor_status ui_results_answers(const ui_arguments *arguments, tailor_exam *exam,
                                  tailor_error *err);
 
-enum { UI_MOST_FLAGS = 5 };
-
-/* What deserves a look in this record, as a list of words in flags. */
-ui_value ui_record_flags(const tailor_record *record, const char *flags[UI_MOST_FLAGS]);
+/* What deserves a look in this record, as a list of words. */
+GPtrArray *ui_record_flags(const tailor_record *record);
 
 #endif

@@ -5,30 +5,52 @@
 
 #include <math.h>
 
+static void describe_traits(ui_report *report, const tailor_record *record)
+{
+    const tailor_outcome *outcome = &record->outcome;
+    size_t count = (size_t)outcome->dimensions;
+    double thetas[TAILOR_MAX_DIMENSIONS], errors[TAILOR_MAX_DIMENSIONS];
+    for (int trait = 0; trait < outcome->dimensions; trait++) {
+        tailor_scaled own = tailor_outcome_score(outcome, record->session.settings, trait);
+        thetas[trait] = own.theta;
+        errors[trait] = own.se;
+    }
+    ui_report_field(report, "traits", "Thetas", ui_numbers(thetas, count, 3));
+    ui_report_field(report, "trait_errors", "Their SEs", ui_numbers(errors, count, 3));
+}
+
+static void describe_scores(ui_report *report, const tailor_record *record)
+{
+    const tailor_settings *settings = record->session.settings;
+    for (int trait = 0; trait < record->outcome.dimensions; trait++) {
+        g_autofree char *label = ui_score_label(&record->outcome, settings, trait);
+        g_autofree char *text = ui_score_sentence(&record->outcome, settings, trait);
+        ui_report_field(report, NULL, label, ui_text(text));
+    }
+}
+
 static void describe_score(ui_report *report, const tailor_record *record)
 {
     const tailor_settings *settings = record->session.settings;
     const tailor_outcome *outcome = &record->outcome;
     bool single = outcome->dimensions == 1;
-    tailor_scaled scaled = tailor_scaled_score(settings, outcome->theta, outcome->trait_errors[0]);
+    tailor_scaled scaled = tailor_outcome_score(outcome, settings, 0);
     g_autofree char *decision = tailor_decision_text(settings, outcome->decision);
-    ui_report_field(report, "theta", single ? "Theta" : NULL, ui_number(outcome->theta, 4));
-    ui_report_field(report, "se", single ? "SE" : NULL, ui_number(outcome->se, 4));
-    ui_report_field(report, "score", single ? tailor_scale_name(settings) : NULL,
-                    ui_number(scaled.score, tailor_scale_decimals(settings)));
-    if (outcome->dimensions > 1) {
-        ui_report_field(report, "traits", "Traits",
-                        ui_numbers(outcome->traits, (size_t)outcome->dimensions, 3));
-        ui_report_field(report, "trait_errors", "Their SEs",
-                        ui_numbers(outcome->trait_errors, (size_t)outcome->dimensions, 3));
-    }
+    ui_report_field(report, "theta", single ? "Theta" : NULL, ui_number(scaled.theta, 4));
+    ui_report_field(report, "se", single ? "SE" : NULL, ui_number(scaled.se, 4));
+    ui_report_field(report, "score", NULL, ui_number(scaled.score, 2));
+    ui_report_field(report, "score_low", NULL, ui_number(scaled.low, 2));
+    ui_report_field(report, "score_high", NULL, ui_number(scaled.high, 2));
+    if (outcome->dimensions > 1)
+        describe_traits(report, record);
+    describe_scores(report, record);
     ui_report_field(report, "decision", decision ? "Decision" : NULL, ui_text(decision));
     ui_report_field(report, "length", "Items", ui_integer(outcome->length));
     ui_report_field(report, "fit", isnan(outcome->fit) ? NULL : "Person fit (lz*)",
                     ui_number(outcome->fit, 2));
-    const char *words[UI_MOST_FLAGS];
-    ui_value flags = ui_record_flags(record, words);
-    ui_report_field(report, "flags", flags.count ? "Flags" : NULL, flags);
+    g_autoptr(GPtrArray) flags = ui_record_flags(record);
+    ui_report_field(report, "flags", flags->len ? "Flags" : NULL,
+                    ui_texts((const char *const *)flags->pdata, flags->len));
 }
 
 static void describe_session(ui_report *report, const tailor_session *session)
@@ -97,22 +119,32 @@ static void add_step(ui_table *table, guint number, const tailor_step *step)
         ui_table_add(table, values[i]);
 }
 
-static void list_steps(ui_report *report, const GArray *steps)
+static void list_steps(ui_report *report, const GArray *steps, bool single)
 {
-    static const char *const COLUMNS[][2] = {
-        {"step", "Step"},       {"item", "Item"},     {"version", "Version"}, {"code", NULL},
-        {"choice", NULL},       {"answer", "Answer"}, {"category", "Mark"},   {"shown", NULL},
-        {"seconds", "Seconds"}, {"theta", "Theta"},   {"se", "SE"},           {"pilot", NULL},
-        {"rapid", NULL},        {NULL, "Note"}};
+    const char *const columns[][2] = {{"step", "Step"},
+                                      {"item", "Item"},
+                                      {"version", "Version"},
+                                      {"code", NULL},
+                                      {"choice", NULL},
+                                      {"answer", "Answer"},
+                                      {"category", "Mark"},
+                                      {"shown", NULL},
+                                      {"seconds", "Seconds"},
+                                      {"theta", single ? "Theta" : "Theta 1"},
+                                      {"se", single ? "SE" : "Largest SE"},
+                                      {"pilot", NULL},
+                                      {"rapid", NULL},
+                                      {NULL, "Note"}};
     ui_table *table = ui_report_table(report, "steps", "As it was taken");
     ui_table_set_main(table);
-    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
-        ui_table_column(table, COLUMNS[i][0], COLUMNS[i][1]);
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        ui_table_column(table, columns[i][0], columns[i][1]);
     for (guint i = 0; i < steps->len; i++)
         add_step(table, i + 1, &g_array_index(steps, tailor_step, i));
 }
 
-static void list_scorings(ui_report *report, const GArray *scorings)
+static void list_scorings(ui_report *report, const tailor_settings *settings,
+                          const GArray *scorings)
 {
     ui_report_show(report, scorings->len > 1 ? UI_IN_ALL : UI_IN_DATA);
     ui_table *table = ui_report_table(report, "scores", "Scores");
@@ -123,9 +155,10 @@ static void list_scorings(ui_report *report, const GArray *scorings)
     for (guint i = 0; i < scorings->len; i++) {
         const tailor_scoring *scoring = &g_array_index(scorings, tailor_scoring, i);
         g_autofree char *moment = ui_moment_text(scoring->scored_at);
+        tailor_scaled scaled = tailor_outcome_score(&scoring->outcome, settings, 0);
         ui_table_add(table, ui_text(moment));
-        ui_table_add(table, ui_number(scoring->outcome.theta, 4));
-        ui_table_add(table, ui_number(scoring->outcome.se, 4));
+        ui_table_add(table, ui_number(scaled.theta, 4));
+        ui_table_add(table, ui_number(scaled.se, 4));
         ui_table_add(table, ui_text(scoring->reason ? scoring->reason : "original"));
     }
 }
@@ -152,8 +185,8 @@ tailor_status ui_results_session(const ui_arguments *arguments, tailor_exam *exa
     ui_report *report = ui_report_new("Session");
     describe_session(report, &record->session);
     describe_score(report, record);
-    list_steps(report, steps);
-    list_scorings(report, scorings);
+    list_steps(report, steps, record->outcome.dimensions <= 1);
+    list_scorings(report, record->session.settings, scorings);
     ui_report_print(report, arguments);
     return TAILOR_OK;
 }

@@ -1,5 +1,6 @@
 /* Scores a response file a chunk at a time. Threads score and format slices of a chunk, which are
  * written and totalled in order, so that their number changes nothing. */
+#include "itembank/session/session.h"
 #include "tailor/scores.h"
 #include "ui/cli/progress.h"
 #include "ui/commands/score/scoring.h"
@@ -18,6 +19,7 @@ typedef struct {
     tailor_scorer **scorers; /* one per thread, made when it first has work */
     ui_column columns[MOST_COLUMNS];
     GStringChunk *keys;
+    const char *unmeasured[TAILOR_MAX_DIMENSIONS]; /* each trait's flag */
     ui_rows rows;
 } scoring_job;
 
@@ -85,6 +87,15 @@ static void add_columns(scoring_job *job, const tailor_people *first_chunk)
         }
 }
 
+/* Names the first trait that rests on no answer, if others rest on some. */
+static const char *flag_of(const scoring_job *job, const tailor_person_score *score)
+{
+    for (int m = 0; score->estimate.flag != TAILOR_FLAG_NO_ANSWERS && m < job->dimensions; m++)
+        if (!score->measured[m])
+            return job->unmeasured[m];
+    return tailor_flag_name(score->estimate.flag);
+}
+
 static void fill_row(const scoring_job *job, const score_person *person,
                      const tailor_person_score *score, ui_value *values)
 {
@@ -95,7 +106,7 @@ static void fill_row(const scoring_job *job, const score_person *person,
     for (int m = 0; m < size; m++)
         *values++ = ui_number(score->se[m], SCORE_DECIMALS);
     *values++ = ui_count(person->count);
-    *values++ = ui_text(tailor_flag_name(score->estimate.flag));
+    *values++ = ui_text(flag_of(job, score));
     for (int m = 0; job->scaled && m < size; m++)
         *values++ = ui_number(score->scaled[m], 2);
     if (job->decides)
@@ -194,6 +205,11 @@ tailor_status score_write_rows(const ui_arguments *arguments, const tailor_desig
     job.scorers = g_new0(tailor_scorer *, (size_t)job.threads);
     job.rows =
         (ui_rows){.stream = stream, .format = score_format(arguments), .columns = job.columns};
+    for (int m = 0; m < job.dimensions; m++) {
+        g_autofree char *flag =
+            tailor_unmeasured_flag(tailor_trait_name(tailor_design_bank(design), m), m);
+        job.unmeasured[m] = g_string_chunk_insert(job.keys, flag);
+    }
     add_columns(&job, &people);
     ui_rows_begin(&job.rows);
     while (status == TAILOR_OK) {

@@ -5,8 +5,10 @@
 tailor_status ui_practice_test(const tailor_questions *questions, const tailor_settings *settings,
                                bool show_estimate, tailor_error *err)
 {
-    tailor_sitting_request request = {
-        .examinee = "practice", .settings = settings, .needs_wording = true};
+    tailor_sitting_request request = {.examinee = "practice",
+                                      .settings = settings,
+                                      .needs_wording = true,
+                                      .wants_trail = show_estimate};
     tailor_exam *exam = NULL;
     tailor_sitting *sitting = NULL;
     tailor_exam_changes changes;

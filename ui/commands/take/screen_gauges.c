@@ -7,14 +7,11 @@
 
 enum { MOST_CELLS = 65 };
 
-char *ui_gauge_text(const tailor_view *view, const tailor_settings *scale, double theta, double se,
+char *ui_gauge_text(const tailor_view *view, const tailor_settings *scale, tailor_scaled score,
                     int width)
 {
-    double start =
-        tailor_scaled_score(scale, tailor_settings_number(view->settings, "theta-min"), 0).score;
-    double end =
-        tailor_scaled_score(scale, tailor_settings_number(view->settings, "theta-max"), 0).score;
-    tailor_scaled score = tailor_scaled_score(scale, theta, se);
+    double start = tailor_scale_value(scale, tailor_settings_number(view->settings, "theta-min"));
+    double end = tailor_scale_value(scale, tailor_settings_number(view->settings, "theta-max"));
     GString *gauge = g_string_new(NULL);
     g_string_printf(gauge, "%g ", start);
     g_autofree char *last = g_strdup_printf(" %g", end);
@@ -43,8 +40,7 @@ void ui_draw_trail(const tailor_view *view, ui_margins margins, int row, int hei
         ui_role role = i + 1 == count ? UI_ROLE_ACCENT : UI_ROLE_MUTED;
         g_autofree char *label = g_strdup_printf("%3zu  ", i + 1);
         int used = ui_screen_put(++row, margins.left, margins.width, role, label);
-        g_autofree char *gauge = ui_gauge_text(view, NULL, view->trail[i].theta, view->trail[i].se,
-                                               margins.width - used);
+        g_autofree char *gauge = ui_gauge_text(view, NULL, view->trail[i], margins.width - used);
         ui_screen_put(row, margins.left + used, margins.width - used, role, gauge);
     }
 }

@@ -4,6 +4,8 @@
 #include "ui/report/text.h"
 #include "ui/screens/wording.h"
 
+#include <math.h>
+
 enum {
     FIRST_ROW = 2,
     FEWEST_COLUMNS = 30,
@@ -110,18 +112,20 @@ static void add_score(ui_pane *pane, const tailor_view *view)
         ui_pane_text(pane, UI_ROLE_PLAIN, "");
     }
     for (int trait = 0; trait < view->outcome.dimensions; trait++) {
-        g_autofree char *label = ui_score_label(view, trait);
-        g_autofree char *score = ui_score_text(view, trait);
-        g_autofree char *interval = ui_interval_text(view, trait);
-        g_autofree char *headline = g_strdup_printf("%s %s   ", label, score);
+        tailor_scaled score = tailor_outcome_score(&view->outcome, view->settings, trait);
+        if (isnan(score.score))
+            continue;
+        int decimals = tailor_scale_decimals(view->settings);
+        g_autofree char *label = ui_score_label(&view->outcome, view->settings, trait);
+        g_autofree char *interval = ui_interval_text(score, decimals);
+        g_autofree char *headline = g_strdup_printf("%s %.*f   ", label, decimals, score.score);
         if (ui_text_width(headline) + ui_text_width(interval) <= pane->width) {
             ui_pane_add(pane, UI_ROLE_HEADING, headline, UI_ROLE_PLAIN, interval);
         } else {
             ui_pane_text(pane, UI_ROLE_HEADING, headline);
             ui_pane_text(pane, UI_ROLE_PLAIN, interval);
         }
-        g_autofree char *gauge = ui_gauge_text(view, view->settings, view->outcome.traits[trait],
-                                               view->outcome.trait_errors[trait], pane->width);
+        g_autofree char *gauge = ui_gauge_text(view, view->settings, score, pane->width);
         ui_pane_text(pane, UI_ROLE_ACCENT, gauge);
         ui_pane_text(pane, UI_ROLE_PLAIN, "");
     }

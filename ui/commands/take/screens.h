@@ -43,8 +43,8 @@ void ui_draw_help(ui_desk *desk, ui_margins margins);
 void ui_draw_result(ui_desk *desk, ui_margins margins);
 
 /* The design's range as a line, with the interval drawn heavy and the estimate as a dot. Its ends
- * are labelled as by tailor_scaled_score with this scale. Free with g_free. */
-char *ui_gauge_text(const tailor_view *view, const tailor_settings *scale, double theta, double se,
+ * are labelled as by tailor_scale_value with this scale. Free with g_free. */
+char *ui_gauge_text(const tailor_view *view, const tailor_settings *scale, tailor_scaled score,
                     int width);
 /* The estimate and its interval after each of the latest answers. */
 void ui_draw_trail(const tailor_view *view, ui_margins margins, int row, int height);

@@ -33,14 +33,6 @@ static void set_number(json_t *event, const char *key, double number)
     json_object_set_new(event, key, number_or_null(number));
 }
 
-static void set_numbers(json_t *event, const char *key, const double *numbers, int count)
-{
-    json_t *array = json_array();
-    for (int i = 0; i < count; i++)
-        json_array_append_new(array, number_or_null(numbers[i]));
-    json_object_set_new(event, key, array);
-}
-
 static void set_text(json_t *event, const char *key, const char *text)
 {
     if (text && *text)
@@ -98,6 +90,18 @@ static tailor_status complain(const char *message)
     return TAILOR_OK;
 }
 
+static const char *typed_text(json_t *answer, char digits[G_ASCII_DTOSTR_BUF_SIZE])
+{
+    if (json_is_integer(answer))
+        g_snprintf(digits, G_ASCII_DTOSTR_BUF_SIZE, "%" JSON_INTEGER_FORMAT,
+                   json_integer_value(answer));
+    else if (json_is_real(answer))
+        g_ascii_formatd(digits, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", json_real_value(answer));
+    else
+        return json_string_value(answer);
+    return digits;
+}
+
 static tailor_status act_on(tailor_sitting *sitting, json_t *message, tailor_error *err)
 {
     const char *id = NULL;
@@ -112,12 +116,9 @@ static tailor_status act_on(tailor_sitting *sitting, json_t *message, tailor_err
     if (id && strcmp(id, tailor_sitting_view(sitting)->prompt.id) != 0)
         return complain("That reply is for another item than the current one.");
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    tailor_reply reply = {
-        .code = skip ? TAILOR_OMITTED : TAILOR_ANSWERED,
-        .choice = (int)CLAMP(choice, 0, TAILOR_MAX_OPTIONS + 1),
-        .typed = answer && json_is_number(answer)
-                     ? g_ascii_formatd(digits, sizeof digits, "%.15g", json_number_value(answer))
-                     : json_string_value(answer)};
+    tailor_reply reply = {.code = skip ? TAILOR_OMITTED : TAILOR_ANSWERED,
+                          .choice = (int)CLAMP(choice, 0, TAILOR_MAX_OPTIONS + 1),
+                          .typed = typed_text(answer, digits)};
     const char *objection = tailor_sitting_objection(sitting, &reply);
     return objection ? complain(objection) : tailor_sitting_reply(sitting, &reply, err);
 }
@@ -132,23 +133,42 @@ static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err
     return status;
 }
 
+static void append_member(json_t *event, const char *key, json_t *value)
+{
+    if (!json_object_get(event, key))
+        json_object_set_new(event, key, json_array());
+    json_array_append_new(json_object_get(event, key), value ? value : json_null());
+}
+
+static void add_trait(json_t *event, const tailor_view *view, int trait)
+{
+    const char *name = view->outcome.trait_names[trait];
+    tailor_scaled own = tailor_outcome_score(&view->outcome, view->settings, trait);
+    g_autofree char *flag =
+        view->outcome.measured[trait] ? NULL : tailor_unmeasured_flag(name, trait);
+    append_member(event, "traits", number_or_null(own.theta));
+    append_member(event, "trait_errors", number_or_null(own.se));
+    append_member(event, "trait_names", json_string(name));
+    append_member(event, "trait_scores", number_or_null(own.score));
+    append_member(event, "trait_scores_low", number_or_null(own.low));
+    append_member(event, "trait_scores_high", number_or_null(own.high));
+    append_member(event, "trait_flags", json_string(flag));
+}
+
 static void add_score(json_t *event, const tailor_view *view)
 {
     const tailor_outcome *outcome = &view->outcome;
-    tailor_scaled scaled =
-        tailor_scaled_score(view->settings, outcome->theta, outcome->trait_errors[0]);
+    tailor_scaled scaled = tailor_outcome_score(outcome, view->settings, 0);
     g_autofree char *decision = tailor_decision_text(view->settings, outcome->decision);
-    set_number(event, "theta", outcome->theta);
-    set_number(event, "se", outcome->se);
+    set_number(event, "theta", scaled.theta);
+    set_number(event, "se", scaled.se);
     set_number(event, "score", scaled.score);
     set_number(event, "score_low", scaled.low);
     set_number(event, "score_high", scaled.high);
     set_text(event, "decision", decision);
     set_text(event, "flag", outcome->flag);
-    if (outcome->dimensions > 1) {
-        set_numbers(event, "traits", outcome->traits, outcome->dimensions);
-        set_numbers(event, "trait_errors", outcome->trait_errors, outcome->dimensions);
-    }
+    for (int trait = 0; outcome->dimensions > 1 && trait < outcome->dimensions; trait++)
+        add_trait(event, view, trait);
 }
 
 static void conclude(const tailor_view *view)

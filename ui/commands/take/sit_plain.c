@@ -161,10 +161,10 @@ static void conclude(const tailor_view *view)
         if (decision)
             printf("Result: %s\n", decision);
         for (int trait = 0; trait < view->outcome.dimensions; trait++) {
-            g_autofree char *label = ui_score_label(view, trait);
-            g_autofree char *score = ui_score_text(view, trait);
-            g_autofree char *interval = ui_interval_text(view, trait);
-            print_and_free(g_strdup_printf("%s: %s (%s)", label, score, interval));
+            g_autofree char *label = ui_score_label(&view->outcome, view->settings, trait);
+            g_autofree char *score = ui_score_sentence(&view->outcome, view->settings, trait);
+            if (score)
+                print_and_free(g_strdup_printf("%s: %s", label, score));
         }
     }
     print_all(ui_closing_remarks(view));

@@ -53,6 +53,7 @@ static tailor_status sit(const ui_arguments *arguments, tailor_exam *exam,
     tailor_sitting_request request = {.examinee = ui_get_text(arguments, "examinee"),
                                       .settings = settings,
                                       .needs_wording = chosen != JSON,
+                                      .wants_trail = ui_given(arguments, "show-estimate"),
                                       .seeded = ui_given(arguments, "seed"),
                                       .seed = (uint64_t)ui_get_integer(arguments, "seed"),
                                       .row = ui_get_integer(arguments, "row")};
