@@ -1,8 +1,8 @@
 python_tests += [
+  'sims/exposure/test_exposure',
+  'sims/simulation/test_simulate',
   'sims/studies/test_study',
-  'sims/test_exposure',
-  'sims/test_generate',
-  'sims/test_simulate',
-  'sims/test_tune',
+  'sims/synthetic/test_generate',
+  'sims/tuning/test_tune',
 ]
 slow_python_tests += ['sims/studies/test_coverage']

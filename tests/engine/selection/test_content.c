@@ -1,4 +1,4 @@
-#include "fixtures.h"
+#include "tests/engine/fixtures.h"
 
 enum { BANK = 40 };
 

@@ -1,6 +1,6 @@
 /* Scores where the usual arithmetic gives out: items far out of reach, priors near a bound, and
  * likelihoods with several peaks in several traits. */
-#include "fixtures.h"
+#include "tests/engine/fixtures.h"
 
 #include "model/answer.h"
 

@@ -98,9 +98,10 @@ def test_an_unreachable_goal_gets_the_best_value_and_the_reason(tailor, items, o
 
 
 def test_a_cap_that_holds_a_goal_back_is_named(tailor):
-    message = tailor.error("tune", generate(tailor, "--items", 150, "--model", "2pl"), *PEOPLE,
-                           "--estimator", "eap", "--target-rmse", 0.3, "--max-exposure", 0.15)
-    assert "the best rule gives 0.3" in message and "exposure cap holds it back" in message
+    message = tailor.error("tune", generate(tailor, "--items", 60, "--model", "2pl"), *PEOPLE,
+                           "--estimator", "eap", "--max-items", 20, "--target-rmse", 0.4,
+                           "--max-exposure", 0.25)
+    assert "the best rule gives 0.4" in message and "exposure cap holds it back" in message
 
 
 @pytest.mark.parametrize("design", [["--se", 0, "--max-items", 10], ["--se", 0.15], ["--cut", 0]])

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from itembank.demo_answers import ANSWERS
+from itembank.banks.demo_answers import ANSWERS
 from support.program import ROOT
 
 BANKS = ROOT / "itembank" / "banks"

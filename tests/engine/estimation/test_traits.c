@@ -1,5 +1,5 @@
 /* Scoring and selection in several dimensions. */
-#include "fixtures.h"
+#include "tests/engine/fixtures.h"
 
 #include <gsl/gsl_integration.h>
 

@@ -1,5 +1,5 @@
 /* Ties go to the earlier item, on every processor. */
-#include "fixtures.h"
+#include "tests/engine/fixtures.h"
 
 #include "tailor/inspect.h"
 

@@ -1,5 +1,5 @@
 /* Every instruction set that this processor runs, against the item model and the portable path. */
-#include "fixtures.h"
+#include "tests/engine/fixtures.h"
 
 #include "estimation/tables.h"
 

@@ -4,9 +4,9 @@ import statistics
 from fractions import Fraction as F
 from itertools import combinations, count, permutations, product
 
-from itembank.solvers import (DIE, QUARTERS, area, bridge_time, chance, clock, domino_coverings,
-                              extend, first_player_wins, in_order, is_prime, last_in_circle, only,
-                              same_as, solve, truths, weekday)
+from itembank.banks.solvers import (DIE, QUARTERS, area, bridge_time, chance, clock,
+                                    domino_coverings, extend, first_player_wins, in_order, is_prime,
+                                    last_in_circle, only, same_as, solve, truths, weekday)
 
 ANSWERS = {
     "N01": 6 + 3,

@@ -1,5 +1,5 @@
 /* Each rule stops at the first step at which its definition, evaluated by brute force, holds. */
-#include "fixtures.h"
+#include "tests/engine/fixtures.h"
 
 typedef struct {
     const tailor_bank *bank;

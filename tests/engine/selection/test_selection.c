@@ -1,5 +1,5 @@
 /* Each criterion against a brute-force evaluation of its definition. */
-#include "fixtures.h"
+#include "tests/engine/fixtures.h"
 
 #include "loop/test.h"
 
