@@ -1,7 +1,19 @@
 /* Who is where, and how often items have been shown. */
+#include "itembank/session/outcome.h"
 #include "itembank/session/sessions.h"
 
 #include <math.h>
+
+/* A finished seat shows what `results` lists, which may be no score at all. */
+static void show_final_score(tailor_exam *exam, tailor_seat *seat)
+{
+    int64_t session = seat->session.id;
+    tailor_outcome outcome;
+    exam_outcome_get(exam, session, exam_outcome_latest(exam, session), &outcome);
+    tailor_scaled score = tailor_outcome_score(&outcome, seat->session.settings, 0);
+    seat->theta = score.theta;
+    seat->se = score.se;
+}
 
 static void add_seats(tailor_exam *exam, sqlite3_stmt *sessions, GArray *seats)
 {
@@ -23,6 +35,8 @@ static void add_seats(tailor_exam *exam, sqlite3_stmt *sessions, GArray *seats)
             seat.theta = db_column_real(row, 2);
             seat.se = db_column_real(row, 3);
         }
+        if (seat.session.status == TAILOR_FINISHED)
+            show_final_score(exam, &seat);
         /* From the session's clock to the room's. */
         int64_t shift = exam_now() - exam_session_now(&seat.session);
         seat.shown_at += shift;

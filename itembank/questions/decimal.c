@@ -20,8 +20,10 @@ char *tailor_decimal_canonical(const char *text)
     }
     if (digits->len == 0)
         return g_strdup("0");
-    for (; digits->str[digits->len - 1] == '0'; exponent++)
+    while (digits->str[digits->len - 1] == '0') {
         g_string_truncate(digits, digits->len - 1);
+        exponent++;
+    }
     exponent += *text ? g_ascii_strtod(text + 1, NULL) : 0;
     return g_strdup_printf("%s%se%.0f", value < 0 ? "-" : "", digits->str, exponent);
 }

@@ -72,6 +72,7 @@ def test_a_test_that_is_too_short_has_no_score(tailor, answered):
     for report in result, listed, tailor.json("results", EXAM, "--examinee", "ada"):
         assert [report[key] for key in FIGURES] == [None] * len(FIGURES)
     assert listed["original_theta"] is None
+    assert [seat["theta"] for seat in tailor.json("watch", EXAM)["examinees"]] == [None]
     shown = tailor("take", EXAM, "--examinee", "bo", input="1\n" * answered + "/skip\n" * 5).stdout
     assert "T-score" not in shown and "There is no score" in shown
 

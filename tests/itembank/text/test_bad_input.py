@@ -45,7 +45,7 @@ def assert_says(message, *parts):
     (CHOICE + "x,y,z,D\n", "row 2, item 'q1'", "names no option"),
     (CHOICE + "x,,z,3\n", "row 2, item 'q1'", "option 2 is empty"),
     (CHOICE + "x,y,z,\n", "row 2, item 'q1'", "give the key"),
-    (CHOICE + "True,False,,\n", "row 2, item 'q1'", "write GRM in a column 'model'"),
+    (CHOICE + "True,False,,\n", "row 2, item 'q1'", "write rating in a column 'kind'"),
     (CHOICE + "3,4,5,3\nq2,1,0,3,4,5,4\n", "row 2, item 'q1'", "write this key as a letter"),
     (CHOICE + "x,NA,NA,A\n", "row 2", "two options read NA"),
     (CHOICE + ',,,"1,000"\n', "row 2, item 'q1'", "thousands or decimals"),

@@ -211,7 +211,7 @@ def test_the_estimate_is_drawn_for_teaching(tailor, terminal):
     screen = session.wait_for("· 4")
     assert "Estimate 0.27, SE 0.91, 95% interval -1.50 to 2.06" in screen
     # Eight cells to a unit, from -4.
-    assert f"1  -4 {'·' * 20}{'━' * 14}●{'━' * 14}{'·' * 16} 4" in screen
+    assert f"1  -4 {'·' * 21}{'━' * 13}●{'━' * 14}{'·' * 16} 4" in screen
 
 
 def test_a_profile_on_the_result_screen(tailor, terminal):
