@@ -106,7 +106,7 @@ def test_the_example_links_to_the_shared_and_the_static_library(tailor, prefix):
     flags = [prefix / "lib/libtailor.a" if flag == "-ltailor" else flag
              for flag in library_flags(prefix, "--static")]
     run("cc", example, *flags, "-o", "static")
-    assert "theta 0.5" in output and run("./static") == output
+    assert "precise enough" in output and run("./static") == output
 
 
 @pytest.mark.parametrize("language", COMPILERS)
