@@ -266,11 +266,26 @@ static tailor_status refuse_abandoned(const tailor_session *session, tailor_erro
                : TAILOR_OK;
 }
 
+/* A copy put over the file can have another session under this one's id. */
+static void check_question(const tailor_sitting *sitting)
+{
+    const exam_course *course = &sitting->course;
+    if (course->current &&
+        !db_integer(sitting->exam,
+                    "SELECT 1 FROM answers WHERE session = ? AND position = ? AND version = ?"
+                    " AND shown_at = ? AND code IN ('pending', 'unreached')",
+                    db_int(sitting->session.id), db_int(course->position),
+                    db_int(course->current->id), db_int(sitting->shown_at)))
+        db_fail(sitting->exam, "the file is no longer at this question, so no answer to it was "
+                               "stored; run the same command again");
+}
+
 tailor_status tailor_sitting_refresh(tailor_sitting *sitting, tailor_error *err)
 {
     if (sitting->session.id == 0 || sitting->view.finished)
         return TAILOR_OK;
     db_read(sitting->exam);
+    check_question(sitting);
     refresh(sitting);
     return db_end(sitting->exam, refuse_abandoned(&sitting->session, err), err);
 }
@@ -327,16 +342,6 @@ static tailor_status store_reply(tailor_sitting *sitting, tailor_reply reply, in
     const exam_version *version = course->current;
     int position = course->position;
     int category = exam_mark(&version->question, &reply, &sitting->session);
-    /* A copy put over the file can have another session under this one's id. */
-    if (!db_integer(sitting->exam,
-                    "SELECT 1 FROM answers WHERE session = ? AND position = ? AND version = ?"
-                    " AND shown_at = ? AND code = 'pending'",
-                    db_int(sitting->session.id), db_int(position), db_int(version->id),
-                    db_int(sitting->shown_at)))
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "%s: the file is no longer at this question, so the answer was not "
-                           "stored; run the same command again",
-                           sitting->exam->path);
     tailor_status status = exam_course_respond(course, category, err);
     if (status != TAILOR_OK)
         return status;
@@ -396,6 +401,7 @@ tailor_status tailor_sitting_reply(tailor_sitting *sitting, const tailor_reply *
     /* Before the wait for the file, which is not the examinee's doing. */
     int64_t moment = now(sitting);
     db_write(sitting->exam);
+    check_question(sitting);
     tailor_status status = settle(sitting, reply, moment, err);
     refresh(sitting);
     return db_end(sitting->exam, status, err);

@@ -51,7 +51,7 @@ class Administration:
         exposure = self.draw.choice(["none", "randomesque", "eligibility", "progressive"])
         cap = ["--max-exposure", 0.5] if exposure in ("eligibility", "progressive") else []
         return [*fixed(self.draw.randint(4, 9))[:-1], self.draw.choice(["eap", "wle", "map"]),
-                "--exposure", exposure, *cap]
+                "--shuffle-options", self.draw.choice(["yes", "no"]), "--exposure", exposure, *cap]
 
     def new_name(self, prefix):
         self.count += 1
@@ -153,9 +153,11 @@ class Administration:
 
     def copy_back(self):
         backup = self.draw.choice(self.backups)
-        self.stop_seats()
         shutil.copyfile(backup[0], self.path)
         self.go_back(backup)
+        self.stop_seats()
+        self.away &= backup[2]
+        self.away -= {answer[0] for answer in self.acknowledged - backup[1]}
 
     def rename(self):
         old, self.path = self.path, self.new_name("exam")

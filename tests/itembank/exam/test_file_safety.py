@@ -77,7 +77,7 @@ def test_a_crashs_journal_is_not_applied_to_a_backup(backed_up, put_back):
     assert dump(EXAM) == expected
 
 
-def test_nor_to_a_copy_that_has_had_as_many_commits(backed_up):
+def test_a_crashs_journal_is_not_applied_to_a_copy_with_as_many_commits(backed_up):
     with Host("cy", exam="backup.db") as host:
         host.reply(pick(host.reply(pick(host.read(), False)), False))
     crash(answers=2, written=0)
@@ -112,6 +112,15 @@ def test_a_seat_never_answers_in_the_session_that_took_its_place(backed_up):
             other.read()
             assert host.reply(pick(event, True)) is None
     assert [step["code"] for step in steps(backed_up, "cy")] == ["pending"]
+
+
+def test_a_seat_never_shows_the_result_of_the_session_that_took_its_place(backed_up):
+    with Host("bo") as host:
+        event = host.read()
+        shutil.copyfile("backup.db", EXAM)
+        sit("cy", always(True))
+        assert host.reply(pick(event, True)) is None
+        assert "no longer at this question" in host.end()[1]
 
 
 def test_a_hard_link_takes_no_second_seat_but_a_symbolic_one_does(backed_up):
