@@ -1,6 +1,7 @@
 #include "design/design.h"
 
 #include "design/list.h"
+#include "selection/exposure/method.h"
 #include "tailor/numbers.h"
 
 #include <math.h>
@@ -62,7 +63,7 @@ static tailor_status check_dimensions(tailor_design *design, tailor_error *err)
             return refuse_in_several_dimensions(design, ONE_DIMENSION_ONLY[i], err);
     if (tailor_settings_number(settings, "estimator") == TAILOR_WLE)
         return refuse_in_several_dimensions(design, "estimator", err);
-    if (tailor_settings_number(settings, "exposure") == TAILOR_EXPOSURE_STRATIFIED)
+    if (design->exposure.method->one_trait_only)
         return refuse_in_several_dimensions(design, "exposure", err);
     if (criterion != TAILOR_SELECT_INFORMATION && criterion != TAILOR_SELECT_RANDOM &&
         criterion < TAILOR_SELECT_D_OPTIMAL)
@@ -304,11 +305,9 @@ const tailor_settings *tailor_design_settings(const tailor_design *design)
 
 size_t tailor_design_period(const tailor_design *design)
 {
-    if (design->selection.criterion == TAILOR_SELECT_RANDOM)
+    if (design->selection.criterion == TAILOR_SELECT_RANDOM || design->exposure.method->random)
         return 0;
-    if (design->exposure.method == TAILOR_EXPOSURE_STRATIFIED)
-        return design->exposure.choices;
-    return design->exposure.method == TAILOR_EXPOSURE_NONE;
+    return design->exposure.method->takes_turns ? design->exposure.choices : 1;
 }
 
 bool tailor_design_excludes(const tailor_design *design, tailor_item_id item)

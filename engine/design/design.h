@@ -28,14 +28,7 @@ typedef enum {
     TAILOR_SELECT_A_OPTIMAL,
 } tailor_criterion;
 
-typedef enum {
-    TAILOR_EXPOSURE_NONE,
-    TAILOR_EXPOSURE_RANDOMESQUE,
-    TAILOR_EXPOSURE_PROGRESSIVE,
-    TAILOR_EXPOSURE_STRATIFIED,
-    TAILOR_EXPOSURE_SYMPSON_HETTER,
-    TAILOR_EXPOSURE_ELIGIBILITY,
-} tailor_exposure_method;
+typedef struct tailor_exposure_method tailor_exposure_method;
 
 typedef struct {
     tailor_estimator estimator;
@@ -121,7 +114,7 @@ enum {
 };
 
 typedef struct {
-    tailor_exposure_method method;
+    const tailor_exposure_method *method;
     double cap;
     size_t choices, strata;
     uint8_t *stratum_of; /* NULL unless stratified */

@@ -6,7 +6,7 @@
 #include "design/design.h"
 #include "design/list.h"
 #include "kernels/threefry.h"
-#include "tailor/exposure.h"
+#include "selection/exposure/method.h"
 #include "tailor/numbers.h"
 
 #include <inttypes.h>
@@ -132,39 +132,6 @@ static tailor_status read_bands(void *context, tailor_list *list, tailor_error *
                               design->exposure.edges, err);
 }
 
-typedef struct {
-    double slope;
-    tailor_item_id item;
-} sloped_item;
-
-static int compare_slopes(const void *left, const void *right)
-{
-    const sloped_item *first = left, *second = right;
-    if (first->slope != second->slope)
-        return first->slope < second->slope ? -1 : 1;
-    return first->item < second->item ? -1 : 1;
-}
-
-/* Chang and Ying (1999): equal strata by rising slope, and the nearest difficulty within each. */
-static tailor_status stratify(tailor_design *design, tailor_error *err)
-{
-    size_t count = design->bank->count;
-    sloped_item *order = calloc(count, sizeof *order);
-    uint8_t *stratum_of = design->exposure.stratum_of = calloc(count, 1);
-    if (order && stratum_of) {
-        for (tailor_item_id i = 0; i < count; i++)
-            order[i] = (sloped_item){fabs(design->bank->items[i].slopes[0]), i};
-        qsort(order, count, sizeof *order, compare_slopes);
-        for (size_t rank = 0; rank < count; rank++)
-            stratum_of[order[rank].item] = (uint8_t)(rank * design->exposure.strata / count);
-    }
-    if (design->selection.criterion == TAILOR_SELECT_INFORMATION)
-        design->selection.criterion = TAILOR_SELECT_NEAREST;
-    tailor_status status = order && stratum_of ? TAILOR_OK : tailor_out_of_memory(err);
-    free(order);
-    return status;
-}
-
 static tailor_status check_cap(const tailor_design *design, tailor_error *err)
 {
     const tailor_exposure_rules *rules = &design->exposure;
@@ -205,65 +172,34 @@ static tailor_status open_gates(tailor_design *design, tailor_error *err)
                                  ? i
                                  : content->passages.members[content->passages.starts[passage]];
     }
-    if (rules->method == TAILOR_EXPOSURE_PROGRESSIVE)
+    if (!rules->method->derives_gates)
         return TAILOR_OK;
     return tailor_list_read(design->settings, "gates", read_gates, design, err);
 }
 
 tailor_status tailor_design_imply_exposure(tailor_design *design, tailor_error *err)
 {
-    const tailor_settings *settings = design->settings;
-    /* A method's own option asks for that method, unless another is named. */
-    static const char *const IMPLIED[][2] = {{"max-exposure", "sympson-hetter"},
-                                             {"strata", "stratified"},
-                                             {"randomesque", "randomesque"}};
-    for (size_t i = 0; i < sizeof IMPLIED / sizeof *IMPLIED; i++)
-        if (tailor_settings_is_set(settings, IMPLIED[i][0]) &&
-            !tailor_settings_is_set(settings, "exposure") &&
-            tailor_settings_set(design->settings, "exposure", IMPLIED[i][1], err) != TAILOR_OK)
-            return TAILOR_ERR_MEMORY;
-    return TAILOR_OK;
+    const tailor_exposure_method *method = tailor_exposure_method_of(design->settings);
+    design->exposure.method = method;
+    if (!method->implied_by)
+        return TAILOR_OK;
+    return tailor_settings_set(design->settings, "exposure", tailor_exposure_method_word(method),
+                               err);
 }
 
 tailor_status tailor_design_read_exposure(tailor_design *design, tailor_error *err)
 {
     const tailor_settings *settings = design->settings;
     tailor_exposure_rules *rules = &design->exposure;
-    rules->method = (tailor_exposure_method)tailor_settings_number(settings, "exposure");
     rules->cap = tailor_settings_number(settings, "max-exposure");
     rules->choices = (size_t)tailor_settings_number(settings, "randomesque");
     rules->strata = (size_t)tailor_settings_number(settings, "strata");
     rules->bands = 1;
     tailor_status status = tailor_list_read(settings, "exposure-bands", read_bands, design, err);
-    if (status != TAILOR_OK)
+    if (status == TAILOR_OK && rules->method->prepare)
+        status = rules->method->prepare(design, err);
+    if (status != TAILOR_OK || !rules->method->holds_cap)
         return status;
-    if (!tailor_design_has_cap(design))
-        return rules->method == TAILOR_EXPOSURE_STRATIFIED ? stratify(design, err) : TAILOR_OK;
-    tailor_criterion criterion = design->selection.criterion;
-    if (rules->method == TAILOR_EXPOSURE_PROGRESSIVE &&
-        (criterion == TAILOR_SELECT_NEAREST || criterion == TAILOR_SELECT_RANDOM))
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "exposure = progressive blends chance with a measure of information, "
-                           "which select = %s is not",
-                           tailor_settings_text(settings, "select"));
     status = check_cap(design, err);
     return status != TAILOR_OK ? status : open_gates(design, err);
-}
-
-bool tailor_design_has_cap(const tailor_design *design)
-{
-    return design->exposure.method == TAILOR_EXPOSURE_SYMPSON_HETTER ||
-           tailor_design_shares_exposure(design);
-}
-
-bool tailor_design_shares_exposure(const tailor_design *design)
-{
-    return design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE ||
-           design->exposure.method == TAILOR_EXPOSURE_ELIGIBILITY;
-}
-
-bool tailor_design_needs_gates(const tailor_design *design)
-{
-    return design->exposure.method >= TAILOR_EXPOSURE_SYMPSON_HETTER &&
-           !design->exposure.gates_current;
 }

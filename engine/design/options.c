@@ -1,4 +1,5 @@
 /* The table of design options. */
+#include "selection/exposure/methods.h"
 #include "tailor/settings.h"
 
 #include <ctype.h>
@@ -63,8 +64,7 @@ static const tailor_option OPTIONS[] = {
     {"beta", "Pass or fail", NUMBER, "0.05", "P", 1e-9, 0.4999,
      "the false fail rate of sprt and glr"},
 
-    {"exposure", "Exposure", CHOICE, "none",
-     "none|randomesque|progressive|stratified|sympson-hetter|eligibility", 0, 0,
+    {"exposure", "Exposure", CHOICE, "none", TAILOR_EXPOSURE_WORDS, 0, 0,
      "the method; unless named, max-exposure, strata or randomesque alone chooses one"},
     {"max-exposure", "Exposure", NUMBER, "0.25", "P", 0.0001, 1,
      "the cap on the share who see an item, for progressive, sympson-hetter and eligibility"},

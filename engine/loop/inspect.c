@@ -1,5 +1,6 @@
 /* Explains a choice. */
 #include "loop/test.h"
+#include "selection/exposure/method.h"
 
 double tailor_test_aim(const tailor_test *test)
 {
@@ -82,9 +83,6 @@ const char *tailor_test_choice(const tailor_test *test)
     tailor_chosen how = tailor_test_now(test)->choice.how;
     if (how != TAILOR_CHOSEN_BY_CRITERION)
         return BY_RULE[how];
-    if (test->design->exposure.method == TAILOR_EXPOSURE_RANDOMESQUE)
-        return "drawn from the best few";
-    if (test->design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE)
-        return "best blend of chance and the criterion";
-    return tailor_criterion_phrase(test->design);
+    const char *phrase = test->design->exposure.method->phrase;
+    return phrase ? phrase : tailor_criterion_phrase(test->design);
 }

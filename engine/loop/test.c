@@ -1,5 +1,6 @@
 #include "loop/test.h"
 
+#include "selection/exposure/method.h"
 #include "stopping/stopping.h"
 #include "tailor/exposure.h"
 #include "tailor/room.h"
@@ -58,9 +59,11 @@ tailor_status tailor_test_new(const tailor_design *design, tailor_test **out, ta
     *out = NULL;
     if (!design)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "the design is NULL");
-    if (design->exposure.method == TAILOR_EXPOSURE_SYMPSON_HETTER && !design->exposure.gates_given)
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "exposure = sympson-hetter needs its gates derived first");
+    const tailor_exposure_method *method = design->exposure.method;
+    /* Gates that move can start open. */
+    if (method->derives_gates && !method->move_gate && !design->exposure.gates_given)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "exposure = %s needs its gates derived first",
+                           tailor_exposure_method_word(method));
     return make_test(design, NULL, out, err);
 }
 
@@ -102,9 +105,8 @@ void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
                           own_prior ? examinee->prior_sd : design->scoring.prior_sd);
     tailor_pool_reset(&test->selector.pool, examinee);
     test->stream = tailor_stream_for(examinee->seed, examinee->index, TAILOR_RANDOM_SELECTION);
-    test->luck = design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE
-                     ? tailor_random_bits(test->stream, UINT32_MAX)
-                     : 0;
+    test->luck =
+        design->exposure.method->adds_noise ? tailor_random_bits(test->stream, UINT32_MAX) : 0;
     test->length = 0;
     test->stop = TAILOR_STOP_NONE;
     test->steps[0] = (tailor_step){.theta_change = INFINITY, .se_change = INFINITY};
@@ -149,19 +151,16 @@ tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage)
     return now;
 }
 
-/* How far the test has gone, by length or towards its SE: by the ratio of the SEs under the
- * progressive method, and by that of the informations for strata. */
+/* How far the test has gone, by length or towards its SE. */
 static double progress_of(const tailor_test *test)
 {
-    tailor_exposure_method method = test->design->exposure.method;
-    if (test->length == 0 ||
-        (method != TAILOR_EXPOSURE_PROGRESSIVE && method != TAILOR_EXPOSURE_STRATIFIED))
+    const tailor_exposure_method *method = test->design->exposure.method;
+    if (test->length == 0 || !method->progress_by_se)
         return 0;
     tailor_estimate estimate = tailor_test_now(test)->estimate;
     double ratio = tailor_design_target_se(test->design, estimate.theta) / estimate.se;
     double by_length = (double)test->length / (double)tailor_design_longest(test->design);
-    double by_se = method == TAILOR_EXPOSURE_PROGRESSIVE ? ratio : ratio * ratio;
-    return tailor_min(tailor_max(by_length, by_se), 1);
+    return tailor_min(tailor_max(by_length, method->progress_by_se(ratio)), 1);
 }
 
 static tailor_stop advance(tailor_test *test)

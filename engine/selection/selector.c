@@ -1,11 +1,9 @@
 #include "selection/selector.h"
 
+#include "selection/exposure/method.h"
+
 #include <math.h>
 #include <stdlib.h>
-
-/* Indices of the stream that no item uses. */
-enum { DRAW_RANK = TAILOR_MAX_ITEMS, DRAW_FALLBACK, DRAW_ATTEMPTS };
-enum { MOST_CHOICES = 100, OPENING_ITEMS = 4 };
 
 bool tailor_selector_init(tailor_selector *selector, const tailor_design *design)
 {
@@ -17,8 +15,7 @@ bool tailor_selector_init(tailor_selector *selector, const tailor_design *design
     };
     return tailor_pool_init(&selector->pool, design) &&
            (tailor_criterion_is_pointwise(design->selection.criterion)
-                ? tailor_index_init(&selector->index, design,
-                                    design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE)
+                ? tailor_index_init(&selector->index, design, design->exposure.method->adds_noise)
                 : tailor_panel_init(&selector->panel, design, tailor_criterion_tables(design))) &&
            selector->items && selector->values;
 }
@@ -66,11 +63,6 @@ void tailor_rank_items(tailor_item_id *items, double *values, size_t count, size
         items[0] = item;
         values[0] = value;
     }
-}
-
-static size_t draw_below(const tailor_situation *now, uint32_t index, size_t limit)
-{
-    return (size_t)(tailor_random_uniform(now->stream, index) * (double)limit);
 }
 
 static const tailor_panel *scored_panel(tailor_selector *selector, const tailor_situation *now)
@@ -166,8 +158,8 @@ static tailor_item_id best_in_panel(const tailor_situation *now, const tailor_pa
     return best;
 }
 
-static tailor_item_id best_allowed(tailor_selector *selector, const tailor_situation *now,
-                                   tailor_query *query)
+tailor_item_id tailor_selector_best(tailor_selector *selector, const tailor_situation *now,
+                                    tailor_query *query)
 {
     if (!selector->index.design && query->luck == 0)
         return best_in_panel(now, scored_panel(selector, now), &selector->pool);
@@ -177,57 +169,31 @@ static tailor_item_id best_allowed(tailor_selector *selector, const tailor_situa
     return best_listed(selector, now, count, query);
 }
 
-/* The allowed item at this rank, from 0. With too few for that, each is equally likely. */
-static tailor_item_id at_rank(tailor_selector *selector, const tailor_situation *now,
-                              tailor_query *query, size_t rank)
+size_t tailor_selector_best_few(tailor_selector *selector, const tailor_situation *now,
+                                tailor_query *query, size_t wanted, tailor_item_id *out)
 {
     uint8_t *bars = selector->pool.bars;
-    tailor_item_id better[MOST_CHOICES], item = best_allowed(selector, now, query);
     size_t count = 0;
-    for (; count < rank && item != TAILOR_NO_ITEM; item = best_allowed(selector, now, query)) {
-        better[count++] = item;
-        bars[item] |= TAILOR_BAR_GIVEN;
-    }
+    while (count < wanted &&
+           (out[count] = tailor_selector_best(selector, now, query)) != TAILOR_NO_ITEM)
+        bars[out[count++]] |= TAILOR_BAR_GIVEN;
     for (size_t i = 0; i < count; i++)
-        bars[better[i]] &= (uint8_t)~TAILOR_BAR_GIVEN;
-    if (item != TAILOR_NO_ITEM || count == 0)
-        return item;
-    return better[selector->pool.design->exposure.stratum_of
-                      ? rank % count
-                      : draw_below(now, DRAW_FALLBACK, count)];
+        bars[out[i]] &= (uint8_t)~TAILOR_BAR_GIVEN;
+    return count;
 }
 
-static tailor_item_id any_allowed(tailor_selector *selector, const tailor_situation *now)
+tailor_item_id tailor_selector_any(tailor_selector *selector, const tailor_situation *now)
 {
     const tailor_pool *pool = &selector->pool;
     for (uint32_t attempt = 0; attempt < 32; attempt++) {
-        size_t item = draw_below(now, DRAW_ATTEMPTS + attempt, pool->design->bank->count);
+        size_t item =
+            tailor_draw_below(now, TAILOR_DRAW_ATTEMPTS + attempt, pool->design->bank->count);
         if (tailor_pool_allows(pool, (tailor_item_id)item))
             return (tailor_item_id)item;
     }
     size_t count = tailor_pool_list(pool, selector->items);
-    return count ? selector->items[draw_below(now, DRAW_FALLBACK, count)] : TAILOR_NO_ITEM;
-}
-
-/* Revuelta and Ponsoda (1998): the highest (1 - share) R + share value, with R uniform between 0
- * and the best value, so that chance gives way to the criterion as the test goes on. */
-static tailor_item_id progressive(tailor_selector *selector, const tailor_situation *now,
-                                  tailor_query *query, double share)
-{
-    if (share == 0)
-        return any_allowed(selector, now);
-    query->key = now->luck;
-    double best = 0;
-    if (selector->index.design) {
-        /* The index's floor is within a fraction of a percent, which is all that R needs. */
-        tailor_index_contenders(&selector->index, *now->aim, query, NULL);
-        best = query->floor;
-    } else {
-        tailor_item_id item = best_allowed(selector, now, query);
-        best = item == TAILOR_NO_ITEM ? 0 : tailor_criterion_value(now, &selector->panel, item);
-    }
-    query->luck = (float)(tailor_max(best, 0) * ((1 - share) / share));
-    return best_allowed(selector, now, query);
+    return count ? selector->items[tailor_draw_below(now, TAILOR_DRAW_FALLBACK, count)]
+                 : TAILOR_NO_ITEM;
 }
 
 /* When every gate is shut, opening them all by the same factor keeps exposure even, where taking
@@ -245,40 +211,34 @@ static tailor_item_id nearest_open(tailor_selector *selector)
     return selector->items[0];
 }
 
-static tailor_item_id pick_unstratified(tailor_selector *selector, const tailor_situation *now,
-                                        double progress)
+static tailor_item_id pick_allowed(tailor_selector *selector, const tailor_situation *now,
+                                   double progress)
 {
     const tailor_design *design = selector->pool.design;
+    const tailor_exposure_method *method = design->exposure.method;
     tailor_query query = tailor_pool_query(&selector->pool);
     if (design->selection.criterion == TAILOR_SELECT_RANDOM)
-        return any_allowed(selector, now);
-    if (design->exposure.method == TAILOR_EXPOSURE_PROGRESSIVE)
-        return progressive(selector, now, &query, progress);
-    if (design->exposure.method == TAILOR_EXPOSURE_RANDOMESQUE)
-        return at_rank(selector, now, &query, draw_below(now, DRAW_RANK, design->exposure.choices));
-    /* Until their answers set them apart, examinees take turns among the best few. */
-    if (design->exposure.stratum_of && selector->pool.given < OPENING_ITEMS)
-        return at_rank(selector, now, &query,
-                       (selector->pool.turn + selector->pool.given) % design->exposure.choices);
-    return best_allowed(selector, now, &query);
+        return tailor_selector_any(selector, now);
+    return method->pick ? method->pick(selector, now, &query, progress)
+                        : tailor_selector_best(selector, now, &query);
 }
 
 /* Picks among the items that the pool's filter allows. */
 static tailor_item_id pick(tailor_selector *selector, const tailor_situation *now, double progress)
 {
     tailor_pool *pool = &selector->pool;
+    const tailor_exposure_method *method = pool->design->exposure.method;
     if (pool->gates && !(pool->obeyed & TAILOR_BAR_GATE))
         return nearest_open(selector);
-    if (!pool->design->exposure.stratum_of)
-        return pick_unstratified(selector, now, progress);
-    double strata = (double)pool->design->exposure.strata;
-    tailor_pool_apply_stratum(pool, (size_t)tailor_min(progress * strata + 1e-9, strata - 1));
-    pool->obeyed |= TAILOR_BAR_STRATUM;
-    tailor_item_id item = pick_unstratified(selector, now, progress);
-    if (item != TAILOR_NO_ITEM)
-        return item;
-    pool->obeyed &= (uint8_t)~TAILOR_BAR_STRATUM;
-    return pick_unstratified(selector, now, progress);
+    if (method->narrow) {
+        uint8_t bar = method->narrow(pool, progress);
+        pool->obeyed |= bar;
+        tailor_item_id item = pick_allowed(selector, now, progress);
+        if (item != TAILOR_NO_ITEM)
+            return item;
+        pool->obeyed &= (uint8_t)~bar;
+    }
+    return pick_allowed(selector, now, progress);
 }
 
 /* Tries the areas in the order of their arrears, without the rules in relaxed. */

@@ -38,6 +38,23 @@ void tailor_selector_clear(tailor_selector *selector);
 tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_situation *now,
                                      tailor_item_id last, double progress);
 
+/* For exposure methods: the best of the allowed items, or any of them with equal chances. */
+tailor_item_id tailor_selector_best(tailor_selector *selector, const tailor_situation *now,
+                                    tailor_query *query);
+tailor_item_id tailor_selector_any(tailor_selector *selector, const tailor_situation *now);
+/* Lists up to this many of the best, in order; returns how many there are. */
+size_t tailor_selector_best_few(tailor_selector *selector, const tailor_situation *now,
+                                tailor_query *query, size_t wanted, tailor_item_id *out);
+enum { TAILOR_MOST_CHOICES = 100 };
+
+/* Indices of a step's stream that no item uses. */
+enum { TAILOR_DRAW_RANK = TAILOR_MAX_ITEMS, TAILOR_DRAW_FALLBACK, TAILOR_DRAW_ATTEMPTS };
+
+static inline size_t tailor_draw_below(const tailor_situation *now, uint32_t index, size_t limit)
+{
+    return (size_t)(tailor_random_uniform(now->stream, index) * (double)limit);
+}
+
 /* Fills selector->values with the criterion of the first count of selector->items. */
 void tailor_selector_score(tailor_selector *selector, const tailor_situation *now, size_t count);
 

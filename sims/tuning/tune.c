@@ -218,9 +218,7 @@ bool sim_rules_equal(const sim_rule *one, const sim_rule *other)
 
 bool sim_rule_feeds_back(const tailor_design *design)
 {
-    return tailor_design_has_cap(design) ||
-           strcmp(tailor_settings_text(tailor_design_settings(design), "exposure"), "stratified") ==
-               0;
+    return tailor_design_depends_on_length(design);
 }
 
 typedef struct {

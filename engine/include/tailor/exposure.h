@@ -27,6 +27,16 @@ bool tailor_design_has_cap(const tailor_design *design);
 bool tailor_design_shares_exposure(const tailor_design *design);
 /* Whether the option "gates" has yet to be derived, by simulation, before a test can start. */
 bool tailor_design_needs_gates(const tailor_design *design);
+/* Whether the stopping rule changes which items are chosen, by the gates or by the progress. */
+bool tailor_design_depends_on_length(const tailor_design *design);
+
+/* Whether the method that the settings name or imply reads this option, such as "max-exposure". */
+bool tailor_exposure_reads(const tailor_settings *settings, const char *option);
+/* The methods that do, for a message: "randomesque or stratified". */
+typedef struct {
+    char text[160];
+} tailor_method_words;
+tailor_method_words tailor_exposure_readers(const char *option);
 
 tailor_status tailor_exposure_new(const tailor_design *design, tailor_exposure **out,
                                   tailor_error *err);

@@ -1,5 +1,7 @@
 #include "selection/constraints/pool.h"
 
+#include "selection/exposure/method.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +48,7 @@ void tailor_pool_reset(tailor_pool *pool, const tailor_examinee *examinee)
     pool->any_seen = false;
     pool->closed_band = pool->stratum = SIZE_MAX;
     pool->gates = NULL;
-    if (design->exposure.stratum_of) {
+    if (design->exposure.method->takes_turns) {
         tailor_stream by_seed = tailor_stream_for(examinee->seed, 0, TAILOR_RANDOM_GATE);
         pool->turn = (size_t)(((tailor_random_bits(by_seed, 0) >> 1) + examinee->index) %
                               design->exposure.choices);
@@ -68,18 +70,6 @@ void tailor_pool_apply_gates(tailor_pool *pool, double theta)
     design->search->close_gates(pool->draws, pool->gates + band * items, items, TAILOR_BAR_GATE,
                                 pool->bars);
     pool->closed_band = band;
-}
-
-void tailor_pool_apply_stratum(tailor_pool *pool, size_t stratum)
-{
-    const uint8_t *restrict stratum_of = pool->design->exposure.stratum_of,
-                            wanted = (uint8_t)stratum;
-    uint8_t *restrict bars = pool->bars;
-    size_t items = stratum == pool->stratum ? 0 : pool->design->bank->count;
-    for (size_t i = 0; i < items; i++)
-        bars[i] = (uint8_t)((bars[i] & ~TAILOR_BAR_STRATUM) |
-                            (stratum_of[i] == wanted ? 0 : TAILOR_BAR_STRATUM));
-    pool->stratum = stratum;
 }
 
 static void set_bar(tailor_pool *pool, tailor_item_id item, uint8_t bar, bool barred)

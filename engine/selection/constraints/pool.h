@@ -12,7 +12,7 @@ typedef struct {
     uint32_t *enemy_counts, *passage_counts; /* and per set */
     size_t given;
     bool any_seen;
-    size_t turn; /* under stratified: which of the best few this examinee gets first */
+    size_t turn; /* where examinees take turns: which of the best few this examinee gets first */
 
     const float *gates;
     float *draws;       /* per item: its gate is open while this is below it */
@@ -38,8 +38,6 @@ void tailor_pool_apply_gates(tailor_pool *pool, double theta);
 /* Shuts the gate of an item, and of its passage, in every band. */
 void tailor_pool_pass_over(tailor_pool *pool, tailor_item_id item);
 bool tailor_pool_was_passed_over(const tailor_pool *pool, tailor_item_id item);
-
-void tailor_pool_apply_stratum(tailor_pool *pool, size_t stratum);
 
 /* How many items the areas' minimums still need. */
 size_t tailor_pool_shortfall(const tailor_pool *pool);

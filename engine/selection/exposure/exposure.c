@@ -1,21 +1,18 @@
-/* Moves the gates. An item's demand is the share of examinees who get it when it is open to them,
- * so a gate of cap / demand holds it at the cap: Sympson and Hetter (1985) estimate the demand by
- * simulation beforehand, van der Linden and Veldkamp (2004) from the tests so far. */
+/* The counts that examinees share, and the gates that follow from them. An item's demand is the
+ * share of examinees who get it when it is open to them, so a gate of cap / demand holds the cap.
+ */
 #include "tailor/exposure.h"
 
 #include "loop/test.h"
+#include "selection/exposure/method.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* How many examinees' worth of trust eligibility puts in the design's derived gates. */
-static const double TRUST = 30;
 /* A test passes through other bands on its way to the one that it is counted in. Tying each gate
  * to its neighbours by this factor lets a band's excess close the item on the way there too. */
 static const float NEIGHBOUR_FACTOR = 4;
-/* A gate never shuts altogether, since the demand behind it could then not be measured. */
-static const double NARROWEST = 1e-3;
 
 static size_t counters(const tailor_exposure *exposure)
 {
@@ -172,38 +169,14 @@ static void tie_passages(tailor_exposure *exposure, const tailor_design *design)
     }
 }
 
-/* Revuelta and Ponsoda's restriction: open for as much of the next batch as the cap has room. */
-static double restricted_gate(const tailor_exposure *exposure, size_t cell, double visits,
-                              double cap)
-{
-    double tests = (double)exposure->tests;
-    double batch = (double)tailor_exposure_next_update(exposure->tests) - tests;
-    double coming = tailor_max(batch * visits / tailor_max(tests, 1), 1);
-    return tailor_clamp((cap * (visits + coming - 1) + 1 - exposure->given[cell]) / coming, 0, 1);
-}
-
-static double eligibility_gate(const tailor_exposure *exposure, size_t cell, double visits,
-                               double cap, double derived)
-{
-    double given = exposure->given[cell];
-    double demand =
-        (given + TRUST * cap) / (tailor_max(exposure->opened[cell], 0) + TRUST * derived);
-    /* Aim as far under the cap as the item has so far run over it. */
-    double target = tailor_clamp(2 * cap - (given + TRUST * cap) / (visits + TRUST), cap / 2, cap);
-    return tailor_clamp(target / demand, NARROWEST, 1);
-}
-
 void tailor_exposure_update(tailor_exposure *exposure, const tailor_design *design)
 {
     const tailor_exposure_rules *rules = &design->exposure;
     settle_pending(exposure);
-    for (size_t band = 0; band < exposure->bands; band++) {
+    for (size_t band = 0; rules->method->move_gate && band < exposure->bands; band++) {
         double visits = exposure->visits[band];
         for (size_t i = band * exposure->items; i < (band + 1) * exposure->items; i++)
-            exposure->gates[i] =
-                (float)(rules->method == TAILOR_EXPOSURE_PROGRESSIVE
-                            ? restricted_gate(exposure, i, visits, rules->cap)
-                            : eligibility_gate(exposure, i, visits, rules->cap, rules->gates[i]));
+            exposure->gates[i] = (float)rules->method->move_gate(exposure, rules, i, visits);
     }
     tie_bands(exposure);
     tie_passages(exposure, design);
@@ -221,7 +194,7 @@ void tailor_exposure_derive(tailor_exposure *exposure, const tailor_design *desi
         double target = cap - tailor_min(error, cap / 20);
         for (size_t i = band * exposure->items; i < (band + 1) * exposure->items; i++) {
             double gate = target * exposure->opened[i] / tailor_max(exposure->given[i], 0.01);
-            exposure->gates[i] = (float)tailor_clamp(gate, NARROWEST, 1);
+            exposure->gates[i] = (float)tailor_clamp(gate, TAILOR_NARROWEST_GATE, 1);
         }
     }
     tie_bands(exposure);

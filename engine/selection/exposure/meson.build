@@ -1,1 +1,11 @@
-engine_sources += files('exposure.c', 'room.c')
+engine_sources += files(
+  'eligibility.c',
+  'exposure.c',
+  'methods.c',
+  'none.c',
+  'progressive.c',
+  'randomesque.c',
+  'room.c',
+  'stratified.c',
+  'sympson_hetter.c',
+)

@@ -163,10 +163,7 @@ static void add_suggestion(ui_report *report, const tailor_design *design, doubl
  * without it. */
 static tailor_status set_cap_aside(tailor_settings *settings, double *cap, tailor_error *err)
 {
-    static const char *const UNCAPPED[] = {"none", "randomesque", "stratified", NULL};
-    bool capped = tailor_settings_is_set(settings, "exposure")
-                      ? !g_strv_contains(UNCAPPED, tailor_settings_text(settings, "exposure"))
-                      : tailor_settings_is_set(settings, "max-exposure");
+    bool capped = tailor_exposure_reads(settings, "max-exposure");
     *cap = capped ? tailor_settings_number(settings, "max-exposure") : 1;
     return capped ? tailor_settings_set(settings, "max-exposure", "1", err) : TAILOR_OK;
 }
