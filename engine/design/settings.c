@@ -169,9 +169,9 @@ static double number_or_default(const tailor_settings *settings, const char *nam
 double tailor_settings_number(const tailor_settings *settings, const char *name)
 {
     const tailor_option *option = tailor_option_find(name);
-    if (!option)
-        return NAN;
     const char *text = tailor_settings_text(settings, name);
+    if (!option || !text)
+        return NAN;
     if (option->kind == TAILOR_OPTION_CHOICE)
         return find_word(option->placeholder, text, &text);
     if (option->kind == TAILOR_OPTION_SWITCH)

@@ -13,8 +13,8 @@ simulate <- function(model, people, items, traits, categories, missing) {
   }
   if (model == "gpcm") intercepts <- cbind(0, t(apply(intercepts, 1, cumsum)))
   type <- switch(model, grm = "graded", gpcm = "gpcm", "dich")
-  data <- simdata(slopes, intercepts, people, itemtype = type,
-                  guess = if (model == "3pl") 0.2 else 0)
+  data <- mirt::simdata(slopes, intercepts, people, itemtype = type,
+                        guess = if (model == "3pl") 0.2 else 0)
   data[runif(length(data)) < missing] <- NA
   colnames(data) <- paste0("q", seq_len(items))
   data
@@ -22,13 +22,13 @@ simulate <- function(model, people, items, traits, categories, missing) {
 
 # Difficulties, thresholds or steps, with standard errors by the delta method.
 one_trait <- function(fit, model) {
-  values <- mod2values(fit)
+  values <- mirt::mod2values(fit)
   free <- values[values$est, ]
   covariance <- vcov(fit)
   figures <- function(x) {
     values$value[values$est] <- x
     unlist(lapply(setdiff(unique(values$item), "GROUP"), function(item) {
-      own <- with(values[values$item == item, ], setNames(value, name))
+      own <- setNames(values$value, values$name)[values$item == item]
       d <- own[grep("^d[0-9]*$", names(own))]
       if (model == "gpcm") d <- diff(d)
       names(d) <- if (length(d) > 1) paste0("b", seq_along(d)) else "b"
