@@ -183,6 +183,8 @@ static tailor_stop advance(tailor_test *test)
 tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_error *err)
 {
     *out = TAILOR_NO_ITEM;
+    if (!test)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the test is NULL");
     if (test->stop == TAILOR_STOP_NONE && !tailor_test_now(test)->chosen)
         test->stop = advance(test);
     if (test->selector.index.out_of_memory)
@@ -229,6 +231,8 @@ static void move_aim(tailor_test *test, bool scored)
 tailor_status tailor_test_respond(tailor_test *test, tailor_item_id item, int category,
                                   tailor_error *err)
 {
+    if (!test)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the test is NULL");
     const tailor_step *before = tailor_test_now(test);
     if (test->stop != TAILOR_STOP_NONE || !before->chosen || before->choice.item != item)
         return tailor_fail(err, TAILOR_ERR_DATA, "the test is not waiting for this item's answer");

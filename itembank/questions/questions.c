@@ -113,7 +113,7 @@ static void settle_kinds(tailor_questions *questions, size_t first)
 {
     bool is_test = false;
     for (size_t index = first; index < questions->questions->len; index++) {
-        const tailor_question *question = tailor_questions_at(questions, index);
+        const tailor_question *question = tailor_questions_edit(questions, index);
         is_test |= question->kind != TAILOR_KIND_RATING && question->item.categories <= 2 &&
                    !question->pilot &&
                    tailor_question_usual_kind(question) == TAILOR_KIND_ACHIEVEMENT;
@@ -239,8 +239,9 @@ tailor_status tailor_questions_to_bank(const tailor_questions *questions, double
     g_autofree tailor_item *items = g_new(tailor_item, count);
     g_autofree tailor_labels *labels = g_new(tailor_labels, count);
     for (tailor_item_id item = 0; item < count; item++) {
+        size_t index = tailor_questions_index_of(questions, item);
         const tailor_question *question =
-            tailor_questions_at(questions, tailor_questions_index_of(questions, item));
+            &g_array_index(questions->questions, tailor_question, index);
         items[item] = question->item;
         labels[item] = question->labels;
     }

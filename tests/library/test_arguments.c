@@ -47,6 +47,8 @@ TEST(what_failed_to_be_made_is_refused_by_the_next_call)
     assert_refused(tailor_questions_to_bank(NULL, 0, &bank, &err), &err, "NULL");
     assert_refused(tailor_design_new(bank, NULL, &design, &err), &err, "NULL");
     assert_refused(tailor_test_new(design, &test, &err), &err, "NULL");
+    assert_refused(tailor_test_next(test, &(tailor_item_id){0}, &err), &err, "NULL");
+    assert_refused(tailor_test_respond(test, 0, 0, &err), &err, "NULL");
     assert_refused(tailor_scorer_new(design, &scorer, &err), &err, "NULL");
     assert_refused(tailor_exposure_new(design, &exposure, &err), &err, "NULL");
     assert_refused(tailor_score_all(design, NULL, NULL, &scores, &err), &err, "NULL");
