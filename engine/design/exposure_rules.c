@@ -125,8 +125,8 @@ static tailor_status read_bands(void *context, tailor_list *list, tailor_error *
 {
     tailor_design *design = context;
     if (!tailor_design_has_cap(design))
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "bands need exposure = sympson-hetter, eligibility or progressive");
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "bands need exposure = %s",
+                           tailor_exposure_readers("exposure-bands").text);
     design->exposure.bands = list->count + 1;
     return tailor_list_rising(list, design->grid.lowest, design->grid.highest, TAILOR_MAX_BANDS - 1,
                               design->exposure.edges, err);

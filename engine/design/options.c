@@ -64,10 +64,10 @@ static const tailor_option OPTIONS[] = {
     {"beta", "Pass or fail", NUMBER, "0.05", "P", 1e-9, 0.4999,
      "the false fail rate of sprt and glr"},
 
-    {"exposure", "Exposure", CHOICE, "none", TAILOR_EXPOSURE_WORDS, 0, 0,
-     "the method; unless named, max-exposure, strata or randomesque alone chooses one"},
+    {"exposure", "Exposure", CHOICE, "none", TAILOR_EXPOSURE_WORDS, 0, 0, TAILOR_EXPOSURE_HELP},
     {"max-exposure", "Exposure", NUMBER, "0.25", "P", 0.0001, 1,
-     "the cap on the share who see an item, for progressive, sympson-hetter and eligibility"},
+     "the cap on the share who see an item; like strata and randomesque, it chooses a method if "
+     "none is named"},
     {"randomesque", "Exposure", INTEGER, "5", "N", 1, 100,
      "randomesque picks among this many best items, and so does stratified at the start"},
     {"strata", "Exposure", INTEGER, "4", "N", 2, 50, "the number of slope strata for stratified"},

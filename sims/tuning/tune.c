@@ -109,9 +109,6 @@ static const char *objection_to(const tailor_design *design, const sim_populatio
         return "a goal for classification error needs a cut";
     if (!isnan(goals->limit[SIM_GOAL_RELIABILITY]) && one_ability)
         return "a goal for reliability needs examinees whose abilities differ";
-    if (tailor_settings_is_set(settings, "max-exposure") && !tailor_design_has_cap(design))
-        return "max-exposure needs exposure = sympson-hetter, eligibility or progressive, which "
-               "can hold it";
     if (tailor_settings_number(settings, "alpha") != tailor_settings_number(settings, "beta"))
         return "the tuner searches equal alpha and beta; leave them out, or compare unequal ones "
                "with simulate";
@@ -124,6 +121,11 @@ static tailor_status check_request(const tailor_design *design, const sim_popula
     const char *objection = objection_to(design, population, goals);
     if (objection)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "%s", objection);
+    if (tailor_settings_is_set(tailor_design_settings(design), "max-exposure") &&
+        !tailor_design_has_cap(design))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "max-exposure needs exposure = %s, which can hold it",
+                           tailor_exposure_readers("max-exposure").text);
     if (tailor_design_longest(design) > SIM_LONGEST_SWEEP)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "the tuner takes max-items up to %d",
                            SIM_LONGEST_SWEEP);

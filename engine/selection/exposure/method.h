@@ -38,7 +38,7 @@ struct tailor_exposure_method {
                         size_t cell, double visits);
 };
 
-#define TAILOR_DECLARE_EXPOSURE(name, word)                                                        \
+#define TAILOR_DECLARE_EXPOSURE(name, word, help)                                                  \
     extern const tailor_exposure_method tailor_exposure_##name;
 TAILOR_EXPOSURE_METHODS(TAILOR_DECLARE_EXPOSURE)
 

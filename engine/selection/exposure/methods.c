@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define ROW(name, word) {word, &tailor_exposure_##name},
+#define ROW(name, word, help) {word, &tailor_exposure_##name},
 static const struct {
     const char *word;
     const tailor_exposure_method *method;

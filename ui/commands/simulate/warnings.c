@@ -54,14 +54,20 @@ static void warn_of_idle_options(ui_report *report, const char *whose,
     static const struct {
         const char *option, *under, *values;
     } NEEDS[] = {
-        {"max-exposure", "exposure", "sympson-hetter, eligibility or progressive"},
-        {"randomesque", "exposure", "randomesque or stratified"},
-        {"strata", "exposure", "stratified"},
         {"confidence", "classify", "interval"},
         {"indifference", "classify", "sprt or glr"},
         {"alpha", "classify", "sprt or glr"},
         {"beta", "classify", "sprt or glr"},
     };
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (const tailor_option *option = options; option < options + count; option++) {
+        tailor_method_words readers = tailor_exposure_readers(option->name);
+        if (*readers.text && tailor_settings_is_set(settings, option->name) &&
+            !tailor_exposure_reads(settings, option->name))
+            ui_report_warning(report, "%s%s has no effect unless exposure is %s.", whose,
+                              option->name, readers.text);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(NEEDS); i++)
         if (tailor_settings_is_set(settings, NEEDS[i].option) &&
             !strstr(NEEDS[i].values, tailor_settings_text(settings, NEEDS[i].under)))
