@@ -206,8 +206,7 @@ static void measure_changes(const tailor_test *test, tailor_step *step)
     const tailor_profile *after = &test->profiles[test->length], *before = after - 1;
     step->theta_change = step->se_change = 0;
     for (int m = 0; m < after->dimensions; m++) {
-        int diagonal = m * (after->dimensions + 1);
-        double se_change = sqrt(after->covariance[diagonal]) - sqrt(before->covariance[diagonal]);
+        double se_change = tailor_profile_se(after, m) - tailor_profile_se(before, m);
         step->theta_change =
             tailor_max(step->theta_change, fabs(after->theta[m] - before->theta[m]));
         step->se_change = tailor_max(step->se_change, fabs(se_change));

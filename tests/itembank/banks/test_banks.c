@@ -162,20 +162,20 @@ static void assert_moodle(const char *name, const char *unsupported, const char 
 TEST(gift_gives_each_kind_of_question)
 {
     assert_moodle("kinds.gift", "'Essay' on line 14 (essay), 'Pairs' on line 16 (matching)",
-                  "alg1,,,Algebra,yes,What is 3^2 × 1?,9,6,9.1,A\n"
-                  "Gap,,,Algebra,yes,Two plus _____ is four: really.,,,,two|2\n"
-                  "Range,,,Algebra,yes,Pick a number from 1 to 5.,,,,3 +- 2\n"
-                  "Near,,,Algebra,yes,What is pi?,,,,3.14 +- 0.01\n"
-                  "Fact,,,Algebra,yes,Zero is even.,True,False,,A\n");
+                  "alg1,,,Algebra,yes,What is 3^2 × 1?,9,6,9.1,A,yes\n"
+                  "Gap,,,Algebra,yes,Two plus _____ is four: really.,,,,two|2,\n"
+                  "Range,,,Algebra,yes,Pick a number from 1 to 5.,,,,3 +- 2,\n"
+                  "Near,,,Algebra,yes,What is pi?,,,,3.14 +- 0.01,\n"
+                  "Fact,,,Algebra,yes,Zero is even.,True,False,,A,no\n");
 }
 
 TEST(moodle_xml_gives_each_kind_of_question)
 {
     assert_moodle("kinds.xml", "'Picture' on line 23 (a picture",
-                  "alg1,,,Algebra,yes,What is 3^2 × 1?,9,6,A\n"
-                  "Near,,,Algebra,yes,Is 3 < pi?,,,3.14 +- 0.01\n"
-                  "Table,,,Algebra,yes,\"café | A\n- x_(n+1)\",,,a\\|b\n"
-                  "Fact,,,Algebra,yes,Zero is even.,True,False,A\n");
+                  "alg1,,,Algebra,yes,What is 3^2 × 1?,9,6,A,no\n"
+                  "Near,,,Algebra,yes,Is 3 < pi?,,,3.14 +- 0.01,\n"
+                  "Table,,,Algebra,yes,\"café | A\n- x_(n+1)\",,,a\\|b,\n"
+                  "Fact,,,Algebra,yes,Zero is even.,True,False,A,no\n");
 }
 
 TEST(the_built_in_bank_is_the_shipped_file)
