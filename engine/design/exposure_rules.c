@@ -35,7 +35,7 @@ static uint64_t mix_number(uint64_t hash, double number)
     return mix(hash, word);
 }
 
-static uint64_t fingerprint(const tailor_design *design)
+static uint64_t fingerprint(const tailor_design *design, const tailor_exposure_method *method)
 {
     uint64_t hash = 0;
     size_t count;
@@ -45,9 +45,12 @@ static uint64_t fingerprint(const tailor_design *design)
             !strcmp(option->name, "scale") || !tailor_design_changes(design, option->name))
             continue;
         hash = mix_text(hash, option->name);
+        const char *text = strcmp(option->name, "exposure") == 0
+                               ? tailor_exposure_method_word(method)
+                               : tailor_settings_text(design->settings, option->name);
         hash = option->kind <= TAILOR_OPTION_INTEGER
                    ? mix_number(hash, tailor_settings_number(design->settings, option->name))
-                   : mix_text(hash, tailor_settings_text(design->settings, option->name));
+                   : mix_text(hash, text);
     }
     const tailor_bank *bank = design->bank;
     for (size_t i = 0; i < bank->count; i++) {
@@ -73,7 +76,10 @@ static tailor_status read_gates(void *context, tailor_list *list, tailor_error *
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "this value was not written by Tailor; remove it, and it is derived");
     rules->gates_given = true;
-    rules->gates_current = strtoull(stamp->value, NULL, 16) == fingerprint(design);
+    /* Every method's gates are derived as Sympson and Hetter's, so theirs serve any. */
+    uint64_t stamped = strtoull(stamp->value, NULL, 16);
+    rules->gates_current = stamped == fingerprint(design, rules->method) ||
+                           stamped == fingerprint(design, &tailor_exposure_sympson_hetter);
     for (size_t i = 1; i < list->count; i++) {
         tailor_item_id item =
             tailor_bank_find(design->bank, tailor_list_unescape(list->entries[i].name));
@@ -97,7 +103,8 @@ char *tailor_design_write_gates(const tailor_design *design, const float *gates)
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return NULL;
-    bool written = fprintf(out, "for=%016" PRIx64, fingerprint(design)) > 0;
+    bool written =
+        fprintf(out, "for=%016" PRIx64, fingerprint(design, design->exposure.method)) > 0;
     for (size_t i = 0; i < items; i++) {
         bool closes = false;
         for (size_t band = 0; band < bands; band++)

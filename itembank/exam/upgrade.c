@@ -27,6 +27,10 @@ static const char FROM_VERSION_1[] =
     " || iif(settings GLOB '*\ntheta-min =*', '', 'theta-min = -4\n')"
     " || iif(settings GLOB '*\ntheta-max =*', '', 'theta-max = 4\n')"
     " WHERE settings GLOB '*\nprior-[ms]*';"
+    /* A cap alone chose fixed gates. */
+    "UPDATE designs SET settings = settings || 'exposure = sympson-hetter\n'"
+    " WHERE '\n' || settings GLOB '*\nmax-exposure =*'"
+    " AND '\n' || settings NOT GLOB '*\nexposure =*';"
     /* Version 1 counted a test's items only when it finished. */
     "INSERT INTO uncounted_sessions (session) SELECT id FROM sessions WHERE status = 'open';"
     /* Which traits each score rests on. */

@@ -18,6 +18,7 @@ static double move_gate(const tailor_exposure *exposure, const tailor_exposure_r
 }
 
 const tailor_exposure_method tailor_exposure_eligibility = {
+    .implied_by = "max-exposure",
     .random = true,
     .holds_cap = true,
     .derives_gates = true,

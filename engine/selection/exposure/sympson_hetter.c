@@ -4,7 +4,6 @@
 #include "selection/exposure/method.h"
 
 const tailor_exposure_method tailor_exposure_sympson_hetter = {
-    .implied_by = "max-exposure",
     .random = true,
     .holds_cap = true,
     .derives_gates = true,

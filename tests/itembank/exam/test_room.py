@@ -63,7 +63,7 @@ def test_verify_needs_what_a_session_passed_over(tailor):
 
 def test_a_session_left_open_does_not_join_two_sittings(tailor):
     bank = questions(120)
-    store(tailor, bank, *fixed(5), "--max-exposure", 0.2)
+    store(tailor, bank, *fixed(5), "--exposure", "sympson-hetter", "--max-exposure", 0.2)
     with Host("absent") as host:
         host.read()
     for name in range(20):
@@ -121,3 +121,21 @@ def test_a_released_file_keeps_its_counts(tailor, name):
     sit("newcomer", lambda event: {"choice": 1})
     assert sql("SELECT tests FROM exposure") == [(counted + 1,)]
     tailor("verify", EXAM)
+
+
+def test_a_released_file_with_a_cap_alone_keeps_its_fixed_gates(tailor):
+    shutil.copyfile(RELEASED / "sympson-hetter.db", EXAM)
+    sql("UPDATE designs SET settings = replace(settings, 'exposure = sympson-hetter\n', '')")
+    assert all("sympson" not in text for text, in sql("SELECT settings FROM designs"))
+    for name in "first", "second":
+        sit(name, lambda event: {"choice": 1})
+    assert "sympson-hetter" in tailor("exam", "design", EXAM).stdout
+    tailor("verify", EXAM)
+
+
+def test_gates_saved_for_a_cap_alone_still_start_a_test(tailor):
+    store(tailor, questions(60), *fixed(5))
+    tailor("simulate", EXAM, "--exposure", "sympson-hetter", "--max-exposure", 0.3, "--out", "run")
+    Path("old.ini").write_text(
+        Path("run/simulated.ini").read_text().replace("exposure = sympson-hetter\n", ""))
+    assert len(sit("al", always(True), "--design", "old.ini")[0]) == 5

@@ -50,6 +50,7 @@ def test_eligibility_adapts_to_people_unlike_the_prior(tailor):
                "--examinees", 20000, "--exposure"]
     assert tailor.json("simulate", *options, "sympson-hetter")["max_exposure"] > 0.4
     assert tailor.json("simulate", *options, "eligibility")["max_exposure"] < 0.265
+    assert tailor.json("simulate", *options[:-1], "--max-exposure", 0.25)["max_exposure"] < 0.265
 
 
 def test_passages_are_capped_as_a_whole(tailor):
@@ -73,7 +74,8 @@ def test_an_impossible_cap_is_refused_with_the_lowest_possible(tailor):
 
 def test_gates_are_kept_with_the_design_and_derived_again_when_stale(tailor):
     bank = generate(tailor, "--items", 200, "--model", "2pl")
-    first = tailor.json("simulate", bank, "--max-exposure", 0.3, "--se", 0.4, "--out", "run")
+    first = tailor.json("simulate", bank, "--exposure", "sympson-hetter", "--max-exposure", 0.3,
+                        "--se", 0.4, "--out", "run")
     text = Path("run/simulated.ini").read_text()
     assert tailor.json("simulate", bank, "--design", "run/simulated.ini") == first
     # Gates that are current are used as they stand.
