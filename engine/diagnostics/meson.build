@@ -1,5 +1,6 @@
 engine_sources += files(
   'item_fit.c',
+  'miskeys.c',
   'person_fit.c',
   'posteriors.c',
   'rapid_guessing.c',

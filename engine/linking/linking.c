@@ -1,8 +1,10 @@
-/* The moment methods have closed forms. The curve methods minimise, by Gauss-Newton, the squared
+/* The link theta* = A theta + B, under which a* = a / A and b* = A b + B (Kolen and Brennan 2014).
+ *
+ * The moment methods have closed forms. The curve methods minimise, by Gauss-Newton, the squared
  * gap between the target's curves and the linked source's, weighted by a standard normal density on
- * the target's scale: of the summed expected scores (Stocking and Lord), or of every category's
- * probability (Haebara). An item with a negative slope is scored in reverse for the sum, in which
- * it would otherwise cancel the others. */
+ * the target's scale: of the summed expected scores (Stocking and Lord 1983), or of every
+ * category's probability (Haebara 1980). An item with a negative slope is scored in reverse for the
+ * sum, in which it would otherwise cancel the others. */
 #include "tailor/linking.h"
 
 #include "algebra/weighted_moments.h"
@@ -11,6 +13,17 @@
 #define SPACING 0.2
 #define TOLERANCE 1e-9
 enum { HALF_NODES = 20, MOST_STEPS = 200 };
+
+const char *tailor_linking_method_name(tailor_linking_method method)
+{
+    static const char *const NAMES[TAILOR_LINKING_METHODS] = {
+        [TAILOR_LINKING_STOCKING_LORD] = "stocking-lord",
+        [TAILOR_LINKING_HAEBARA] = "haebara",
+        [TAILOR_LINKING_MEAN_SIGMA] = "mean-sigma",
+        [TAILOR_LINKING_MEAN_MEAN] = "mean-mean",
+    };
+    return (unsigned)method < TAILOR_LINKING_METHODS ? NAMES[method] : NULL;
+}
 
 tailor_item tailor_linking_apply(tailor_linking linking, const tailor_item *item)
 {

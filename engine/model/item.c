@@ -45,6 +45,14 @@ tailor_item tailor_item_scaled(const tailor_item *item, double scale)
     return scaled;
 }
 
+tailor_item tailor_item_simplest(const tailor_item *item)
+{
+    tailor_item simplest = *item;
+    if (item->categories == 2)
+        simplest.model = TAILOR_BINARY;
+    return simplest;
+}
+
 static tailor_status validate_slopes(const tailor_item *item, int dimensions, tailor_error *err)
 {
     bool measures = false;

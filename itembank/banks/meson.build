@@ -4,6 +4,7 @@ itembank_sources += files(
   'bank_row.c',
   'bank_table.c',
   'bank_writer.c',
+  'calibrated_bank.c',
   'design_file.c',
   'flexmirt.c',
   'winsteps.c',

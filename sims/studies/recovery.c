@@ -1,12 +1,22 @@
 #include "sims/studies/recovery.h"
 
-#include "tailor/joint.h"
 #include "tailor/random.h"
 
 #include <glib.h>
 #include <math.h>
 
 #define NORMAL_95 1.959963984540054
+
+tailor_recipe tailor_recovery_default_truth(tailor_family family)
+{
+    static const tailor_recipe_model RECIPES[TAILOR_FAMILIES] = {
+        [TAILOR_FAMILY_RASCH] = TAILOR_RECIPE_1PL, [TAILOR_FAMILY_1PL] = TAILOR_RECIPE_1PL,
+        [TAILOR_FAMILY_2PL] = TAILOR_RECIPE_2PL,   [TAILOR_FAMILY_3PL] = TAILOR_RECIPE_3PL,
+        [TAILOR_FAMILY_4PL] = TAILOR_RECIPE_4PL,   [TAILOR_FAMILY_GRM] = TAILOR_RECIPE_GRM,
+        [TAILOR_FAMILY_GPCM] = TAILOR_RECIPE_GPCM,
+    };
+    return tailor_recipe_default(RECIPES[family]);
+}
 
 char *tailor_recovery_fingerprint(const tailor_recovery_condition *condition)
 {
@@ -55,7 +65,8 @@ static tailor_status simulate(const tailor_recovery_fit *fit, pilot *out, tailor
     if (!out->items || !out->theta || !out->starts || !out->answers)
         return tailor_out_of_memory(err);
     /* A Rasch item's slope is one logit under any scale constant. */
-    double scale = condition->family == TAILOR_FAMILY_RASCH ? 1 : condition->scale;
+    double scale =
+        tailor_family_of(condition->family)->slopes == TAILOR_SLOPES_UNIT ? 1 : condition->scale;
     for (uint32_t item = 0; item < condition->items; item++) {
         tailor_status status = tailor_recipe_draw(&recipe, item, &out->items[item], err);
         if (status != TAILOR_OK)
@@ -66,11 +77,11 @@ static tailor_status simulate(const tailor_recovery_fit *fit, pilot *out, tailor
     tailor_answer *answer = out->answers;
     for (uint32_t person = 0; person < condition->people; person++) {
         double theta = out->theta[person] = tailor_random_normal(abilities, person);
-        tailor_stream luck = tailor_stream_for(out->seed, person, TAILOR_RANDOM_ANSWER);
+        tailor_stream responding = tailor_stream_for(out->seed, person, TAILOR_RANDOM_ANSWER);
         for (uint32_t item = 0; item < condition->items; item++)
-            *answer++ = (tailor_answer){item, tailor_item_draw(&out->items[item],
-                                                               out->items[item].slopes[0] * theta,
-                                                               tailor_random_uniform(luck, item))};
+            *answer++ = (tailor_answer){
+                item, tailor_item_draw(&out->items[item], out->items[item].slopes[0] * theta,
+                                       tailor_random_uniform(responding, item))};
         out->starts[person + 1] = (size_t)(answer - out->answers);
     }
     return TAILOR_OK;
@@ -78,7 +89,7 @@ static tailor_status simulate(const tailor_recovery_fit *fit, pilot *out, tailor
 
 static tailor_item_priors scaled_priors(const tailor_recovery_condition *condition)
 {
-    tailor_item_priors priors = condition->method == TAILOR_RECOVERY_GIBBS
+    tailor_item_priors priors = tailor_method_of(condition->method)->samples
                                     ? tailor_gibbs_priors(condition->priors)
                                     : condition->priors;
     return tailor_item_priors_scaled(priors, condition->scale);
@@ -96,16 +107,8 @@ static tailor_status calibrate(const tailor_recovery_condition *condition, const
         .threads = 1,
         .seed = data->seed,
     };
-    switch (condition->method) {
-    case TAILOR_RECOVERY_JML:
-        return tailor_calibrate_jml(&responses, &spec, true, out, err);
-    case TAILOR_RECOVERY_CONDITIONAL:
-        return tailor_calibrate_conditional(&responses, data->theta, &spec, out, err);
-    case TAILOR_RECOVERY_GIBBS:
-        return tailor_calibrate_gibbs(&responses, &spec, &condition->gibbs, out, posterior, err);
-    default:
-        return tailor_calibrate_em(&responses, &spec, out, err);
-    }
+    tailor_method_options options = {condition->method, data->theta, .gibbs = condition->gibbs};
+    return tailor_calibrate_by(&responses, &spec, &options, out, posterior, err);
 }
 
 /* marginal, which gives the interval, is NULL for a normal one. */
@@ -133,19 +136,19 @@ static const tailor_marginal *next_marginal(const tailor_marginal **marginals)
 static void compare(tailor_recovery_fit *fit, const tailor_calibrated_item *found,
                     const tailor_item *truth, const tailor_marginal **marginals)
 {
-    tailor_family family = fit->condition->family;
+    const tailor_family_properties *family = tailor_family_of(found->family);
     const tailor_item *item = &found->item;
-    if (family != TAILOR_FAMILY_RASCH)
+    if (family->slopes != TAILOR_SLOPES_UNIT)
         add_estimate(fit->sums[TAILOR_QUANTITY_A], item->slopes[0], found->errors.slopes[0],
                      truth->slopes[0], fit->condition->scale, next_marginal(marginals));
     for (int k = 0; k + 1 < item->categories; k++)
         add_estimate(fit->sums[TAILOR_QUANTITY_B], tailor_item_threshold(item, k),
                      found->errors.thresholds[k], tailor_item_threshold(truth, k), 1,
                      next_marginal(marginals));
-    if (family == TAILOR_FAMILY_3PL || family == TAILOR_FAMILY_4PL)
+    if (family->lower)
         add_estimate(fit->sums[TAILOR_QUANTITY_C], item->lower, found->errors.lower, truth->lower,
                      1, next_marginal(marginals));
-    if (family == TAILOR_FAMILY_4PL)
+    if (family->upper)
         add_estimate(fit->sums[TAILOR_QUANTITY_D], item->upper, found->errors.upper, truth->upper,
                      1, next_marginal(marginals));
 }

@@ -3,20 +3,13 @@
 #define TAILOR_SIMS_STUDIES_RECOVERY_H
 
 #include "sims/synthetic/generate.h"
-#include "tailor/gibbs.h"
-
-typedef enum {
-    TAILOR_RECOVERY_EM,
-    TAILOR_RECOVERY_JML,
-    TAILOR_RECOVERY_CONDITIONAL,
-    TAILOR_RECOVERY_GIBBS,
-} tailor_recovery_method;
+#include "tailor/calibration_methods.h"
 
 /* Parameters and priors are as published: the scale constant is applied to them. Replication r has
  * the same true items under every condition with the same recipe, and a longer test extends a
  * shorter one. */
 typedef struct {
-    tailor_recovery_method method;
+    tailor_calibration_method method;
     tailor_family family;
     tailor_recipe truth; /* whose seed is the study's */
     double scale;
@@ -26,6 +19,9 @@ typedef struct {
     tailor_gibbs_options gibbs;
     int max_iterations;
 } tailor_recovery_condition;
+
+/* How the true items of a family are drawn, unless the study says otherwise. */
+tailor_recipe tailor_recovery_default_truth(tailor_family family);
 
 /* A name for the condition, equal only when every setting is. Free with g_free. */
 char *tailor_recovery_fingerprint(const tailor_recovery_condition *condition);

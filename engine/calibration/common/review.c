@@ -46,9 +46,14 @@ static bool is_flattened(const tailor_calibrated_item *entry)
     return entry->flattened;
 }
 
+static bool is_miskeyed(const tailor_calibrated_item *entry)
+{
+    return entry->miskeyed && !entry->heywood && !entry->undetermined && !entry->flattened;
+}
+
 static bool is_falling(const tailor_calibrated_item *entry)
 {
-    return entry->status == TAILOR_ITEM_ESTIMATED && !entry->heywood && !entry->undetermined &&
+    return entry->status == TAILOR_ITEM_ESTIMATED && !tailor_calibrated_item_doubt(entry) &&
            main_slope(&entry->item) < 0;
 }
 
@@ -73,6 +78,10 @@ void tailor_calibration_review(tailor_calibration *fit, const tailor_calibration
                                   "Flattened, as the prior allows only positive slopes and abler "
                                   "people do no better (check the key, or name a reverse-worded "
                                   "item in `reverse`)");
+    tailor_calibration_note_items(
+        fit, spec, is_miskeyed,
+        "Miskeyed, as abler people score lower or hardly higher (check the "
+        "key, or name a reverse-worded item in `reverse`)");
     if (fit->dimensions == 1 || spec->pattern)
         tailor_calibration_note_items(fit, spec, is_falling,
                                       "Negative slope, so abler people score lower (check the key, "
@@ -85,5 +94,7 @@ const char *tailor_calibrated_item_doubt(const tailor_calibrated_item *item)
         return "heywood";
     if (item->undetermined)
         return "undetermined";
-    return item->flattened ? "flattened" : NULL;
+    if (item->flattened)
+        return "flattened";
+    return item->miskeyed ? "miskeyed" : NULL;
 }

@@ -1,4 +1,5 @@
-/* Item calibration: what every method shares, and marginal maximum likelihood.
+/* Item calibration: what every method shares, and marginal maximum likelihood. The whole job, with
+ * the defaults and checks of the command, is tailor_calibrate in calibration_job.h.
  * Items here are on the metric D = 1, as tailor_bank_item gives them. */
 #ifndef TAILOR_CALIBRATE_H
 #define TAILOR_CALIBRATE_H
@@ -92,9 +93,11 @@ typedef struct {
     /* Set by tailor_calibration_review. */
     bool undetermined; /* too few answers, or a vague slope */
     bool flattened;    /* a slope that had to be positive is near zero */
+    bool miskeyed; /* by tailor_calibrate: an achievement item on which abler people do no better */
 } tailor_calibrated_item;
 
-/* "heywood", "undetermined" or "flattened" if the estimates should not be used; otherwise NULL. */
+/* "heywood", "undetermined", "flattened" or "miskeyed" if the estimates should not be used;
+ * otherwise NULL. */
 const char *tailor_calibrated_item_doubt(const tailor_calibrated_item *item);
 
 /* Whether the item has parameters: it was estimated or anchored. */

@@ -28,6 +28,10 @@ typedef struct {
     double intercepts[TAILOR_MAX_CATEGORIES - 1];
 } tailor_item;
 
+/* An achievement item has a wrong answer, category 0, which is what a skip earns. A rating has
+ * none. Either may have any model. */
+typedef enum { TAILOR_KIND_UNSTATED, TAILOR_KIND_ACHIEVEMENT, TAILOR_KIND_RATING } tailor_item_kind;
+
 /* What other code may ask of a model, in place of asking which one it is. */
 typedef struct {
     const char *name; /* "binary", "graded" or "partial_credit" */
@@ -55,6 +59,8 @@ tailor_item tailor_item_binary(double a, double b, double c, double d);
 tailor_item tailor_item_polytomous(tailor_model model, double a, const double *b, int count);
 /* The item with its slopes and intercepts multiplied by the scale constant D. */
 tailor_item tailor_item_scaled(const tailor_item *item, double scale);
+/* The same curves under the simplest model that has them: binary, if there are two categories. */
+tailor_item tailor_item_simplest(const tailor_item *item);
 /* The message gives the cause; the caller adds the place. */
 tailor_status tailor_item_validate(const tailor_item *item, int dimensions, tailor_error *err);
 

@@ -2,9 +2,7 @@
 #ifndef TAILOR_LINKING_H
 #define TAILOR_LINKING_H
 
-#include "tailor/item.h"
-
-#include <stddef.h>
+#include "tailor/bank.h"
 
 TAILOR_BEGIN_DECLS
 
@@ -36,6 +34,50 @@ tailor_item tailor_linking_reverse(const tailor_item *item);
 /* The root mean square gap between the pair's expected scores after linking, as a share of the
  * highest score, over a standard normal population on the target's scale. */
 double tailor_linking_gap(tailor_linking linking, tailor_item_pair pair);
+
+/* "stocking-lord", "haebara", "mean-sigma" or "mean-mean"; NULL if there is no such method. */
+const char *tailor_linking_method_name(tailor_linking_method method);
+
+typedef struct {
+    const tailor_bank *bank;
+    const bool *reversed; /* NULL, or per item: its answers are turned round before scoring */
+    const char *name;     /* for messages; may be NULL */
+} tailor_linked_bank;
+
+/* Zero is a valid default for every field. */
+typedef struct {
+    tailor_linking_method method;
+    bool shift_only;            /* as is done anyway if every common item is a Rasch item */
+    const char *const *omitted; /* ids to leave out of the link, ending in NULL */
+    const tailor_progress *progress;
+} tailor_linking_settings;
+
+/* Slopes are under the target's scale constant, and b is the first threshold. */
+typedef struct {
+    const char *id; /* borrowed from the source */
+    double target_a, linked_a, target_b, linked_b;
+    double gap; /* see tailor_linking_gap */
+    bool apart; /* far enough to suggest that the item has changed */
+} tailor_common_item;
+
+typedef struct {
+    tailor_linking linking;
+    tailor_linking by_method[TAILOR_LINKING_METHODS]; /* NAN where a method finds none */
+    bool shift_only;
+    bool few_items; /* so that the link is as uncertain as they are */
+    double source_scale, target_scale;
+    size_t count;
+    tailor_common_item *items;
+} tailor_linking_result;
+
+/* Everything that `tailor bank link` decides and reports. Items are matched by id. settings may be
+ * NULL. After a failure *out is NULL. */
+tailor_status tailor_link_banks(tailor_linked_bank source, tailor_linked_bank target,
+                                const tailor_linking_settings *settings,
+                                tailor_linking_result **out, tailor_error *err);
+void tailor_linking_result_free(tailor_linking_result *result);
+/* An item as the source publishes it, on the target's scale and under its scale constant. */
+tailor_item tailor_linking_published(const tailor_linking_result *result, const tailor_item *item);
 
 TAILOR_END_DECLS
 

@@ -20,14 +20,9 @@ enum {
     TAILOR_SAID_KIND = 1 << 6,
 };
 
-/* An achievement item has a wrong answer, category 0, which is what a skip earns. A rating has
- * none. Every question in a set is one or the other: one that does not say takes the kind that its
- * wording, or else its model, suggests. */
-typedef enum {
-    TAILOR_KIND_UNSTATED,
-    TAILOR_KIND_ACHIEVEMENT,
-    TAILOR_KIND_RATING
-} tailor_question_kind;
+/* Every question in a set is an achievement item or a rating: one that does not say takes the kind
+ * that its wording, or else its model, suggests. */
+typedef tailor_item_kind tailor_question_kind;
 
 /* Whether each examinee gets their own order of the options. */
 typedef enum { TAILOR_SHUFFLE_UNSTATED, TAILOR_SHUFFLE_YES, TAILOR_SHUFFLE_NO } tailor_shuffle;

@@ -1,21 +1,14 @@
+#include "itembank/banks/bank_file.h"
+#include "ui/cli/catalogue.h"
 #include "ui/cli/output.h"
-#include "ui/commands/calibrate/methods.h"
+#include "ui/commands/calibrate/options.h"
 #include "ui/commands/calibrate/results.h"
 #include "ui/report/text.h"
-
-typedef struct {
-    ui_calibration_job job;
-    ui_analysis analyses[TAILOR_MAX_DIMENSIONS];     /* by rising dimensions */
-    tailor_calibration *fits[TAILOR_MAX_DIMENSIONS]; /* theirs */
-    size_t count;
-    ui_calibration_result best;
-    const ui_analysis *best_analysis;
-} calibration_run;
 
 /* A bad path should fail before the work, but whether there will be a bank is known only after. */
 static tailor_status check_outputs(const ui_arguments *arguments, tailor_error *err)
 {
-    static const char *const OPTIONS[] = {"out", "report"};
+    static const char *const OPTIONS[] = {"out", "report", "draws"};
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS) && status == TAILOR_OK; i++) {
         const char *path = ui_get_text(arguments, OPTIONS[i]);
@@ -29,14 +22,40 @@ static tailor_status check_outputs(const ui_arguments *arguments, tailor_error *
     return status;
 }
 
-static tailor_status check_options(const ui_calibration_job *job, tailor_error *err)
+/* Refuses options that the method would pass over. It needs no file. */
+static tailor_status check_method(const ui_arguments *arguments, tailor_error *err)
 {
-    static const char *const EM_ONLY[] = {"pattern", "points", "no-se"};
-    for (size_t i = 0; i < G_N_ELEMENTS(EM_ONLY); i++)
-        if (ui_given(job->arguments, EM_ONLY[i]) && !ui_calibration_method_is(job->arguments, "em"))
-            return tailor_fail(err, TAILOR_ERR_DESIGN, "--%s needs --method em", EM_ONLY[i]);
+    const tailor_method_properties *method =
+        tailor_method_of(tailor_method_find(ui_get_text(arguments, "method")));
+    const struct {
+        const char *name;
+        bool applies;
+        const char *needs;
+    } RULES[] = {
+        {"abilities", method->known_abilities, "--method conditional"},
+        {"bias-correction", method->biased, "--method jml"},
+        {"draws", method->samples, "--method gibbs"},
+        {"dif", ui_given(arguments, "group"), "--group, the column that holds people's groups"},
+        {"reference", ui_given(arguments, "dif"), "--dif"},
+        {"pattern", method->quadrature, "--method em"},
+        {"points", method->quadrature, "--method em"},
+        {"no-se", method->quadrature, "--method em"},
+    };
+    if (method->known_abilities && !ui_given(arguments, "abilities"))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "--method conditional needs --abilities, a file with a column theta");
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; status == TAILOR_OK && i < G_N_ELEMENTS(RULES); i++)
+        status = ui_option_needs(arguments, RULES[i].name, RULES[i].applies, RULES[i].needs, err);
+    return status;
+}
+
+static tailor_status check_surface(const ui_calibration_job *job, tailor_error *err)
+{
     const char *surface = ui_get_text(job->arguments, "surface");
-    for (size_t i = 0; surface && job->most_dimensions > 1 && i < job->people.responses.items; i++)
+    bool several = job->settings.most_dimensions > 1 || job->data.factors > 1 ||
+                   (job->anchors && tailor_bank_dimensions(job->anchors) > 1);
+    for (size_t i = 0; surface && several && i < job->people.responses.items; i++)
         if (g_str_equal(surface, job->people.item_ids[i]))
             return TAILOR_OK;
     if (surface)
@@ -46,76 +65,68 @@ static tailor_status check_options(const ui_calibration_job *job, tailor_error *
     return TAILOR_OK;
 }
 
-static bool is_better(const tailor_calibration *fit, const tailor_calibration *best)
+/* Refuses options that this model, with these files, would pass over. */
+static tailor_status check_model(const ui_calibration_job *job, tailor_error *err)
 {
-    if (!best || fit->converged != best->converged)
-        return !best || fit->converged;
-    return tailor_calibration_bic(fit) < tailor_calibration_bic(best);
+    const tailor_calibration_settings *settings = &job->settings;
+    bool exploratory = settings->most_dimensions > 1 && !job->pattern && !job->anchors;
+    bool shared_slopes = tailor_family_of(settings->family)->slopes != TAILOR_SLOPES_OWN;
+    tailor_status status = ui_option_needs(
+        job->arguments, "rotation", exploratory,
+        "an exploratory fit: --dimensions above 1, with no pattern or anchors", err);
+    if (status == TAILOR_OK && !settings->keep_bias)
+        status = ui_option_needs(job->arguments, "bias-correction", shared_slopes && !job->anchors,
+                                 "the model rasch or 1pl, without anchors", err);
+    return status == TAILOR_OK ? check_surface(job, err) : status;
 }
 
-static bool wants_pictures(const ui_arguments *arguments)
+static void describe(const ui_calibration_result *result, ui_report *report)
 {
-    return ui_given(arguments, "report") || ui_get_format(arguments) == UI_FORMAT_HTML;
+    ui_calibration_summary(result, report);
+    ui_calibration_comparison(result, report);
+    ui_calibration_populations(result, report);
+    ui_calibration_items(result, report);
+    ui_calibration_factors(result, report);
+    ui_calibration_posterior(result, report);
+    ui_calibration_checks(result, report);
+    ui_calibration_pictures(result, report);
 }
 
-static tailor_status fit_all(calibration_run *self, tailor_error *err)
+static tailor_status write_bank(const ui_calibration_result *result, tailor_error *err)
 {
-    ui_calibration_job *job = &self->job;
-    self->best.job = job;
-    for (int dimensions = job->fewest_dimensions; dimensions <= job->most_dimensions;
-         dimensions++) {
-        job->spec.dimensions = dimensions;
-        ui_analysis *analysis = &self->analyses[self->count];
-        *analysis = (ui_analysis){
-            .arguments = job->arguments,
-            .method = (ui_method)ui_get_choice(job->arguments, "method"),
-            .path = job->path,
-            .people = &job->people,
-            .spec = &job->spec,
-            .scale = job->scale,
-            .drift_bank = job->drift_bank,
-            .wants_fit = wants_pictures(job->arguments),
-        };
-        tailor_status status = ui_analysis_run(analysis, err);
-        self->fits[self->count++] = analysis->calibration;
-        if (status != TAILOR_OK)
-            return status;
-        tailor_calibration_review(analysis->calibration, &job->spec,
-                                  job->spec.priors.slope.kind == TAILOR_PRIOR_LOGNORMAL ||
-                                      analysis->method == UI_METHOD_GIBBS);
-        if (is_better(analysis->calibration, self->best.fit)) {
-            self->best.fit = analysis->calibration;
-            self->best_analysis = analysis;
-        }
-    }
-    return TAILOR_OK;
+    const ui_calibration_job *job = result->job;
+    g_autoptr(tailor_questions) bank = NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    FILE *stream;
+    tailor_status status = tailor_questions_from_calibration(
+        &job->data, result->found, job->questions, job->anchor_bank, &bank, err);
+    size_t doubtful = result->found->doubtful_held_back;
+    if (status == TAILOR_OK && doubtful > 0)
+        ui_note("The bank has %zu doubtful %s, without parameters; --force writes them.", doubtful,
+                doubtful > 1 ? "items as pilots" : "item as a pilot");
+    if (status == TAILOR_OK)
+        status = tailor_questions_write(bank, TAILOR_FORM_TAILOR, 1, text, err);
+    if (status == TAILOR_OK)
+        status = ui_output_open(job->arguments, ui_get_text(job->arguments, "out"), &stream, err);
+    if (status == TAILOR_OK)
+        (void)fwrite(text->str, 1, text->len, stream);
+    return status;
 }
 
-static void describe(const calibration_run *self, ui_report *report)
-{
-    ui_calibration_summary(&self->best, report);
-    if (self->count > 1)
-        ui_calibration_comparison(&self->best, self->fits, self->count, report);
-    ui_calibration_populations(&self->best, report);
-    ui_calibration_items(&self->best, report);
-    ui_calibration_factors(&self->best, report);
-    ui_analysis_report(self->best_analysis, report);
-    if (wants_pictures(self->job.arguments))
-        ui_calibration_pictures(&self->best, self->best_analysis->fits, report);
-}
-
-static tailor_status write_files(const calibration_run *self, const ui_report *report,
+static tailor_status write_files(const ui_calibration_result *result, const ui_report *report,
                                  tailor_error *err)
 {
-    const ui_arguments *arguments = self->job.arguments;
-    bool force = ui_given(arguments, "force");
+    const ui_arguments *arguments = result->job->arguments;
     tailor_status status = TAILOR_OK;
     FILE *stream;
-    if (ui_given(arguments, "out") && (self->best.fit->converged || force)) {
-        status = ui_output_open(arguments, ui_get_text(arguments, "out"), &stream, err);
+    if (ui_given(arguments, "draws")) {
+        status = ui_output_open(arguments, ui_get_text(arguments, "draws"), &stream, err);
         if (status == TAILOR_OK)
-            status = ui_calibration_write_bank(&self->best, force, stream, err);
+            ui_calibration_write_draws(result, stream);
     }
+    if (status == TAILOR_OK && ui_given(arguments, "out") &&
+        (result->fit->converged || ui_given(arguments, "force")))
+        status = write_bank(result, err);
     if (status == TAILOR_OK && ui_given(arguments, "report")) {
         status = ui_output_open(arguments, ui_get_text(arguments, "report"), &stream, err);
         if (status == TAILOR_OK)
@@ -124,18 +135,22 @@ static tailor_status write_files(const calibration_run *self, const ui_report *r
     return status != TAILOR_OK ? status : ui_outputs_commit(err);
 }
 
-static tailor_status publish(const calibration_run *self, tailor_error *err)
+static tailor_status publish(const ui_calibration_result *result, tailor_error *err)
 {
-    const ui_arguments *arguments = self->job.arguments;
+    const ui_arguments *arguments = result->job->arguments;
+    if (result->found->category_advice) {
+        g_autofree char *advice = ui_with_flags(result->found->category_advice);
+        ui_note("%s", advice);
+    }
     ui_report *report = ui_report_new("Calibration");
-    describe(self, report);
-    tailor_status status = write_files(self, report, err);
+    describe(result, report);
+    tailor_status status = write_files(result, report, err);
     /* A bank on standard output has it to itself. */
     if (status == TAILOR_OK && g_strcmp0(ui_get_text(arguments, "out"), "-") != 0)
         ui_report_print(report, arguments);
     else
         ui_report_free(report);
-    if (status == TAILOR_OK && !self->best.fit->converged && !ui_given(arguments, "force"))
+    if (status == TAILOR_OK && !result->fit->converged && !ui_given(arguments, "force"))
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the fit has not converged%s; try more iterations, priors or a simpler "
                            "model, or accept it with --force",
@@ -145,23 +160,22 @@ static tailor_status publish(const calibration_run *self, tailor_error *err)
 
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 {
-    tailor_status status =
-        ui_analysis_check(arguments, (ui_method)ui_get_choice(arguments, "method"), err);
+    tailor_status status = check_method(arguments, err);
     if (status == TAILOR_OK)
         status = check_outputs(arguments, err);
     if (status != TAILOR_OK)
         return status;
-    calibration_run self = {0};
-    status = ui_calibration_job_open(arguments, &self.job, err);
+    ui_calibration_job job;
+    tailor_calibration_result *found = NULL;
+    status = ui_calibration_job_open(arguments, &job, err);
     if (status == TAILOR_OK)
-        status = check_options(&self.job, err);
+        status = check_model(&job, err);
     if (status == TAILOR_OK)
-        status = fit_all(&self, err);
+        status = tailor_calibrate(&job.data, &job.settings, &found, err);
     if (status == TAILOR_OK)
-        status = publish(&self, err);
-    for (size_t i = 0; i < self.count; i++)
-        ui_analysis_release(&self.analyses[i]);
-    ui_calibration_job_close(&self.job);
+        status = publish(&(ui_calibration_result){&job, found, found->fit}, err);
+    tailor_calibration_result_free(found);
+    ui_calibration_job_close(&job);
     return status;
 }
 
@@ -199,7 +213,19 @@ static const ui_option OPTIONS[] = {
     {"max-iterations", UI_INTEGER, "N", "give up after this many", .lowest = 1, .highest = 1e6},
     {"seed", UI_INTEGER, "S", "for sampling, and for the points beyond three factors", "1",
      .highest = 0x1p53},
-    UI_METHOD_OPTIONS,
+    {"abilities", UI_INPUT, "FILE",
+     .help = "conditional: each person's theta, as `tailor score` writes"},
+    {"bias-correction", UI_CHOICE, "yes|no", "jml: multiply Rasch and 1PL logits by (J - 1) / J",
+     .fallback = "yes"},
+    UI_GIBBS_OPTIONS,
+    {"draws", UI_OUTPUT, "FILE", .help = "gibbs: write every kept draw as CSV"},
+    {"fit", UI_SWITCH, .help = "test each item's fit, and look for miskeyed items"},
+    {"drift", UI_INPUT, "BANK",
+     .help = "test each item for drift from its parameters in this bank"},
+    {"dif", UI_TEXT, "GROUP",
+     .help = "test each item for DIF against this value of the --group column"},
+    {"reference", UI_TEXT, "GROUP",
+     .help = "the group to compare --dif with, instead of all the others"},
     {0},
 };
 

@@ -1,5 +1,5 @@
 /* The sections on item fit, drift and DIF. */
-#include "ui/commands/calibrate/sections.h"
+#include "ui/commands/calibrate/results.h"
 #include "ui/commands/calibrate/table.h"
 
 #include <glib.h>
@@ -48,9 +48,9 @@ static const char *fit_flag(const tailor_item_fit *fit)
     return fit->misfit ? "misfit" : "";
 }
 
-static void add_fit(const ui_analysis *analysis, ui_report *report)
+static void add_fit(const ui_calibration_result *result, ui_report *report)
 {
-    static const ui_heading HEADINGS[] = {
+    static const ui_column_name HEADINGS[] = {
         {"id", "Item"},       {"chi_square", "Chi-square"},
         {"df", "df"},         {"p", "p"},
         {"rmsd", "RMSD"},     {"infit", "Infit"},
@@ -63,9 +63,9 @@ static void add_fit(const ui_analysis *analysis, ui_report *report)
     suspects misfits = {0};
     suspects miskeys = {0};
     suspects untested = {0};
-    for (size_t item = 0; item < analysis->calibration->count; item++) {
-        const tailor_item_fit *fit = &analysis->fits[item];
-        const char *id = analysis->spec->ids[item];
+    for (size_t item = 0; item < result->fit->count; item++) {
+        const tailor_item_fit *fit = &result->found->item_fit[item];
+        const char *id = result->found->item_ids[item];
         if (fit->bin_count == 0)
             continue;
         ui_value row[] = {
@@ -116,26 +116,29 @@ static void add_shift_chart(const tailor_item_shift *shifts, size_t count, const
     ui_chart_reference(chart, UI_Y, 0, NULL);
 }
 
-static void add_shifts(const ui_analysis *analysis, const tailor_item_shift *shifts,
+static void add_shifts(const ui_calibration_result *result, const tailor_item_shift *shifts,
                        const char *key, const char *warning, ui_report *report)
 {
-    static const ui_heading HEADINGS[] = {
+    static const ui_column_name HEADINGS[] = {
         {"id", "Item"},          {"answers", "Answers"}, {"shift", "Shift"},           {"se", "SE"},
         {"logits", "In logits"}, {"slope_z", "Slope z"}, {"chi_square", "Chi-square"}, {"p", "p"},
         {"flag", "Flag"},        {NULL, NULL},
     };
-    static const char *const VERDICTS[] = {"", "harder", "easier", "steeper", "flatter"};
-    add_shift_chart(shifts, analysis->calibration->count, analysis->spec->ids, report);
+    static const char *const VERDICTS[] = {
+        [TAILOR_STEADY] = "",         [TAILOR_HARDER] = "harder",   [TAILOR_EASIER] = "easier",
+        [TAILOR_STEEPER] = "steeper", [TAILOR_FLATTER] = "flatter",
+    };
+    add_shift_chart(shifts, result->fit->count, result->found->item_ids, report);
     ui_table *table = ui_report_table_of(report, key, NULL, HEADINGS);
     ui_table_limit(table, TEXT_ROWS);
     suspects moved = {0};
     suspects untested = {0};
-    for (size_t item = 0; item < analysis->calibration->count; item++) {
+    for (size_t item = 0; item < result->fit->count; item++) {
         const tailor_item_shift *of = &shifts[item];
         if (of->answers == 0)
             continue;
         ui_value row[] = {
-            ui_text(analysis->spec->ids[item]),
+            ui_text(result->found->item_ids[item]),
             ui_count(of->answers),
             ui_number(of->shift, 3),
             ui_number(of->se, 3),
@@ -147,12 +150,12 @@ static void add_shifts(const ui_analysis *analysis, const tailor_item_shift *shi
         };
         ui_table_add_row(table, row, G_N_ELEMENTS(row));
         if (of->verdict != TAILOR_STEADY)
-            suspect(&moved, analysis->spec->ids[item]);
+            suspect(&moved, result->found->item_ids[item]);
         if (of->too_few)
-            suspect(&untested, analysis->spec->ids[item]);
+            suspect(&untested, result->found->item_ids[item]);
     }
     warn_of(&moved, warning, report);
-    bool is_dif = shifts == analysis->dif;
+    bool is_dif = shifts == result->found->dif;
     warn_of_untested(&untested, is_dif ? "DIF" : "drift", is_dif ? " in each group" : "", report);
 }
 
@@ -167,25 +170,25 @@ static void add_population(ui_report *report, const char *key, const char *who,
     ui_report_field(report, sd_key, sd_label, ui_number(population.sd, 3));
 }
 
-void ui_report_checks(const ui_analysis *analysis, ui_report *report)
+void ui_calibration_checks(const ui_calibration_result *result, ui_report *report)
 {
-    if (analysis->fits)
-        add_fit(analysis, report);
-    if (analysis->drift) {
+    if (result->found->item_fit)
+        add_fit(result, report);
+    if (result->found->drift) {
         ui_report_section(report, "Drift");
         ui_report_note(report, "On the scale of %s. A positive shift means harder now.",
-                       ui_get_text(analysis->arguments, "drift"));
-        add_population(report, "drift", "these people", analysis->drift_population);
-        add_shifts(analysis, analysis->drift, "drift", "Drifted", report);
+                       ui_get_text(result->job->arguments, "drift"));
+        add_population(report, "drift", "these people", result->found->drift_population);
+        add_shifts(result, result->found->drift, "drift", "Drifted", report);
     }
-    if (analysis->dif) {
-        const char *focal = ui_get_text(analysis->arguments, "dif");
-        const char *reference = ui_get_text(analysis->arguments, "reference");
+    if (result->found->dif) {
+        const char *focal = ui_get_text(result->job->arguments, "dif");
+        const char *reference = ui_get_text(result->job->arguments, "reference");
         ui_report_section(report, "Differential item functioning");
         ui_report_note(report, "A positive shift means harder for %s at equal ability.", focal);
-        add_population(report, "focal", focal, analysis->dif_populations[TAILOR_GROUP_FOCAL]);
+        add_population(report, "focal", focal, result->found->dif_populations[TAILOR_GROUP_FOCAL]);
         add_population(report, "reference", reference ? reference : "the others",
-                       analysis->dif_populations[TAILOR_GROUP_REFERENCE]);
-        add_shifts(analysis, analysis->dif, "dif", "Differs between the groups", report);
+                       result->found->dif_populations[TAILOR_GROUP_REFERENCE]);
+        add_shifts(result, result->found->dif, "dif", "Differs between the groups", report);
     }
 }

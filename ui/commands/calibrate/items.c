@@ -34,11 +34,14 @@ typedef struct {
     GArray *columns;
 } item_table;
 
-const char *ui_calibration_factor_name(const ui_calibration_job *job, int factor)
+/* An anchor is shown to the last digit as its bank has it. */
+static tailor_item published(const ui_calibration_result *result, size_t item)
 {
-    static const char *const NAMES[TAILOR_MAX_DIMENSIONS] = {"F1", "F2", "F3", "F4",  "F5",  "F6",
-                                                             "F7", "F8", "F9", "F10", "F11", "F12"};
-    return job->pattern ? g_ptr_array_index(job->factor_names, factor) : NAMES[factor];
+    if (result->fit->items[item].status == TAILOR_ITEM_ANCHORED)
+        return ui_calibration_find(ui_calibration_anchor_bank(result->job),
+                                   result->found->item_ids[item])
+            ->item;
+    return tailor_calibration_published(result->found, item);
 }
 
 static item_table start_table(const ui_calibration_result *result, ui_report *report,
@@ -46,12 +49,12 @@ static item_table start_table(const ui_calibration_result *result, ui_report *re
 {
     enum { ROWS_IN_TERMINAL = 200 };
     const tailor_calibration *fit = result->fit;
-    tailor_family family = result->job->spec.family;
+    const tailor_family_properties *family = tailor_family_of(result->found->family);
     item_table self = {
         .result = result,
         .dimensions = fit->dimensions,
-        .lower = family == TAILOR_FAMILY_3PL || family == TAILOR_FAMILY_4PL,
-        .upper = family == TAILOR_FAMILY_4PL,
+        .lower = family->lower,
+        .upper = family->upper,
         .errors = key || fit->dimensions == 1,
         .table = ui_report_table(report, key, title),
         .for_people = !key,
@@ -77,7 +80,7 @@ static void add_columns(const item_table *self, quantity what, const char *stem,
             count > 0 ? g_strdup_printf("%s%d", stem, index + 1) : g_strdup(stem);
         bool by_factor = what == LOADING && self->for_people;
         ui_table_column(self->table, name,
-                        by_factor ? ui_calibration_factor_name(self->result->job, index) : name);
+                        by_factor ? self->result->found->factor_names[index] : name);
         g_array_append_vals(self->columns, &(column){what, index}, 1);
     }
 }
@@ -107,7 +110,7 @@ static ui_value parameter(const item_table *self, double value, double error)
 static ui_value cell(const item_table *self, column at, const tailor_item *item,
                      const tailor_item_errors *errors, const tailor_factor_item *derived)
 {
-    double scale = self->result->job->scale;
+    double scale = self->result->found->scale;
     int i = at.index;
     bool per_step = at.what == DIFFICULTY || at.what == INTERCEPT || at.what == THRESHOLD ||
                     at.what == CATEGORY_DIFFICULTY;
@@ -165,7 +168,7 @@ static void finish_table(const item_table *self, bool with_status)
         bool usable = tailor_calibrated_item_usable(entry);
         if (!usable && !with_status)
             continue;
-        tailor_item item = ui_calibration_published(self->result, i);
+        tailor_item item = published(self->result, i);
         tailor_factor_item derived = tailor_item_factors(&entry->item, fit);
         ui_table_add(self->table, ui_text(self->result->job->people.item_ids[i]));
         for (guint c = 0; c < self->columns->len; c++)
@@ -181,7 +184,7 @@ static void finish_table(const item_table *self, bool with_status)
 static bool analyses_factors(const ui_calibration_result *result)
 {
     return result->fit->dimensions > 1 || ui_given(result->job->arguments, "dimensions") ||
-           result->job->spec.link == TAILOR_PROBIT;
+           result->found->link == TAILOR_PROBIT;
 }
 
 static void add_data_table(const ui_calibration_result *result, ui_report *report)
@@ -198,7 +201,7 @@ static void add_data_table(const ui_calibration_result *result, ui_report *repor
         add_columns(&all, CATEGORY_DIFFICULTY, "mdiff", all.steps);
         add_columns(&all, COSINE, "cosine", all.dimensions);
     }
-    if (result->job->fewest_dimensions == result->job->most_dimensions)
+    if (result->found->fit_count == 1)
         ui_table_set_main(all.table);
     finish_table(&all, true);
 }
@@ -219,17 +222,18 @@ static void add_population(const ui_calibration_result *result, ui_report *repor
 {
     const tailor_calibration *fit = result->fit;
     int n = fit->dimensions;
-    bool standard = !result->job->anchors && result->job->spec.family != TAILOR_FAMILY_RASCH;
+    bool standard = !result->found->anchored &&
+                    tailor_family_of(result->found->family)->slopes != TAILOR_SLOPES_UNIT;
     ui_table *table = ui_report_table(report, "factors", "Factor correlations");
     ui_table_column(table, "name", "Factor");
     for (int m = 0; m < n; m++) {
         g_autofree char *key = g_strdup_printf("correlation%d", m + 1);
-        ui_table_column(table, key, ui_calibration_factor_name(result->job, m));
+        ui_table_column(table, key, result->found->factor_names[m]);
     }
     ui_table_column(table, "mean", standard ? NULL : "Mean");
     ui_table_column(table, "variance", standard ? NULL : "Variance");
     for (int row = 0; row < n; row++) {
-        ui_table_add(table, ui_text(ui_calibration_factor_name(result->job, row)));
+        ui_table_add(table, ui_text(result->found->factor_names[row]));
         for (int m = 0; m < n; m++)
             ui_table_add(table,
                          ui_with_error(ui_number(tailor_calibration_correlation(fit, row, m), 2),

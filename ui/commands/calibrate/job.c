@@ -1,13 +1,9 @@
 #include "ui/commands/calibrate/job.h"
 
+#include "itembank/questions/questions.h"
 #include "ui/cli/progress.h"
 #include "ui/cli/setup.h"
-#include "ui/report/text.h"
-
-bool ui_calibration_method_is(const ui_arguments *arguments, const char *method)
-{
-    return g_ascii_strcasecmp(ui_get_text(arguments, "method"), method) == 0;
-}
+#include "ui/commands/calibrate/options.h"
 
 const tailor_question *ui_calibration_find(const tailor_questions *questions, const char *id)
 {
@@ -44,7 +40,7 @@ static tailor_status read_people(ui_calibration_job *job, tailor_error *err)
     }
     status = tailor_exam_open(job->path, TAILOR_EXAM_READ, &job->exam, err);
     if (status == TAILOR_OK)
-        status = ui_calibration_adopt_scale(&job->scale, job->exam, job->path, err);
+        status = ui_calibration_adopt_scale(&job->settings.scale, job->exam, job->path, err);
     if (status == TAILOR_OK)
         status = tailor_exam_questions(job->exam, &job->questions, err);
     if (status == TAILOR_OK)
@@ -69,96 +65,88 @@ static tailor_status read_dimensions(ui_calibration_job *job, tailor_error *err)
                            "--dimensions is '%s', but must be a number from 1 to %d, or a rising "
                            "range such as 1-4",
                            text, TAILOR_MAX_DIMENSIONS);
-    job->fewest_dimensions = (int)fewest;
-    job->most_dimensions = (int)most;
+    job->settings.fewest_dimensions = (int)fewest;
+    job->settings.most_dimensions = (int)most;
     return TAILOR_OK;
 }
 
-/* A pattern and anchors each bring their own number of factors. */
-static tailor_status require_dimensions(ui_calibration_job *job, int dimensions, const char *source,
-                                        tailor_error *err)
+static tailor_errors_wanted errors_wanted(const ui_arguments *arguments)
 {
-    if (job->most_dimensions != 0 &&
-        (job->fewest_dimensions != dimensions || job->most_dimensions != dimensions))
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "%s %d %s, so --dimensions must be %d", source,
-                           dimensions, dimensions > 1 ? "factors" : "factor", dimensions);
-    job->fewest_dimensions = job->most_dimensions = dimensions;
-    return TAILOR_OK;
+    if (!ui_given(arguments, "no-se"))
+        return TAILOR_ERRORS_ALL;
+    return ui_given(arguments, "out") ? TAILOR_ERRORS_FOR_BANK : TAILOR_ERRORS_NONE;
 }
 
-static tailor_status settle_dimensions(ui_calibration_job *job, tailor_error *err)
-{
-    tailor_status status = TAILOR_OK;
-    if (job->pattern)
-        status = require_dimensions(job, (int)job->factor_names->len, "the pattern has", err);
-    if (status == TAILOR_OK && job->anchors)
-        status =
-            require_dimensions(job, tailor_questions_dimensions(ui_calibration_anchor_bank(job)),
-                               "the anchors, which --anchors none releases, have", err);
-    if (job->most_dimensions == 0)
-        job->fewest_dimensions = job->most_dimensions = 1;
-    if (status != TAILOR_OK)
-        return status;
-    /* In one dimension the errors decide which items a bank may use. */
-    job->spec.skip_errors = ui_given(job->arguments, "no-se") &&
-                            (job->fewest_dimensions > 1 || !ui_given(job->arguments, "out"));
-    if (job->most_dimensions > 1 && !ui_calibration_method_is(job->arguments, "em"))
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "several dimensions need --method em");
-    if (ui_given(job->arguments, "rotation") &&
-        (job->most_dimensions == 1 || job->pattern || job->anchors))
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "--rotation needs an exploratory fit: --dimensions above 1, with no "
-                           "pattern or anchors");
-    if (job->spec.uncorrelated && !job->pattern)
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "--uncorrelated needs --pattern");
-    return TAILOR_OK;
-}
-
-/* A response file cannot show that an item has a top category which no one chose. */
-static tailor_status read_categories(ui_calibration_job *job, tailor_error *err)
-{
-    size_t items = job->people.responses.items, fullest = 0;
-    int declared = (int)ui_get_integer(job->arguments, "categories"), most = 0;
-    bool ratings = job->spec.family == TAILOR_FAMILY_GRM || job->spec.family == TAILOR_FAMILY_GPCM;
-    if (declared > 0 && !ratings)
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "--categories needs the model grm or gpcm");
-    job->spec.categories = job->categories = g_new(int, items);
-    for (size_t i = 0; i < items; i++) {
-        if (declared > 0 && job->people.categories[i] > declared)
-            return tailor_fail(err, TAILOR_ERR_DATA,
-                               "%s: item %s has %d categories, but --categories is %d", job->path,
-                               job->people.item_ids[i], job->people.categories[i], declared);
-        job->categories[i] = declared > 0 ? declared : job->people.categories[i];
-        fullest = job->categories[i] > most ? 1 : fullest + (job->categories[i] == most);
-        most = MAX(most, job->categories[i]);
-    }
-    for (size_t i = 0; i < items && ratings && job->file && 2 * fullest > items; i++)
-        if (job->categories[i] < most) {
-            ui_note("Most items have %d categories, but %s%s fewer. If a top category is only "
-                    "unused, --categories %d keeps it.",
-                    most, job->people.item_ids[i],
-                    fullest + 1 < items ? " and others have" : " has", most);
-            break;
-        }
-    return TAILOR_OK;
-}
-
-static void describe_model(ui_calibration_job *job)
+static tailor_status read_settings(ui_calibration_job *job, tailor_error *err)
 {
     const ui_arguments *arguments = job->arguments;
-    job->spec = (tailor_calibration_spec){
-        .family = (tailor_family)ui_get_choice(arguments, "model"),
+    job->released = ui_get_ids(arguments, "free");
+    job->settings = (tailor_calibration_settings){
+        .family = tailor_family_find(ui_get_text(arguments, "model")),
         .link = (tailor_link)ui_get_choice(arguments, "link"),
-        .ids = job->people.item_ids,
+        .method = tailor_method_find(ui_get_text(arguments, "method")),
+        .scale = ui_given(arguments, "scale") ? ui_get_number(arguments, "scale") : 0,
+        .categories = (int)ui_get_integer(arguments, "categories"),
+        .released = (const char *const *)job->released,
         .equivalent_groups = ui_given(arguments, "equivalent-groups"),
-        .max_iterations = (int)ui_get_integer(arguments, "max-iterations"),
-        .threads = ui_get_threads(arguments),
-        .seed = (uint64_t)ui_get_integer(arguments, "seed"),
-        .progress = ui_progress(),
+        .no_default_priors = g_ascii_strcasecmp(ui_get_text(arguments, "prior"), "none") == 0,
         .rotation = (tailor_rotation)ui_get_choice(arguments, "rotation"),
         .uncorrelated = ui_given(arguments, "uncorrelated"),
         .points = (int)ui_get_integer(arguments, "points"),
+        .errors = errors_wanted(arguments),
+        .keep_bias = g_ascii_strcasecmp(ui_get_text(arguments, "bias-correction"), "no") == 0,
+        .max_iterations = (int)ui_get_integer(arguments, "max-iterations"),
+        .check_fit = ui_given(arguments, "fit"),
+        .observed_curves =
+            ui_given(arguments, "report") || ui_get_format(arguments) == UI_FORMAT_HTML,
+        .focal_group = ui_get_text(arguments, "dif"),
+        .reference_group = ui_get_text(arguments, "reference"),
+        .keep_doubtful = ui_given(arguments, "force"),
+        .seed = (uint64_t)ui_get_integer(arguments, "seed"),
+        .threads = ui_get_threads(arguments),
+        .progress = ui_progress(),
     };
+    tailor_status status = ui_gibbs_options_read(
+        arguments, tailor_method_of(job->settings.method)->samples, &job->settings.gibbs, err);
+    if (status == TAILOR_OK)
+        status = read_dimensions(job, err);
+    return status == TAILOR_OK ? ui_calibration_read_priors(job, err) : status;
+}
+
+/* A bare pilot in a bank file has a kind only by default, which says nothing of these answers. */
+static tailor_item_kind kind_of(const ui_calibration_job *job, const char *id)
+{
+    const tailor_question *known = ui_calibration_find(job->questions, id);
+    if (known)
+        return known->kind;
+    known = ui_calibration_find(job->anchor_bank, id);
+    bool stated = known && (known->said & TAILOR_SAID_KIND ||
+                            tailor_question_kind_by_wording(known) != TAILOR_KIND_UNSTATED);
+    return stated ? known->kind : TAILOR_KIND_UNSTATED;
+}
+
+static tailor_status read_data(ui_calibration_job *job, tailor_error *err)
+{
+    const ui_arguments *arguments = job->arguments;
+    tailor_status status = read_people(job, err);
+    if (status != TAILOR_OK)
+        return status;
+    job->data = tailor_calibration_data_of(&job->people);
+    job->data.delivered = job->exam != NULL;
+    job->data.coding_known = job->read_options.coding != NULL;
+    job->data.names.responses = job->path;
+    job->data.names.earlier = ui_get_text(arguments, "drift");
+    job->data.names.pattern = ui_get_text(arguments, "pattern");
+    job->data.names.groups = ui_get_text(arguments, "group");
+    status = ui_calibration_read_anchors(job, err);
+    job->data.kinds = job->kinds = g_new(tailor_item_kind, job->people.responses.items);
+    for (size_t i = 0; i < job->people.responses.items; i++)
+        job->kinds[i] = kind_of(job, job->people.item_ids[i]);
+    if (status == TAILOR_OK)
+        status = ui_calibration_read_drift_bank(job, err);
+    if (status == TAILOR_OK)
+        status = ui_calibration_read_pattern(job, err);
+    return status == TAILOR_OK ? ui_calibration_read_abilities(job, err) : status;
 }
 
 tailor_status ui_calibration_job_open(const ui_arguments *arguments, ui_calibration_job *out,
@@ -168,29 +156,10 @@ tailor_status ui_calibration_job_open(const ui_arguments *arguments, ui_calibrat
         .arguments = arguments,
         .path = ui_operand(arguments, 0),
         .read_options = ui_read_options(arguments),
-        .scale = ui_given(arguments, "scale") ? ui_get_number(arguments, "scale") : 0,
         .factor_names = g_ptr_array_new_with_free_func(g_free),
     };
-    tailor_status status = read_dimensions(out, err);
-    if (status == TAILOR_OK)
-        status = read_people(out, err);
-    if (status != TAILOR_OK)
-        return status;
-    describe_model(out);
-    status = ui_calibration_read_anchors(out, err);
-    if (status == TAILOR_OK)
-        status = ui_calibration_read_drift_bank(out, err);
-    if (status == TAILOR_OK)
-        status = ui_calibration_check_codes(out, err);
-    if (status == TAILOR_OK)
-        status = read_categories(out, err);
-    if (status == TAILOR_OK)
-        status = ui_calibration_read_priors(out, err);
-    if (status == TAILOR_OK)
-        status = ui_calibration_read_pattern(out, err);
-    if (status == TAILOR_OK)
-        status = settle_dimensions(out, err);
-    return status != TAILOR_OK ? status : ui_calibration_read_populations(out, err);
+    tailor_status status = read_settings(out, err);
+    return status == TAILOR_OK ? read_data(out, err) : status;
 }
 
 void ui_calibration_job_close(ui_calibration_job *job)
@@ -199,11 +168,11 @@ void ui_calibration_job_close(ui_calibration_job *job)
     tailor_response_file_close(job->file);
     tailor_questions_free(job->questions);
     tailor_questions_free(job->anchor_bank);
+    tailor_bank_free(job->anchors);
     tailor_bank_free(job->drift_bank);
-    g_ptr_array_unref(job->factor_names);
-    g_free(job->anchor_items);
-    g_free((void *)job->anchors);
+    g_free(job->kinds);
+    g_free(job->abilities);
     g_free(job->pattern);
-    g_free(job->categories);
-    g_free(job->population_of);
+    g_ptr_array_unref(job->factor_names);
+    g_strfreev(job->released);
 }

@@ -1,10 +1,9 @@
-/* What the calibrate command reads: the answers, and the specification that its options describe.
- */
+/* What the calibrate command reads: its files and options, as the library's data and settings. */
 #ifndef UI_COMMANDS_CALIBRATE_JOB_H
 #define UI_COMMANDS_CALIBRATE_JOB_H
 
 #include "itembank/exam/exam.h"
-#include "tailor/calibrate.h"
+#include "tailor/calibrated_bank.h"
 #include "ui/cli/command.h"
 
 #include <glib.h>
@@ -19,21 +18,18 @@ typedef struct {
 
     tailor_questions *questions;   /* the exam file's, or NULL */
     tailor_questions *anchor_bank; /* of --anchors, or NULL */
-    tailor_bank *drift_bank;       /* of --drift, or NULL */
-    double scale;                  /* the constant D of every parameter that is read or written */
 
-    tailor_calibration_spec spec;
-    int fewest_dimensions, most_dimensions;
-    GPtrArray *factor_names; /* of a confirmatory fit; otherwise empty */
+    tailor_calibration_data data;
+    tailor_calibration_settings settings;
 
-    /* Behind the specification. */
-    tailor_item *anchor_items;
-    const tailor_item **anchors;
+    /* What those two point to. */
+    tailor_bank *anchors, *drift_bank;
+    tailor_item_kind *kinds;
+    double *abilities;
     uint32_t *pattern;
-    int *categories;
-    uint8_t *population_of;
-    const char *population_names[TAILOR_MAX_POPULATIONS];
-    size_t pooled_people; /* in no group, or in one too small for a population */
+    GPtrArray *factor_names;
+    char **released;
+    tailor_parameter_prior slope_prior, difficulty_prior, lower_prior, upper_prior;
 } ui_calibration_job;
 
 /* ui_calibration_job_close is safe after a failure. */
@@ -50,15 +46,12 @@ const tailor_question *ui_calibration_find(const tailor_questions *questions, co
 tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *err);
 tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error *err);
 tailor_status ui_calibration_read_pattern(ui_calibration_job *job, tailor_error *err);
-tailor_status ui_calibration_read_populations(ui_calibration_job *job, tailor_error *err);
-tailor_status ui_calibration_check_codes(const ui_calibration_job *job, tailor_error *err);
+tailor_status ui_calibration_read_abilities(ui_calibration_job *job, tailor_error *err);
 /* Whether the answers are coded and turned as this bank's items need. */
 tailor_status ui_calibration_check_bank(const ui_calibration_job *job, const tailor_questions *bank,
                                         tailor_error *err);
 tailor_status ui_calibration_read_drift_bank(ui_calibration_job *job, tailor_error *err);
 
-/* Whether the fit is by this --method. */
-bool ui_calibration_method_is(const ui_arguments *arguments, const char *method);
 /* Takes the scale constant from an exam file, unless that contradicts one already chosen. */
 tailor_status ui_calibration_adopt_scale(double *scale, tailor_exam *exam, const char *path,
                                          tailor_error *err);

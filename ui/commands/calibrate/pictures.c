@@ -70,7 +70,7 @@ static void draw_loadings(const ui_calibration_result *result, ui_report *report
     g_autofree const char **ids = g_new(const char *, fit->count);
     const char *factors[TAILOR_MAX_DIMENSIONS];
     for (int m = 0; m < fit->dimensions; m++)
-        factors[m] = ui_calibration_factor_name(result->job, m);
+        factors[m] = result->found->factor_names[m];
     for (size_t i = 0; i < fit->count; i++) {
         if (!tailor_calibrated_item_usable(&fit->items[i]))
             continue;
@@ -114,9 +114,8 @@ static void draw_vectors(const ui_calibration_result *result, const int plane[2]
             ends[(2 + axis) * count + i] = shown ? arrow.head[plane[axis]] : NAN;
         }
     }
-    ui_chart *chart =
-        ui_report_chart(report, "Item vectors", ui_calibration_factor_name(result->job, plane[0]),
-                        ui_calibration_factor_name(result->job, plane[1]));
+    ui_chart *chart = ui_report_chart(report, "Item vectors", result->found->factor_names[plane[0]],
+                                      result->found->factor_names[plane[1]]);
     ui_chart_add(chart,
                  &(ui_series){UI_ARROWS, NULL, count, ends, ends + count, .x_end = ends + 2 * count,
                               .y_end = ends + 3 * count, .labels = result->job->people.item_ids});
@@ -149,9 +148,8 @@ static void draw_surfaces(const ui_calibration_result *result, size_t index, ui_
                 values[row][column] = at.probability[k];
             }
         g_autofree char *name = g_strdup_printf("Category %d", k);
-        ui_chart_grid(ui_report_panel(report, name,
-                                      ui_calibration_factor_name(result->job, plane[0]),
-                                      ui_calibration_factor_name(result->job, plane[1])),
+        ui_chart_grid(ui_report_panel(report, name, result->found->factor_names[plane[0]],
+                                      result->found->factor_names[plane[1]]),
                       &(ui_grid){SURFACE_POINTS, SURFACE_POINTS, values[0], -reach, reach, -reach,
                                  reach, NULL, NULL});
     }
@@ -195,12 +193,13 @@ static void draw_factors(const ui_calibration_result *result, ui_report *report)
     draw_surfaces(result, featured_item(result), report);
 }
 
-void ui_calibration_pictures(const ui_calibration_result *result, const tailor_item_fit *observed,
-                             ui_report *report)
+void ui_calibration_pictures(const ui_calibration_result *result, ui_report *report)
 {
+    if (!result->job->settings.observed_curves)
+        return;
     ui_report_show(report, UI_IN_HTML);
     if (result->fit->dimensions == 1)
-        draw_curves(result, observed, report);
+        draw_curves(result, result->found->item_fit, report);
     else
         draw_factors(result, report);
     ui_report_show(report, UI_IN_ALL);

@@ -1,4 +1,4 @@
-/* The options --prior and --prior-a to --prior-d. */
+/* The options --prior-a to --prior-d. */
 #include "ui/commands/calibrate/priors.h"
 
 #include "sims/synthetic/generate.h"
@@ -26,44 +26,34 @@ tailor_status ui_prior_parse(const char *option, const char *text, tailor_parame
 
 char *ui_prior_text(tailor_parameter_prior prior)
 {
-    static const char *const NAMES[] = {"none", "normal", "lognormal", "beta"};
+    static const char *const NAMES[] = {
+        [TAILOR_PRIOR_NONE] = "none",
+        [TAILOR_PRIOR_NORMAL] = "normal",
+        [TAILOR_PRIOR_LOGNORMAL] = "lognormal",
+        [TAILOR_PRIOR_BETA] = "beta",
+    };
     return g_strdup_printf("%s:%g,%g", NAMES[prior.kind], prior.first, prior.second);
 }
 
 tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *err)
 {
-    tailor_item_priors *priors = &job->spec.priors;
-    tailor_family family = job->spec.family;
     const struct {
         const char *option;
         tailor_parameter_prior *prior;
-        bool estimated;
+        const tailor_parameter_prior **setting;
     } parameters[] = {
-        {"prior-a", &priors->slope, family != TAILOR_FAMILY_RASCH && family != TAILOR_FAMILY_1PL},
-        {"prior-b", &priors->difficulty, true},
-        {"prior-c", &priors->lower, family == TAILOR_FAMILY_3PL || family == TAILOR_FAMILY_4PL},
-        {"prior-d", &priors->upper, family == TAILOR_FAMILY_4PL},
+        {"prior-a", &job->slope_prior, &job->settings.slope_prior},
+        {"prior-b", &job->difficulty_prior, &job->settings.difficulty_prior},
+        {"prior-c", &job->lower_prior, &job->settings.lower_prior},
+        {"prior-d", &job->upper_prior, &job->settings.upper_prior},
     };
-    /* The sampler supplies its own defaults, and cannot do without. */
-    bool gibbs = ui_calibration_method_is(job->arguments, "gibbs");
-    bool none = g_ascii_strcasecmp(ui_get_text(job->arguments, "prior"), "none") == 0;
-    if (gibbs && none)
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "--method gibbs needs priors; widen them with --prior-a and --prior-b");
-    if (!gibbs && !none)
-        *priors = tailor_item_priors_default();
-    for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++) {
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; status == TAILOR_OK && i < G_N_ELEMENTS(parameters); i++) {
         const char *text = ui_get_text(job->arguments, parameters[i].option);
         if (!text)
             continue;
-        if (!parameters[i].estimated)
-            return tailor_fail(err, TAILOR_ERR_DESIGN,
-                               "--%s is for a parameter that the model %s does not give each item",
-                               parameters[i].option, tailor_family_name(family));
-        tailor_status status = ui_prior_parse(parameters[i].option, text, parameters[i].prior, err);
-        if (status != TAILOR_OK)
-            return status;
+        status = ui_prior_parse(parameters[i].option, text, parameters[i].prior, err);
+        *parameters[i].setting = parameters[i].prior;
     }
-    *priors = tailor_item_priors_scaled(*priors, job->scale);
-    return TAILOR_OK;
+    return status;
 }

@@ -15,7 +15,8 @@ static void describe_data(const ui_calibration_result *result, ui_report *report
         estimated += fit->items[i].status == TAILOR_ITEM_ESTIMATED;
         anchored += fit->items[i].status == TAILOR_ITEM_ANCHORED;
     }
-    ui_report_headline(report, "model", "Model", ui_text(tailor_family_name(job->spec.family)));
+    ui_report_headline(report, "model", "Model",
+                       ui_text(tailor_family_name(result->found->family)));
     ui_report_headline(report, "people", "People", ui_count(fit->people));
     ui_report_headline(report, "estimated_items", "Items estimated", ui_count(estimated));
     ui_report_headline(report, "converged", "Converged", ui_boolean(fit->converged));
@@ -24,7 +25,7 @@ static void describe_data(const ui_calibration_result *result, ui_report *report
     ui_report_field(report, "responses", "Responses", ui_text(job->path));
     ui_report_field(report, "method", "Method", ui_text(ui_get_text(job->arguments, "method")));
     ui_report_field(report, "link", "Link", ui_text(ui_get_text(job->arguments, "link")));
-    ui_report_field(report, "scale", "Scale constant D", ui_number(job->scale, 3));
+    ui_report_field(report, "scale", "Scale constant D", ui_number(result->found->scale, 3));
     ui_report_field(report, "dimensions", fit->dimensions > 1 ? "Factors" : NULL,
                     ui_integer(fit->dimensions));
     ui_report_field(report, "empty_people", NULL, ui_count(fit->empty_people));
@@ -36,7 +37,7 @@ static void describe_likelihood(const ui_calibration_result *result, ui_report *
 {
     const tailor_calibration *fit = result->fit;
     ui_report_field(report, "iterations", "Iterations", ui_integer(fit->iterations));
-    if (ui_calibration_method_is(result->job->arguments, "em")) {
+    if (tailor_method_of(result->found->method)->quadrature) {
         ui_report_field(report, "log_likelihood_error", "Integration error",
                         ui_number(fit->log_likelihood_error, 3));
         ui_report_field(report, "points", "Quadrature points", ui_integer(fit->points));
@@ -59,23 +60,19 @@ static void describe_population(const tailor_calibration *fit, ui_report *report
 }
 
 /* The sampler reports its own. */
-static void describe_priors(const ui_calibration_job *job, ui_report *report)
+static void describe_priors(tailor_item_priors priors, ui_report *report)
 {
-    tailor_item_priors priors = tailor_item_priors_scaled(job->spec.priors, 1 / job->scale);
-    tailor_family family = job->spec.family;
     const struct {
         const char *key, *label;
         tailor_parameter_prior prior;
-        bool applies;
     } all[] = {
-        {"prior_a", "Prior on a", priors.slope, true},
-        {"prior_b", "Prior on b", priors.difficulty, true},
-        {"prior_c", "Prior on c", priors.lower,
-         family == TAILOR_FAMILY_3PL || family == TAILOR_FAMILY_4PL},
-        {"prior_d", "Prior on d", priors.upper, family == TAILOR_FAMILY_4PL},
+        {"prior_a", "Prior on a", priors.slope},
+        {"prior_b", "Prior on b", priors.difficulty},
+        {"prior_c", "Prior on c", priors.lower},
+        {"prior_d", "Prior on d", priors.upper},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        if (all[i].applies && all[i].prior.kind != TAILOR_PRIOR_NONE) {
+        if (all[i].prior.kind != TAILOR_PRIOR_NONE) {
             g_autofree char *text = ui_prior_text(all[i].prior);
             ui_report_field(report, all[i].key, all[i].label, ui_text(text));
         }
@@ -85,8 +82,8 @@ void ui_calibration_summary(const ui_calibration_result *result, ui_report *repo
 {
     const tailor_calibration *fit = result->fit;
     describe_data(result, report);
-    if (!ui_calibration_method_is(result->job->arguments, "gibbs"))
-        describe_priors(result->job, report);
+    if (!result->found->posterior)
+        describe_priors(result->found->priors, report);
     describe_likelihood(result, report);
     if (fit->dimensions == 1)
         describe_population(fit, report);
@@ -98,9 +95,12 @@ void ui_calibration_summary(const ui_calibration_result *result, ui_report *repo
     }
 }
 
-void ui_calibration_comparison(const ui_calibration_result *result, tailor_calibration *const *fits,
-                               size_t count, ui_report *report)
+void ui_calibration_comparison(const ui_calibration_result *result, ui_report *report)
 {
+    const tailor_factor_fit *fits = result->found->fits;
+    size_t count = result->found->fit_count;
+    if (count < 2)
+        return;
     static const char *const COLUMNS[][2] = {
         {"dimensions", "Factors"},
         {"log_likelihood", "Log-likelihood"},
@@ -119,20 +119,14 @@ void ui_calibration_comparison(const ui_calibration_result *result, tailor_calib
         ui_table_column(table, COLUMNS[i][0], COLUMNS[i][1]);
     ui_table_set_main(table);
     for (size_t i = 0; i < count; i++) {
-        const tailor_calibration *fit = fits[i];
-        tailor_likelihood_ratio test = {NAN, NAN, NAN};
-        if (i > 0)
-            test = tailor_calibration_compare(fits[i - 1], fit);
-        double blur =
-            i > 0 ? 2 * (fit->log_likelihood_error + fits[i - 1]->log_likelihood_error) : 0;
-        if (blur > fmax(0.5, 0.1 * test.chi_squared)) {
-            test.chi_squared = test.p = NAN;
+        const tailor_calibration *fit = fits[i].fit;
+        tailor_likelihood_ratio test = fits[i].test;
+        if (fits[i].too_uncertain)
             ui_report_warning(report,
                               "No test of %d factors against %d: the integration leaves their "
                               "likelihood ratio, AIC and BIC uncertain by %.1f, as slopes are "
                               "extreme. There are probably too many factors.",
-                              fit->dimensions, fits[i - 1]->dimensions, blur);
-        }
+                              fit->dimensions, fits[i - 1].fit->dimensions, fits[i].test_error);
         const ui_value row[] = {
             ui_integer(fit->dimensions),
             ui_number(fit->log_likelihood, 2),

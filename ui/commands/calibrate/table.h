@@ -6,11 +6,11 @@
 
 typedef struct {
     const char *key, *label;
-} ui_heading;
+} ui_column_name;
 
 /* A heading with neither key nor label ends the list. */
 static inline ui_table *ui_report_table_of(ui_report *report, const char *key, const char *title,
-                                           const ui_heading *headings)
+                                           const ui_column_name *headings)
 {
     ui_table *table = ui_report_table(report, key, title);
     for (; headings->key || headings->label; headings++)

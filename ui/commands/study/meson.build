@@ -1,6 +1,6 @@
 ui_sources += files(
+  'conditions.c',
   'journal.c',
-  'recovery_grid.c',
   'recovery_report.c',
   'study_recovery.c',
   'study_textbook.c',

@@ -1,9 +1,9 @@
 #include "ui/commands/calibrate/table.h"
-#include "ui/commands/study/recovery_grid.h"
+#include "ui/commands/study/conditions.h"
 
 #include <math.h>
 
-static tailor_recovery_summary summary_of(const ui_recovery_grid *grid, size_t condition,
+static tailor_recovery_summary summary_of(const ui_recovery_conditions *grid, size_t condition,
                                           tailor_quantity quantity)
 {
     return tailor_recovery_summarise(grid->fits + condition * grid->replications,
@@ -18,7 +18,8 @@ static size_t count_unconverged(const tailor_recovery_fit *fits, size_t count)
     return unconverged;
 }
 
-static double published_rmse(const ui_recovery_grid *grid, size_t index, tailor_quantity quantity)
+static double published_rmse(const ui_recovery_conditions *grid, size_t index,
+                             tailor_quantity quantity)
 {
     const tailor_paper_prior *prior = ui_recovery_priors(grid, index)->paper;
     const tailor_recovery_condition *condition = &grid->conditions[index];
@@ -27,7 +28,7 @@ static double published_rmse(const ui_recovery_grid *grid, size_t index, tailor_
     return tailor_paper_rmse(prior, condition->people, condition->items);
 }
 
-static void add_row(const ui_recovery_grid *grid, size_t index, tailor_quantity quantity,
+static void add_row(const ui_recovery_conditions *grid, size_t index, tailor_quantity quantity,
                     ui_table *table)
 {
     tailor_recovery_summary of = summary_of(grid, index, quantity);
@@ -50,9 +51,9 @@ static void add_row(const ui_recovery_grid *grid, size_t index, tailor_quantity 
         ui_table_add(table, ui_number(published_rmse(grid, index, quantity), 4));
 }
 
-static void add_table(const ui_recovery_grid *grid, ui_report *report)
+static void add_table(const ui_recovery_conditions *grid, ui_report *report)
 {
-    static const ui_heading HEADINGS[] = {
+    static const ui_column_name HEADINGS[] = {
         {"parameter", "Of"}, {"priors", "Priors"},    {"items", "Items"}, {"people", "People"},
         {"rmse", "RMSE"},    {"claimed", "Claimed"},  {"bias", "Bias"},   {"coverage", "Coverage"},
         {"estimates", NULL}, {"not_converged", NULL}, {NULL, NULL},
@@ -69,7 +70,7 @@ static void add_table(const ui_recovery_grid *grid, ui_report *report)
 }
 
 /* One line, over the sizes from this condition on. */
-static void add_line(const ui_recovery_grid *grid, size_t first, tailor_quantity quantity,
+static void add_line(const ui_recovery_conditions *grid, size_t first, tailor_quantity quantity,
                      ui_chart *chart)
 {
     size_t count = grid->sizes->len;
@@ -94,7 +95,7 @@ static void add_line(const ui_recovery_grid *grid, size_t first, tailor_quantity
         ui_chart_add(chart, &series);
 }
 
-static void add_charts(const ui_recovery_grid *grid, ui_report *report)
+static void add_charts(const ui_recovery_conditions *grid, ui_report *report)
 {
     size_t per_prior = (size_t)grid->sizes->len * grid->lengths->len;
     if (grid->is_paper)
@@ -114,7 +115,7 @@ static void add_charts(const ui_recovery_grid *grid, ui_report *report)
         }
 }
 
-ui_report *ui_recovery_report(const ui_recovery_grid *grid)
+ui_report *ui_recovery_report(const ui_recovery_conditions *grid)
 {
     size_t fits = grid->count * grid->replications;
     size_t unconverged = count_unconverged(grid->fits, fits);

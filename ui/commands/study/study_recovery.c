@@ -1,7 +1,7 @@
 #include "ui/cli/progress.h"
-#include "ui/commands/calibrate/methods.h"
+#include "ui/commands/calibrate/options.h"
+#include "ui/commands/study/conditions.h"
 #include "ui/commands/study/journal.h"
-#include "ui/commands/study/recovery_grid.h"
 #include "ui/report/text.h"
 
 enum { MOST_SHARDS = 1000000, LONG_STUDY = 500 /* fits */ };
@@ -24,7 +24,7 @@ static tailor_status read_shard(const ui_arguments *arguments, tailor_recovery_p
                            "--work, the folder where the shards' results meet", err);
 }
 
-static size_t count_done(const ui_recovery_grid *grid)
+static size_t count_done(const ui_recovery_conditions *grid)
 {
     size_t done = 0;
     for (size_t i = 0; i < grid->count * grid->replications; i++)
@@ -32,7 +32,7 @@ static size_t count_done(const ui_recovery_grid *grid)
     return done;
 }
 
-static tailor_status run_fits(const ui_arguments *arguments, const ui_recovery_grid *grid,
+static tailor_status run_fits(const ui_arguments *arguments, const ui_recovery_conditions *grid,
                               tailor_error *err)
 {
     size_t count = grid->count * grid->replications;
@@ -58,8 +58,8 @@ static tailor_status run_fits(const ui_arguments *arguments, const ui_recovery_g
 
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 {
-    ui_recovery_grid grid;
-    tailor_status status = ui_recovery_grid_read(arguments, &grid, err);
+    ui_recovery_conditions grid;
+    tailor_status status = ui_recovery_conditions_read(arguments, &grid, err);
     if (status == TAILOR_OK)
         status = run_fits(arguments, &grid, err);
     if (status == TAILOR_OK && ui_given(arguments, "shard"))
@@ -67,7 +67,7 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
                 ui_get_text(arguments, "shard"));
     else if (status == TAILOR_OK)
         ui_report_print(ui_recovery_report(&grid), arguments);
-    ui_recovery_grid_release(&grid);
+    ui_recovery_conditions_release(&grid);
     return status;
 }
 

@@ -41,7 +41,7 @@ static ui_report *begin_report(const char *title, const tailor_experiment *exper
     return report;
 }
 
-static const ui_heading SUMMARY[] = {
+static const ui_column_name SUMMARY[] = {
     {"sittings", "Sittings"},
     {"mean", "Mean estimate"},
     {"sd", "SD"},

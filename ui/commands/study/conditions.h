@@ -1,6 +1,6 @@
 /* The conditions of `study recovery`, from its options, and their report. */
-#ifndef UI_COMMANDS_STUDY_RECOVERY_GRID_H
-#define UI_COMMANDS_STUDY_RECOVERY_GRID_H
+#ifndef UI_COMMANDS_STUDY_CONDITIONS_H
+#define UI_COMMANDS_STUDY_CONDITIONS_H
 
 #include "sims/studies/paper.h"
 #include "ui/report/report.h"
@@ -22,19 +22,20 @@ typedef struct {
     size_t count, replications;
     tailor_recovery_condition *conditions;
     tailor_recovery_fit *fits; /* each condition's replications together */
-} ui_recovery_grid;
+} ui_recovery_conditions;
 
 /* Release the grid even after a failure. */
-tailor_status ui_recovery_grid_read(const ui_arguments *arguments, ui_recovery_grid *out,
-                                    tailor_error *err);
-void ui_recovery_grid_release(ui_recovery_grid *grid);
+tailor_status ui_recovery_conditions_read(const ui_arguments *arguments,
+                                          ui_recovery_conditions *out, tailor_error *err);
+void ui_recovery_conditions_release(ui_recovery_conditions *grid);
 
-static inline const ui_prior_set *ui_recovery_priors(const ui_recovery_grid *grid, size_t condition)
+static inline const ui_prior_set *ui_recovery_priors(const ui_recovery_conditions *grid,
+                                                     size_t condition)
 {
     return &g_array_index(grid->priors, ui_prior_set,
                           condition / grid->sizes->len / grid->lengths->len);
 }
 
-ui_report *ui_recovery_report(const ui_recovery_grid *grid);
+ui_report *ui_recovery_report(const ui_recovery_conditions *grid);
 
 #endif

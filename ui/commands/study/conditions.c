@@ -1,6 +1,6 @@
-#include "ui/commands/study/recovery_grid.h"
+#include "ui/commands/study/conditions.h"
 
-#include "ui/commands/calibrate/gibbs_options.h"
+#include "ui/commands/calibrate/options.h"
 #include "ui/commands/calibrate/priors.h"
 
 enum { MOST_FITS = 1000000, MOST_ANSWERS = 200000000 };
@@ -33,11 +33,11 @@ static bool varies(tailor_family family, tailor_quantity parameter)
 {
     switch (parameter) {
     case TAILOR_QUANTITY_A:
-        return family > TAILOR_FAMILY_1PL;
+        return tailor_family_of(family)->slopes == TAILOR_SLOPES_OWN;
     case TAILOR_QUANTITY_C:
-        return family == TAILOR_FAMILY_3PL || family == TAILOR_FAMILY_4PL;
+        return tailor_family_of(family)->lower;
     case TAILOR_QUANTITY_D:
-        return family == TAILOR_FAMILY_4PL;
+        return tailor_family_of(family)->upper;
     default:
         return true;
     }
@@ -82,23 +82,22 @@ static tailor_status read_prior(const char *text, tailor_family family, tailor_i
     return check_prior_applies(text, family, (tailor_quantity)(text[0] - 'a'), err);
 }
 
-static tailor_status add_prior_set(ui_recovery_grid *grid, const char *name,
+static tailor_status add_prior_set(ui_recovery_conditions *grid, const char *name,
                                    const tailor_recovery_condition *common, tailor_error *err)
 {
-    bool is_gibbs = common->method == TAILOR_RECOVERY_GIBBS;
     for (guint i = 0; i < grid->priors->len; i++)
         if (g_str_equal(name, g_array_index(grid->priors, ui_prior_set, i).name))
             return TAILOR_OK;
     ui_prior_set set = {.name = name, .paper = tailor_paper_find(name)};
     bool is_none = g_str_equal(name, "none");
-    if (is_none && is_gibbs)
+    if (is_none && tailor_method_of(common->method)->samples)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--priors none: Gibbs sampling needs priors");
     if (set.paper && check_prior_applies(name, common->family, set.paper->about, err) != TAILOR_OK)
         return TAILOR_ERR_DESIGN;
     if (set.paper)
         set.priors = tailor_paper_item_priors(set.paper);
-    else if (!is_none && !is_gibbs)
-        set.priors = tailor_item_priors_default();
+    else if (!is_none)
+        set.priors = tailor_method_default_priors(common->method);
     bool is_named = set.paper || is_none || g_str_equal(name, "default");
     g_auto(GStrv) parts = g_strsplit_set(is_named ? "" : name, " ;", 0);
     for (char **part = parts; *part; part++)
@@ -108,7 +107,7 @@ static tailor_status add_prior_set(ui_recovery_grid *grid, const char *name,
     return TAILOR_OK;
 }
 
-static tailor_status read_priors(const ui_arguments *arguments, ui_recovery_grid *grid,
+static tailor_status read_priors(const ui_arguments *arguments, ui_recovery_conditions *grid,
                                  const tailor_recovery_condition *common, tailor_error *err)
 {
     tailor_status status = TAILOR_OK;
@@ -130,8 +129,7 @@ static tailor_status read_truth(const ui_arguments *arguments, bool is_paper,
 {
     tailor_family family = condition->family;
     tailor_recipe *truth = &condition->truth;
-    *truth = tailor_recipe_default(
-        family == TAILOR_FAMILY_RASCH ? TAILOR_RECIPE_1PL : (tailor_recipe_model)(family - 1));
+    *truth = tailor_recovery_default_truth(family);
     truth->seed = (uint64_t)ui_get_integer(arguments, "seed");
     if (is_paper)
         tailor_paper_truth(truth);
@@ -176,25 +174,25 @@ static tailor_status read_common(const ui_arguments *arguments, tailor_recovery_
                                  tailor_error *err)
 {
     *out = (tailor_recovery_condition){
-        .method = (tailor_recovery_method)ui_get_choice(arguments, "method"),
-        .family = (tailor_family)ui_get_choice(arguments, "model"),
+        .method = tailor_method_find(ui_get_text(arguments, "method")),
+        .family = tailor_family_find(ui_get_text(arguments, "model")),
         .scale = ui_get_number(arguments, "scale"),
         .max_iterations = (int)ui_get_integer(arguments, "max-iterations"),
     };
     if (is_preset(arguments, "method"))
-        out->method = TAILOR_RECOVERY_GIBBS;
+        out->method = TAILOR_METHOD_GIBBS;
     if (is_preset(arguments, "model"))
         out->family = TAILOR_FAMILY_3PL;
     if (is_preset(arguments, "scale"))
         out->scale = TAILOR_PAPER_SCALE;
     tailor_status status =
-        ui_gibbs_options_read(arguments, out->method == TAILOR_RECOVERY_GIBBS, &out->gibbs, err);
+        ui_gibbs_options_read(arguments, tailor_method_of(out->method)->samples, &out->gibbs, err);
     if (status == TAILOR_OK)
         status = read_truth(arguments, ui_given(arguments, "preset"), out, err);
     return status;
 }
 
-static tailor_status expand(ui_recovery_grid *grid, tailor_recovery_condition condition,
+static tailor_status expand(ui_recovery_conditions *grid, tailor_recovery_condition condition,
                             tailor_error *err)
 {
     const uint32_t *sizes = &g_array_index(grid->sizes, uint32_t, 0);
@@ -222,12 +220,12 @@ static tailor_status expand(ui_recovery_grid *grid, tailor_recovery_condition co
     return TAILOR_OK;
 }
 
-tailor_status ui_recovery_grid_read(const ui_arguments *arguments, ui_recovery_grid *out,
-                                    tailor_error *err)
+tailor_status ui_recovery_conditions_read(const ui_arguments *arguments,
+                                          ui_recovery_conditions *out, tailor_error *err)
 {
     static const ui_option SIZE = {"sizes", UI_INTEGER, .lowest = 10, .highest = 1e7};
     static const ui_option LENGTH = {"lengths", UI_INTEGER, .lowest = 3, .highest = 10000};
-    *out = (ui_recovery_grid){
+    *out = (ui_recovery_conditions){
         .method = text_of(arguments, "method", "gibbs"),
         .model = text_of(arguments, "model", "3pl"),
         .is_paper = ui_given(arguments, "preset"),
@@ -249,7 +247,7 @@ tailor_status ui_recovery_grid_read(const ui_arguments *arguments, ui_recovery_g
     return status == TAILOR_OK ? expand(out, common, err) : status;
 }
 
-void ui_recovery_grid_release(ui_recovery_grid *grid)
+void ui_recovery_conditions_release(ui_recovery_conditions *grid)
 {
     g_array_unref(grid->priors);
     g_array_unref(grid->sizes);

@@ -1,9 +1,11 @@
-/* The sampler's options, which `calibrate` and `study recovery` share. */
-#ifndef UI_COMMANDS_CALIBRATE_GIBBS_OPTIONS_H
-#define UI_COMMANDS_CALIBRATE_GIBBS_OPTIONS_H
+/* The options that `calibrate` shares with `study recovery` and `bank link`. */
+#ifndef UI_COMMANDS_CALIBRATE_OPTIONS_H
+#define UI_COMMANDS_CALIBRATE_OPTIONS_H
 
 #include "tailor/gibbs.h"
 #include "ui/cli/command.h"
+
+#define UI_METHODS "em|jml|conditional|gibbs"
 
 /* Rows for a command's table of options. */
 /* clang-format off */
@@ -31,5 +33,8 @@ tailor_status ui_gibbs_options_read(const ui_arguments *arguments, bool is_gibbs
 /* Fails if the option was given though it does not apply: "--NAME needs <what>". */
 tailor_status ui_option_needs(const ui_arguments *arguments, const char *name, bool applies,
                               const char *what, tailor_error *err);
+
+/* The ids that an option lists, ending in NULL; NULL if it was not given. Free with g_strfreev. */
+char **ui_get_ids(const ui_arguments *arguments, const char *name);
 
 #endif

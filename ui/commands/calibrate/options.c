@@ -1,4 +1,4 @@
-#include "ui/commands/calibrate/gibbs_options.h"
+#include "ui/commands/calibrate/options.h"
 
 #include <glib.h>
 
@@ -8,6 +8,15 @@ tailor_status ui_option_needs(const ui_arguments *arguments, const char *name, b
     if (!applies && ui_given(arguments, name))
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--%s needs %s", name, what);
     return TAILOR_OK;
+}
+
+char **ui_get_ids(const ui_arguments *arguments, const char *name)
+{
+    const char *list = ui_get_text(arguments, name);
+    char **ids = list ? g_strsplit(list, ",", -1) : NULL;
+    for (char **id = ids; id && *id; id++)
+        g_strstrip(*id);
+    return ids;
 }
 
 tailor_status ui_gibbs_options_read(const ui_arguments *arguments, bool is_gibbs,

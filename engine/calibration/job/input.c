@@ -1,0 +1,156 @@
+/* Refuses settings and tables that the later steps could not safely read, and starts the
+ * specification. */
+#include "calibration/job/job.h"
+#include "tailor/numbers.h"
+
+#include <math.h>
+#include <omp.h>
+
+enum { MOST_POINTS = 1000, MOST_THREADS = 1024 };
+
+static tailor_status check_settings(const tailor_calibration_settings *settings, tailor_error *err)
+{
+    const struct {
+        const char *name;
+        int value, highest;
+    } ranges[] = {
+        {"model", (int)settings->family, TAILOR_FAMILIES - 1},
+        {"method", (int)settings->method, TAILOR_CALIBRATION_METHODS - 1},
+        {"categories", settings->categories, TAILOR_MAX_CATEGORIES},
+        {"dimensions", settings->most_dimensions, TAILOR_MAX_DIMENSIONS},
+        {"dimensions", settings->fewest_dimensions,
+         settings->most_dimensions > 0 ? settings->most_dimensions : TAILOR_MAX_DIMENSIONS},
+        {"points", settings->points, MOST_POINTS},
+        {"max-iterations", settings->max_iterations, INT32_MAX},
+        {"threads", settings->threads, MOST_THREADS},
+    };
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
+        if (ranges[i].value < 0 || ranges[i].value > ranges[i].highest)
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "`%s` is %d, but must be from 0 to %d",
+                               ranges[i].name, ranges[i].value, ranges[i].highest);
+    if (settings->link != TAILOR_LOGIT && settings->link != TAILOR_PROBIT)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "`link` must be logit or probit");
+    if (settings->rotation != TAILOR_OBLIMIN && settings->rotation != TAILOR_VARIMAX &&
+        settings->rotation != TAILOR_UNROTATED)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "`rotation` must be oblimin, varimax or none");
+    if (!(settings->scale >= 0 && isfinite(settings->scale)))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "`scale` is %g, but must be above 0",
+                           settings->scale);
+    if (settings->reference_group && !settings->focal_group)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "`reference` needs `dif`");
+    return TAILOR_OK;
+}
+
+static bool lacks_text(const char *const *texts, size_t count)
+{
+    for (size_t i = 0; texts && i < count; i++)
+        if (!texts[i])
+            return true;
+    return false;
+}
+
+static tailor_status check_tables(const tailor_calibration_data *data, tailor_error *err)
+{
+    const tailor_responses *all = &data->responses;
+    if (!all->starts || all->people == 0 || all->items == 0 ||
+        (!all->answers && all->starts[all->people] > 0))
+        return tailor_fail(err, TAILOR_ERR_DATA, "nothing to calibrate: there are no answers");
+    if (all->items > TAILOR_MAX_ITEMS)
+        return tailor_fail(err, TAILOR_ERR_DATA, "there can be up to %d items", TAILOR_MAX_ITEMS);
+    for (size_t person = 0; person < all->people; person++)
+        if (all->starts[person + 1] < all->starts[person])
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "person %zu: the answers end before they start", person + 1);
+    if (data->pattern && (data->factors < 1 || data->factors > TAILOR_MAX_DIMENSIONS) &&
+        data->factors != 0)
+        return tailor_fail(err, TAILOR_ERR_DATA, "a pattern has 1 to %d factors",
+                           TAILOR_MAX_DIMENSIONS);
+    if (lacks_text(data->item_ids, all->items) || lacks_text(data->person_ids, all->people) ||
+        lacks_text(data->groups, all->people) ||
+        lacks_text(data->factor_names, data->pattern ? (size_t)data->factors : 0))
+        return tailor_fail(err, TAILOR_ERR_DATA, "an id, a group or a factor's name is NULL");
+    return TAILOR_OK;
+}
+
+/* Checks every answer, and finds each item's categories. */
+static tailor_status scan_answers(tailor_calibration_job *job, tailor_error *err)
+{
+    const tailor_responses *all = &job->data->responses;
+    const int *stated = job->data->categories;
+    struct {
+        size_t after_person; /* the last to answer it, plus one */
+        uint32_t chosen;     /* a bit per category */
+    } * seen;
+    int *categories;
+    if (!TAILOR_TAKE(job->arena, seen, all->items) ||
+        !TAILOR_TAKE(job->arena, categories, all->items))
+        return tailor_out_of_memory(err);
+    for (size_t person = 0; person < all->people; person++)
+        for (size_t i = all->starts[person], end = all->starts[person + 1]; i < end; i++) {
+            tailor_answer answer = all->answers[i];
+            if (answer.item >= all->items || (uint32_t)answer.category >= TAILOR_MAX_CATEGORIES ||
+                seen[answer.item].after_person == person + 1)
+                return tailor_fail(err, TAILOR_ERR_DATA,
+                                   "person %zu: an item or a category is out of range, or an item "
+                                   "is answered twice",
+                                   person + 1);
+            seen[answer.item].after_person = person + 1;
+            seen[answer.item].chosen |= 1U << answer.category;
+        }
+    for (size_t i = 0; i < all->items; i++) {
+        int used = 32 - __builtin_clz(seen[i].chosen | 2);
+        if (stated && stated[i] > TAILOR_MAX_CATEGORIES)
+            return tailor_fail(err, TAILOR_ERR_DATA, "item %s: over %d categories",
+                               job->spec.ids[i], TAILOR_MAX_CATEGORIES);
+        categories[i] = stated && stated[i] > used ? stated[i] : used;
+    }
+    job->used_categories = categories;
+    return TAILOR_OK;
+}
+
+/* NULL when out of memory. */
+static const char *const *number_items(tailor_arena *arena, size_t count)
+{
+    enum { WIDTH = 8 };
+    const char **ids;
+    char *text;
+    if (!TAILOR_TAKE(arena, ids, count) || !TAILOR_TAKE(arena, text, count * WIDTH))
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        tailor_format(text + i * WIDTH, WIDTH, "%zu", i + 1);
+        ids[i] = text + i * WIDTH;
+    }
+    return ids;
+}
+
+tailor_status tailor_job_check_input(tailor_calibration_job *job, tailor_error *err)
+{
+    const tailor_calibration_settings *settings = job->settings;
+    const tailor_calibration_data *data = job->data;
+    tailor_status status = check_settings(settings, err);
+    if (status == TAILOR_OK)
+        status = tailor_job_locate(check_tables(data, err), data->names.responses, err);
+    if (status != TAILOR_OK)
+        return status;
+    job->method = tailor_method_of(settings->method);
+    job->spec = (tailor_calibration_spec){
+        .family = settings->family,
+        .link = settings->link,
+        .ids = data->item_ids ? data->item_ids : number_items(job->arena, data->responses.items),
+        .equivalent_groups = settings->equivalent_groups,
+        .max_iterations = settings->max_iterations,
+        .threads = settings->threads > 0 ? settings->threads : omp_get_max_threads(),
+        .seed = settings->seed,
+        .progress = settings->progress,
+        .rotation = settings->rotation,
+        .uncorrelated = settings->uncorrelated,
+        .points = settings->points,
+    };
+    if (!job->spec.ids)
+        return tailor_out_of_memory(err);
+    job->result->method = settings->method;
+    job->result->family = settings->family;
+    job->result->link = settings->link;
+    job->result->item_ids = job->spec.ids;
+    return tailor_job_locate(scan_answers(job, err), data->names.responses, err);
+}

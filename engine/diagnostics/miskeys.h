@@ -1,0 +1,17 @@
+/* Achievement items whose key looks wrong. */
+#ifndef TAILOR_DIAGNOSTICS_MISKEYS_H
+#define TAILOR_DIAGNOSTICS_MISKEYS_H
+
+#include "tailor/fit.h"
+
+/* The direction in the traits in which people are abler: an item's predictor there is negative if
+ * they score lower on it. out has an entry per dimension. */
+void tailor_ability_direction(const tailor_calibration *calibration, double *out);
+
+/* Sets miskeyed on the estimated items for which achievement is true. item_fit saves work if the
+ * caller has it, and is otherwise NULL; the verdicts are the same. */
+tailor_status tailor_find_miskeys(const tailor_responses *responses, const bool *achievement,
+                                  const tailor_item_fit *item_fit, tailor_calibration *calibration,
+                                  tailor_error *err);
+
+#endif

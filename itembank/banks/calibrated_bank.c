@@ -1,0 +1,147 @@
+#include "tailor/calibrated_bank.h"
+
+#include "itembank/questions/questions.h"
+#include "tailor/numbers.h"
+
+tailor_calibration_data tailor_calibration_data_of(const tailor_people *people)
+{
+    return (tailor_calibration_data){
+        .responses = people->responses,
+        .item_ids = people->item_ids,
+        .categories = people->categories,
+        .reversed = people->reversed,
+        .person_ids = people->ids,
+        .groups = people->groups,
+    };
+}
+
+typedef struct {
+    const tailor_calibration_data *data;
+    const tailor_calibration_result *result;
+    const tailor_questions *known, *anchors;
+    const tailor_questions *fixed; /* whichever of those the anchors came from, or NULL */
+    bool rated;                    /* items of several categories have proved to be ratings */
+} calibrated;
+
+static const tailor_question *find(const tailor_questions *questions, const char *id)
+{
+    tailor_item_id index = questions ? tailor_questions_find(questions, id) : TAILOR_NO_ITEM;
+    return index == TAILOR_NO_ITEM ? NULL : tailor_questions_at(questions, index);
+}
+
+/* Only a rating can be worded in reverse, and its bank must say so for a skip to go unscored. */
+static bool has_reverse_wording(const tailor_calibration_result *result)
+{
+    for (size_t i = 0; i < result->fit->count; i++)
+        if (result->bank[i].falling && result->bank[i].item.categories > 2 &&
+            !result->fit->items[i].miskeyed)
+            return true;
+    return false;
+}
+
+static tailor_question question_of(const calibrated *self, size_t index)
+{
+    const tailor_calibration_data *data = self->data;
+    const tailor_calibration_result *result = self->result;
+    const tailor_bank_entry *entry = &result->bank[index];
+    const char *id = result->item_ids[index];
+    const tailor_question *known = find(self->known, id);
+    if (!known)
+        known = find(self->anchors, id);
+    tailor_question question = known ? *known : (tailor_question){.labels.id = id};
+    if (!known && data->reversed)
+        question.reversed = data->reversed[index];
+    if (data->kinds && data->kinds[index] != TAILOR_KIND_UNSTATED)
+        question.kind = data->kinds[index];
+    else if (self->rated && entry->item.categories > 2)
+        question.kind = TAILOR_KIND_RATING;
+    if (!question.labels.area && result->pattern && __builtin_popcount(result->pattern[index]) == 1)
+        question.labels.area = result->factor_names[__builtin_ctz(result->pattern[index])];
+    const tailor_question *anchor =
+        result->fit->items[index].status == TAILOR_ITEM_ANCHORED ? find(self->fixed, id) : NULL;
+    question.pilot = entry->held_back;
+    if (anchor) /* It comes back to the last digit. */
+        question.item = anchor->item;
+    else if (known && entry->held_back) /* Its old parameters may be on another scale. */
+        question.item = tailor_item_scaled(&known->item, 0);
+    else
+        question.item = entry->item;
+    return question;
+}
+
+static void set_correlation(const calibrated *self, tailor_questions *bank)
+{
+    const tailor_calibration *fit = self->result->fit;
+    if (self->fixed) {
+        tailor_questions_set_correlation(bank, tailor_questions_correlation(self->fixed));
+        return;
+    }
+    g_autoptr(GString) triangle = g_string_new(NULL);
+    bool correlated = false;
+    for (int row = 1; row < fit->dimensions; row++)
+        for (int column = 0; column < row; column++) {
+            double correlation = tailor_calibration_correlation(fit, row, column);
+            char text[16];
+            tailor_format(text, sizeof text, "%s%.6f", triangle->len > 0 ? "," : "", correlation);
+            g_string_append(triangle, text);
+            correlated |= correlation != 0;
+        }
+    if (correlated)
+        tailor_questions_set_correlation(bank, triangle->str);
+}
+
+tailor_status tailor_questions_from_calibration(const tailor_calibration_data *data,
+                                                const tailor_calibration_result *result,
+                                                const tailor_questions *known,
+                                                const tailor_questions *anchors,
+                                                tailor_questions **out, tailor_error *err)
+{
+    *out = NULL;
+    calibrated self = {data, result, known, anchors, .rated = has_reverse_wording(result)};
+    if (result->anchored)
+        self.fixed = anchors ? anchors : known;
+    g_autoptr(tailor_questions) bank = tailor_questions_new(result->fit->dimensions);
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; i < result->fit->count && status == TAILOR_OK; i++) {
+        tailor_question question = question_of(&self, i);
+        status = tailor_questions_add(bank, &question, err);
+    }
+    for (size_t i = 0; anchors && i < tailor_questions_count(anchors) && status == TAILOR_OK; i++)
+        if (!find(bank, tailor_questions_at(anchors, i)->labels.id))
+            status = tailor_questions_add(bank, tailor_questions_at(anchors, i), err);
+    if (status != TAILOR_OK)
+        return status;
+    if (tailor_questions_bank_size(bank) == 0)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the answers determine no item, so no bank was written; add people, a "
+                           "prior on the slopes or `force`");
+    set_correlation(&self, bank);
+    *out = g_steal_pointer(&bank);
+    return TAILOR_OK;
+}
+
+tailor_status tailor_questions_from_linking(const tailor_linking_result *result,
+                                            const tailor_questions *source,
+                                            const tailor_questions *merged_into,
+                                            tailor_questions **out, tailor_error *err)
+{
+    *out = NULL;
+    g_autoptr(tailor_questions) bank = tailor_questions_new(1);
+    size_t kept = merged_into ? tailor_questions_count(merged_into) : 0;
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; status == TAILOR_OK && i < kept; i++)
+        status = tailor_questions_add(bank, tailor_questions_at(merged_into, i), err);
+    for (size_t i = 0; status == TAILOR_OK && i < tailor_questions_count(source); i++) {
+        tailor_question question = *tailor_questions_at(source, i);
+        if (find(bank, question.labels.id))
+            continue;
+        if (tailor_question_has_parameters(&question))
+            question.item = tailor_linking_published(result, &question.item);
+        status = tailor_questions_add(bank, &question, err);
+        if (status != TAILOR_OK)
+            tailor_error_locate(err, "item %s, once linked", question.labels.id);
+    }
+    if (status == TAILOR_OK)
+        *out = g_steal_pointer(&bank);
+    return status;
+}
