@@ -61,7 +61,7 @@ static tailor_status write_linked(const job *self, tailor_error *err)
     if (status == TAILOR_OK)
         status = ui_output_open(self->arguments, ui_get_text(self->arguments, "out"), &file, err);
     if (status == TAILOR_OK)
-        (void)fwrite(text->str, 1, text->len, file);
+        ui_write(file, text);
     return status;
 }
 

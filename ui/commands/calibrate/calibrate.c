@@ -109,7 +109,7 @@ static tailor_status write_bank(const ui_calibration_result *result, tailor_erro
     if (status == TAILOR_OK)
         status = ui_output_open(job->arguments, ui_get_text(job->arguments, "out"), &stream, err);
     if (status == TAILOR_OK)
-        (void)fwrite(text->str, 1, text->len, stream);
+        ui_write(stream, text);
     return status;
 }
 
