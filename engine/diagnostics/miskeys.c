@@ -106,10 +106,10 @@ static bool clear_by_correlation(const tailor_calibration *calibration, item_res
     return any;
 }
 
-/* A slope of the item's own clears it if it is of the usual size, unless asymptotes could have
- * flattened the curve instead. Returns whether there is any suspect. */
+/* A slope of the item's own clears it if it is of the usual size, unless a prior kept it so or an
+ * asymptote flattened the curve instead. Returns whether there is any suspect. */
 static bool list_suspects(const tailor_calibration *calibration, const bool *achievement,
-                          item_rest *items)
+                          bool slope_prior, item_rest *items)
 {
     tailor_weighted_moments usual = {0};
     for (size_t i = 0; i < calibration->count; i++)
@@ -120,7 +120,7 @@ static bool list_suspects(const tailor_calibration *calibration, const bool *ach
     for (size_t i = 0; i < calibration->count; i++) {
         const tailor_calibrated_item *entry = &calibration->items[i];
         const tailor_family_properties *family = tailor_family_of(entry->family);
-        bool steep = family->slopes == TAILOR_SLOPES_OWN && !family->lower &&
+        bool steep = family->slopes == TAILOR_SLOPES_OWN && !family->lower && !slope_prior &&
                      entry->item.slopes[0] > SUSPECT_SHARE * tailor_moments_mean(usual);
         items[i].suspect = achievement[i] && entry->status == TAILOR_ITEM_ESTIMATED &&
                            !entry->miskeyed && !steep && entry->answers >= TAILOR_FIT_LEAST_ANSWERS;
@@ -148,8 +148,8 @@ static tailor_status test_suspects(const tailor_responses *responses, const item
 }
 
 tailor_status tailor_find_miskeys(const tailor_responses *responses, const bool *achievement,
-                                  const tailor_item_fit *item_fit, tailor_calibration *calibration,
-                                  tailor_error *err)
+                                  bool slope_prior, const tailor_item_fit *item_fit,
+                                  tailor_calibration *calibration, tailor_error *err)
 {
     double direction[TAILOR_MAX_DIMENSIONS];
     tailor_ability_direction(calibration, direction);
@@ -165,7 +165,7 @@ tailor_status tailor_find_miskeys(const tailor_responses *responses, const bool 
     if (!items)
         return tailor_out_of_memory(err);
     tailor_status status = TAILOR_OK;
-    if (list_suspects(calibration, achievement, items)) {
+    if (list_suspects(calibration, achievement, slope_prior, items)) {
         correlate(responses, calibration, items);
         if (clear_by_correlation(calibration, items))
             status = test_suspects(responses, items, item_fit, calibration, err);

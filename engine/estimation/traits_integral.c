@@ -125,7 +125,7 @@ static double axis_step(const integral *sum, int m)
         const tailor_item *item = &design->bank->items[evidence->answers[i].item];
         double steepness = fabs(item->slopes[m]) * tailor_item_sharpness(item);
         steepest = tailor_max(steepest, steepness);
-        bend += steepness * steepness / (item->model == TAILOR_GRADED ? 3 : 4);
+        bend += steepness * steepness / (tailor_model_of(item)->ordered_intercepts ? 3 : 4);
     }
     double step = 1.3 / tailor_max(sqrt(bend), steepest);
     return tailor_min(step, (design->grid.highest - design->grid.lowest) / 8);

@@ -290,7 +290,7 @@ static void information(const tailor_logistic_block *blocks, size_t count, doubl
 
 static bool has_logistic_boundaries(const tailor_item *item)
 {
-    return item->link == TAILOR_LOGIT && item->model != TAILOR_PARTIAL_CREDIT;
+    return item->link == TAILOR_LOGIT && !tailor_model_of(item)->adjacent;
 }
 
 static void multiply_probability(const tailor_item *item, int category, double scale,

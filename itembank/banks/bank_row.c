@@ -174,8 +174,7 @@ static void read_positional(reading *row, const tailor_named_model *model)
     }
     int first = !model->unit_slope;
     int count = found.count - first - model->asymptotes;
-    if (count < 1 || count >= TAILOR_MAX_CATEGORIES ||
-        (model->model == TAILOR_BINARY && count > 1)) {
+    if (count < 1 || count >= tailor_model_properties_of(model->model)->most_categories) {
         refuse(row, TAILOR_NO_COLUMN, "%d parameters do not fit the model %.*s", found.count,
                (int)strcspn(model->names, "|"), model->names);
         return;
@@ -220,9 +219,9 @@ static void check_stated_model(reading *row)
 {
     const tailor_named_model *model = row->stated;
     int column = row->columns->of[TAILOR_COLUMN_MODEL];
-    if (row->are_steps && model->model != TAILOR_PARTIAL_CREDIT)
+    if (row->are_steps && !tailor_model_properties_of(model->model)->adjacent)
         refuse(row, column, "the item has a d0, which only a partial credit item has");
-    if (model->model != TAILOR_BINARY)
+    if (tailor_model_properties_of(model->model)->most_categories > 2)
         return;
     if (row->places.count > 1)
         refuse(row, column, "this model has one difficulty, but the item has %d",
@@ -247,9 +246,9 @@ static tailor_model choose_model(reading *row, const tailor_named_model *assumed
         return TAILOR_PARTIAL_CREDIT;
     if (row->places.count == 1)
         return TAILOR_BINARY;
-    if (implied && implied->model != TAILOR_BINARY)
+    if (implied && tailor_model_properties_of(implied->model)->most_categories > 2)
         return implied->model;
-    if (assumed && assumed->model != TAILOR_BINARY)
+    if (assumed && tailor_model_properties_of(assumed->model)->most_categories > 2)
         return assumed->model;
     /* Partial credit intercepts come from mirt, with a d0, or from Tailor, with a model. */
     if (!row->are_intercepts)

@@ -13,7 +13,7 @@ typedef struct {
     const tailor_named_model *assumed; /* by `model` */
     GHashTable *assumed_by_id;
     size_t rows, pilots;
-    size_t of_model[TAILOR_PARTIAL_CREDIT + 1];
+    size_t of_model[TAILOR_MODELS];
 } bank_table;
 
 static tailor_status parse_model_option(bank_table *bank, tailor_error *err)

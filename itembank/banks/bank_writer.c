@@ -9,7 +9,8 @@
 /* Which columns the bank needs. */
 typedef struct {
     int dimensions, options;
-    int steps[TAILOR_PARTIAL_CREDIT + 1]; /* the most that an item of each model has */
+    bool binary;
+    int cumulative_steps, adjacent_steps; /* the most that a polytomous item of each form has */
     int most_steps;
     bool lower, upper, probit;
     bool area, passage, enemies, text, key, reversed, pilot, kind, shuffle;
@@ -26,7 +27,8 @@ typedef struct {
 static bool is_kind_evident(const tailor_question *question)
 {
     bool lacks_key = question->option_count == 2 && !question->key &&
-                     question->item.model == TAILOR_BINARY && !question->reversed;
+                     tailor_model_properties_of(question->item.model)->most_categories == 2 &&
+                     !question->reversed;
     return question->kind == tailor_question_usual_kind(question) && !lacks_key;
 }
 
@@ -54,7 +56,12 @@ static extent extent_of(const tailor_questions *questions, bool with_pilots)
         bare_ratings |= question->kind == TAILOR_KIND_RATING && question->option_count == 0;
         if (!tailor_question_has_parameters(question))
             continue;
-        needs.steps[item->model] = MAX(needs.steps[item->model], item->categories - 1);
+        const tailor_model_properties *model = tailor_model_properties_of(item->model);
+        int *steps = model->adjacent ? &needs.adjacent_steps : &needs.cumulative_steps;
+        if (model->most_categories == 2)
+            needs.binary = true;
+        else
+            *steps = MAX(*steps, item->categories - 1);
         needs.most_steps = MAX(needs.most_steps, item->categories - 1);
         needs.lower |= item->lower > 0;
         needs.upper |= item->upper < 1;
@@ -66,7 +73,7 @@ static extent extent_of(const tailor_questions *questions, bool with_pilots)
 
 static bool is_polytomous(const extent *needs)
 {
-    return needs->steps[TAILOR_GRADED] > 0 || needs->steps[TAILOR_PARTIAL_CREDIT] > 0;
+    return needs->cumulative_steps > 0 || needs->adjacent_steps > 0;
 }
 
 enum { UNNUMBERED = -1 };
@@ -124,7 +131,7 @@ static void put_difficulties(const line *row, const char *heading, int count, bo
 static void put_parameters(const line *row, const extent *needs, const tailor_item *item)
 {
     bool present = item->categories > 0;
-    bool binary = present && item->model == TAILOR_BINARY;
+    bool binary = present && tailor_model_properties_of(item->model)->asymptotes;
     bool several = needs->dimensions > 1;
     put_text(row, is_polytomous(needs), "model", present ? tailor_item_model_name(item) : NULL);
     put_text(row, needs->probit, "link", item->link == TAILOR_PROBIT ? "probit" : "logit");
@@ -162,8 +169,8 @@ static void put_catr(const line *row, const extent *needs, const tailor_item *it
 {
     if (is_polytomous(needs)) {
         put_number(row, "alphaj", UNNUMBERED, true, item->slopes[0]);
-        put_difficulties(row, needs->steps[TAILOR_GRADED] > 0 ? "betaj" : "deltaj",
-                         needs->most_steps, true, item);
+        put_difficulties(row, needs->cumulative_steps > 0 ? "betaj" : "deltaj", needs->most_steps,
+                         true, item);
         return;
     }
     put_number(row, "a", UNNUMBERED, true, item->slopes[0]);
@@ -175,22 +182,22 @@ static void put_catr(const line *row, const extent *needs, const tailor_item *it
 /* As coef(fit, simplify = TRUE)$items, which mirtCAT's generate.mirt_object takes. */
 static void put_mirt(const line *row, const extent *needs, const tailor_item *item)
 {
-    bool binary = item->model == TAILOR_BINARY;
-    bool stepped = item->model == TAILOR_PARTIAL_CREDIT;
+    bool binary = tailor_model_properties_of(item->model)->asymptotes;
+    bool stepped = tailor_model_properties_of(item->model)->adjacent;
     for (int m = 0; m < needs->dimensions; m++)
         put_number(row, "a", m + 1, true, item->slopes[m]);
-    if (needs->steps[TAILOR_BINARY] > 0) {
+    if (needs->binary) {
         put_number(row, "d", UNNUMBERED, binary, item->intercepts[0]);
         put_number(row, "g", UNNUMBERED, binary, item->lower);
         put_number(row, "u", UNNUMBERED, binary, item->upper);
     }
-    int steps = needs->steps[TAILOR_PARTIAL_CREDIT];
+    int steps = needs->adjacent_steps;
     for (int k = 0; steps > 0 && k <= steps; k++)
         put_number(row, "ak", k, stepped && k < item->categories, k);
     if (steps > 0)
         put_number(row, "d", 0, stepped, 0);
     double sum = 0;
-    for (int k = 0; k < MAX(steps, needs->steps[TAILOR_GRADED]); k++) {
+    for (int k = 0; k < MAX(steps, needs->cumulative_steps); k++) {
         sum += item->intercepts[k];
         put_number(row, "d", k + 1, !binary && k + 1 < item->categories,
                    stepped ? sum : item->intercepts[k]);
@@ -204,8 +211,7 @@ static tailor_status check_form(const extent *needs, tailor_bank_form form, tail
         lack = "probit items";
     else if (form == TAILOR_FORM_CATR && needs->dimensions > 1)
         lack = "several dimensions";
-    else if (form == TAILOR_FORM_CATR && needs->steps[TAILOR_GRADED] > 0 &&
-             needs->steps[TAILOR_PARTIAL_CREDIT] > 0)
+    else if (form == TAILOR_FORM_CATR && needs->cumulative_steps > 0 && needs->adjacent_steps > 0)
         lack = "graded and partial credit items together";
     else if (form == TAILOR_FORM_CATR && is_polytomous(needs) && (needs->lower || needs->upper))
         lack = "asymptotes beside polytomous items";

@@ -2,9 +2,6 @@
 
 #include "itembank/banks/design_file.h"
 
-static const char *const MODELS[] = {[TAILOR_BINARY] = "binary",
-                                     [TAILOR_GRADED] = "graded",
-                                     [TAILOR_PARTIAL_CREDIT] = "partial_credit"};
 static const char *const LINKS[] = {[TAILOR_LOGIT] = "logit", [TAILOR_PROBIT] = "probit"};
 static const char *const KINDS[] = {[TAILOR_KIND_UNSTATED] = "",
                                     [TAILOR_KIND_ACHIEVEMENT] = "achievement",
@@ -74,11 +71,14 @@ void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels
                               .area = db_column_kept(exam, row, 1),
                               .passage = db_column_kept(exam, row, 2),
                               .enemies = db_column_kept(exam, row, 3)};
-    *item = (tailor_item){
-        .model = (tailor_model)db_column_word(exam, row, 4, MODELS, G_N_ELEMENTS(MODELS)),
-        .link = (tailor_link)db_column_word(exam, row, 5, LINKS, G_N_ELEMENTS(LINKS)),
-        .lower = db_column_real(row, 6),
-        .upper = db_column_real(row, 7)};
+    const char *models[TAILOR_MODELS];
+    for (int model = 0; model < TAILOR_MODELS; model++)
+        models[model] = tailor_model_properties_of((tailor_model)model)->name;
+    *item =
+        (tailor_item){.model = (tailor_model)db_column_word(exam, row, 4, models, TAILOR_MODELS),
+                      .link = (tailor_link)db_column_word(exam, row, 5, LINKS, G_N_ELEMENTS(LINKS)),
+                      .lower = db_column_real(row, 6),
+                      .upper = db_column_real(row, 7)};
     db_column_numbers(row, 8, item->slopes, TAILOR_MAX_DIMENSIONS);
     item->categories = 1 + db_column_numbers(row, 9, item->intercepts, TAILOR_MAX_CATEGORIES - 1);
 }
@@ -151,8 +151,9 @@ static int64_t add_parameters(tailor_exam *exam, const tailor_question *question
                      db_int(id), db_int(earlier + 1), db_int(question->pilot),
                      db_int(tailor_question_is_worded(question)), db_text(labels->area),
                      db_text(labels->passage), db_text(labels->enemies),
-                     db_text(MODELS[item->model]), db_text(LINKS[item->link]), db_real(item->lower),
-                     db_real(item->upper), db_text(slopes), db_text(intercepts));
+                     db_text(tailor_model_properties_of(item->model)->name),
+                     db_text(LINKS[item->link]), db_real(item->lower), db_real(item->upper),
+                     db_text(slopes), db_text(intercepts));
 }
 
 int64_t exam_version_add(tailor_exam *exam, const tailor_question *question, int dimensions)

@@ -303,7 +303,8 @@ static tailor_status validate_categories(const tailor_question *question, tailor
                            "remove the key if the options are ratings",
                            categories);
     }
-    if (question->option_count == 2 && question->item.model == TAILOR_BINARY &&
+    if (question->option_count == 2 && tailor_model_properties_of(question->item.model) &&
+        tailor_model_properties_of(question->item.model)->most_categories == 2 &&
         !question->reversed && question->kind != TAILOR_KIND_RATING)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "there are 2 options and no key; give the key or, if this is a "

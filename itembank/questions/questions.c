@@ -105,7 +105,8 @@ tailor_question_kind tailor_question_usual_kind(const tailor_question *question)
     tailor_question_kind kind = tailor_question_kind_by_wording(question);
     if (kind != TAILOR_KIND_UNSTATED)
         return kind;
-    return question->item.model == TAILOR_GRADED ? TAILOR_KIND_RATING : TAILOR_KIND_ACHIEVEMENT;
+    const tailor_model_properties *model = tailor_model_properties_of(question->item.model);
+    return model && model->ordered_intercepts ? TAILOR_KIND_RATING : TAILOR_KIND_ACHIEVEMENT;
 }
 
 /* Bare graded parameters beside right-or-wrong items are a test's marked tasks. */

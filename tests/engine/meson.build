@@ -1,5 +1,6 @@
 unit_tests += [
   'engine/calibration/test_engine',
+  'engine/calibration/test_job',
   'engine/calibration/test_kernels',
   'engine/diagnostics/test_bins',
   'engine/diagnostics/test_person',
@@ -20,6 +21,7 @@ python_tests += [
   'engine/calibration/test_guards',
   'engine/calibration/test_joint',
   'engine/calibration/test_loop',
+  'engine/calibration/test_miskeys',
   'engine/calibration/test_mirt',
   'engine/calibration/test_one_dimension',
   'engine/calibration/test_reference',

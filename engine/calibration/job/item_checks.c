@@ -137,7 +137,8 @@ static tailor_status review(const tailor_calibration_job *job, tailor_error *err
     if (!TAILOR_TAKE(job->arena, achievement, job->chosen->count))
         return tailor_out_of_memory(err);
     find_achievement_items(job, achievement);
-    tailor_status status = tailor_find_miskeys(&job->data->responses, achievement,
+    bool slope_prior = job->method->samples || job->spec.priors.slope.kind != TAILOR_PRIOR_NONE;
+    tailor_status status = tailor_find_miskeys(&job->data->responses, achievement, slope_prior,
                                                job->result->item_fit, job->chosen, err);
     if (status == TAILOR_OK)
         tailor_calibration_review(job->chosen, &job->spec,
