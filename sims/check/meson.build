@@ -1,1 +1,1 @@
-sims_sources += files('check.c')
+sims_sources += files('job.c', 'precision.c')

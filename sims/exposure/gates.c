@@ -1,6 +1,10 @@
+/* Sympson and Hetter's (1985) gates: an item that is selected for a share P(S) of people is let
+ * through with probability min(1, cap / P(S)). P(S) depends on the gates, so both are found by
+ * repeated simulation. The people come from the design's prior under a fixed seed, so a design and
+ * a bank always give the same gates. */
 #include "sims/exposure/gates.h"
 
-#include "sims/simulation/walk.h"
+#include "sims/simulation/administer.h"
 
 #include <glib.h>
 #include <math.h>
@@ -17,7 +21,7 @@ static const double FORCED_SHARE = 0.01;
 
 typedef struct {
     const tailor_design *design;
-    sim_walker *walker;
+    sim_simulator *simulator;
     tailor_exposure *exposure;
     const tailor_progress *progress;
     uint32_t rounds;
@@ -47,16 +51,16 @@ static tailor_status run_round(derivation *job, double cap, size_t size, double 
 {
     /* A low cap, or a thin band, needs more people for the same relative precision. */
     double scale = CLAMP(0.15 / cap, 1, 4) * (job->exposure->bands > 1 ? 2 : 1);
-    sim_population people =
-        sim_population_of(job->design, (size_t)((double)size * scale), SEED + job->rounds++);
-    sim_visitor visitor = {.context = job,
-                           .finished = finished,
-                           .batch_size = people.count,
-                           .gates = job->exposure->gates,
-                           .exposure = job->exposure};
+    tailor_simulees people =
+        tailor_simulees_of(job->design, (size_t)((double)size * scale), SEED + job->rounds++);
+    sim_observer observer = {.context = job,
+                             .finished = finished,
+                             .batch_size = people.count,
+                             .gates = job->exposure->gates,
+                             .exposure = job->exposure};
     double before = total_given(job->exposure);
     job->forced = 0;
-    tailor_status status = sim_walk(job->walker, &people, &visitor, err);
+    tailor_status status = sim_administer(job->simulator, &people, &observer, err);
     job->given = (uint64_t)llround(total_given(job->exposure) - before);
     tailor_exposure_derive(job->exposure, job->design, cap, keep);
     return status;
@@ -143,8 +147,8 @@ static tailor_status derive(derivation *job, tailor_settings *settings, tailor_e
     return status;
 }
 
-tailor_status sim_derive_gates(const tailor_bank *bank, tailor_settings *settings,
-                               const tailor_progress *progress, tailor_error *err)
+tailor_status tailor_derive_gates(const tailor_bank *bank, tailor_settings *settings,
+                                  const tailor_progress *progress, tailor_error *err)
 {
     tailor_design *design;
     tailor_status status = tailor_design_new(bank, settings, &design, err);
@@ -162,12 +166,28 @@ tailor_status sim_derive_gates(const tailor_bank *bank, tailor_settings *setting
         status = tailor_design_new(bank, open, &design, err);
     job.design = design;
     if (status == TAILOR_OK)
-        status = sim_walker_new(design, &job.walker, err);
+        status = sim_simulator_new(design, &job.simulator, err);
     if (status == TAILOR_OK)
         status = derive(&job, settings, err);
     tailor_exposure_free(job.exposure);
-    sim_walker_free(job.walker);
+    sim_simulator_free(job.simulator);
     tailor_design_free(design);
     tailor_settings_free(open);
+    return status;
+}
+
+tailor_status sim_design_with_gates(const tailor_design *design, const tailor_progress *progress,
+                                    tailor_design **out, tailor_error *err)
+{
+    *out = NULL;
+    if (!tailor_design_needs_gates(design))
+        return TAILOR_OK;
+    const tailor_bank *bank = tailor_design_bank(design);
+    tailor_settings *settings = tailor_settings_copy(tailor_design_settings(design));
+    tailor_status status =
+        settings ? tailor_derive_gates(bank, settings, progress, err) : tailor_out_of_memory(err);
+    if (status == TAILOR_OK)
+        status = tailor_design_new(bank, settings, out, err);
+    tailor_settings_free(settings);
     return status;
 }

@@ -1,11 +1,14 @@
 sims_sources += files(
+  'administer.c',
   'groups.c',
+  'item_usage.c',
+  'job.c',
   'pairing.c',
   'population.c',
   'room.c',
   'run.c',
+  'simulees.c',
   'sums.c',
   'trace.c',
-  'usage.c',
-  'walk.c',
+  'warnings.c',
 )

@@ -31,15 +31,15 @@ void sim_pairing_free(sim_pairing *pairing)
     g_free(pairing);
 }
 
-void sim_pairing_take(sim_pairing *pairing, bool baseline, size_t first, const sim_record *records,
-                      size_t count)
+void sim_pairing_take(sim_pairing *pairing, bool baseline, size_t first,
+                      const tailor_simulated_test *records, size_t count)
 {
     if (first == 0) {
         pairing->count = 0;
         memset(pairing->of, 0, sizeof pairing->of);
     }
     for (size_t i = 0; i < count; i++) {
-        const sim_record *record = &records[i];
+        const tailor_simulated_test *record = &records[i];
         double square = 0;
         for (size_t m = 0; m < pairing->traits; m++)
             square += (record->theta[m] - record->truth[m]) * (record->theta[m] - record->truth[m]);
@@ -64,8 +64,8 @@ void sim_pairing_take(sim_pairing *pairing, bool baseline, size_t first, const s
 }
 
 /* The mean of other_weight other - base_weight base. */
-static sim_measure contrast(const moments *sum, double other_weight, double base_weight,
-                            double count)
+static tailor_measure contrast(const moments *sum, double other_weight, double base_weight,
+                               double count)
 {
     return sim_mean(other_weight * sum->other - base_weight * sum->base,
                     other_weight * other_weight * sum->other_squared +
@@ -74,12 +74,12 @@ static sim_measure contrast(const moments *sum, double other_weight, double base
                     count);
 }
 
-sim_difference sim_pairing_difference(const sim_pairing *pairing)
+tailor_paired_difference sim_pairing_difference(const sim_pairing *pairing)
 {
     const moments *squares = &pairing->of[SQUARED_ERROR];
     double count = pairing->count;
     double base = sqrt(squares->base / count), other = sqrt(squares->other / count);
-    return (sim_difference){
+    return (tailor_paired_difference){
         .length = contrast(&pairing->of[LENGTH], 1, 1, count),
         .rmse = {other - base, contrast(squares, 0.5 / other, 0.5 / base, count).error},
         .misclassified = contrast(&pairing->of[MISCLASSIFIED], 1, 1, count),

@@ -1,5 +1,6 @@
-/* Differences between designs that were run on the same examinees. Their luck is largely shared,
- * so the error of a difference is far smaller than the two runs' own errors suggest. */
+/* Differences between designs that were run on the same examinees. With common random numbers the
+ * two runs are correlated, and Var(X - Y) = Var X + Var Y - 2 Cov(X, Y) is far smaller than for
+ * independent runs. The RMSE's error is by the delta method. */
 #ifndef TAILOR_SIMS_SIMULATION_PAIRING_H
 #define TAILOR_SIMS_SIMULATION_PAIRING_H
 
@@ -10,14 +11,10 @@ typedef struct sim_pairing sim_pairing;
 sim_pairing *sim_pairing_new(size_t examinees, size_t traits);
 void sim_pairing_free(sim_pairing *pairing);
 /* Give it every examinee of the baseline's run, then of each other run in turn. */
-void sim_pairing_take(sim_pairing *pairing, bool baseline, size_t first, const sim_record *records,
-                      size_t count);
-
-typedef struct {
-    sim_measure length, rmse, misclassified;
-} sim_difference;
+void sim_pairing_take(sim_pairing *pairing, bool baseline, size_t first,
+                      const tailor_simulated_test *records, size_t count);
 
 /* The run just taken, less the baseline. */
-sim_difference sim_pairing_difference(const sim_pairing *pairing);
+tailor_paired_difference sim_pairing_difference(const sim_pairing *pairing);
 
 #endif

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <string.h>
 
-sim_population sim_population_of(const tailor_design *design, size_t count, uint64_t seed)
+tailor_simulees tailor_simulees_of(const tailor_design *design, size_t count, uint64_t seed)
 {
     const tailor_settings *settings = tailor_design_settings(design);
-    sim_population population = {
+    tailor_simulees population = {
         .traits = (size_t)tailor_bank_dimensions(tailor_design_bank(design)),
         .count = count,
         .seed = seed,
@@ -18,9 +18,10 @@ sim_population sim_population_of(const tailor_design *design, size_t count, uint
     return population;
 }
 
-sim_population sim_population_fresh(const sim_population *population, size_t count, uint32_t round)
+tailor_simulees sim_population_fresh(const tailor_simulees *population, size_t count,
+                                     uint32_t round)
 {
-    sim_population fresh = *population;
+    tailor_simulees fresh = *population;
     fresh.count = count;
     /* Small enough to be given as --seed. */
     fresh.seed =
@@ -28,7 +29,7 @@ sim_population sim_population_fresh(const sim_population *population, size_t cou
     return fresh;
 }
 
-static void draw_abilities(const sim_population *population, size_t first, size_t count,
+static void draw_abilities(const tailor_simulees *population, size_t first, size_t count,
                            double *out)
 {
     size_t traits = population->traits;
@@ -50,21 +51,21 @@ static void draw_abilities(const sim_population *population, size_t first, size_
     }
 }
 
-void sim_population_abilities(const sim_population *population, size_t first, size_t count,
+void sim_population_abilities(const tailor_simulees *population, size_t first, size_t count,
                               double *out)
 {
     size_t traits = population->traits;
-    if (population->source == SIM_DRAWN)
+    if (population->source == TAILOR_ABILITIES_DRAWN)
         draw_abilities(population, first, count, out);
-    for (size_t i = 0; population->source == SIM_GRID && i < count; i++)
+    for (size_t i = 0; population->source == TAILOR_ABILITIES_ON_GRID && i < count; i++)
         out[i] = population->grid_from +
                  population->grid_step * (double)((first + i) % population->grid_points);
-    for (size_t i = 0; population->source == SIM_LISTED && i < count; i++)
+    for (size_t i = 0; population->source == TAILOR_ABILITIES_LISTED && i < count; i++)
         memcpy(out + i * traits, population->abilities + (first + i) % population->listed * traits,
                traits * sizeof *out);
 }
 
-tailor_examinee sim_population_examinee(const sim_population *population, size_t index)
+tailor_examinee sim_population_examinee(const tailor_simulees *population, size_t index)
 {
     tailor_examinee examinee = {.seed = population->seed, .index = (uint32_t)index};
     if (population->prior_sds) {
@@ -112,15 +113,17 @@ tailor_status sim_full_scores(const tailor_design *design, const tailor_response
     return status;
 }
 
-sim_bands sim_bands_for(const sim_population *population, const tailor_design *design)
+tailor_ability_bands sim_bands_for(const tailor_simulees *population, const tailor_design *design)
 {
-    if (population->source == SIM_GRID)
-        return (sim_bands){population->grid_points, population->grid_from, population->grid_step};
+    if (population->source == TAILOR_ABILITIES_ON_GRID)
+        return (tailor_ability_bands){population->grid_points, population->grid_from,
+                                      population->grid_step};
     const tailor_settings *settings = tailor_design_settings(design);
     double span = tailor_settings_number(settings, "theta-max") -
                   tailor_settings_number(settings, "theta-min");
     /* Half a prior SD wide, unless the prior is all but flat, with the sparse ends pooled. */
     double sd = tailor_settings_number(settings, "prior-sd");
     double width = sd > span / 4 ? span / 16 : sd / 2;
-    return (sim_bands){13, tailor_settings_number(settings, "prior-mean") - 6 * width, width};
+    return (tailor_ability_bands){13, tailor_settings_number(settings, "prior-mean") - 6 * width,
+                                  width};
 }

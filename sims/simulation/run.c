@@ -1,6 +1,6 @@
 #include "sims/simulation/run.h"
 
-#include "sims/simulation/walk.h"
+#include "sims/simulation/administer.h"
 
 #include <glib.h>
 #include <string.h>
@@ -11,47 +11,47 @@ enum { BATCH_BYTES = 48 << 20 };
 /* One thread's counts. The terms cover one batch, the rest the whole run. */
 typedef struct {
     sim_terms *terms; /* traits by bands */
-    sim_result *counts;
+    tailor_simulation *counts;
 } tally;
 
 typedef struct {
     const tailor_design *design;
-    const sim_sink *sink;
-    sim_result *result;
+    const tailor_test_sink *sink;
+    tailor_simulation *result;
     bool has_cuts, may_relax;
     int threads;
     tally *tallies;
+    sim_sums overall, by_band[TAILOR_MAX_ABILITY_BANDS], by_trait[TAILOR_MAX_DIMENSIONS];
     /* The batch's records, if there is a sink. */
-    sim_record *records;
+    tailor_simulated_test *records;
     double *numbers;
     tailor_item_id *items;
 } run;
 
-static sim_result *result_new(const tailor_design *design, const sim_population *population)
+static tailor_simulation *result_new(const tailor_design *design, const tailor_simulees *population)
 {
     const tailor_bank *bank = tailor_design_bank(design);
-    sim_result *result = g_new0(sim_result, 1);
+    tailor_simulation *result = g_new0(tailor_simulation, 1);
     result->examinees = population->count;
     result->items = tailor_bank_size(bank);
     result->traits = (size_t)tailor_bank_dimensions(bank);
     result->longest = tailor_design_longest(design);
     result->bands = sim_bands_for(population, design);
-    result->by_band = g_new0(sim_sums, result->bands.count);
-    result->by_trait = g_new0(sim_sums, result->traits);
     result->lengths = g_new0(uint64_t, result->longest + 1);
     result->given = g_new0(uint64_t, result->items);
     result->given_by_band = g_new0(uint64_t, result->bands.count * result->items);
-    result->sampled = MIN(population->count, SIM_SAMPLE_SIZE);
+    result->sampled = MIN(population->count, TAILOR_SAMPLED_TESTS);
     result->sample_items = g_new(tailor_item_id, result->sampled * result->longest);
     return result;
 }
 
-void sim_result_free(sim_result *result)
+void tailor_simulation_free(tailor_simulation *result)
 {
     if (!result)
         return;
-    g_free(result->by_band);
-    g_free(result->by_trait);
+    g_strfreev(result->warnings);
+    tailor_design_free(result->own_design);
+    g_free(result->area_means);
     g_free(result->lengths);
     g_free(result->given);
     g_free(result->sample_items);
@@ -99,11 +99,11 @@ static void keep_record(const run *job, size_t place, const double *truth, const
     for (size_t i = 0; items && i < end->length; i++)
         items[i] = end->answers[i].item;
     job->records[place] =
-        (sim_record){numbers,     numbers + traits, numbers + 2 * traits, items,
-                     end->length, end->stop,        end->decision,        true_class};
+        (tailor_simulated_test){numbers,     numbers + traits, numbers + 2 * traits, items,
+                                end->length, end->stop,        end->decision,        true_class};
 }
 
-static void keep_sample(sim_result *result, size_t index, double truth, const ending *end)
+static void keep_sample(tailor_simulation *result, size_t index, double truth, const ending *end)
 {
     result->sample_truth[index] = truth;
     result->sample_theta[index] = *end->theta;
@@ -112,7 +112,7 @@ static void keep_sample(sim_result *result, size_t index, double truth, const en
         result->sample_items[index * result->longest + i] = end->answers[i].item;
 }
 
-static void count_group(const run *job, sim_result *counts, const tailor_test *test,
+static void count_group(const run *job, tailor_simulation *counts, const tailor_test *test,
                         const ending *end, size_t count)
 {
     tailor_flag flag = tailor_test_estimate(test).flag;
@@ -128,7 +128,8 @@ static void count_group(const run *job, sim_result *counts, const tailor_test *t
     }
 }
 
-static void count_items(sim_result *counts, const ending *end, size_t band, uint64_t examinees)
+static void count_items(tailor_simulation *counts, const ending *end, size_t band,
+                        uint64_t examinees)
 {
     uint64_t *given = counts->given_by_band + band * counts->items;
     for (size_t i = 0, length = end->length; i < length; i++)
@@ -140,14 +141,14 @@ static void finished(void *context, int thread, tailor_test *test, const sim_bat
 {
     const run *job = context;
     const tally *own = &job->tallies[thread];
-    const sim_bands bands = job->result->bands;
+    const tailor_ability_bands bands = job->result->bands;
     size_t traits = job->result->traits;
     ending end = {0};
     read_ending(job, test, &end);
     count_group(job, own->counts, test, &end, count);
     /* A large group counts its items once per band. */
     bool pooled = count > 4;
-    uint64_t in_band[SIM_MAX_BANDS];
+    uint64_t in_band[TAILOR_MAX_ABILITY_BANDS];
     if (pooled)
         memset(in_band, 0, bands.count * sizeof *in_band);
     for (const sim_member *member = members; member < members + count; member++) {
@@ -156,7 +157,7 @@ static void finished(void *context, int thread, tailor_test *test, const sim_bat
         int true_class = job->has_cuts ? tailor_design_classify(job->design, *truth) : -1;
         if (job->records)
             keep_record(job, member->place, truth, &end, true_class);
-        if (batch->first + member->place < SIM_SAMPLE_SIZE)
+        if (batch->first + member->place < TAILOR_SAMPLED_TESTS)
             keep_sample(job->result, batch->first + member->place, *truth, &end);
         size_t band = sim_band_of(&bands, *truth);
         if (pooled)
@@ -176,17 +177,17 @@ static void finished(void *context, int thread, tailor_test *test, const sim_bat
 
 static bool batch_done(void *context, const sim_batch *batch)
 {
-    const run *job = context;
-    sim_result *result = job->result;
+    run *job = context;
+    const tailor_simulation *result = job->result;
     for (size_t cell = 0; cell < result->traits * result->bands.count; cell++) {
         sim_terms total = {0};
         for (int thread = 0; thread < job->threads; thread++) {
             sim_terms_add(&total, &job->tallies[thread].terms[cell]);
             job->tallies[thread].terms[cell] = (sim_terms){0};
         }
-        sim_sums_add_terms(&result->overall, &total);
-        sim_sums_add_terms(&result->by_band[cell % result->bands.count], &total);
-        sim_sums_add_terms(&result->by_trait[cell / result->bands.count], &total);
+        sim_sums_add_terms(&job->overall, &total);
+        sim_sums_add_terms(&job->by_band[cell % result->bands.count], &total);
+        sim_sums_add_terms(&job->by_trait[cell / result->bands.count], &total);
     }
     return !job->sink ||
            job->sink->take(job->sink->context, batch->first, job->records, batch->count);
@@ -198,7 +199,7 @@ static void add_counts(uint64_t *total, const uint64_t *part, size_t count)
         total[i] += part[i];
 }
 
-static void merge(sim_result *result, const sim_result *counts)
+static void merge(tailor_simulation *result, const tailor_simulation *counts)
 {
     add_counts(result->lengths, counts->lengths, result->longest + 1);
     add_counts(result->given_by_band, counts->given_by_band, result->bands.count * result->items);
@@ -211,29 +212,43 @@ static void merge(sim_result *result, const sim_result *counts)
     result->flagged += counts->flagged;
 }
 
+static tailor_simulation *summarise(const run *job)
+{
+    tailor_simulation *result = job->result;
+    result->overall = sim_figures_of(&job->overall, result->traits);
+    result->unanswered = result->examinees - result->overall.count;
+    for (size_t band = 0; band < result->bands.count; band++)
+        result->by_band[band] = sim_figures_of(&job->by_band[band], result->traits);
+    for (size_t m = 0; m < result->traits; m++)
+        result->by_trait[m] = sim_figures_of(&job->by_trait[m], 1);
+    sim_summarise_usage(job->design, result);
+    return result;
+}
+
 /* Returns how many examinees a batch may hold. */
 static size_t prepare_records(run *job, size_t room)
 {
-    const sim_result *result = job->result;
+    const tailor_simulation *result = job->result;
     size_t bytes = sizeof(sim_member) + result->traits * sizeof(double);
     if (!job->sink)
         return MIN(BATCH_BYTES / bytes, SIM_MOST_TERMS);
     size_t items = job->sink->wants_items ? result->longest : 0;
-    bytes += sizeof(sim_record) + 3 * result->traits * sizeof(double) + items * sizeof *job->items;
+    bytes += sizeof(tailor_simulated_test) + 3 * result->traits * sizeof(double) +
+             items * sizeof *job->items;
     size_t size = MAX(MIN(BATCH_BYTES / bytes, result->examinees), room);
-    job->records = g_new(sim_record, size);
+    job->records = g_new(tailor_simulated_test, size);
     job->numbers = g_new(double, size * 3 * result->traits);
     job->items = g_new(tailor_item_id, size * items);
     return size;
 }
 
-tailor_status sim_run(const tailor_design *design, const sim_population *population,
-                      const sim_sink *sink, const tailor_progress *progress, sim_result **out,
-                      tailor_error *err)
+tailor_status sim_run(const tailor_design *design, const tailor_simulees *population,
+                      const tailor_test_sink *sink, const tailor_progress *progress,
+                      tailor_simulation **out, tailor_error *err)
 {
     *out = NULL;
-    sim_walker *walker;
-    tailor_status status = sim_walker_new(design, &walker, err);
+    sim_simulator *simulator;
+    tailor_status status = sim_simulator_new(design, &simulator, err);
     if (status != TAILOR_OK)
         return status;
     const double *cuts;
@@ -243,7 +258,7 @@ tailor_status sim_run(const tailor_design *design, const sim_population *populat
         .result = result_new(design, population),
         .has_cuts = tailor_design_cuts(design, &cuts) > 0,
         .may_relax = tailor_design_may_relax(design),
-        .threads = sim_walker_threads(walker),
+        .threads = sim_simulator_threads(simulator),
     };
     job.tallies = g_new0(tally, (size_t)job.threads);
     for (int thread = 0; thread < job.threads; thread++) {
@@ -251,26 +266,26 @@ tailor_status sim_run(const tailor_design *design, const sim_population *populat
         job.tallies[thread].terms =
             g_new0(sim_terms, job.result->traits * job.result->bands.count + 1);
     }
-    sim_visitor visitor = {.context = &job,
-                           .finished = finished,
-                           .batch_done = batch_done,
-                           .batch_size = prepare_records(&job, sim_room_size(design, population)),
-                           .progress = progress,
-                           .stage = "Simulating"};
-    status = sim_walk(walker, population, &visitor, err);
+    sim_observer observer = {.context = &job,
+                             .finished = finished,
+                             .batch_done = batch_done,
+                             .batch_size = prepare_records(&job, sim_room_size(design, population)),
+                             .progress = progress,
+                             .stage = "Simulating"};
+    status = sim_administer(simulator, population, &observer, err);
     for (int thread = 0; thread < job.threads; thread++) {
         merge(job.result, job.tallies[thread].counts);
-        sim_result_free(job.tallies[thread].counts);
+        tailor_simulation_free(job.tallies[thread].counts);
         g_free(job.tallies[thread].terms);
     }
     g_free(job.tallies);
     g_free(job.records);
     g_free(job.numbers);
     g_free(job.items);
-    sim_walker_free(walker);
+    sim_simulator_free(simulator);
     if (status == TAILOR_OK)
-        *out = job.result;
+        *out = summarise(&job);
     else
-        sim_result_free(job.result);
+        tailor_simulation_free(job.result);
     return status;
 }

@@ -3,7 +3,7 @@
 #ifndef TAILOR_SIMS_SIMULATION_SUMS_H
 #define TAILOR_SIMS_SIMULATION_SUMS_H
 
-#include "tailor/score.h"
+#include "tailor/simulate.h"
 
 #include <math.h>
 
@@ -14,14 +14,14 @@ typedef enum {
     SIM_COVERED,
     SIM_FALSE_PASS, /* placed in a class above the true one */
     SIM_FALSE_FAIL,
-    /* In units of SIM_QUANTUM. */
+
     SIM_ERROR,
     SIM_ERROR_SQUARED,
     SIM_TRUTH,
     SIM_TRUTH_SQUARED,
     SIM_TRUTH_BY_ERROR,
     SIM_SE,
-    /* In units of SIM_COARSE_QUANTUM. */
+
     SIM_ERROR_FOURTH,
     SIM_SUM_COUNT
 } sim_sum;
@@ -29,8 +29,25 @@ typedef enum {
 #define SIM_QUANTUM 0x1p-30
 #define SIM_COARSE_QUANTUM 0x1p-18
 
-/* With abilities and SEs held within SIM_FARTHEST, this many terms cannot overflow. */
-enum { SIM_MOST_TERMS = 1 << 21, SIM_FARTHEST = 40 };
+/* With abilities and SEs held within TAILOR_FARTHEST_ABILITY, this many terms cannot overflow. */
+enum { SIM_MOST_TERMS = 1 << 21 };
+
+static inline double sim_sum_unit(sim_sum sum)
+{
+    switch (sum) {
+    case SIM_ERROR:
+    case SIM_ERROR_SQUARED:
+    case SIM_TRUTH:
+    case SIM_TRUTH_SQUARED:
+    case SIM_TRUTH_BY_ERROR:
+    case SIM_SE:
+        return SIM_QUANTUM;
+    case SIM_ERROR_FOURTH:
+        return SIM_COARSE_QUANTUM;
+    default:
+        return 1;
+    }
+}
 
 typedef struct {
     int64_t of[SIM_SUM_COUNT];
@@ -44,8 +61,8 @@ typedef struct {
 static inline sim_terms sim_terms_for(double truth, double theta, double se, size_t length,
                                       int misplacement)
 {
-    truth = truth < -SIM_FARTHEST ? -SIM_FARTHEST : truth;
-    truth = truth > SIM_FARTHEST ? SIM_FARTHEST : truth;
+    truth = truth < -TAILOR_FARTHEST_ABILITY ? -TAILOR_FARTHEST_ABILITY : truth;
+    truth = truth > TAILOR_FARTHEST_ABILITY ? TAILOR_FARTHEST_ABILITY : truth;
     double error = theta - truth, square = error * error;
     return (sim_terms){{
         [SIM_COUNT] = 1,
@@ -59,7 +76,8 @@ static inline sim_terms sim_terms_for(double truth, double theta, double se, siz
         [SIM_TRUTH] = llrint(truth / SIM_QUANTUM),
         [SIM_TRUTH_SQUARED] = llrint(truth * truth / SIM_QUANTUM),
         [SIM_TRUTH_BY_ERROR] = llrint(truth * error / SIM_QUANTUM),
-        [SIM_SE] = llrint((se < SIM_FARTHEST ? se : SIM_FARTHEST) / SIM_QUANTUM),
+        [SIM_SE] =
+            llrint((se < TAILOR_FARTHEST_ABILITY ? se : TAILOR_FARTHEST_ABILITY) / SIM_QUANTUM),
         [SIM_ERROR_FOURTH] = llrint(square * square / SIM_COARSE_QUANTUM),
     }};
 }
@@ -73,22 +91,8 @@ static inline void sim_terms_add(sim_terms *total, const sim_terms *terms)
 void sim_sums_add_terms(sim_sums *total, const sim_terms *terms);
 void sim_sums_add(sim_sums *total, const sim_sums *sums);
 
-/* A figure and its Monte Carlo standard error. */
-typedef struct {
-    double value, error;
-} sim_measure;
-
-typedef struct {
-    size_t count;
-    sim_measure length, bias, rmse, coverage;
-    sim_measure reliability; /* the squared correlation of estimate and truth */
-    sim_measure misclassified, false_pass, false_fail; /* shares of everybody */
-    double mean_se;
-} sim_figures;
-
 /* Sums over several traits hold that many terms per examinee. */
-sim_figures sim_figures_of(const sim_sums *sums, size_t traits);
-sim_measure sim_mean(double sum, double sum_of_squares, double count);
-sim_measure sim_share(double hits, double count);
+tailor_figures sim_figures_of(const sim_sums *sums, size_t traits);
+tailor_measure sim_mean(double sum, double sum_of_squares, double count);
 
 #endif

@@ -1,11 +1,13 @@
-#include "sims/simulation/trace.h"
-
+/* One simulated test, step by step. */
+#include "sims/exposure/gates.h"
+#include "sims/simulation/administer.h"
 #include "sims/simulation/sums.h"
-#include "sims/simulation/walk.h"
+
+#include <glib.h>
 
 typedef struct {
-    sim_trace *trace;
-    sim_trace_step pending;
+    tailor_trace *trace;
+    tailor_trace_step pending;
     unsigned relaxed[TAILOR_RELAX_COUNT];
 } tracer;
 
@@ -13,7 +15,7 @@ static void stepped(void *context, int thread, tailor_test *test)
 {
     (void)thread;
     tracer *state = context;
-    sim_trace_step *step = &state->pending;
+    tailor_trace_step *step = &state->pending;
     size_t length = tailor_test_length(test);
     if (length > 0) {
         step->answer = tailor_test_answers(test)[length - 1];
@@ -24,16 +26,16 @@ static void stepped(void *context, int thread, tailor_test *test)
             step->relaxed |= (unsigned)(count != state->relaxed[rule]) << rule;
             state->relaxed[rule] = count;
         }
-        g_array_append_vals(state->trace->steps, step, 1);
+        state->trace->steps[state->trace->length++] = *step;
     }
     state->trace->stop = tailor_test_stop_reason(test);
     state->trace->decision = tailor_test_decision(test);
-    *step = (sim_trace_step){.aim = tailor_test_aim(test), .choice = tailor_test_choice(test)};
-    step->candidate_count = tailor_test_candidates(test, SIM_TRACE_CANDIDATES, step->candidates);
+    *step = (tailor_trace_step){.aim = tailor_test_aim(test), .choice = tailor_test_choice(test)};
+    step->candidate_count = tailor_test_candidates(test, TAILOR_TRACE_CANDIDATES, step->candidates);
 }
 
-static tailor_status follow_alone(sim_walker *walker, const tailor_design *design,
-                                  const sim_population *population, sim_visitor *visitor,
+static tailor_status follow_alone(sim_simulator *simulator, const tailor_design *design,
+                                  const tailor_simulees *population, sim_observer *observer,
                                   tailor_error *err)
 {
     tailor_exposure *exposure = NULL;
@@ -42,35 +44,68 @@ static tailor_status follow_alone(sim_walker *walker, const tailor_design *desig
         status = tailor_exposure_new(design, &exposure, err);
     if (status == TAILOR_OK && exposure) {
         /* This examinee meets the gates that the earlier ones leave. */
-        sim_population earlier = *population;
-        earlier.count = visitor->followed;
-        status = sim_walk(walker, &earlier,
-                          &(sim_visitor){.batch_size = SIM_MOST_TERMS, .exposure = exposure}, err);
-        visitor->gates = exposure->gates;
+        tailor_simulees earlier = *population;
+        earlier.count = observer->followed;
+        status = sim_administer(simulator, &earlier,
+                                &(sim_observer){.batch_size = SIM_MOST_TERMS, .exposure = exposure},
+                                err);
+        observer->gates = exposure->gates;
     }
     if (status == TAILOR_OK)
-        status = sim_walk_one(walker, population, visitor->followed, visitor, err);
+        status = sim_administer_one(simulator, population, observer->followed, observer, err);
     tailor_exposure_free(exposure);
     return status;
 }
 
-tailor_status sim_trace_examinee(const tailor_design *design, const sim_population *population,
-                                 size_t index, sim_trace *out, tailor_error *err)
+static tailor_status follow(const tailor_design *design, const tailor_simulees *population,
+                            size_t index, tailor_trace *out, tailor_error *err)
 {
-    *out = (sim_trace){.steps = g_array_new(false, false, sizeof(sim_trace_step))};
+    out->steps = g_new(tailor_trace_step, tailor_design_longest(design));
     sim_population_abilities(population, index, 1, out->truth);
-    sim_walker *walker;
-    tailor_status status = sim_walker_new(design, &walker, err);
+    sim_simulator *simulator;
+    tailor_status status = sim_simulator_new(design, &simulator, err);
     if (status != TAILOR_OK)
         return status;
     tracer state = {.trace = out};
-    sim_visitor visitor = {
+    sim_observer observer = {
         .context = &state, .stepped = stepped, .batch_size = SIM_MOST_TERMS, .followed = index};
     size_t room = sim_room_size(design, population);
-    sim_population so_far = *population;
+    tailor_simulees so_far = *population;
     so_far.count = MIN((index / room + 1) * room, population->count);
-    status = room > 1 ? sim_walk(walker, &so_far, &visitor, err)
-                      : follow_alone(walker, design, population, &visitor, err);
-    sim_walker_free(walker);
+    status = room > 1 ? sim_administer(simulator, &so_far, &observer, err)
+                      : follow_alone(simulator, design, population, &observer, err);
+    sim_simulator_free(simulator);
     return status;
+}
+
+tailor_status tailor_trace_examinee(const tailor_design *design, const tailor_simulees *simulees,
+                                    size_t index, const tailor_progress *progress,
+                                    tailor_trace **out, tailor_error *err)
+{
+    *out = NULL;
+    tailor_simulees population;
+    g_autofree double *scores = NULL;
+    tailor_status status = sim_population_prepare(design, simulees, TAILOR_SIMULEES_TO_SIMULATE,
+                                                  &population, &scores, err);
+    if (status != TAILOR_OK)
+        return status;
+    if (index >= population.count)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "none of the %zu simulees has the index %zu",
+                           population.count, index);
+    tailor_design *gated;
+    *out = g_new0(tailor_trace, 1);
+    status = sim_design_with_gates(design, progress, &gated, err);
+    if (status == TAILOR_OK)
+        status = follow(gated ? gated : design, &population, index, *out, err);
+    tailor_design_free(gated);
+    if (status != TAILOR_OK)
+        tailor_trace_free(g_steal_pointer(out));
+    return status;
+}
+
+void tailor_trace_free(tailor_trace *trace)
+{
+    if (trace)
+        g_free(trace->steps);
+    g_free(trace);
 }

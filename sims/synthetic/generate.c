@@ -19,13 +19,22 @@ enum {
 /* In a complex structure, each minor slope is up to this share of the main one. */
 static const double MINOR_SHARE = 0.5;
 
-static bool is_sound(const tailor_draw *draw)
+bool tailor_draw_is_valid(const tailor_draw *draw)
 {
-    if (draw->family == TAILOR_DRAW_UNIFORM)
+    if (!isfinite(draw->first) || !isfinite(draw->second))
+        return false;
+    switch (draw->family) {
+    case TAILOR_DRAW_FIXED:
+        return true;
+    case TAILOR_DRAW_UNIFORM:
         return draw->first <= draw->second;
-    if (draw->family == TAILOR_DRAW_BETA)
+    case TAILOR_DRAW_NORMAL:
+    case TAILOR_DRAW_LOGNORMAL:
+        return draw->second >= 0;
+    case TAILOR_DRAW_BETA:
         return MIN(draw->first, draw->second) >= 0.1 && MAX(draw->first, draw->second) <= 1000;
-    return draw->second >= 0;
+    }
+    return false;
 }
 
 static const char *parse_number(const char *text, double *out)
@@ -45,8 +54,8 @@ tailor_status tailor_draw_parse(const char *text, tailor_draw *out, tailor_error
     };
     *out = (tailor_draw){.family = TAILOR_DRAW_FIXED};
     const char *rest = text;
-    for (tailor_draw_family family = TAILOR_DRAW_UNIFORM; family <= TAILOR_DRAW_BETA; family++) {
-        if (g_str_has_prefix(text, FAMILIES[family])) {
+    for (tailor_draw_family family = 0; family < G_N_ELEMENTS(FAMILIES); family++) {
+        if (FAMILIES[family] && g_str_has_prefix(text, FAMILIES[family])) {
             out->family = family;
             rest += strlen(FAMILIES[family]);
         }
@@ -54,7 +63,7 @@ tailor_status tailor_draw_parse(const char *text, tailor_draw *out, tailor_error
     rest = parse_number(rest, &out->first);
     if (rest && out->family != TAILOR_DRAW_FIXED)
         rest = *rest == ',' ? parse_number(rest + 1, &out->second) : NULL;
-    if (rest && !*rest && is_sound(out))
+    if (rest && !*rest && tailor_draw_is_valid(out))
         return TAILOR_OK;
     return tailor_fail(err, TAILOR_ERR_DESIGN,
                        "'%s' is not a distribution; write a number, uniform:LOW,HIGH, "

@@ -2,27 +2,10 @@
 #ifndef TAILOR_SIMS_SYNTHETIC_GENERATE_H
 #define TAILOR_SIMS_SYNTHETIC_GENERATE_H
 
+#include "tailor/distribution.h"
 #include "tailor/item.h"
 
 #include <stdint.h>
-
-typedef enum {
-    TAILOR_DRAW_FIXED,     /* the value */
-    TAILOR_DRAW_UNIFORM,   /* lowest, highest */
-    TAILOR_DRAW_NORMAL,    /* mean, SD */
-    TAILOR_DRAW_LOGNORMAL, /* mean and SD of the logarithm */
-    TAILOR_DRAW_BETA,      /* the two shapes */
-} tailor_draw_family;
-
-typedef struct {
-    tailor_draw_family family;
-    double first, second;
-} tailor_draw;
-
-/* From "0.2", "uniform:0.5,2", "normal:0,1", "lognormal:0,0.3" or "beta:5,17". */
-tailor_status tailor_draw_parse(const char *text, tailor_draw *out, tailor_error *err);
-/* The value below which this share, strictly between 0 and 1, of the distribution lies. */
-double tailor_draw_quantile(const tailor_draw *draw, double uniform);
 
 typedef enum {
     TAILOR_RECIPE_1PL,

@@ -1,6 +1,6 @@
 #include "sims/synthetic/pilot.h"
 
-void sim_pilot_answers(const tailor_bank *bank, const sim_population *population, size_t examinee,
+void sim_pilot_answers(const tailor_bank *bank, const tailor_simulees *population, size_t examinee,
                        size_t length, int *categories)
 {
     double theta[TAILOR_MAX_DIMENSIONS];

@@ -6,7 +6,7 @@
 
 /* Sets one category per item of the bank, or TAILOR_UNSCORED for all but length of them. The
  * answers are those that the same examinee gives in an adaptive simulation. */
-void sim_pilot_answers(const tailor_bank *bank, const sim_population *population, size_t examinee,
+void sim_pilot_answers(const tailor_bank *bank, const tailor_simulees *population, size_t examinee,
                        size_t length, int *categories);
 
 #endif

@@ -1,91 +1,108 @@
 #include "sims/tuning/goals.h"
 
-static sim_standing standing_of(const sim_sums *sums, size_t traits)
+tailor_goals tailor_goals_none(void)
 {
-    sim_figures figures = sim_figures_of(sums, traits);
-    return (sim_standing){{
-        [SIM_GOAL_RMSE] = figures.rmse,
-        [SIM_GOAL_RELIABILITY] = figures.reliability,
-        [SIM_GOAL_WORST_RMSE] = {NAN, NAN},
-        [SIM_GOAL_MISCLASSIFIED] = figures.misclassified,
-        [SIM_GOAL_MEAN_LENGTH] = figures.length,
-        [SIM_GOAL_LONG_LENGTH] = {NAN, NAN},
+    tailor_goals goals = {.from = -2, .to = 2};
+    for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
+        goals.limit[goal] = NAN;
+    return goals;
+}
+
+bool tailor_goal_limits_length(tailor_goal goal)
+{
+    return sim_goal_in(SIM_LENGTH_GOALS, goal);
+}
+
+static tailor_goal_figures goal_figures_of(tailor_figures all)
+{
+    return (tailor_goal_figures){{
+        [TAILOR_GOAL_RMSE] = all.rmse,
+        [TAILOR_GOAL_RELIABILITY] = all.reliability,
+        [TAILOR_GOAL_WORST_RMSE] = {NAN, NAN},
+        [TAILOR_GOAL_MISCLASSIFIED] = all.misclassified,
+        [TAILOR_GOAL_MEAN_LENGTH] = all.length,
+        [TAILOR_GOAL_P95_LENGTH] = {NAN, NAN},
     }};
 }
 
-/* The error is a third of the way to the percentile that lies three of its own errors higher. */
-static sim_measure long_length(const uint64_t *lengths, size_t longest, double people)
+/* The 95th percentile. Its error is by Woodruff's (1952) method: the share is raised by three
+ * standard errors, and the change in the percentile is divided by three. */
+static tailor_measure long_length(const uint64_t *lengths, size_t longest, double people)
 {
-    double value = (double)sim_length_quantile(lengths, longest, 0.95);
-    double share = 0.95 + 3 * sim_share(0.95 * people, people).error;
-    return (sim_measure){value, ((double)sim_length_quantile(lengths, longest, share) - value) / 3};
+    double value = (double)tailor_length_quantile(lengths, longest, 0.95);
+    double share = 0.95 + 3 * tailor_share(0.95 * people, people).error;
+    return (tailor_measure){value,
+                            ((double)tailor_length_quantile(lengths, longest, share) - value) / 3};
 }
 
-static bool in_range(const sim_goals *goals, const sim_bands *bands, size_t band)
+static bool in_range(const tailor_goals *goals, const tailor_ability_bands *bands, size_t band)
 {
-    double centre = sim_band_centre(bands, band);
+    double centre = tailor_band_centre(bands, band);
     return centre >= goals->from - 1e-9 && centre <= goals->to + 1e-9;
 }
 
-static void keep_worse(sim_measure *worst, sim_measure rmse)
+static void keep_worse(tailor_measure *worst, tailor_measure rmse)
 {
     if (isnan(worst->value) || rmse.value > worst->value)
         *worst = rmse;
 }
 
-sim_standing sim_standing_of_run(const sim_result *result, const sim_goals *goals)
+tailor_goal_figures sim_goal_figures_of_run(const tailor_simulation *result,
+                                            const tailor_goals *goals)
 {
-    sim_standing standing = standing_of(&result->overall, result->traits);
-    standing.of[SIM_GOAL_LONG_LENGTH] =
+    tailor_goal_figures figures = goal_figures_of(result->overall);
+    figures.of[TAILOR_GOAL_P95_LENGTH] =
         long_length(result->lengths, result->longest, (double)result->examinees);
     for (size_t band = 0; band < result->bands.count; band++)
         if (in_range(goals, &result->bands, band))
-            keep_worse(&standing.of[SIM_GOAL_WORST_RMSE],
-                       sim_figures_of(&result->by_band[band], result->traits).rmse);
-    return standing;
+            keep_worse(&figures.of[TAILOR_GOAL_WORST_RMSE], result->by_band[band].rmse);
+    return figures;
 }
 
-sim_standing sim_standing_in_sweep(const sim_sweep *sweep, sim_place place, const sim_goals *goals,
-                                   bool with_lengths)
+tailor_goal_figures sim_goal_figures_in_sweep(const sim_sweep *sweep, tailor_rule_place place,
+                                              const tailor_goals *goals, bool with_lengths)
 {
     sim_sums sums = sim_sweep_sums(sweep, place);
-    sim_standing standing = standing_of(&sums, sweep->traits);
+    tailor_goal_figures figures = goal_figures_of(sim_figures_of(&sums, sweep->traits));
     if (with_lengths) {
         uint64_t lengths[SIM_LONGEST_SWEEP + 1];
         sim_sweep_lengths(sweep, place, lengths);
-        standing.of[SIM_GOAL_LONG_LENGTH] =
+        figures.of[TAILOR_GOAL_P95_LENGTH] =
             long_length(lengths, place.max_items, sums.of[SIM_COUNT] / (double)sweep->traits);
     }
     for (size_t band = 0; sweep->tables[place.table].band_squares && band < sweep->bands.count;
          band++)
         if (in_range(goals, &sweep->bands, band))
-            keep_worse(&standing.of[SIM_GOAL_WORST_RMSE], sim_sweep_band_rmse(sweep, place, band));
-    return standing;
+            keep_worse(&figures.of[TAILOR_GOAL_WORST_RMSE],
+                       sim_sweep_band_rmse(sweep, place, band));
+    return figures;
 }
 
-double sim_goal_miss(const sim_goals *goals, sim_goal goal, sim_measure figure, double margin)
+double sim_goal_miss(const tailor_goals *goals, tailor_goal goal, tailor_measure figure,
+                     double margin)
 {
     double limit = goals->limit[goal];
     if (isnan(limit))
         return -INFINITY;
-    double excess = goal == SIM_GOAL_RELIABILITY ? limit - figure.value : figure.value - limit;
+    double excess = goal == TAILOR_GOAL_RELIABILITY ? limit - figure.value : figure.value - limit;
     double miss = (excess + (margin != 0 ? margin * figure.error : 0)) / limit;
     return isnan(miss) ? INFINITY : miss;
 }
 
-double sim_goals_miss(const sim_goals *goals, const sim_standing *standing, sim_goal first,
-                      sim_goal end, double margin)
+double sim_goals_miss(const tailor_goals *goals, const tailor_goal_figures *figures,
+                      sim_goal_set set, double margin)
 {
     double worst = -INFINITY;
-    for (sim_goal goal = first; goal < end; goal++)
-        worst = fmax(worst, sim_goal_miss(goals, goal, standing->of[goal], margin));
+    for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
+        if (sim_goal_in(set, goal))
+            worst = fmax(worst, sim_goal_miss(goals, goal, figures->of[goal], margin));
     return worst;
 }
 
-bool sim_goals_any(const sim_goals *goals, sim_goal first, sim_goal end)
+bool sim_goals_any(const tailor_goals *goals, sim_goal_set set)
 {
-    for (sim_goal goal = first; goal < end; goal++)
-        if (!isnan(goals->limit[goal]))
+    for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
+        if (sim_goal_in(set, goal) && !isnan(goals->limit[goal]))
             return true;
     return false;
 }

@@ -5,36 +5,33 @@
 #include "sims/simulation/run.h"
 #include "sims/tuning/sweep.h"
 
+/* A bit per goal. */
 typedef enum {
-    SIM_GOAL_RMSE,
-    SIM_GOAL_RELIABILITY, /* the only one that is a floor */
-    SIM_GOAL_WORST_RMSE,
-    SIM_GOAL_MISCLASSIFIED,
-    SIM_GOAL_MEAN_LENGTH,
-    SIM_GOAL_LONG_LENGTH, /* the 95th percentile */
-    SIM_GOAL_COUNT
-} sim_goal;
+    SIM_ESTIMATION_GOALS =
+        1 << TAILOR_GOAL_RMSE | 1 << TAILOR_GOAL_RELIABILITY | 1 << TAILOR_GOAL_WORST_RMSE,
+    SIM_PRECISION_GOALS = SIM_ESTIMATION_GOALS | 1 << TAILOR_GOAL_MISCLASSIFIED,
+    SIM_LENGTH_GOALS = 1 << TAILOR_GOAL_MEAN_LENGTH | 1 << TAILOR_GOAL_P95_LENGTH,
+    SIM_ALL_GOALS = SIM_PRECISION_GOALS | SIM_LENGTH_GOALS,
+} sim_goal_set;
 
-typedef struct {
-    double limit[SIM_GOAL_COUNT]; /* NAN for none */
-    double from, to;              /* the worst RMSE is over the bands centred in this range */
-} sim_goals;
+static inline bool sim_goal_in(sim_goal_set set, tailor_goal goal)
+{
+    return (unsigned)set >> goal & 1U;
+}
 
-typedef struct {
-    sim_measure of[SIM_GOAL_COUNT];
-} sim_standing;
-
-sim_standing sim_standing_of_run(const sim_result *result, const sim_goals *goals);
+tailor_goal_figures sim_goal_figures_of_run(const tailor_simulation *result,
+                                            const tailor_goals *goals);
 /* The worst RMSE is NAN in a sweep without bands, and the 95th percentile unless with_lengths. */
-sim_standing sim_standing_in_sweep(const sim_sweep *sweep, sim_place place, const sim_goals *goals,
-                                   bool with_lengths);
+tailor_goal_figures sim_goal_figures_in_sweep(const sim_sweep *sweep, tailor_rule_place place,
+                                              const tailor_goals *goals, bool with_lengths);
 
 /* By what share of its limit a figure misses, after moving it this many standard errors the wrong
  * way. Zero or less means that it is met; minus infinity that there is no such goal. */
-double sim_goal_miss(const sim_goals *goals, sim_goal goal, sim_measure figure, double margin);
-/* The greatest miss among goals from first up to, but without, end. */
-double sim_goals_miss(const sim_goals *goals, const sim_standing *standing, sim_goal first,
-                      sim_goal end, double margin);
-bool sim_goals_any(const sim_goals *goals, sim_goal first, sim_goal end);
+double sim_goal_miss(const tailor_goals *goals, tailor_goal goal, tailor_measure figure,
+                     double margin);
+/* The greatest miss in the set. */
+double sim_goals_miss(const tailor_goals *goals, const tailor_goal_figures *figures,
+                      sim_goal_set set, double margin);
+bool sim_goals_any(const tailor_goals *goals, sim_goal_set set);
 
 #endif

@@ -1,8 +1,9 @@
 sims_sources += files(
   'goals.c',
-  'prices.c',
   'rule.c',
   'search.c',
+  'shortfall.c',
   'sweep.c',
+  'sweep_figures.c',
   'tune.c',
 )

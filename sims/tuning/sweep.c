@@ -1,6 +1,6 @@
 #include "sims/tuning/sweep.h"
 
-#include "sims/simulation/walk.h"
+#include "sims/simulation/administer.h"
 
 #include <glib.h>
 #include <string.h>
@@ -12,39 +12,39 @@ typedef struct {
     struct {
         uint8_t se, own; /* how many levels of each axis have not stopped it */
         int8_t decision; /* if the own threshold stops it here */
-    } in[SIM_MOST_FAMILIES];
+    } in[TAILOR_MOST_RULE_FAMILIES];
     int8_t decision; /* otherwise */
     struct {
         double theta, se;
     } traits[];
-} point;
+} snapshot;
 
 typedef struct {
     double truth[TAILOR_MAX_DIMENSIONS];
-    size_t points, band; /* no points marks an unused slot */
+    size_t snapshots, band; /* no snapshots marks an unused slot */
     int true_class;
-} person;
+} examinee;
 
 typedef struct {
-    char *path; /* the points of the thread's test, by length */
+    char *path; /* the snapshots of the thread's test, by length */
     size_t next_slot, end_slot;
     char padding[64]; /* keeps threads off each other's cache lines */
-} lane;
+} thread_state;
 
 typedef struct {
     const tailor_design *design;
     sim_sweep *sweep;
     bool needs_gauges;
-    size_t min_items, point_size, slots, slots_taken;
+    size_t min_items, snapshot_size, slots, slots_taken;
     int threads;
-    lane *lanes;
-    person *people;
-    char *points; /* lengths by slots */
+    thread_state *states;
+    examinee *people;
+    char *snapshots; /* lengths by slots */
 } sweeper;
 
-static point *point_at(const sweeper *job, char *points, size_t index)
+static snapshot *snapshot_at(const sweeper *job, char *snapshots, size_t index)
 {
-    return (point *)(void *)(points + index * job->point_size);
+    return (snapshot *)(void *)(snapshots + index * job->snapshot_size);
 }
 
 static uint8_t still_running(const sim_axis *axis, uint8_t before, double gauge)
@@ -59,7 +59,7 @@ static void stepped(void *context, int thread, tailor_test *test)
     const sweeper *job = context;
     const sim_sweep *sweep = job->sweep;
     size_t length = tailor_test_length(test);
-    point *now = point_at(job, job->lanes[thread].path, length);
+    snapshot *now = snapshot_at(job, job->states[thread].path, length);
     tailor_estimate estimate = tailor_test_estimate(test);
     now->traits[0].theta = estimate.theta;
     now->traits[0].se = estimate.se;
@@ -76,7 +76,7 @@ static void stepped(void *context, int thread, tailor_test *test)
     tailor_gauges gauges = {0};
     if (length >= job->min_items)
         gauges = tailor_test_gauges(test, job->needs_gauges);
-    const point *before = length ? point_at(job, job->lanes[thread].path, length - 1) : NULL;
+    const snapshot *before = length ? snapshot_at(job, job->states[thread].path, length - 1) : NULL;
     for (size_t f = 0; f < sweep->table_count; f++) {
         const sim_family *family = &sweep->tables[f].family;
         uint8_t se = before ? before->in[f].se : (uint8_t)family->se.count;
@@ -86,7 +86,7 @@ static void stepped(void *context, int thread, tailor_test *test)
             if (!sim_rule_in_tail(&family->base, estimate.theta))
                 se = still_running(&family->se, se, estimate.se);
             own = still_running(&family->own, own,
-                                sim_rule_gauge(&family->base, test, &gauges, &decision));
+                                family->base.kind->gauge(&family->base, test, &gauges, &decision));
         }
         now->in[f].se = se;
         now->in[f].own = own;
@@ -95,7 +95,7 @@ static void stepped(void *context, int thread, tailor_test *test)
 }
 
 /* The sums are whole numbers, so people may take the slots in any order. */
-static size_t take_slot(sweeper *job, lane *own)
+static size_t take_slot(sweeper *job, thread_state *own)
 {
     if (own->next_slot == own->end_slot) {
         own->end_slot = __atomic_add_fetch(&job->slots_taken, SLOTS_AT_A_TIME, __ATOMIC_RELAXED);
@@ -108,25 +108,25 @@ static void finished(void *context, int thread, tailor_test *test, const sim_bat
                      const sim_member *members, size_t count)
 {
     sweeper *job = context;
-    lane *own = &job->lanes[thread];
+    thread_state *own = &job->states[thread];
     size_t traits = job->sweep->traits;
     for (const sim_member *member = members; member < members + count; member++) {
         if (isnan(member->theta))
             continue;
         size_t slot = take_slot(job, own);
-        person *who = &job->people[slot];
+        examinee *who = &job->people[slot];
         memcpy(who->truth, traits > 1 ? batch->abilities + member->place * traits : &member->theta,
                traits * sizeof *who->truth);
-        who->points = tailor_test_length(test) + 1;
+        who->snapshots = tailor_test_length(test) + 1;
         who->band = sim_band_of(&job->sweep->bands, member->theta);
         who->true_class = tailor_design_classify(job->design, member->theta);
-        for (size_t length = 0; length < who->points; length++)
-            memcpy(point_at(job, job->points, length * job->slots + slot),
-                   point_at(job, own->path, length), job->point_size);
+        for (size_t length = 0; length < who->snapshots; length++)
+            memcpy(snapshot_at(job, job->snapshots, length * job->slots + slot),
+                   snapshot_at(job, own->path, length), job->snapshot_size);
     }
 }
 
-static inline sim_terms terms_at(const sweeper *job, const person *who, const point *at,
+static inline sim_terms terms_at(const sweeper *job, const examinee *who, const snapshot *at,
                                  size_t length)
 {
     sim_terms total = {0};
@@ -153,10 +153,10 @@ static void correct_decisions(sim_table *table, size_t cell, size_t stopped_leve
 
 static void add_step(const sweeper *job, size_t slot, size_t length)
 {
-    const person *who = &job->people[slot];
-    const point *now = point_at(job, job->points, length * job->slots + slot);
-    const point *before =
-        length ? point_at(job, job->points, (length - 1) * job->slots + slot) : now;
+    const examinee *who = &job->people[slot];
+    const snapshot *now = snapshot_at(job, job->snapshots, length * job->slots + slot);
+    const snapshot *before =
+        length ? snapshot_at(job, job->snapshots, (length - 1) * job->slots + slot) : now;
     sim_terms change = terms_at(job, who, now, length);
     if (length > 0) {
         sim_terms earlier = terms_at(job, who, before, length - 1);
@@ -185,15 +185,15 @@ static bool batch_done(void *context, const sim_batch *batch)
 #pragma omp parallel for schedule(dynamic)
     for (size_t length = 0; length <= job->sweep->longest; length++)
         for (size_t slot = 0; slot < job->slots_taken; slot++)
-            if (length < job->people[slot].points)
+            if (length < job->people[slot].snapshots)
                 add_step(job, slot, length);
-    for (person *who = job->people; who < job->people + job->slots_taken; who++) {
-        job->sweep->band_terms[who->band] += who->points ? (int64_t)job->sweep->traits : 0;
-        who->points = 0;
+    for (examinee *who = job->people; who < job->people + job->slots_taken; who++) {
+        job->sweep->band_terms[who->band] += who->snapshots ? (int64_t)job->sweep->traits : 0;
+        who->snapshots = 0;
     }
     job->slots_taken = 0;
     for (int thread = 0; thread < job->threads; thread++)
-        job->lanes[thread].next_slot = job->lanes[thread].end_slot = 0;
+        job->states[thread].next_slot = job->states[thread].end_slot = 0;
     return true;
 }
 
@@ -223,11 +223,12 @@ static void accumulate(const sim_table *table, size_t longest, size_t width, int
 static tailor_status long_design(const tailor_design *design, tailor_design **out,
                                  tailor_error *err)
 {
-    sim_rule patient = {.max_items = tailor_design_longest(design)};
+    tailor_tuned_rule unstopped = {.kind = sim_plain_kind(),
+                                   .max_items = tailor_design_longest(design)};
     tailor_settings *settings = tailor_settings_copy(tailor_design_settings(design));
     *out = NULL;
     tailor_status status =
-        settings ? sim_rule_apply(&patient, settings, err) : tailor_out_of_memory(err);
+        settings ? tailor_tuned_rule_apply(&unstopped, settings, err) : tailor_out_of_memory(err);
     /* The gates stand for the cap, which tests of this length might not be able to hold. */
     if (status == TAILOR_OK && tailor_design_has_cap(design))
         status = tailor_settings_set(settings, "max-exposure", "1", err);
@@ -239,7 +240,7 @@ static tailor_status long_design(const tailor_design *design, tailor_design **ou
     return status;
 }
 
-static sim_sweep *sweep_new(const tailor_design *design, const sim_population *population,
+static sim_sweep *sweep_new(const tailor_design *design, const tailor_simulees *population,
                             const sim_family *families, size_t count, bool by_band)
 {
     sim_sweep *sweep = g_new0(sim_sweep, 1);
@@ -262,64 +263,63 @@ static sim_sweep *sweep_new(const tailor_design *design, const sim_population *p
     return sweep;
 }
 
-static tailor_status walk(sweeper *job, const sim_population *population,
-                          const tailor_progress *progress, tailor_error *err)
+static tailor_status give_long_tests(sweeper *job, const tailor_simulees *population,
+                                     const tailor_progress *progress, tailor_error *err)
 {
-    sim_walker *walker;
+    sim_simulator *simulator;
     tailor_exposure *fixed = NULL;
-    tailor_status status = sim_walker_new(job->design, &walker, err);
+    tailor_status status = sim_simulator_new(job->design, &simulator, err);
     if (status == TAILOR_OK)
         status = tailor_exposure_new(job->design, &fixed, err);
     if (status == TAILOR_OK) {
-        size_t path_size = (job->sweep->longest + 1) * job->point_size;
-        sim_visitor visitor = {.context = job,
-                               .stepped = stepped,
-                               .finished = finished,
-                               .batch_done = batch_done,
-                               .batch_size = BATCH_BYTES / path_size,
-                               .gates = fixed->gates,
-                               .progress = progress,
-                               .stage = "Pricing rules"};
-        job->threads = sim_walker_threads(walker);
-        job->slots =
-            MIN(visitor.batch_size, population->count) + (size_t)job->threads * SLOTS_AT_A_TIME + 1;
+        size_t path_size = (job->sweep->longest + 1) * job->snapshot_size;
+        sim_observer observer = {.context = job,
+                                 .stepped = stepped,
+                                 .finished = finished,
+                                 .batch_done = batch_done,
+                                 .batch_size = BATCH_BYTES / path_size,
+                                 .gates = fixed->gates,
+                                 .progress = progress,
+                                 .stage = "Evaluating rules"};
+        job->threads = sim_simulator_threads(simulator);
+        job->slots = MIN(observer.batch_size, population->count) +
+                     (size_t)job->threads * SLOTS_AT_A_TIME + 1;
         g_autofree char *paths = g_malloc0_n((size_t)job->threads, path_size);
-        job->points = g_malloc_n(job->slots, path_size);
-        job->people = g_new0(person, job->slots);
-        job->lanes = g_new0(lane, (size_t)job->threads);
+        job->snapshots = g_malloc_n(job->slots, path_size);
+        job->people = g_new0(examinee, job->slots);
+        job->states = g_new0(thread_state, (size_t)job->threads);
         for (int thread = 0; thread < job->threads; thread++)
-            job->lanes[thread].path = paths + (size_t)thread * path_size;
-        status = sim_walk(walker, population, &visitor, err);
+            job->states[thread].path = paths + (size_t)thread * path_size;
+        status = sim_administer(simulator, population, &observer, err);
     }
-    g_free(job->points);
+    g_free(job->snapshots);
     g_free(job->people);
-    g_free(job->lanes);
+    g_free(job->states);
     tailor_exposure_free(fixed);
-    sim_walker_free(walker);
+    sim_simulator_free(simulator);
     return status;
 }
 
-tailor_status sim_sweep_run(const tailor_design *design, const sim_population *population,
+tailor_status sim_sweep_run(const tailor_design *design, const tailor_simulees *population,
                             const sim_family *families, size_t count, bool by_band,
                             const tailor_progress *progress, sim_sweep **out, tailor_error *err)
 {
     *out = NULL;
-    tailor_design *patient;
-    tailor_status status = long_design(design, &patient, err);
+    tailor_design *unstopped;
+    tailor_status status = long_design(design, &unstopped, err);
     if (status != TAILOR_OK)
         return status;
     sim_sweep *sweep = sweep_new(design, population, families, count, by_band);
     sweeper job = {
-        .design = patient,
+        .design = unstopped,
         .sweep = sweep,
         .min_items = (size_t)tailor_settings_number(tailor_design_settings(design), "min-items"),
-        .point_size = sizeof(point) + sweep->traits * 2 * sizeof(double),
+        .snapshot_size = sizeof(snapshot) + sweep->traits * 2 * sizeof(double),
     };
     for (size_t f = 0; f < count; f++)
-        job.needs_gauges |=
-            families[f].base.kind == SIM_GAIN || families[f].base.kind == SIM_INFORMATION;
-    status = walk(&job, population, progress, err);
-    tailor_design_free(patient);
+        job.needs_gauges |= families[f].base.kind->looks_ahead;
+    status = give_long_tests(&job, population, progress, err);
+    tailor_design_free(unstopped);
     if (status != TAILOR_OK) {
         sim_sweep_free(sweep);
         return status;

@@ -1,4 +1,4 @@
-/* Prices every rule of some families from one set of long tests.
+/* Evaluates every rule of some families from one set of long tests.
  *
  * A rule only decides where a test ends, so a person's figures under it are those of their long
  * test at that step. The levels under which a test is still running after a step form a rectangle
@@ -25,33 +25,28 @@ static inline size_t sim_table_cell(const sim_table *table, size_t length, size_
     return (length * table->family.se.count + se) * table->family.own.count + own;
 }
 
-typedef struct {
-    size_t shortest, longest; /* the values of max-items that were priced */
+typedef struct sim_sweep {
+    size_t shortest, longest; /* the values of max-items that were evaluated */
     size_t traits;
-    sim_bands bands;
-    int64_t band_terms[SIM_MAX_BANDS];
+    tailor_ability_bands bands;
+    int64_t band_terms[TAILOR_MAX_ABILITY_BANDS];
     size_t table_count;
-    sim_table tables[SIM_MOST_FAMILIES];
+    sim_table tables[TAILOR_MOST_RULE_FAMILIES];
 } sim_sweep;
 
 /* The population has at most SIM_MOST_TERMS people. Exposure gates are held as the settings give
  * them, or open. */
-tailor_status sim_sweep_run(const tailor_design *design, const sim_population *population,
+tailor_status sim_sweep_run(const tailor_design *design, const tailor_simulees *population,
                             const sim_family *families, size_t count, bool by_band,
                             const tailor_progress *progress, sim_sweep **out, tailor_error *err);
 void sim_sweep_free(sim_sweep *sweep);
 size_t sim_sweep_rules(const sim_sweep *sweep);
 
-/* One rule's place. */
-typedef struct {
-    size_t table, se, own, max_items;
-} sim_place;
-
-sim_rule sim_sweep_rule(const sim_sweep *sweep, sim_place place);
-sim_sums sim_sweep_sums(const sim_sweep *sweep, sim_place place);
+tailor_tuned_rule sim_sweep_rule(const sim_sweep *sweep, tailor_rule_place place);
+sim_sums sim_sweep_sums(const sim_sweep *sweep, tailor_rule_place place);
 /* Fills lengths[0] to lengths[place.max_items] with how many tests had each. */
-void sim_sweep_lengths(const sim_sweep *sweep, sim_place place, uint64_t *lengths);
+void sim_sweep_lengths(const sim_sweep *sweep, tailor_rule_place place, uint64_t *lengths);
 /* Needs by_band. NAN for an empty band. */
-sim_measure sim_sweep_band_rmse(const sim_sweep *sweep, sim_place place, size_t band);
+tailor_measure sim_sweep_band_rmse(const sim_sweep *sweep, tailor_rule_place place, size_t band);
 
 #endif

@@ -5,10 +5,10 @@
 #include <glib.h>
 #include <string.h>
 
-static void add_reach(ui_report *report, const char *key, const char *label, const sim_reach *reach)
+static void add_reach(ui_report *report, const char *key, const char *label,
+                      const tailor_reach *reach)
 {
-    g_autofree char *range = ui_reach_text(reach);
-    g_autofree char *text = g_strdup_printf("%s; %.1f%% of people fall outside", range,
+    g_autofree char *text = g_strdup_printf("%s; %.1f%% of people fall outside", reach->description,
                                             100 * MAX(reach->share_outside, 0));
     ui_report_field(report, NULL, label, ui_text(text));
     bool any = reach->range_count > 0;
@@ -25,7 +25,7 @@ static void add_reach(ui_report *report, const char *key, const char *label, con
     }
 }
 
-static void add_curve(ui_report *report, const sim_precision *precision)
+static void add_curve(ui_report *report, const tailor_precision *precision)
 {
     ui_table *table = ui_report_table(report, "curve", NULL);
     ui_table_column(table, "theta", "Ability");
@@ -33,7 +33,7 @@ static void add_curve(ui_report *report, const sim_precision *precision)
     ui_table_column(table, "bank_se", "SE, whole bank");
     ui_table_column(table, "test_se", "SE, longest test");
     ui_table_column(table, "items_needed", "Fewest items");
-    for (size_t point = 0; point < SIM_CURVE_POINTS; point += 20) {
+    for (size_t point = 0; point < TAILOR_CURVE_POINTS; point += 20) {
         ui_table_add(table, ui_number(precision->abilities[point], 2));
         ui_table_add(table, ui_number(precision->whole_bank.information[point], 2));
         ui_table_add(table, ui_number(precision->whole_bank.se[point], 3));
@@ -42,13 +42,13 @@ static void add_curve(ui_report *report, const sim_precision *precision)
     }
 }
 
-static void add_precision(ui_report *report, const tailor_design *design, double cap)
+static void add_precision(ui_report *report, const tailor_bank_check *check)
 {
-    int traits = tailor_bank_dimensions(tailor_design_bank(design));
-    g_autofree sim_precision *precision = g_new(sim_precision, 1);
+    const tailor_design *design = check->design;
+    int traits = check->traits;
     for (int trait = 0; trait < traits; trait++) {
-        sim_check_precision(design, trait, cap, precision);
-        double target = precision->target[SIM_CURVE_POINTS / 2];
+        const tailor_precision *precision = &check->precision[trait];
+        double target = precision->target[TAILOR_CURVE_POINTS / 2];
         g_autofree char *whose =
             traits > 1 ? g_strdup_printf(" on trait %d", trait + 1) : g_strdup("");
         bool varies = tailor_settings_is_set(tailor_design_settings(design), "se-bands");
@@ -57,15 +57,14 @@ static void add_precision(ui_report *report, const tailor_design *design, double
                 ? g_strdup_printf("Where SE %g can be reached%s", target, whose)
                 : g_strconcat(varies ? "Where the target SEs can be reached" : "Precision", whose,
                               NULL);
-        bool aimed = target > 0 || varies;
+        bool aimed = precision->has_target;
         if (traits > 1)
             ui_report_element(report, "traits", title);
         else
             ui_report_section(report, title);
         if (aimed)
             add_reach(report, "bank", "With the whole bank", &precision->whole_bank);
-        if (aimed && traits == 1 &&
-            precision->with_prior.se[0] < precision->whole_bank.se[0] * (1 - 1e-6))
+        if (aimed && precision->prior_helps)
             add_reach(report, "with_prior", "The same under map or eap", &precision->with_prior);
         if (aimed && traits == 1)
             add_reach(report, "test", "With the longest test, at best", &precision->longest_test);
@@ -75,33 +74,30 @@ static void add_precision(ui_report *report, const tailor_design *design, double
     }
 }
 
-static const char *verdict_on(const tailor_design *design, sim_supply supply)
+static void add_verdict(ui_report *report, const tailor_bank_check *check)
 {
-    if (supply.supported >= (double)tailor_design_longest(design) - 1e-9)
-        return "enough";
-    return supply.supported < (double)tailor_design_shortest(design) - 1e-9
-               ? "runs dry"
-               : "runs dry in long tests";
-}
-
-static void add_verdict(ui_report *report, const tailor_design *design, double supported)
-{
-    bool always = supported >= (double)tailor_design_longest(design);
-    g_autofree char *sometimes = g_strdup_printf("if tests average at most %.1f items", supported);
-    const char *otherwise = supported < (double)tailor_design_shortest(design) ? "no" : sometimes;
+    bool always = check->verdict == TAILOR_SUPPLY_ENOUGH;
+    g_autofree char *sometimes =
+        g_strdup_printf("if tests average at most %.1f items", check->supported);
+    const char *otherwise = check->verdict == TAILOR_SUPPLY_SHORT ? "no" : sometimes;
     ui_report_field(report, NULL, "Shares, counts and cap can be met",
                     ui_text(always ? "yes" : otherwise));
     ui_report_field(report, "feasible", NULL, ui_boolean(always));
-    ui_report_field(report, "longest_mean_length", NULL, ui_number(supported, 1));
+    ui_report_field(report, "longest_mean_length", NULL, ui_number(check->supported, 1));
     ui_report_note(report, "Enemies and passages can lower the supply, and any content rule the "
                            "precision. Only a simulation shows by how much.");
 }
 
-static void add_supply(ui_report *report, const tailor_design *design, double cap)
+static void add_supply(ui_report *report, const tailor_bank_check *check)
 {
-    size_t longest = tailor_design_longest(design), areas = tailor_design_area_count(design);
+    static const char *const VERDICTS[] = {
+        [TAILOR_SUPPLY_ENOUGH] = "enough",
+        [TAILOR_SUPPLY_SHORT_IN_LONG_TESTS] = "runs dry in long tests",
+        [TAILOR_SUPPLY_SHORT] = "runs dry",
+    };
+    size_t longest = tailor_design_longest(check->design);
     g_autofree char *title = g_strdup_printf("Supply for tests of %zu items%s", longest,
-                                             cap < 1 ? " under the cap" : "");
+                                             check->cap < 1 ? " under the cap" : "");
     ui_report_section(report, title);
     ui_table *table = ui_report_table(report, "supply", NULL);
     ui_table_column(table, "area", "Area");
@@ -110,87 +106,62 @@ static void add_supply(ui_report *report, const tailor_design *design, double ca
     ui_table_column(table, "supply", "Supply");
     ui_table_column(table, "longest_mean_length", "Enough for length");
     ui_table_column(table, "verdict", "Verdict");
-    double supported = (double)longest;
-    size_t usable = 0;
-    for (size_t row = 0; row <= areas; row++) {
-        bool whole = row == areas;
-        tailor_area_rule rule = whole ? (tailor_area_rule){.name = "(whole bank)", .items = usable}
-                                      : tailor_design_area(design, row);
-        sim_supply supply = sim_check_supply(design, whole ? SIZE_MAX : row, cap);
-        usable += rule.items;
-        if (!whole && supply.needed == 0)
-            continue;
-        ui_table_add(table, ui_text(rule.name));
-        ui_table_add(table, ui_count(rule.items));
-        ui_table_add(table, ui_number(supply.needed, 1));
-        ui_table_add(table, ui_number(supply.supply, 1));
-        ui_table_add(table, ui_number(supply.supported, 1));
-        ui_table_add(table, ui_text(verdict_on(design, supply)));
-        if (supply.supply >= supply.needed - 1e-9)
-            continue;
-        supported = MIN(supported, supply.supported);
-        ui_report_warning(report,
-                          "%s: its %zu items supply %.1f of the %.1f needed in a test of %zu. It "
-                          "would need %.0f items%s.",
-                          whole ? "The bank" : rule.name, rule.items, supply.supply, supply.needed,
-                          longest, ceil(supply.needed / cap - 1e-9),
-                          cap < 1 ? ", a higher cap or shorter tests" : "");
+    for (const tailor_supply *row = check->supplies; row < check->supplies + check->supply_count;
+         row++) {
+        ui_table_add(table, ui_text(row->area ? row->area : "(whole bank)"));
+        ui_table_add(table, ui_count(row->items));
+        ui_table_add(table, ui_number(row->needed, 1));
+        ui_table_add(table, ui_number(row->supply, 1));
+        ui_table_add(table, ui_number(row->supported, 1));
+        ui_table_add(table, ui_text(VERDICTS[row->verdict]));
+        if (row->items_wanted > 0)
+            ui_report_warning(
+                report,
+                "%s: its %zu items supply %.1f of the %.1f needed in a test of %zu. It "
+                "would need %.0f items%s.",
+                row->area ? row->area : "The bank", row->items, row->supply, row->needed, longest,
+                row->items_wanted, check->cap < 1 ? ", a higher cap or shorter tests" : "");
     }
-    if (cap < 1 && tailor_settings_is_set(tailor_design_settings(design), "start-items")) {
+    if (check->start_items_break_cap)
         ui_report_warning(report, "Everyone sees the start-items, so no cap can hold.");
-        supported = 0;
-    }
-    add_verdict(report, design, supported);
+    add_verdict(report, check);
 }
 
-static void add_suggestion(ui_report *report, const tailor_design *design, double cap)
+static void add_suggestion(ui_report *report, const tailor_bank_check *check)
 {
-    sim_suggestion suggestion = sim_suggest_items(design, cap);
+    tailor_suggestion suggestion = check->suggestion;
     ui_report_section(report, "Where new items would help most");
     ui_report_field(report, "new_difficulties", "Difficulties",
-                    ui_numbers(suggestion.difficulties, SIM_SUGGESTIONS, 1));
+                    ui_numbers(suggestion.difficulties, TAILOR_SUGGESTED_ITEMS, 1));
     ui_report_field(report, "new_slope", "Assumed slope", ui_number(suggestion.slope, 2));
     ui_report_field(report, "mean_se", "Mean SE of the longest test",
                     ui_number(suggestion.mean_se_before, 3));
     ui_report_field(report, "mean_se_with_new", "With these items",
                     ui_number(suggestion.mean_se_after, 3));
-    if (tailor_design_target_se(design, 0) > 0)
+    if (tailor_design_target_se(check->design, 0) > 0)
         ui_report_field(report, "share_outside_with_new", "People then outside",
                         ui_percent(MAX(suggestion.outside_after, 0), 1));
-}
-
-/* A cap that the design would refuse is just what this command must explain, so the design is built
- * without it. */
-static tailor_status set_cap_aside(tailor_settings *settings, double *cap, tailor_error *err)
-{
-    bool capped = tailor_exposure_reads(settings, "max-exposure");
-    *cap = capped ? tailor_settings_number(settings, "max-exposure") : 1;
-    return capped ? tailor_settings_set(settings, "max-exposure", "1", err) : TAILOR_OK;
 }
 
 static tailor_status check(const ui_arguments *arguments, tailor_error *err)
 {
     ui_setup setup;
-    double cap = 1;
-    g_autofree char *flags = NULL;
+    tailor_bank_check *result = NULL;
     tailor_status status = ui_setup_load(arguments, ui_operand(arguments, 0), &setup, err);
-    if (status == TAILOR_OK) {
-        flags = ui_design_flags(setup.designs[0].settings);
-        status = set_cap_aside(setup.designs[0].settings, &cap, err);
-    }
     if (status == TAILOR_OK)
-        status = ui_setup_build(&setup, err);
+        status = tailor_check_bank(setup.designs[0].bank, setup.designs[0].settings, &result, err);
     if (status == TAILOR_OK) {
-        const tailor_design *design = setup.designs[0].design;
+        g_autofree char *flags = ui_design_flags(setup.designs[0].settings);
         ui_report *report = ui_report_new("Bank check");
         ui_setup_describe(&setup, report);
         ui_report_field(report, "design", "Design", ui_text(flags));
-        add_precision(report, design, cap);
-        add_supply(report, design, cap);
-        if (tailor_bank_dimensions(setup.designs[0].bank) == 1)
-            add_suggestion(report, design, cap);
+        add_precision(report, result);
+        add_supply(report, result);
+        if (result->traits == 1)
+            add_suggestion(report, result);
         ui_report_print(report, arguments);
     }
+    tailor_bank_check_free(result);
     ui_setup_close(&setup);
     return status;
 }

@@ -2,8 +2,8 @@
 
 #include "itembank/banks/design_file.h"
 #include "itembank/exam/records.h"
-#include "sims/exposure/gates.h"
 #include "tailor/design.h"
+#include "tailor/simulate.h"
 #include "ui/cli/progress.h"
 #include "ui/report/report.h"
 #include "ui/screens/wording.h"
@@ -61,7 +61,7 @@ static tailor_status check_and_derive(ui_draft *draft, tailor_error *err)
     tailor_status status = tailor_questions_to_bank(
         draft->questions, tailor_settings_number(draft->settings, "scale"), &bank, err);
     if (status == TAILOR_OK)
-        status = sim_derive_gates(bank, draft->settings, ui_progress(), err);
+        status = tailor_derive_gates(bank, draft->settings, ui_progress(), err);
     if (status == TAILOR_OK)
         status = tailor_design_new(bank, draft->settings, &design, err);
     tailor_design_free(design);

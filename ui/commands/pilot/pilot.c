@@ -14,7 +14,7 @@ static ui_value as_answered(const ui_setup *setup, tailor_item_id item, int cate
     return ui_integer(question->reversed ? question->item.categories - 1 - category : category);
 }
 
-static void write_answers(const ui_setup *setup, const sim_population *population, size_t length,
+static void write_answers(const ui_setup *setup, const tailor_simulees *population, size_t length,
                           FILE *stream)
 {
     const tailor_bank *bank = setup->designs[0].bank;
@@ -49,9 +49,9 @@ static tailor_status simulate(const ui_arguments *arguments, const ui_setup *set
     if (length > size)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--items is %zu, but %s has only %zu", length,
                            setup->path, size);
-    sim_population population =
-        sim_population_of(setup->designs[0].design, (size_t)ui_get_integer(arguments, "examinees"),
-                          (uint64_t)ui_get_integer(arguments, "seed"));
+    tailor_simulees population =
+        tailor_simulees_of(setup->designs[0].design, (size_t)ui_get_integer(arguments, "examinees"),
+                           (uint64_t)ui_get_integer(arguments, "seed"));
     const char *distribution = ui_get_text(arguments, "distribution");
     if (distribution &&
         tailor_draw_parse(distribution, &population.distribution, err) != TAILOR_OK) {

@@ -4,15 +4,19 @@
 #include <glib.h>
 #include <stdlib.h>
 
-void ui_chart_by_band(ui_chart *chart, const sim_result *result, ui_band_figure figure,
+void ui_chart_by_band(ui_chart *chart, const tailor_simulation *result, ui_band_figure figure,
                       const char *name)
 {
-    double x[SIM_MAX_BANDS], y[SIM_MAX_BANDS], low[SIM_MAX_BANDS], high[SIM_MAX_BANDS];
+    double x[TAILOR_MAX_ABILITY_BANDS], y[TAILOR_MAX_ABILITY_BANDS], low[TAILOR_MAX_ABILITY_BANDS],
+        high[TAILOR_MAX_ABILITY_BANDS];
     for (size_t band = 0; band < result->bands.count; band++) {
-        sim_figures figures = sim_figures_of(&result->by_band[band], result->traits);
-        sim_measure measure = (sim_measure[]){figures.length, figures.rmse, figures.bias,
-                                              figures.misclassified}[figure];
-        x[band] = sim_band_centre(&result->bands, band);
+        tailor_figures figures = result->by_band[band];
+        tailor_measure measure =
+            (tailor_measure[]){[UI_BAND_LENGTH] = figures.length,
+                               [UI_BAND_RMSE] = figures.rmse,
+                               [UI_BAND_BIAS] = figures.bias,
+                               [UI_BAND_MISCLASSIFIED] = figures.misclassified}[figure];
+        x[band] = tailor_band_centre(&result->bands, band);
         y[band] = figures.count > 1 ? measure.value : NAN;
         low[band] = y[band] - 2 * measure.error;
         high[band] = y[band] + 2 * measure.error;
@@ -36,7 +40,7 @@ static int compare_falling(const void *left, const void *right)
     return (first < second) - (first > second);
 }
 
-void ui_chart_exposure(ui_chart *chart, const sim_result *result, const char *name)
+void ui_chart_exposure(ui_chart *chart, const tailor_simulation *result, const char *name)
 {
     g_autofree double *rates = g_new0(double, result->items);
     size_t used = 0;
@@ -62,17 +66,8 @@ void ui_chart_lengths(ui_chart *chart, const uint64_t *lengths, size_t longest)
     ui_chart_percent(chart, UI_Y);
 }
 
-char *ui_reach_text(const sim_reach *reach)
-{
-    GString *text = g_string_new(reach->range_count ? "" : "nowhere");
-    for (size_t i = 0; i < reach->range_count; i++)
-        g_string_append_printf(text, "%sfrom %.2f to %.2f", i ? " and " : "", reach->ranges[i].from,
-                               reach->ranges[i].to);
-    return g_string_free(text, false);
-}
-
 void ui_report_precision_charts(ui_report *report, const tailor_design *design, int trait,
-                                const sim_precision *precision)
+                                const tailor_precision *precision)
 {
     bool single = tailor_bank_dimensions(tailor_design_bank(design)) == 1;
     g_autofree char *axis = single ? g_strdup("Ability") : g_strdup_printf("Trait %d", trait + 1);
@@ -82,8 +77,8 @@ void ui_report_precision_charts(ui_report *report, const tailor_design *design, 
                                                                                  : "");
     ui_chart *information = ui_report_chart(report, "Information", axis, NULL);
     ui_chart *error = ui_report_chart(report, "The lowest SE in reach", axis, "SE");
-    const sim_reach *reaches[] = {&precision->whole_bank, &precision->longest_test};
-    ui_series series = {.mark = UI_LINE, .count = SIM_CURVE_POINTS, .x = precision->abilities};
+    const tailor_reach *reaches[] = {&precision->whole_bank, &precision->longest_test};
+    ui_series series = {.mark = UI_LINE, .count = TAILOR_CURVE_POINTS, .x = precision->abilities};
     for (size_t i = 0; i < (single ? 2 : 1); i++) {
         series.name = i ? best : "Whole bank";
         series.y = reaches[i]->information;
@@ -91,13 +86,13 @@ void ui_report_precision_charts(ui_report *report, const tailor_design *design, 
         series.y = reaches[i]->se;
         ui_chart_add(error, &series);
     }
-    double target = precision->target[SIM_CURVE_POINTS / 2];
+    double target = precision->target[TAILOR_CURVE_POINTS / 2];
     if (target > 0)
         ui_chart_add(error, &(ui_series){.mark = UI_DASHED_LINE,
                                          .name = "Target",
-                                         .count = SIM_CURVE_POINTS,
+                                         .count = TAILOR_CURVE_POINTS,
                                          .x = precision->abilities,
                                          .y = precision->target});
     ui_chart_range(information, UI_Y, 0, NAN);
-    ui_chart_range(error, UI_Y, 0, MAX(1, 2 * precision->whole_bank.se[SIM_CURVE_POINTS / 2]));
+    ui_chart_range(error, UI_Y, 0, MAX(1, 2 * precision->whole_bank.se[TAILOR_CURVE_POINTS / 2]));
 }

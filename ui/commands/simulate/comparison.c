@@ -11,7 +11,7 @@ static bool all_have_cuts(const ui_setup *setup)
     return true;
 }
 
-static void add_figures(ui_report *report, const ui_setup *setup, const ui_outcome *outcomes)
+static void add_figures(ui_report *report, const ui_setup *setup, tailor_simulation *const *results)
 {
     bool decides = all_have_cuts(setup);
     ui_report_section(report, "Side by side");
@@ -33,30 +33,32 @@ static void add_figures(ui_report *report, const ui_setup *setup, const ui_outco
     ui_table_column(table, "rmse_difference", NULL);
     ui_table_column(table, "misclassified_difference", NULL);
     for (size_t i = 0; i < setup->design_count; i++) {
-        const sim_result *result = outcomes[i].result;
-        sim_figures figures = sim_figures_of(&result->overall, result->traits);
-        sim_exposure exposure = sim_exposure_of(result->given, result->items, result->examinees);
+        const tailor_simulation *result = results[i];
+        tailor_figures figures = result->overall;
+        tailor_exposure_figures exposure = result->exposure;
         g_autofree char *flags = ui_design_flags(setup->designs[i].settings);
         ui_table_add(table, ui_text(setup->designs[i].name));
         ui_table_add(table, ui_text(flags));
         ui_table_add(table, ui_count(result->examinees));
         ui_table_add(table, ui_measure(figures.length, 2));
-        ui_table_add(table, ui_count(sim_length_quantile(result->lengths, result->longest, 0.95)));
+        ui_table_add(table,
+                     ui_count(tailor_length_quantile(result->lengths, result->longest, 0.95)));
         ui_table_add(table, ui_measure(figures.rmse, 4));
         ui_table_add(table, ui_measure(figures.bias, 4));
         ui_table_add(table, ui_share(figures.coverage, 1));
         ui_table_add(table, decides ? ui_share(figures.misclassified, 2) : ui_missing());
         ui_table_add(table, ui_percent(exposure.highest.value, 1));
-        ui_table_add(table, ui_percent(exposure.overlap, 1));
+        ui_table_add(table, ui_percent(exposure.overlap.value, 1));
         ui_table_add(table, ui_count(exposure.unused));
-        ui_table_add(table, ui_measure(outcomes[i].difference.length, 2));
-        ui_table_add(table, ui_measure(outcomes[i].difference.rmse, 4));
+        ui_table_add(table, ui_measure(results[i]->difference.length, 2));
+        ui_table_add(table, ui_measure(results[i]->difference.rmse, 4));
         ui_table_add(table,
-                     decides ? ui_share(outcomes[i].difference.misclassified, 2) : ui_missing());
+                     decides ? ui_share(results[i]->difference.misclassified, 2) : ui_missing());
     }
 }
 
-static void add_differences(ui_report *report, const ui_setup *setup, const ui_outcome *outcomes)
+static void add_differences(ui_report *report, const ui_setup *setup,
+                            tailor_simulation *const *results)
 {
     bool decides = all_have_cuts(setup);
     g_autofree char *title =
@@ -69,23 +71,23 @@ static void add_differences(ui_report *report, const ui_setup *setup, const ui_o
     ui_table_column(table, NULL, decides ? "Wrong" : NULL);
     for (size_t i = 1; i < setup->design_count; i++) {
         ui_table_add(table, ui_text(setup->designs[i].name));
-        ui_table_add(table, ui_measure(outcomes[i].difference.length, 2));
-        ui_table_add(table, ui_measure(outcomes[i].difference.rmse, 4));
-        ui_table_add(table, ui_share(outcomes[i].difference.misclassified, 2));
+        ui_table_add(table, ui_measure(results[i]->difference.length, 2));
+        ui_table_add(table, ui_measure(results[i]->difference.rmse, 4));
+        ui_table_add(table, ui_share(results[i]->difference.misclassified, 2));
     }
 }
 
-void ui_report_comparison(ui_report *report, const ui_setup *setup, const ui_outcome *outcomes)
+void ui_report_comparison(ui_report *report, const ui_setup *setup,
+                          tailor_simulation *const *results)
 {
     for (size_t i = 0; i < setup->design_count; i++) {
         g_autofree char *flags = ui_design_flags(setup->designs[i].settings);
         ui_report_field(report, NULL, setup->designs[i].name, ui_text(flags));
     }
     for (size_t i = 0; i < setup->design_count; i++)
-        ui_report_warnings(report, setup->designs[i].name, setup->designs[i].design,
-                           outcomes[i].result);
-    add_figures(report, setup, outcomes);
-    add_differences(report, setup, outcomes);
+        ui_report_warnings(report, setup->designs[i].name, results[i]);
+    add_figures(report, setup, results);
+    add_differences(report, setup, results);
     ui_report_section(report, "By ability, and by item");
     ui_chart *length = ui_report_chart(report, "Length by ability", "True ability", "Items");
     ui_chart *exposure =
@@ -96,9 +98,9 @@ void ui_report_comparison(ui_report *report, const ui_setup *setup, const ui_out
     ui_report_show(report, UI_IN_ALL);
     for (size_t i = 0; i < setup->design_count; i++) {
         const char *name = setup->designs[i].name;
-        ui_chart_by_band(length, outcomes[i].result, UI_BAND_LENGTH, name);
-        ui_chart_by_band(rmse, outcomes[i].result, UI_BAND_RMSE, name);
-        ui_chart_by_band(bias, outcomes[i].result, UI_BAND_BIAS, name);
-        ui_chart_exposure(exposure, outcomes[i].result, name);
+        ui_chart_by_band(length, results[i], UI_BAND_LENGTH, name);
+        ui_chart_by_band(rmse, results[i], UI_BAND_RMSE, name);
+        ui_chart_by_band(bias, results[i], UI_BAND_BIAS, name);
+        ui_chart_exposure(exposure, results[i], name);
     }
 }

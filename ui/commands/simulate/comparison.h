@@ -2,15 +2,11 @@
 #ifndef UI_COMMANDS_SIMULATE_COMPARISON_H
 #define UI_COMMANDS_SIMULATE_COMPARISON_H
 
-#include "sims/simulation/pairing.h"
+#include "tailor/simulate.h"
 #include "ui/cli/setup.h"
 
-typedef struct {
-    sim_result *result;
-    sim_difference difference; /* from the first design */
-} ui_outcome;
-
-/* One outcome per design of the setup. */
-void ui_report_comparison(ui_report *report, const ui_setup *setup, const ui_outcome *outcomes);
+/* One result per design of the setup. */
+void ui_report_comparison(ui_report *report, const ui_setup *setup,
+                          tailor_simulation *const *results);
 
 #endif

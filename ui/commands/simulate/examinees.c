@@ -1,8 +1,5 @@
 #include "ui/commands/simulate/examinees.h"
 
-#include "sims/simulation/sums.h"
-
-#include <math.h>
 #include <string.h>
 
 static tailor_status check_sources(const ui_arguments *arguments, tailor_error *err)
@@ -20,35 +17,23 @@ static tailor_status check_sources(const ui_arguments *arguments, tailor_error *
     return TAILOR_OK;
 }
 
-static tailor_status read_grid(const char *text, int dimensions, ui_examinees *out,
-                               tailor_error *err)
+static tailor_status read_grid(const char *text, ui_examinees *out, tailor_error *err)
 {
-    if (dimensions > 1)
-        return tailor_fail(
-            err, TAILOR_ERR_DESIGN,
-            "--grid needs a bank of one dimension; list the abilities with --abilities");
-    static const ui_option PART = {
-        .name = "grid", .kind = UI_NUMBER, .lowest = -SIM_FARTHEST, .highest = SIM_FARTHEST};
+    static const ui_option PART = {.name = "grid",
+                                   .kind = UI_NUMBER,
+                                   .lowest = -TAILOR_FARTHEST_ABILITY,
+                                   .highest = TAILOR_FARTHEST_ABILITY};
     g_auto(GStrv) parts = g_strsplit_set(text, ":,", -1);
     double numbers[3] = {0};
     bool whole = g_strv_length(parts) == 3;
     for (size_t i = 0; whole && i < 3; i++)
         if (ui_option_read_number(&PART, parts[i], &numbers[i], err) != TAILOR_OK)
             return TAILOR_ERR_DESIGN;
-    double points = floor((numbers[1] - numbers[0]) / numbers[2] + 1e-9) + 1;
-    if (!whole || numbers[2] <= 0 || points < 1 || points > SIM_MAX_BANDS)
-        return tailor_fail(
-            err, TAILOR_ERR_DESIGN,
-            "--grid must be FROM:TO:STEP, as -3:3:0.5, rising through at most %d points",
-            SIM_MAX_BANDS);
-    sim_population *population = &out->population;
-    population->source = SIM_GRID;
-    population->grid_from = numbers[0];
-    population->grid_step = numbers[2];
-    population->grid_points = (size_t)points;
+    tailor_status status =
+        tailor_simulees_on_grid(&out->population, numbers[0], numbers[1], numbers[2], err);
     out->description =
         g_strdup_printf("a grid from %g to %g by %g", numbers[0], numbers[1], numbers[2]);
-    return TAILOR_OK;
+    return status;
 }
 
 static tailor_status read_abilities(const ui_arguments *arguments, int dimensions,
@@ -63,16 +48,12 @@ static tailor_status read_abilities(const ui_arguments *arguments, int dimension
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "%s: each row has %d abilities, but the bank measures %d", path,
                            list->dimensions, dimensions);
-    for (size_t i = 0; i < list->count * (size_t)dimensions; i++)
-        if (!(fabs(list->theta[i]) <= SIM_FARTHEST))
-            return tailor_fail(
-                err, TAILOR_ERR_DATA,
-                "%s: person %zu has the ability %g; give it on the theta scale, within %d of 0",
-                path, i / (size_t)dimensions + 1, list->theta[i], SIM_FARTHEST);
-    sim_population *population = &out->population;
-    population->source = SIM_LISTED;
-    population->listed = list->count;
-    population->abilities = list->theta;
+    tailor_simulees *population = &out->population;
+    status = tailor_simulees_list(population, list->theta, list->count, err);
+    if (status != TAILOR_OK) {
+        tailor_error_locate(err, "%s", path);
+        return status;
+    }
     population->prior_means = list->prior_mean;
     population->prior_sds = list->prior_sd;
     if (!ui_given(arguments, "examinees"))
@@ -97,11 +78,6 @@ static tailor_status check_same_people(const ui_examinees *out, const char *path
     return TAILOR_OK;
 }
 
-static const char *estimator_of(const ui_setup *setup, size_t design)
-{
-    return tailor_settings_text(setup->designs[design].settings, "estimator");
-}
-
 static tailor_status read_responses(const char *path, const ui_setup *setup, ui_examinees *out,
                                     tailor_error *err)
 {
@@ -111,7 +87,7 @@ static tailor_status read_responses(const char *path, const ui_setup *setup, ui_
         status = tailor_response_file_all(out->response_file, &out->people, err);
     if (status != TAILOR_OK)
         return status;
-    sim_population *population = &out->population;
+    tailor_simulees *population = &out->population;
     population->responses = &out->people.responses;
     population->count = population->responses->people;
     out->ids = out->people.ids ? out->people.ids : out->ids;
@@ -121,21 +97,8 @@ static tailor_status read_responses(const char *path, const ui_setup *setup, ui_
             ? g_strdup_printf("the answers in %s", path)
             : g_strdup_printf(
                   "the answers in %s; the truth is each person's %s score on all of them", path,
-                  estimator_of(setup, 0));
-    if (out->abilities)
-        return check_same_people(out, path, err);
-    for (size_t i = 1; i < setup->design_count; i++)
-        if (strcmp(estimator_of(setup, i), estimator_of(setup, 0)) != 0)
-            return tailor_fail(
-                err, TAILOR_ERR_DESIGN,
-                "a replay's truth is a score on all the answers, which would favour its own "
-                "estimator; give the designs one --estimator, or the truth as --abilities");
-    status =
-        sim_full_scores(setup->designs[0].design, population->responses, &out->full_scores, err);
-    population->source = SIM_LISTED;
-    population->listed = population->count;
-    population->abilities = out->full_scores;
-    return status;
+                  tailor_settings_text(setup->designs[0].settings, "estimator"));
+    return out->abilities ? check_same_people(out, path, err) : TAILOR_OK;
 }
 
 static tailor_status read_truth(const ui_arguments *arguments, const ui_setup *setup,
@@ -156,30 +119,12 @@ static tailor_status read_truth(const ui_arguments *arguments, const ui_setup *s
                                           &out->true_bank, err);
     if (status != TAILOR_OK)
         return status;
-    const tailor_bank *truth = out->true_bank;
-    if (tailor_bank_dimensions(truth) != tailor_bank_dimensions(believed))
-        return tailor_fail(err, TAILOR_ERR_DATA, "%s has %d dimensions, but %s has %d", path,
-                           tailor_bank_dimensions(truth), setup->path,
-                           tailor_bank_dimensions(believed));
     out->population.true_items = out->true_items =
         g_new(const tailor_item *, tailor_bank_size(believed));
-    for (tailor_item_id item = 0; item < tailor_bank_size(believed); item++) {
-        const char *id = tailor_bank_labels(believed, item)->id;
-        tailor_item_id found = tailor_bank_find(truth, id);
-        if (found == TAILOR_NO_ITEM)
-            return tailor_fail(err, TAILOR_ERR_DATA, "%s has no item %s, which %s has", path, id,
-                               setup->path);
-        out->true_items[item] = tailor_bank_item(truth, found);
-        int categories = tailor_bank_item(believed, item)->categories;
-        if (out->true_items[item]->categories != categories)
-            return tailor_fail(err, TAILOR_ERR_DATA, "%s: item %s has %d categories, but %d in %s",
-                               path, id, out->true_items[item]->categories, categories,
-                               setup->path);
-    }
-    char *whose = out->description;
+    g_autofree char *whose = out->description;
     out->description = g_strdup_printf("%s, answering by %s", whose, path);
-    g_free(whose);
-    return TAILOR_OK;
+    return tailor_match_true_items(believed, setup->path, out->true_bank, path, out->true_items,
+                                   err);
 }
 
 static tailor_status read_distribution(const char *text, ui_examinees *out, tailor_error *err)
@@ -189,24 +134,19 @@ static tailor_status read_distribution(const char *text, ui_examinees *out, tail
         tailor_error_locate(err, "--distribution");
         return TAILOR_ERR_DESIGN;
     }
-    if (text && !(fabs(tailor_draw_quantile(distribution, 1e-3)) <= SIM_FARTHEST &&
-                  fabs(tailor_draw_quantile(distribution, 1 - 1e-3)) <= SIM_FARTHEST))
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "--distribution must be on the theta scale, within %d of 0",
-                           SIM_FARTHEST);
     out->description =
         text ? g_strdup(text)
              : g_strdup_printf("normal:%g,%g", distribution->first, distribution->second);
-    return TAILOR_OK;
+    return text ? tailor_simulees_draw(&out->population, distribution, err) : TAILOR_OK;
 }
 
 tailor_status ui_examinees_open(const ui_arguments *arguments, const ui_setup *setup,
                                 ui_examinees *out, tailor_error *err)
 {
     *out = (ui_examinees){
-        .population = sim_population_of(setup->designs[0].design,
-                                        (size_t)ui_get_integer(arguments, "examinees"),
-                                        (uint64_t)ui_get_integer(arguments, "seed")),
+        .population = tailor_simulees_of(setup->designs[0].design,
+                                         (size_t)ui_get_integer(arguments, "examinees"),
+                                         (uint64_t)ui_get_integer(arguments, "seed")),
         .read_options = ui_read_options(arguments),
     };
     int dimensions = tailor_bank_dimensions(setup->designs[0].bank);
@@ -214,7 +154,7 @@ tailor_status ui_examinees_open(const ui_arguments *arguments, const ui_setup *s
     if (status != TAILOR_OK)
         return status;
     if (ui_given(arguments, "grid"))
-        status = read_grid(ui_get_text(arguments, "grid"), dimensions, out, err);
+        status = read_grid(ui_get_text(arguments, "grid"), out, err);
     else if (ui_given(arguments, "abilities"))
         status = read_abilities(arguments, dimensions, out, err);
     else
@@ -231,7 +171,6 @@ void ui_examinees_close(ui_examinees *examinees)
     g_free(examinees->description);
     tailor_abilities_free(examinees->abilities);
     tailor_response_file_close(examinees->response_file);
-    g_free(examinees->full_scores);
     ui_setup_close(&examinees->truth);
     tailor_bank_free(examinees->true_bank);
     g_free((void *)examinees->true_items);

@@ -7,5 +7,4 @@ ui_sources += files(
   'summary.c',
   'trace.c',
   'usage.c',
-  'warnings.c',
 )

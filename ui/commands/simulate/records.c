@@ -66,8 +66,8 @@ ui_records *ui_records_begin(FILE *stream, const tailor_design *design,
     return writer;
 }
 
-static void format_record(const ui_records *writer, size_t index, const sim_record *record,
-                          char *list, GString *out)
+static void format_record(const ui_records *writer, size_t index,
+                          const tailor_simulated_test *record, char *list, GString *out)
 {
     char id[24], *end = list;
     for (size_t i = 0; i < record->length; i++) {
@@ -89,7 +89,8 @@ static void format_record(const ui_records *writer, size_t index, const sim_reco
     ui_rows_format(&writer->rows, values, out);
 }
 
-bool ui_records_add(ui_records *writer, size_t first, const sim_record *records, size_t count)
+bool ui_records_add(ui_records *writer, size_t first, const tailor_simulated_test *records,
+                    size_t count)
 {
     bool writable = true;
 #pragma omp parallel

@@ -1,6 +1,5 @@
 /* tailor simulate. */
 #include "itembank/banks/design_file.h"
-#include "sims/exposure/gates.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
 #include "ui/commands/simulate/comparison.h"
@@ -16,11 +15,7 @@ typedef struct {
     ui_examinees examinees;
     FILE *(*files)[FILE_COUNT]; /* per design; NULL without --out */
     FILE *comparison_page;
-    ui_outcome *outcomes;
-    sim_pairing *pairing;
-    /* The run in progress. */
-    size_t current;
-    ui_records *records;
+    tailor_simulation **results; /* per design */
 } simulation;
 
 /* With several designs, each one's files start with its name. */
@@ -59,72 +54,68 @@ static ui_report *start_report(const simulation *job, const char *title)
 
 static ui_report *report_on(const simulation *job, size_t index, bool page)
 {
-    const tailor_design *design = job->setup.designs[index].design;
+    const tailor_design *design = job->results[index]->design;
     ui_report *report = start_report(job, "Simulated adaptive test");
     g_autofree char *flags = ui_design_flags(tailor_design_settings(design));
     ui_report_field(report, "design", "Design", ui_text(flags));
-    ui_report_run(report, design, job->outcomes[index].result, page);
+    ui_report_run(report, design, job->results[index], page);
     return report;
 }
 
 static void write_files(const simulation *job, size_t index)
 {
-    const ui_design *design = &job->setup.designs[index];
+    const tailor_design *design = job->results[index]->design;
     FILE **files = job->files[index];
     ui_report *report = report_on(job, index, true);
     ui_report_write(report, UI_FORMAT_HTML, files[PAGE]);
-    ui_table_write_csv(ui_report_items(report, design->design, job->outcomes[index].result),
-                       files[ITEMS]);
-    ui_table_write_csv(ui_report_bands(report, design->design, job->outcomes[index].result),
-                       files[CONDITIONAL]);
+    ui_table_write_csv(ui_report_items(report, design, job->results[index]), files[ITEMS]);
+    ui_table_write_csv(ui_report_bands(report, design, job->results[index]), files[CONDITIONAL]);
     ui_report_free(report);
     g_autoptr(GString) text = g_string_new(NULL);
-    tailor_design_file_write(design->settings, text);
+    tailor_design_file_write(tailor_design_settings(design), text);
     (void)fputs(text->str, files[DESIGN]);
 }
 
-static bool take_records(void *context, size_t first, const sim_record *records, size_t count)
+static bool take_records(void *writer, size_t first, const tailor_simulated_test *tests,
+                         size_t count)
 {
-    simulation *job = context;
-    if (job->pairing)
-        sim_pairing_take(job->pairing, job->current == 0, first, records, count);
-    return !job->records || ui_records_add(job->records, first, records, count);
+    return ui_records_add(writer, first, tests, count);
 }
 
-static tailor_status run_design(simulation *job, size_t index, tailor_error *err)
+static tailor_status run_job(simulation *job, tailor_error *err)
 {
-    const tailor_design *design = job->setup.designs[index].design;
-    job->current = index;
-    job->records =
-        job->files ? ui_records_begin(job->files[index][EXAMINEES], design, &job->examinees) : NULL;
-    sim_sink sink = {take_records, job, job->records != NULL};
-    tailor_status status =
-        sim_run(design, &job->examinees.population, job->records || job->pairing ? &sink : NULL,
-                ui_progress(), &job->outcomes[index].result, err);
-    ui_records_end(job->records);
-    if (status == TAILOR_OK && index > 0)
-        job->outcomes[index].difference = sim_pairing_difference(job->pairing);
-    if (status == TAILOR_OK && job->files)
-        write_files(job, index);
+    size_t count = job->setup.design_count;
+    g_autofree tailor_compared_design *designs = g_new(tailor_compared_design, count);
+    g_autofree tailor_test_sink *sinks = g_new(tailor_test_sink, count);
+    for (size_t i = 0; i < count; i++) {
+        const ui_design *each = &job->setup.designs[i];
+        ui_records *writer =
+            job->files ? ui_records_begin(job->files[i][EXAMINEES], each->design, &job->examinees)
+                       : NULL;
+        sinks[i] = (tailor_test_sink){take_records, writer, true};
+        designs[i] = (tailor_compared_design){each->design, each->name, writer ? &sinks[i] : NULL};
+    }
+    job->results = g_new0(tailor_simulation *, count);
+    tailor_status status = tailor_simulate_several(designs, count, &job->examinees.population,
+                                                   ui_progress(), job->results, err);
+    for (size_t i = 0; i < count; i++) {
+        ui_records_end(sinks[i].context);
+        if (status == TAILOR_OK && job->files)
+            write_files(job, i);
+    }
     return status;
 }
 
 static tailor_status run_designs(simulation *job, tailor_error *err)
 {
     const ui_setup *setup = &job->setup;
-    job->outcomes = g_new0(ui_outcome, setup->design_count);
-    if (setup->design_count > 1)
-        job->pairing = sim_pairing_new(job->examinees.population.count,
-                                       (size_t)tailor_bank_dimensions(setup->designs[0].bank));
-    tailor_status status = TAILOR_OK;
-    for (size_t i = 0; status == TAILOR_OK && i < setup->design_count; i++)
-        status = run_design(job, i, err);
+    tailor_status status = run_job(job, err);
     if (status != TAILOR_OK)
         return status;
     ui_report *report;
     if (setup->design_count > 1) {
         report = start_report(job, "Designs compared on the same examinees");
-        ui_report_comparison(report, setup, job->outcomes);
+        ui_report_comparison(report, setup, job->results);
     } else {
         report = report_on(job, 0, ui_get_format(job->arguments) == UI_FORMAT_HTML);
     }
@@ -139,22 +130,6 @@ static tailor_status run_designs(simulation *job, tailor_error *err)
     return status;
 }
 
-static tailor_status derive_gates(ui_setup *setup, tailor_error *err)
-{
-    bool derived = false;
-    for (ui_design *each = setup->designs; each < setup->designs + setup->design_count; each++) {
-        if (!tailor_design_needs_gates(each->design))
-            continue;
-        tailor_status status = sim_derive_gates(each->bank, each->settings, ui_progress(), err);
-        if (status != TAILOR_OK && setup->design_count > 1)
-            tailor_error_locate(err, "%s", each->name);
-        if (status != TAILOR_OK)
-            return status;
-        derived = true;
-    }
-    return derived ? ui_setup_build(setup, err) : TAILOR_OK;
-}
-
 static tailor_status simulate(const ui_arguments *arguments, tailor_error *err)
 {
     bool tracing = ui_given(arguments, "trace") || ui_given(arguments, "examinee");
@@ -167,18 +142,15 @@ static tailor_status simulate(const ui_arguments *arguments, tailor_error *err)
     if (status == TAILOR_OK && ui_given(arguments, "out"))
         status = open_files(&job, err);
     if (status == TAILOR_OK)
-        status = derive_gates(&job.setup, err);
-    if (status == TAILOR_OK)
         status = ui_examinees_open(arguments, &job.setup, &job.examinees, err);
     job.examinees.population.room = (size_t)ui_get_integer(arguments, "room");
     if (status == TAILOR_OK)
         status = tracing ? ui_print_trace(arguments, &job.setup, &job.examinees, err)
                          : run_designs(&job, err);
-    for (size_t i = 0; job.outcomes && i < job.setup.design_count; i++)
-        sim_result_free(job.outcomes[i].result);
-    g_free(job.outcomes);
+    for (size_t i = 0; job.results && i < job.setup.design_count; i++)
+        tailor_simulation_free(job.results[i]);
+    g_free((void *)job.results);
     g_free((void *)job.files);
-    sim_pairing_free(job.pairing);
     ui_examinees_close(&job.examinees);
     ui_setup_close(&job.setup);
     return status;
@@ -209,13 +181,13 @@ const ui_command command_simulate = {
         },
     .options =
         (const ui_option[]){
-            UI_EXAMINEE_OPTIONS("10000"),
+            UI_EXAMINEE_OPTIONS(TAILOR_SIMULEES_TO_SIMULATE),
             {.name = "room",
              .kind = UI_INTEGER,
              .placeholder = "N",
              .fallback = "1",
              .lowest = 1,
-             .highest = SIM_MAX_ROOM,
+             .highest = TAILOR_MAX_ROOM,
              .help = "how many sit at once, which matters under an exposure cap"},
             {.name = "out",
              .kind = UI_OUTPUT,

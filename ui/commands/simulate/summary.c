@@ -17,13 +17,6 @@ static bool has_levels(const tailor_design *design)
     return tailor_design_cuts(design, &cuts) > 1;
 }
 
-double ui_design_cap(const tailor_design *design)
-{
-    return tailor_design_has_cap(design)
-               ? tailor_settings_number(tailor_design_settings(design), "max-exposure")
-               : 1;
-}
-
 static bool bears_on_test(const tailor_option *option)
 {
     return strcmp(option->group, "Delivery") != 0 && strcmp(option->name, "gates") != 0;
@@ -72,22 +65,23 @@ void ui_report_design(ui_report *report, const tailor_design *design)
     ui_report_show(report, UI_IN_ALL);
 }
 
-static void add_decisions(ui_report *report, const tailor_design *design, const sim_result *result,
-                          const sim_figures *figures)
+static void add_decisions(ui_report *report, const tailor_design *design,
+                          const tailor_simulation *result, const tailor_figures *figures)
 {
     bool levels = has_levels(design);
-    sim_measure accuracy = {1 - figures->misclassified.value, figures->misclassified.error};
+    tailor_measure accuracy = {1 - figures->misclassified.value, figures->misclassified.error};
     ui_report_headline(report, "accuracy", "Decisions right", ui_share(accuracy, 2));
     ui_report_field(report, "false_pass", levels ? "Placed too high" : "False passes",
                     ui_share(figures->false_pass, 2));
     ui_report_field(report, "false_fail", levels ? "Placed too low" : "False fails",
                     ui_share(figures->false_fail, 2));
-    sim_measure passed = sim_share((double)result->decisions[1], (double)result->examinees);
+    tailor_measure passed = tailor_share((double)result->decisions[1], (double)result->examinees);
     ui_report_field(report, "pass_rate", levels ? NULL : "Pass rate",
                     levels ? ui_missing() : ui_share(passed, 2));
 }
 
-static void add_levels(ui_report *report, const tailor_design *design, const sim_result *result)
+static void add_levels(ui_report *report, const tailor_design *design,
+                       const tailor_simulation *result)
 {
     const double *cuts;
     size_t count = tailor_design_cuts(design, &cuts);
@@ -104,11 +98,12 @@ static void add_levels(ui_report *report, const tailor_design *design, const sim
         ui_table_add(table, level > 0 ? ui_number(cuts[level - 1], 2) : ui_missing());
         ui_table_add(table, level < count ? ui_number(cuts[level], 2) : ui_missing());
         ui_table_add(table, ui_count(people));
-        ui_table_add(table, ui_share(sim_share((double)people, (double)result->examinees), 2));
+        ui_table_add(table, ui_share(tailor_share((double)people, (double)result->examinees), 2));
     }
 }
 
-static void add_figures(ui_report *report, const tailor_design *design, const sim_result *result)
+static void add_figures(ui_report *report, const tailor_design *design,
+                        const tailor_simulation *result)
 {
     static const struct {
         const char *key;
@@ -116,11 +111,11 @@ static void add_figures(ui_report *report, const tailor_design *design, const si
     } QUANTILES[] = {{"min_length", 0},      {"length_p05", 0.05}, {"length_p25", 0.25},
                      {"median_length", 0.5}, {"length_p75", 0.75}, {"length_p95", 0.95},
                      {"max_length", 1}};
-    sim_figures figures = sim_figures_of(&result->overall, result->traits);
+    tailor_figures figures = result->overall;
     ui_report_headline(report, "mean_length", "Mean length", ui_measure(figures.length, 2));
     size_t lengths[G_N_ELEMENTS(QUANTILES)];
     for (size_t i = 0; i < G_N_ELEMENTS(QUANTILES); i++) {
-        lengths[i] = sim_length_quantile(result->lengths, result->longest, QUANTILES[i].share);
+        lengths[i] = tailor_length_quantile(result->lengths, result->longest, QUANTILES[i].share);
         ui_report_field(report, QUANTILES[i].key, NULL, ui_count(lengths[i]));
     }
     g_autofree char *spread =
@@ -133,16 +128,17 @@ static void add_figures(ui_report *report, const tailor_design *design, const si
     ui_report_field(report, "coverage", "95% interval covers", ui_share(figures.coverage, 2));
     ui_report_headline(report, "reliability", "Reliability", ui_measure(figures.reliability, 4));
     ui_report_field(report, "flagged", result->flagged ? "Estimates at a bound" : NULL,
-                    ui_share(sim_share((double)result->flagged, (double)result->examinees), 2));
+                    ui_share(tailor_share((double)result->flagged, (double)result->examinees), 2));
     if (has_cuts(design))
         add_decisions(report, design, result, &figures);
-    sim_exposure exposure = sim_exposure_of(result->given, result->items, result->examinees);
+    tailor_exposure_figures exposure = result->exposure;
     ui_report_headline(report, "max_exposure", "Highest exposure", ui_share(exposure.highest, 2));
-    ui_report_field(report, "overlap", "Overlap", ui_share(sim_overlap_of(result), 2));
+    ui_report_field(report, "overlap", "Overlap", ui_share(exposure.overlap, 2));
     ui_report_field(report, "unused_items", "Unused items", ui_count(exposure.unused));
 }
 
-ui_table *ui_report_bands(ui_report *report, const tailor_design *design, const sim_result *result)
+ui_table *ui_report_bands(ui_report *report, const tailor_design *design,
+                          const tailor_simulation *result)
 {
     ui_table *table = ui_report_table(report, "conditional", NULL);
     ui_table_column(table, "theta", result->traits > 1 ? "Trait 1" : "Ability");
@@ -160,10 +156,10 @@ ui_table *ui_report_bands(ui_report *report, const tailor_design *design, const 
     ui_table_column(table, "max_exposure", has_cuts(design) ? NULL : "Exposure");
     ui_table_column(table, "overlap", NULL);
     for (size_t band = 0; band < result->bands.count; band++) {
-        sim_figures figures = sim_figures_of(&result->by_band[band], result->traits);
+        tailor_figures figures = result->by_band[band];
         if (figures.count == 0)
             continue;
-        ui_table_add(table, ui_number(sim_band_centre(&result->bands, band), 2));
+        ui_table_add(table, ui_number(tailor_band_centre(&result->bands, band), 2));
         ui_table_add(table, ui_count(figures.count));
         ui_table_add(table, ui_measure(figures.length, 1));
         ui_table_add(table, ui_measure(figures.bias, 3));
@@ -171,21 +167,20 @@ ui_table *ui_report_bands(ui_report *report, const tailor_design *design, const 
         ui_table_add(table, ui_number(figures.mean_se, 3));
         ui_table_add(table, ui_share(figures.coverage, 1));
         if (has_cuts(design)) {
-            ui_table_add(table, ui_share((sim_measure){1 - figures.misclassified.value,
-                                                       figures.misclassified.error},
+            ui_table_add(table, ui_share((tailor_measure){1 - figures.misclassified.value,
+                                                          figures.misclassified.error},
                                          1));
             ui_table_add(table, ui_share(figures.false_pass, 1));
             ui_table_add(table, ui_share(figures.false_fail, 1));
         }
-        sim_exposure exposure = sim_exposure_of(result->given_by_band + band * result->items,
-                                                result->items, figures.count);
+        tailor_exposure_figures exposure = result->exposure_by_band[band];
         ui_table_add(table, ui_percent(exposure.highest.value, 1));
-        ui_table_add(table, ui_percent(exposure.overlap, 1));
+        ui_table_add(table, ui_percent(exposure.overlap.value, 1));
     }
     return table;
 }
 
-static void add_traits(ui_report *report, const sim_result *result)
+static void add_traits(ui_report *report, const tailor_simulation *result)
 {
     ui_report_section(report, "By trait");
     ui_table *table = ui_report_table(report, "traits", NULL);
@@ -196,7 +191,7 @@ static void add_traits(ui_report *report, const sim_result *result)
     ui_table_column(table, "coverage", "Coverage");
     ui_table_column(table, "reliability", "Reliability");
     for (size_t m = 0; m < result->traits; m++) {
-        sim_figures figures = sim_figures_of(&result->by_trait[m], 1);
+        tailor_figures figures = result->by_trait[m];
         ui_table_add(table, ui_count(m + 1));
         ui_table_add(table, ui_measure(figures.bias, 4));
         ui_table_add(table, ui_measure(figures.rmse, 4));
@@ -206,7 +201,7 @@ static void add_traits(ui_report *report, const sim_result *result)
     }
 }
 
-static void add_stops(ui_report *report, const sim_result *result)
+static void add_stops(ui_report *report, const tailor_simulation *result)
 {
     ui_report_section(report, "Why tests stopped");
     ui_table *table = ui_report_table(report, "stop_reasons", NULL);
@@ -220,7 +215,7 @@ static void add_stops(ui_report *report, const sim_result *result)
     for (tailor_stop stop = 0; stop < TAILOR_STOP_COUNT; stop++) {
         if (result->stops[stop] == 0)
             continue;
-        sim_measure share = sim_share((double)result->stops[stop], (double)result->examinees);
+        tailor_measure share = tailor_share((double)result->stops[stop], (double)result->examinees);
         ui_table_add(table, ui_text(tailor_stop_name(stop)));
         ui_table_add(table, ui_text(tailor_stop_description(stop)));
         ui_table_add(table, ui_count(result->stops[stop]));
@@ -239,7 +234,7 @@ static void add_stops(ui_report *report, const sim_result *result)
 }
 
 static void add_ability_charts(ui_report *report, const tailor_design *design,
-                               const sim_result *result)
+                               const tailor_simulation *result)
 {
     const char *axis = result->traits > 1 ? "True trait 1" : "True ability";
     ui_report_show(report, UI_IN_HTML);
@@ -248,8 +243,8 @@ static void add_ability_charts(ui_report *report, const tailor_design *design,
                                      .count = result->sampled,
                                      .x = result->sample_truth,
                                      .y = result->sample_theta});
-    double ends[] = {sim_band_centre(&result->bands, 0),
-                     sim_band_centre(&result->bands, result->bands.count - 1)};
+    double ends[] = {tailor_band_centre(&result->bands, 0),
+                     tailor_band_centre(&result->bands, result->bands.count - 1)};
     ui_chart_add(chart, &(ui_series){.mark = UI_DASHED_LINE, .count = 2, .x = ends, .y = ends});
     chart = ui_report_chart(report, "Bias by ability", axis, "Bias");
     ui_chart_by_band(chart, result, UI_BAND_BIAS, NULL);
@@ -264,31 +259,37 @@ static void add_ability_charts(ui_report *report, const tailor_design *design,
     ui_report_show(report, UI_IN_ALL);
 }
 
-static void add_bank_charts(ui_report *report, const tailor_design *design)
+static void add_bank_charts(ui_report *report, const tailor_design *design, double cap)
 {
     ui_report_show(report, UI_IN_HTML);
     ui_report_section(report, "What the bank can measure");
-    g_autofree sim_precision *precision = g_new(sim_precision, 1);
+    g_autofree tailor_precision *precision = g_new(tailor_precision, 1);
     for (int trait = 0; trait < tailor_bank_dimensions(tailor_design_bank(design)); trait++) {
-        sim_check_precision(design, trait, ui_design_cap(design), precision);
+        tailor_check_precision(design, trait, cap, precision);
         ui_report_precision_charts(report, design, trait, precision);
     }
     ui_report_show(report, UI_IN_ALL);
 }
 
-void ui_report_run(ui_report *report, const tailor_design *design, const sim_result *result,
+void ui_report_warnings(ui_report *report, const char *name, const tailor_simulation *result)
+{
+    for (size_t i = 0; i < result->warning_count; i++)
+        ui_report_warning(report, "%s%s%s", name ? name : "", name ? ": " : "",
+                          result->warnings[i]);
+}
+
+void ui_report_run(ui_report *report, const tailor_design *design, const tailor_simulation *result,
                    bool page)
 {
     add_figures(report, design, result);
-    ui_report_warnings(report, NULL, design, result);
-    size_t unanswered = result->examinees - sim_figures_of(&result->overall, result->traits).count;
-    if (unanswered > 0)
+    ui_report_warnings(report, NULL, result);
+    if (result->unanswered > 0)
         ui_report_warning(
             report, "People without any answer (%zu) are left out of the length and the errors.",
-            unanswered);
+            result->unanswered);
     ui_report_design(report, design);
     if (page)
-        add_bank_charts(report, design);
+        add_bank_charts(report, design, result->cap);
     if (result->traits > 1)
         add_traits(report, result);
     if (has_levels(design))

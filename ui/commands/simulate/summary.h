@@ -2,49 +2,50 @@
 #ifndef UI_COMMANDS_SIMULATE_SUMMARY_H
 #define UI_COMMANDS_SIMULATE_SUMMARY_H
 
-#include "sims/check/check.h"
-#include "sims/simulation/run.h"
+#include "tailor/check.h"
+#include "tailor/exposure.h"
+#include "tailor/simulate.h"
 #include "ui/report/report.h"
 
-static inline ui_value ui_measure(sim_measure figure, int decimals)
+#include <math.h>
+
+static inline ui_value ui_measure(tailor_measure figure, int decimals)
 {
     return ui_with_error(ui_number(figure.value, decimals), figure.error);
 }
 
-static inline ui_value ui_share(sim_measure figure, int decimals)
+static inline ui_value ui_share(tailor_measure figure, int decimals)
 {
     return ui_with_error(ui_percent(figure.value, decimals), figure.error);
 }
 
-/* The design's cap, or 1 if its method has none. */
-double ui_design_cap(const tailor_design *design);
 /* The options that the design sets, as flags, or "the defaults". Free with g_free. */
 char *ui_design_flags(const tailor_settings *settings);
 /* For the page: a table of every option that bears on the test. */
 void ui_report_design(ui_report *report, const tailor_design *design);
 
 /* Figures, warnings, tables and charts. page says whether HTML will be written from it. */
-void ui_report_run(ui_report *report, const tailor_design *design, const sim_result *result,
+void ui_report_run(ui_report *report, const tailor_design *design, const tailor_simulation *result,
                    bool page);
-/* A missed SE and a broken cap. name, which may be NULL, says of which design. */
-void ui_report_warnings(ui_report *report, const char *name, const tailor_design *design,
-                        const sim_result *result);
-void ui_report_usage(ui_report *report, const tailor_design *design, const sim_result *result);
+/* name, which may be NULL, says of which design. */
+void ui_report_warnings(ui_report *report, const char *name, const tailor_simulation *result);
+void ui_report_usage(ui_report *report, const tailor_design *design,
+                     const tailor_simulation *result);
 /* The tables of conditional.csv and items.csv. */
-ui_table *ui_report_bands(ui_report *report, const tailor_design *design, const sim_result *result);
-ui_table *ui_report_items(ui_report *report, const tailor_design *design, const sim_result *result);
+ui_table *ui_report_bands(ui_report *report, const tailor_design *design,
+                          const tailor_simulation *result);
+ui_table *ui_report_items(ui_report *report, const tailor_design *design,
+                          const tailor_simulation *result);
 
 typedef enum { UI_BAND_LENGTH, UI_BAND_RMSE, UI_BAND_BIAS, UI_BAND_MISCLASSIFIED } ui_band_figure;
 
 /* Each adds one run as a series. name may be NULL. */
-void ui_chart_by_band(ui_chart *chart, const sim_result *result, ui_band_figure figure,
+void ui_chart_by_band(ui_chart *chart, const tailor_simulation *result, ui_band_figure figure,
                       const char *name);
-void ui_chart_exposure(ui_chart *chart, const sim_result *result, const char *name);
+void ui_chart_exposure(ui_chart *chart, const tailor_simulation *result, const char *name);
 void ui_chart_lengths(ui_chart *chart, const uint64_t *lengths, size_t longest);
 
-/* "from -2.40 to 1.04", or "nowhere". Free with g_free. */
-char *ui_reach_text(const sim_reach *reach);
 void ui_report_precision_charts(ui_report *report, const tailor_design *design, int trait,
-                                const sim_precision *precision);
+                                const tailor_precision *precision);
 
 #endif

@@ -1,6 +1,7 @@
 #include "ui/commands/simulate/trace.h"
 
-#include "sims/simulation/trace.h"
+#include "tailor/simulate.h"
+#include "ui/cli/progress.h"
 #include "ui/commands/simulate/summary.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ static tailor_status find_examinee(const ui_examinees *examinees, const char *id
     return TAILOR_OK;
 }
 
-static char *explain(const tailor_bank *bank, const sim_trace_step *step, double *value)
+static char *explain(const tailor_bank *bank, const tailor_trace_step *step, double *value)
 {
     GString *why = g_string_new(step->choice);
     for (tailor_relaxation rule = 0; rule < TAILOR_RELAX_COUNT; rule++)
@@ -47,7 +48,7 @@ static ui_value per_trait(const double *values, int traits, int decimals)
     return traits > 1 ? ui_numbers(values, (size_t)traits, decimals) : ui_number(*values, decimals);
 }
 
-static void add_steps(ui_report *report, const tailor_bank *bank, const sim_trace *trace)
+static void add_steps(ui_report *report, const tailor_bank *bank, const tailor_trace *trace)
 {
     int traits = tailor_bank_dimensions(bank);
     ui_table *table = ui_report_table(report, "steps", NULL);
@@ -60,8 +61,8 @@ static void add_steps(ui_report *report, const tailor_bank *bank, const sim_trac
     ui_table_column(table, "theta", "Theta");
     ui_table_column(table, "se", "SE");
     ui_table_column(table, "why", "Why it won");
-    for (guint i = 0; i < trace->steps->len; i++) {
-        const sim_trace_step *step = &g_array_index(trace->steps, sim_trace_step, i);
+    for (size_t i = 0; i < trace->length; i++) {
+        const tailor_trace_step *step = &trace->steps[i];
         double value = NAN, se[TAILOR_MAX_DIMENSIONS] = {0};
         g_autofree char *why = explain(bank, step, &value);
         for (int m = 0; m < traits; m++)
@@ -77,15 +78,15 @@ static void add_steps(ui_report *report, const tailor_bank *bank, const sim_trac
     }
 }
 
-static void add_chart(ui_report *report, const sim_trace *trace)
+static void add_chart(ui_report *report, const tailor_trace *trace)
 {
-    size_t count = trace->steps->len;
+    size_t count = trace->length;
     g_autofree double *theta = g_new(double, 3 * count);
     double *low = theta + count, *high = low + count;
-    double last = g_array_index(trace->steps, sim_trace_step, count - 1).after.theta[0];
+    double last = trace->steps[count - 1].after.theta[0];
     double bottom = last - 3, top = last + 3;
     for (size_t i = 0; i < count; i++) {
-        const sim_trace_step *step = &g_array_index(trace->steps, sim_trace_step, i);
+        const tailor_trace_step *step = &trace->steps[i];
         theta[i] = step->after.theta[0];
         /* An open end runs to the edge of the chart. */
         low[i] = fmax(step->interval.low, bottom);
@@ -104,11 +105,12 @@ tailor_status ui_print_trace(const ui_arguments *arguments, const ui_setup *setu
 {
     const ui_design *design = &setup->designs[0];
     size_t index;
-    sim_trace trace = {0};
+    tailor_trace *trace = NULL;
     tailor_status status =
         find_examinee(examinees, ui_get_text(arguments, "examinee"), &index, err);
     if (status == TAILOR_OK)
-        status = sim_trace_examinee(design->design, &examinees->population, index, &trace, err);
+        status = tailor_trace_examinee(design->design, &examinees->population, index, ui_progress(),
+                                       &trace, err);
     if (status == TAILOR_OK) {
         char id[24];
         g_autofree char *flags = ui_design_flags(design->settings);
@@ -117,19 +119,18 @@ tailor_status ui_print_trace(const ui_arguments *arguments, const ui_setup *setu
         ui_report_field(report, "design", "Design", ui_text(flags));
         ui_report_field(report, "id", "Examinee", ui_text(ui_examinee_id(examinees, index, id)));
         ui_report_field(report, "true_theta", "True ability",
-                        per_trait(trace.truth, tailor_bank_dimensions(design->bank), 3));
-        ui_report_field(report, "length", "Length", ui_count(trace.steps->len));
-        ui_report_field(report, "stop_reason", NULL, ui_text(tailor_stop_name(trace.stop)));
+                        per_trait(trace->truth, tailor_bank_dimensions(design->bank), 3));
+        ui_report_field(report, "length", "Length", ui_count(trace->length));
+        ui_report_field(report, "stop_reason", NULL, ui_text(tailor_stop_name(trace->stop)));
         ui_report_field(report, NULL, "Stopped because",
-                        ui_text(tailor_stop_description(trace.stop)));
-        if (trace.decision >= 0)
-            ui_report_field(report, "decision", "Cuts passed", ui_integer(trace.decision));
-        add_steps(report, design->bank, &trace);
-        if (trace.steps->len > 0)
-            add_chart(report, &trace);
+                        ui_text(tailor_stop_description(trace->stop)));
+        if (trace->decision >= 0)
+            ui_report_field(report, "decision", "Cuts passed", ui_integer(trace->decision));
+        add_steps(report, design->bank, trace);
+        if (trace->length > 0)
+            add_chart(report, trace);
         ui_report_print(report, arguments);
     }
-    if (trace.steps)
-        g_array_unref(trace.steps);
+    tailor_trace_free(trace);
     return status;
 }

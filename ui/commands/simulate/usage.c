@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-ui_table *ui_report_items(ui_report *report, const tailor_design *design, const sim_result *result)
+ui_table *ui_report_items(ui_report *report, const tailor_design *design,
+                          const tailor_simulation *result)
 {
     const tailor_bank *bank = tailor_design_bank(design);
     ui_table *table = ui_report_table(report, "items", NULL);
@@ -18,20 +19,21 @@ ui_table *ui_report_items(ui_report *report, const tailor_design *design, const 
         ui_table_add(table, ui_text(tailor_item_model_name(tailor_bank_item(bank, item))));
         ui_table_add(table, ui_count(result->given[item]));
         ui_table_add(
-            table, ui_share(sim_share((double)result->given[item], (double)result->examinees), 2));
+            table,
+            ui_share(tailor_share((double)result->given[item], (double)result->examinees), 2));
     }
     return table;
 }
 
-static void add_overlap_chart(ui_report *report, const sim_result *result)
+static void add_overlap_chart(ui_report *report, const tailor_simulation *result)
 {
-    double centres[SIM_MAX_BANDS], overlaps[SIM_MAX_BANDS], highest[SIM_MAX_BANDS];
+    double centres[TAILOR_MAX_ABILITY_BANDS], overlaps[TAILOR_MAX_ABILITY_BANDS],
+        highest[TAILOR_MAX_ABILITY_BANDS];
     for (size_t band = 0; band < result->bands.count; band++) {
-        size_t people = sim_figures_of(&result->by_band[band], result->traits).count;
-        sim_exposure exposure =
-            sim_exposure_of(result->given_by_band + band * result->items, result->items, people);
-        centres[band] = sim_band_centre(&result->bands, band);
-        overlaps[band] = exposure.overlap;
+        size_t people = result->by_band[band].count;
+        tailor_exposure_figures exposure = result->exposure_by_band[band];
+        centres[band] = tailor_band_centre(&result->bands, band);
+        overlaps[band] = exposure.overlap.value;
         highest[band] = people > 1 ? exposure.highest.value : NAN;
     }
     ui_chart *chart = ui_report_chart(report, "Among people of like ability", "True ability", NULL);
@@ -48,10 +50,11 @@ static void add_overlap_chart(ui_report *report, const sim_result *result)
     ui_chart_range(chart, UI_Y, 0, 1);
 }
 
-static void add_content(ui_report *report, const tailor_design *design, const sim_result *result)
+static void add_content(ui_report *report, const tailor_design *design,
+                        const tailor_simulation *result)
 {
     size_t count = tailor_design_area_count(design);
-    g_autofree double *means = sim_area_means(design, result);
+    const double *means = result->area_means;
     g_autofree double *shares = g_new(double, count), *targets = g_new(double, count);
     g_autofree const char **names = g_new(const char *, count);
     double length = 0;
@@ -91,8 +94,7 @@ static void add_content(ui_report *report, const tailor_design *design, const si
     ui_report_show(report, UI_IN_ALL);
 }
 
-static void add_relaxations(ui_report *report, const tailor_design *design,
-                            const sim_result *result)
+static void add_relaxations(ui_report *report, const tailor_simulation *result)
 {
     ui_report_section(report, "Rules relaxed, in the order in which they give way");
     ui_table *table = ui_report_table(report, "relaxed", NULL);
@@ -110,7 +112,7 @@ static void add_relaxations(ui_report *report, const tailor_design *design,
             table, ui_percent((double)result->relaxed_tests[rule] / (double)result->examinees, 2));
     }
     /* Gates set for a higher cap than was asked are a relaxation that no one test records. */
-    uint64_t beyond = sim_given_beyond_cap(result, ui_design_cap(design));
+    uint64_t beyond = result->given_beyond_cap;
     if (beyond > 0) {
         ui_table_add(table, ui_text("max_exposure"));
         ui_table_add(table, ui_count(beyond));
@@ -119,18 +121,19 @@ static void add_relaxations(ui_report *report, const tailor_design *design,
     }
 }
 
-void ui_report_usage(ui_report *report, const tailor_design *design, const sim_result *result)
+void ui_report_usage(ui_report *report, const tailor_design *design,
+                     const tailor_simulation *result)
 {
     ui_report_section(report, "Exposure");
     ui_chart *chart = ui_report_chart(report, "Items from most to least used", "Items", "Exposure");
     ui_chart_exposure(chart, result, NULL);
     if (tailor_design_has_cap(design))
-        ui_chart_reference(chart, UI_Y, ui_design_cap(design), "cap");
+        ui_chart_reference(chart, UI_Y, result->cap, "cap");
     ui_report_show(report, UI_IN_HTML);
     add_overlap_chart(report, result);
     ui_report_show(report, UI_IN_ALL);
     if (tailor_design_area_count(design) > 1)
         add_content(report, design, result);
     if (tailor_design_may_relax(design))
-        add_relaxations(report, design, result);
+        add_relaxations(report, result);
 }

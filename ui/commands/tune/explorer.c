@@ -1,4 +1,5 @@
-/* tune --interactive. Every rule is already priced, so a key only reads a table and redraws. */
+/* tune --interactive. Every rule is already evaluated, so a key only reads a table and redraws. */
+#include "sims/tuning/tune.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
 #include "ui/commands/simulate/summary.h"
@@ -11,10 +12,9 @@ enum { LEAST_COLUMNS = 60, LEAST_ROWS = 20, CHARTS_ROW = 7, IDLE_MS = 1000 };
 
 typedef struct {
     const tailor_design *design;
-    const sim_population *people;
-    const sim_tuning *tuning;
+    const tailor_tuning *tuning;
     const sim_sweep *sweep;
-    sim_place place;
+    tailor_rule_place place;
     int knob;
     char message[2 * sizeof(tailor_error)], saved[sizeof(tailor_error)];
 } explorer;
@@ -43,7 +43,7 @@ static double along(size_t position, size_t count)
     return count > 1 ? (double)position / (double)(count - 1) : 0;
 }
 
-static void draw_knobs(const explorer *view, const sim_rule *rule)
+static void draw_knobs(const explorer *view, const tailor_tuned_rule *rule)
 {
     const sim_sweep *sweep = view->sweep;
     const sim_family *family = family_of(view);
@@ -51,18 +51,19 @@ static void draw_knobs(const explorer *view, const sim_rule *rule)
     draw_knob(view, KNOB_LENGTH, "Max items", (double)rule->max_items,
               along(rule->max_items - sweep->shortest, sweep->longest - sweep->shortest + 1));
     g_autofree char *label =
-        g_strconcat(sim_kind_label(rule->kind), rule->kind >= SIM_INTERVAL ? " error" : "", NULL);
+        g_strconcat(rule->kind->label, rule->kind->classifies ? " error" : "", NULL);
     draw_knob(view, KNOB_OWN, label, rule->own, along(view->place.own, family->own.count));
 }
 
-static void draw_figures(const explorer *view, const sim_standing *standing)
+static void draw_figures(const explorer *view, const tailor_goal_figures *figures)
 {
-    const sim_search *search = &view->tuning->search;
-    const sim_goal shown[] = {SIM_GOAL_MEAN_LENGTH, SIM_GOAL_LONG_LENGTH, search->precision};
+    const tailor_tuning *tuning = view->tuning;
+    const tailor_goal shown[] = {TAILOR_GOAL_MEAN_LENGTH, TAILOR_GOAL_P95_LENGTH,
+                                 tuning->precision};
     const int column = 47;
     for (int i = 0; i < (int)G_N_ELEMENTS(shown); i++) {
         const ui_goal *goal = &UI_GOALS[shown[i]];
-        double value = standing->of[shown[i]].value * (goal->is_share ? 100 : 1);
+        double value = figures->of[shown[i]].value * (goal->is_share ? 100 : 1);
         g_autofree char *text = g_strdup_printf("%-16s%.*f%s", goal->label, goal->decimals, value,
                                                 goal->is_share ? "%" : "");
         ui_screen_put(2 + i, column, COLS - column, UI_ROLE_HEADING, text);
@@ -71,8 +72,8 @@ static void draw_figures(const explorer *view, const sim_standing *standing)
     static const char *const VERDICTS[2][2] = {
         {"Less precise than the design", "As precise as the design"},
         {"Misses the goal", "Meets the goal"}};
-    bool met = sim_goals_miss(&search->goals, standing, 0, SIM_GOAL_COUNT, search->margin) <= 0;
-    if (sim_rule_feeds_back(view->design))
+    bool met = sim_goals_miss(&tuning->goals, figures, SIM_ALL_GOALS, tuning->margin) <= 0;
+    if (tuning->approximate)
         ui_screen_put(5, column, COLS - column, UI_ROLE_WARNING, "Rough figures; s simulates");
     else
         ui_screen_put(5, column, COLS - column, met ? UI_ROLE_GOOD : UI_ROLE_WARNING,
@@ -87,7 +88,7 @@ static void place_chart(ui_chart *chart, const char *title, int row, int column,
     ui_chart_free(chart);
 }
 
-static void draw_charts(const explorer *view, const sim_standing *standing)
+static void draw_charts(const explorer *view, const tailor_goal_figures *figures)
 {
     const sim_sweep *sweep = view->sweep;
     int height = LINES - CHARTS_ROW - 1, left = COLS / 2 - 1, upper = height / 2;
@@ -97,9 +98,9 @@ static void draw_charts(const explorer *view, const sim_standing *standing)
     ui_chart_lengths(chart, lengths, sweep->longest);
     place_chart(chart, "Test length", CHARTS_ROW, 0, left, upper);
 
-    double x[SIM_MAX_BANDS], y[SIM_MAX_BANDS];
+    double x[TAILOR_MAX_ABILITY_BANDS], y[TAILOR_MAX_ABILITY_BANDS];
     for (size_t band = 0; band < sweep->bands.count; band++) {
-        x[band] = sim_band_centre(&sweep->bands, band);
+        x[band] = tailor_band_centre(&sweep->bands, band);
         y[band] = sim_sweep_band_rmse(sweep, view->place, band).value;
     }
     chart = ui_chart_new(NULL, NULL, NULL);
@@ -107,14 +108,14 @@ static void draw_charts(const explorer *view, const sim_standing *standing)
     ui_chart_range(chart, UI_Y, 0, NAN);
     place_chart(chart, "RMSE by ability", CHARTS_ROW + upper, 0, left, height - upper);
 
-    sim_goal precision = view->tuning->search.precision;
+    tailor_goal precision = view->tuning->precision;
     chart = ui_chart_new(NULL, NULL, NULL);
     ui_chart_frontier(chart, view->tuning);
     ui_chart_add(chart, &(ui_series){.mark = UI_POINTS,
                                      .name = "This",
                                      .count = 1,
-                                     .x = &standing->of[SIM_GOAL_MEAN_LENGTH].value,
-                                     .y = &standing->of[precision].value});
+                                     .x = &figures->of[TAILOR_GOAL_MEAN_LENGTH].value,
+                                     .y = &figures->of[precision].value});
     g_autofree char *title = g_strconcat(UI_GOALS[precision].label, " by mean length", NULL);
     place_chart(chart, title, CHARTS_ROW, left + 2, COLS - left - 2, height);
 }
@@ -133,14 +134,14 @@ static void draw(const explorer *view)
         ui_screen_put(0, 0, COLS, UI_ROLE_WARNING, "Enlarge the window, or q to quit");
         return;
     }
-    sim_rule rule = sim_sweep_rule(view->sweep, view->place);
-    sim_standing standing =
-        sim_standing_in_sweep(view->sweep, view->place, &view->tuning->search.goals, true);
+    tailor_tuned_rule rule = sim_sweep_rule(view->sweep, view->place);
+    tailor_goal_figures figures =
+        sim_goal_figures_in_sweep(view->sweep, view->place, &view->tuning->goals, true);
     g_autofree char *flags = ui_rule_flags(&rule);
     draw_bar(0, flags);
     draw_knobs(view, &rule);
-    draw_figures(view, &standing);
-    draw_charts(view, &standing);
+    draw_figures(view, &figures);
+    draw_charts(view, &figures);
     draw_bar(LINES - 1, *view->message
                             ? view->message
                             : "Up/Down choose  Left/Right move  k kind  b best  s save  q quit");
@@ -154,7 +155,7 @@ static size_t moved(size_t position, int change, size_t lowest, size_t highest)
 
 static void turn_knob(explorer *view, int change)
 {
-    sim_place *place = &view->place;
+    tailor_rule_place *place = &view->place;
     if (view->knob == KNOB_SE)
         place->se = moved(place->se, change, 0, family_of(view)->se.count - 1);
     else if (view->knob == KNOB_LENGTH)
@@ -167,26 +168,26 @@ static void turn_knob(explorer *view, int change)
 /* The rule is really simulated first, so that the figures that go with the file are its own. */
 static void save(explorer *view, const ui_arguments *arguments, const char *path)
 {
-    const sim_search *search = &view->tuning->search;
-    sim_finalist chosen = {.rule = sim_sweep_rule(view->sweep, view->place),
-                           .people = *view->people};
+    const tailor_tuning *tuning = view->tuning;
+    tailor_finalist chosen = {.rule = sim_sweep_rule(view->sweep, view->place),
+                              .people = tuning->people};
     draw_bar(LINES - 1, "Simulating...");
     ui_screen_show();
     tailor_error err;
     FILE *stream;
     tailor_status status =
-        sim_finalist_run(&chosen, view->design, &search->goals, search->margin, NULL, &err);
+        sim_finalist_run(&chosen, view->design, &tuning->goals, tuning->margin, NULL, &err);
     if (status == TAILOR_OK)
         status = ui_output_open(arguments, path, &stream, &err);
     if (status == TAILOR_OK) {
-        ui_write_tuned(chosen.settings, &chosen.standing, stream);
+        ui_write_tuned(chosen.settings, &chosen.figures, stream);
         status = ui_outputs_commit(&err);
     }
     if (status == TAILOR_OK)
         g_snprintf(view->saved, sizeof view->saved,
                    "Saved %s: mean length %.2f, RMSE %.4f; it %s the goal.", path,
-                   chosen.standing.of[SIM_GOAL_MEAN_LENGTH].value,
-                   chosen.standing.of[SIM_GOAL_RMSE].value, chosen.met ? "meets" : "misses");
+                   chosen.figures.of[TAILOR_GOAL_MEAN_LENGTH].value,
+                   chosen.figures.of[TAILOR_GOAL_RMSE].value, chosen.met ? "meets" : "misses");
     g_snprintf(
         view->message, sizeof view->message, "%s%s",
         status == TAILOR_OK ? "" : "Not saved: ", status == TAILOR_OK ? view->saved : err.message);
@@ -213,11 +214,10 @@ static void react(explorer *view, int key)
 }
 
 tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *design,
-                         const sim_population *people, const sim_tuning *tuning, const char *path,
-                         tailor_error *err)
+                         const tailor_tuning *tuning, const char *path, tailor_error *err)
 {
-    explorer view = {.design = design, .people = people, .tuning = tuning, .sweep = tuning->sweep};
-    show_table(&view, tuning->search.precision == SIM_GOAL_RMSE ? 1 : tuning->winner);
+    explorer view = {.design = design, .tuning = tuning, .sweep = tuning->sweep};
+    show_table(&view, tuning->precision == TAILOR_GOAL_RMSE ? 1 : tuning->winner);
     ui_progress_clear();
     tailor_status status = ui_screen_open(err);
     if (status != TAILOR_OK)

@@ -1,4 +1,5 @@
 /* tailor tune. */
+#include "sims/tuning/tune.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
 #include "ui/commands/tune/tuning.h"
@@ -6,13 +7,16 @@
 
 #include <unistd.h>
 
-static tailor_status read_goals(const ui_arguments *arguments, sim_goals *goals, tailor_error *err)
+static tailor_status read_goals(const ui_arguments *arguments, tailor_goals *goals,
+                                tailor_error *err)
 {
-    static const ui_option END = {
-        .name = "range", .kind = UI_NUMBER, .lowest = -SIM_FARTHEST, .highest = SIM_FARTHEST};
-    for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++)
+    static const ui_option END = {.name = "range",
+                                  .kind = UI_NUMBER,
+                                  .lowest = -TAILOR_FARTHEST_ABILITY,
+                                  .highest = TAILOR_FARTHEST_ABILITY};
+    for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
         goals->limit[goal] = ui_get_number(arguments, UI_GOALS[goal].option);
-    if (ui_given(arguments, "range") && isnan(goals->limit[SIM_GOAL_WORST_RMSE]))
+    if (ui_given(arguments, "range") && isnan(goals->limit[TAILOR_GOAL_WORST_RMSE]))
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--range applies only to --target-worst-rmse");
     g_auto(GStrv) ends = g_strsplit_set(ui_get_text(arguments, "range"), ":,", -1);
     if (g_strv_length(ends) != 2 ||
@@ -24,17 +28,17 @@ static tailor_status read_goals(const ui_arguments *arguments, sim_goals *goals,
 }
 
 static tailor_status finish(const ui_arguments *arguments, const ui_setup *setup,
-                            const ui_examinees *examinees, const sim_tuning *tuning, FILE *page,
+                            const ui_examinees *examinees, const tailor_tuning *tuning, FILE *page,
                             tailor_error *err)
 {
-    const sim_finalist *best = &tuning->recommended;
+    const tailor_finalist *best = &tuning->recommended;
     ui_report *report = ui_report_tuning(setup, examinees, tuning);
     if (page)
         ui_report_write(report, UI_FORMAT_HTML, page);
     ui_report_print(report, arguments);
     if (best->met)
         return TAILOR_OK;
-    g_autofree char *shortfall = ui_tuning_shortfall(setup->designs[0].design, tuning);
+    g_autofree char *shortfall = ui_tuning_shortfall(tuning);
     return tailor_fail(err, TAILOR_ERR_DATA, "%s%s", shortfall,
                        ui_given(arguments, "save") || page ? "; nothing was saved" : "");
 }
@@ -49,30 +53,27 @@ static tailor_status open_page(const ui_arguments *arguments, FILE **page, tailo
 }
 
 static tailor_status recommend(const ui_arguments *arguments, const ui_setup *setup,
-                               const ui_examinees *examinees, const sim_goals *goals,
+                               const ui_examinees *examinees, const tailor_goals *goals,
                                tailor_error *err)
 {
     const tailor_design *design = setup->designs[0].design;
     const char *path = ui_get_text(arguments, "save");
     FILE *saved = NULL, *page = NULL;
-    sim_tuning *tuning = NULL;
+    tailor_tuning *tuning = NULL;
     tailor_status status = path ? ui_output_open(arguments, path, &saved, err) : TAILOR_OK;
     if (status == TAILOR_OK && ui_given(arguments, "out"))
         status = open_page(arguments, &page, err);
     if (status == TAILOR_OK)
-        status = sim_tune_search(design, &examinees->population, goals, false, ui_progress(),
-                                 &tuning, err);
-    if (status == TAILOR_OK)
-        status = sim_tune_confirm(tuning, design, &examinees->population, ui_progress(), err);
+        status = tailor_tune(design, &examinees->population, goals, ui_progress(), &tuning, err);
     if (status == TAILOR_OK)
         status = finish(arguments, setup, examinees, tuning, page, err);
     if (status == TAILOR_OK && saved) {
-        ui_write_tuned(tuning->recommended.settings, &tuning->recommended.standing, saved);
+        ui_write_tuned(tuning->recommended.settings, &tuning->recommended.figures, saved);
         status = ui_outputs_commit(err);
     }
     if (status == TAILOR_OK && saved)
         ui_note("Saved %s: give it to simulate, take or bank import as --design.", path);
-    sim_tuning_free(tuning);
+    tailor_tuning_free(tuning);
     return status;
 }
 
@@ -88,21 +89,21 @@ static char *unused_name(void)
 }
 
 static tailor_status explore(const ui_arguments *arguments, const ui_setup *setup,
-                             const ui_examinees *examinees, const sim_goals *goals,
+                             const ui_examinees *examinees, const tailor_goals *goals,
                              tailor_error *err)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--interactive needs a terminal");
     const tailor_design *design = setup->designs[0].design;
     FILE *page = NULL;
-    sim_tuning *tuning = NULL;
+    tailor_tuning *tuning = NULL;
     tailor_status status =
         ui_given(arguments, "out") ? open_page(arguments, &page, err) : TAILOR_OK;
     if (status == TAILOR_OK)
         status = sim_tune_search(design, &examinees->population, goals, true, ui_progress(),
                                  &tuning, err);
     if (status == TAILOR_OK && page)
-        status = sim_tune_confirm(tuning, design, &examinees->population, ui_progress(), err);
+        status = sim_tune_confirm(tuning, design, ui_progress(), err);
     if (status == TAILOR_OK && page) {
         ui_report *report = ui_report_tuning(setup, examinees, tuning);
         ui_report_write(report, UI_FORMAT_HTML, page);
@@ -112,14 +113,14 @@ static tailor_status explore(const ui_arguments *arguments, const ui_setup *setu
     g_autofree char *path =
         ui_given(arguments, "save") ? g_strdup(ui_get_text(arguments, "save")) : unused_name();
     if (status == TAILOR_OK)
-        status = ui_explore(arguments, design, &examinees->population, tuning, path, err);
-    sim_tuning_free(tuning);
+        status = ui_explore(arguments, design, tuning, path, err);
+    tailor_tuning_free(tuning);
     return status;
 }
 
 static tailor_status tune(const ui_arguments *arguments, tailor_error *err)
 {
-    sim_goals goals;
+    tailor_goals goals;
     ui_setup setup = {0};
     ui_examinees examinees = {0};
     tailor_status status = read_goals(arguments, &goals, err);
@@ -181,7 +182,7 @@ const ui_command command_tune = {
             GOAL("target-error", 0.0001, 1, "the highest share of wrong pass or fail decisions"),
             GOAL("max-mean-length", 1, 10000, "the highest mean length"),
             GOAL("max-p95-length", 1, 10000, "the length within which 95% of tests must end"),
-            UI_EXAMINEE_OPTIONS("100000"),
+            UI_EXAMINEE_OPTIONS(TAILOR_SIMULEES_TO_TUNE),
             {.name = "save",
              .kind = UI_OUTPUT,
              .placeholder = "DESIGN",

@@ -4,53 +4,55 @@
 #include "itembank/banks/design_file.h"
 #include "ui/commands/simulate/summary.h"
 
-const ui_goal UI_GOALS[SIM_GOAL_COUNT] = {
-    [SIM_GOAL_RMSE] = {"target-rmse", "rmse", "RMSE", 4, false},
-    [SIM_GOAL_RELIABILITY] = {"target-reliability", "reliability", "Reliability", 4, false},
-    [SIM_GOAL_WORST_RMSE] = {"target-worst-rmse", "worst_rmse", "Worst RMSE", 3, false},
-    [SIM_GOAL_MISCLASSIFIED] = {"target-error", "misclassified", "Wrong decisions", 2, true},
-    [SIM_GOAL_MEAN_LENGTH] = {"max-mean-length", "mean_length", "Mean length", 2, false},
-    [SIM_GOAL_LONG_LENGTH] = {"max-p95-length", "length_p95", "95% end within", 0, false},
+const ui_goal UI_GOALS[TAILOR_GOAL_COUNT] = {
+    [TAILOR_GOAL_RMSE] = {"target-rmse", "rmse", "RMSE", 4, false},
+    [TAILOR_GOAL_RELIABILITY] = {"target-reliability", "reliability", "Reliability", 4, false},
+    [TAILOR_GOAL_WORST_RMSE] = {"target-worst-rmse", "worst_rmse", "Worst RMSE", 3, false},
+    [TAILOR_GOAL_MISCLASSIFIED] = {"target-error", "misclassified", "Wrong decisions", 2, true},
+    [TAILOR_GOAL_MEAN_LENGTH] = {"max-mean-length", "mean_length", "Mean length", 2, false},
+    [TAILOR_GOAL_P95_LENGTH] = {"max-p95-length", "length_p95", "95% end within", 0, false},
 };
 
-static ui_value bare_value(sim_goal goal, double value)
+static ui_value bare_value(tailor_goal goal, double value)
 {
     return (UI_GOALS[goal].is_share ? ui_percent : ui_number)(value, UI_GOALS[goal].decimals);
 }
 
-ui_value ui_goal_value(sim_goal goal, sim_measure figure)
+ui_value ui_goal_value(tailor_goal goal, tailor_measure figure)
 {
     ui_value value = bare_value(goal, figure.value);
-    return goal == SIM_GOAL_LONG_LENGTH ? value : ui_with_error(value, figure.error);
+    return goal == TAILOR_GOAL_P95_LENGTH ? value : ui_with_error(value, figure.error);
 }
 
-char *ui_rule_flags(const sim_rule *rule)
+char *ui_rule_flags(const tailor_tuned_rule *rule)
 {
-    sim_option options[SIM_RULE_OPTIONS];
+    tailor_rule_option options[TAILOR_RULE_OPTIONS];
     GString *flags = g_string_new(NULL);
-    for (size_t i = 0, count = sim_rule_options(rule, options); i < count; i++)
+    for (size_t i = 0, count = tailor_tuned_rule_options(rule, options); i < count; i++)
         g_string_append_printf(flags, "%s--%s %s", i ? " " : "", options[i].name, options[i].value);
     return g_string_free(flags, false);
 }
 
-void ui_write_tuned(const tailor_settings *settings, const sim_standing *standing, FILE *stream)
+void ui_write_tuned(const tailor_settings *settings, const tailor_goal_figures *figures,
+                    FILE *stream)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "# From tailor tune: mean length %.2f, RMSE %.4f.\n",
-                    standing->of[SIM_GOAL_MEAN_LENGTH].value, standing->of[SIM_GOAL_RMSE].value);
+                    figures->of[TAILOR_GOAL_MEAN_LENGTH].value,
+                    figures->of[TAILOR_GOAL_RMSE].value);
     tailor_design_file_write(settings, text);
     (void)fputs(text->str, stream);
 }
 
-void ui_chart_frontier(ui_chart *chart, const sim_tuning *tuning)
+void ui_chart_frontier(ui_chart *chart, const tailor_tuning *tuning)
 {
-    sim_goal precision = tuning->search.precision;
-    const sim_frontier *frontiers[] = {&tuning->frontier, &tuning->plain_frontier};
+    tailor_goal precision = tuning->precision;
+    const tailor_frontier *frontiers[] = {&tuning->frontier, &tuning->plain_frontier};
     for (size_t f = 0; f < G_N_ELEMENTS(frontiers); f++) {
-        double x[SIM_FRONTIER_POINTS], y[SIM_FRONTIER_POINTS];
+        double x[TAILOR_FRONTIER_POINTS], y[TAILOR_FRONTIER_POINTS];
         for (size_t i = 0; i < frontiers[f]->count; i++) {
-            x[i] = frontiers[f]->points[i].standing.of[SIM_GOAL_MEAN_LENGTH].value;
-            y[i] = frontiers[f]->points[i].standing.of[precision].value;
+            x[i] = frontiers[f]->points[i].figures.of[TAILOR_GOAL_MEAN_LENGTH].value;
+            y[i] = frontiers[f]->points[i].figures.of[precision].value;
         }
         ui_chart_add(chart, &(ui_series){.mark = f ? UI_DASHED_LINE : UI_LINE,
                                          .name = f ? "Plain SE" : "Best rules",
@@ -58,73 +60,39 @@ void ui_chart_frontier(ui_chart *chart, const sim_tuning *tuning)
                                          .x = x,
                                          .y = y});
     }
-    if (!isnan(tuning->search.goals.limit[precision]))
-        ui_chart_reference(chart, UI_Y, tuning->search.goals.limit[precision], "goal");
+    if (!isnan(tuning->goals.limit[precision]))
+        ui_chart_reference(chart, UI_Y, tuning->goals.limit[precision], "goal");
     if (UI_GOALS[precision].is_share)
         ui_chart_percent(chart, UI_Y);
 }
 
-/* A missed limit on length comes first, as in the search. */
-static sim_goal most_missed(const sim_goals *goals, const sim_standing *standing)
+char *ui_tuning_shortfall(const tailor_tuning *tuning)
 {
-    bool too_long = sim_goals_miss(goals, standing, SIM_GOAL_MEAN_LENGTH, SIM_GOAL_COUNT, 0) > 0;
-    sim_goal worst = too_long ? SIM_GOAL_MEAN_LENGTH : SIM_GOAL_RMSE;
-    for (sim_goal goal = worst; goal < SIM_GOAL_COUNT; goal++)
-        if (sim_goal_miss(goals, goal, standing->of[goal], 2.5) >
-            sim_goal_miss(goals, worst, standing->of[worst], 2.5))
-            worst = goal;
-    return worst;
-}
-
-static const char *obstacle(const tailor_design *design, const sim_tuning *tuning, sim_goal missed)
-{
-    const sim_finalist *best = &tuning->recommended;
-    const sim_goals *goals = &tuning->search.goals;
-    if (isnan(best->standing.of[missed].value))
-        return "these examinees give no such figure";
-    if (sim_goal_miss(goals, missed, best->standing.of[missed], 0) <= 0)
-        return "that is too close to the goal to be sure of it; use more examinees, or ease the "
-               "goal";
-    if (missed >= SIM_GOAL_MEAN_LENGTH)
-        return "min-items or the content rules allow no shorter test";
-    if (sim_goals_miss(goals, &best->standing, SIM_GOAL_MEAN_LENGTH, SIM_GOAL_COUNT, 0) > -0.15)
-        return "the limit on length holds it back";
-    if (tailor_design_has_cap(design) &&
-        (*tuning->refusal.message || best->rule.max_items < tuning->sweep->longest))
-        return "the exposure cap holds it back; raise that, or add items";
-    if (tailor_design_longest(design) >= (size_t)sim_check_supply(design, SIZE_MAX, 1).supply ||
-        best->result->stops[TAILOR_STOP_BANK_EXHAUSTED] > best->result->examinees / 2)
-        return "even all the items on offer hold too little information (see tailor bank check)";
-    return "max-items holds it back; raise that, or add better items (see tailor bank check)";
-}
-
-char *ui_tuning_shortfall(const tailor_design *design, const sim_tuning *tuning)
-{
-    const sim_finalist *best = &tuning->recommended;
+    const tailor_finalist *best = &tuning->recommended;
     if (!best->result)
-        return g_strconcat(
-            "no rule meets the goal within the exposure cap: ", tuning->refusal.message, NULL);
-    sim_goal missed = most_missed(&tuning->search.goals, &best->standing);
+        return g_strconcat("no rule meets the goal within the exposure cap: ", tuning->obstacle,
+                           NULL);
+    tailor_goal missed = tuning->missed;
     return g_strdup_printf("--%s %g is out of reach: the best rule gives %.4g, and %s",
-                           UI_GOALS[missed].option, tuning->search.goals.limit[missed],
-                           best->standing.of[missed].value, obstacle(design, tuning, missed));
+                           UI_GOALS[missed].option, tuning->goals.limit[missed],
+                           best->figures.of[missed].value, tuning->obstacle);
 }
 
-static bool is_shown(const sim_tuning *tuning, sim_goal goal)
+static bool is_shown(const tailor_tuning *tuning, tailor_goal goal)
 {
-    return !isnan(tuning->search.goals.limit[goal]) || goal == tuning->search.precision ||
-           goal >= SIM_GOAL_MEAN_LENGTH;
+    return !isnan(tuning->goals.limit[goal]) || goal == tuning->precision ||
+           tailor_goal_limits_length(goal);
 }
 
-static ui_table *start_rules(ui_report *report, const char *key, const sim_tuning *tuning,
+static ui_table *start_rules(ui_report *report, const char *key, const tailor_tuning *tuning,
                              bool errors)
 {
     ui_table *table = ui_report_table(report, key, NULL);
     ui_table_column(table, "kind", errors ? "" : "Kind");
-    for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++)
-        if (goal != SIM_GOAL_MISCLASSIFIED || is_shown(tuning, goal))
+    for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
+        if (goal != TAILOR_GOAL_MISCLASSIFIED || is_shown(tuning, goal))
             ui_table_column(table, UI_GOALS[goal].key,
-                            is_shown(tuning, goal) && (errors || goal != SIM_GOAL_LONG_LENGTH)
+                            is_shown(tuning, goal) && (errors || goal != TAILOR_GOAL_P95_LENGTH)
                                 ? UI_GOALS[goal].label
                                 : NULL);
     ui_table_column(table, "meets_goals", tuning->own_length > 0 ? "As precise" : "Meets");
@@ -132,35 +100,35 @@ static ui_table *start_rules(ui_report *report, const char *key, const sim_tunin
     return table;
 }
 
-static void add_rule(ui_table *table, const sim_tuning *tuning, const char *kind,
-                     const sim_rule *rule, const sim_standing *standing, bool met)
+static void add_rule(ui_table *table, const tailor_tuning *tuning, const char *kind,
+                     const tailor_tuned_rule *rule, const tailor_goal_figures *figures, bool met)
 {
     g_autofree char *flags = ui_rule_flags(rule);
     ui_table_add(table, ui_text(kind));
-    for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++)
-        if (goal != SIM_GOAL_MISCLASSIFIED || is_shown(tuning, goal))
-            ui_table_add(table, bare_value(goal, standing->of[goal].value));
+    for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
+        if (goal != TAILOR_GOAL_MISCLASSIFIED || is_shown(tuning, goal))
+            ui_table_add(table, bare_value(goal, figures->of[goal].value));
     ui_table_add(table, ui_boolean(met));
     ui_table_add(table, ui_text(flags));
 }
 
-static void add_picks(ui_table *table, const sim_tuning *tuning, const sim_pick *picks,
-                      size_t count)
+static void add_picks(ui_table *table, const tailor_tuning *tuning,
+                      const tailor_evaluated_rule *picks, size_t count)
 {
-    for (const sim_pick *pick = picks; pick < picks + count; pick++)
-        add_rule(table, tuning, sim_kind_name(pick->rule.kind), &pick->rule, &pick->standing,
+    for (const tailor_evaluated_rule *pick = picks; pick < picks + count; pick++)
+        add_rule(table, tuning, tailor_rule_kind_name(pick->rule.kind), &pick->rule, &pick->figures,
                  pick->length_miss == 0 && pick->precision_miss == 0);
 }
 
-static void add_goals(ui_report *report, const sim_tuning *tuning)
+static void add_goals(ui_report *report, const tailor_tuning *tuning)
 {
-    const sim_goals *goals = &tuning->search.goals;
+    const tailor_goals *goals = &tuning->goals;
     g_autoptr(GString) text = g_string_new(NULL);
-    for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++)
+    for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
         if (!isnan(goals->limit[goal]))
             g_string_append_printf(text, "%s--%s %.4g", text->len ? " " : "", UI_GOALS[goal].option,
                                    goals->limit[goal]);
-    if (!isnan(goals->limit[SIM_GOAL_WORST_RMSE]))
+    if (!isnan(goals->limit[TAILOR_GOAL_WORST_RMSE]))
         g_string_append_printf(text, " --range %g:%g", goals->from, goals->to);
     if (tuning->own_length > 0)
         g_string_append_printf(text, ", which the design now gives in %.2f items",
@@ -169,28 +137,23 @@ static void add_goals(ui_report *report, const sim_tuning *tuning)
                     ui_text(text->str));
 }
 
-static void add_recommendation(ui_report *report, const sim_tuning *tuning)
+static void add_recommendation(ui_report *report, const tailor_tuning *tuning)
 {
-    const sim_finalist *best = &tuning->recommended, *plain = &tuning->plain;
+    const tailor_finalist *best = &tuning->recommended, *plain = &tuning->plain;
     g_autofree char *flags = ui_rule_flags(&best->rule);
     ui_report_section(report, best->met ? "Recommended" : "The nearest in reach");
     ui_report_field(report, "rule", "Rule", ui_text(flags));
-    for (sim_goal goal = 0; goal < SIM_GOAL_COUNT; goal++)
-        if (goal != SIM_GOAL_MISCLASSIFIED || is_shown(tuning, goal))
+    for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
+        if (goal != TAILOR_GOAL_MISCLASSIFIED || is_shown(tuning, goal))
             ui_report_headline(report, UI_GOALS[goal].key,
                                is_shown(tuning, goal) ? UI_GOALS[goal].label : NULL,
-                               ui_goal_value(goal, best->standing.of[goal]));
-    sim_exposure exposure =
-        sim_exposure_of(best->result->given, best->result->items, best->result->examinees);
+                               ui_goal_value(goal, best->figures.of[goal]));
+    tailor_exposure_figures exposure = best->result->exposure;
     ui_report_field(report, "max_exposure", "Highest exposure", ui_share(exposure.highest, 2));
-    double saved = NAN;
-    if (best->met && plain->met)
-        saved = 1 - best->standing.of[SIM_GOAL_MEAN_LENGTH].value /
-                        plain->standing.of[SIM_GOAL_MEAN_LENGTH].value;
-    bool shortening = sim_goals_any(&tuning->search.goals, SIM_GOAL_RMSE, SIM_GOAL_MEAN_LENGTH);
-    ui_report_headline(report, "items_saved",
-                       shortening && saved >= 0.005 ? "Shorter than plain SE by" : NULL,
-                       ui_percent(saved, 0));
+    ui_report_headline(
+        report, "items_saved",
+        tuning->shortening && tuning->items_saved >= 0.005 ? "Shorter than plain SE by" : NULL,
+        ui_percent(tuning->items_saved, 0));
     ui_report_field(report, "confirmed_on", NULL, ui_count(best->people.count));
     ui_report_field(report, "confirmation_seed", NULL, ui_count(best->people.seed));
     if (best->people.responses)
@@ -202,15 +165,15 @@ static void add_recommendation(ui_report *report, const sim_tuning *tuning)
                        "Confirmed by simulating %zu new examinees (seed %" G_GUINT64_FORMAT ").",
                        best->people.count, best->people.seed);
     ui_table *table = start_rules(report, "finalists", tuning, true);
-    add_rule(table, tuning, "recommended", &best->rule, &best->standing, best->met);
+    add_rule(table, tuning, "recommended", &best->rule, &best->figures, best->met);
     if (plain->result)
-        add_rule(table, tuning, "plain SE", &plain->rule, &plain->standing, plain->met);
+        add_rule(table, tuning, "plain SE", &plain->rule, &plain->figures, plain->met);
 }
 
-static void add_finalist_charts(ui_report *report, const sim_tuning *tuning)
+static void add_finalist_charts(ui_report *report, const tailor_tuning *tuning)
 {
-    const sim_result *best = tuning->recommended.result, *plain = tuning->plain.result;
-    bool decides = tuning->search.precision == SIM_GOAL_MISCLASSIFIED;
+    const tailor_simulation *best = tuning->recommended.result, *plain = tuning->plain.result;
+    bool decides = tuning->precision == TAILOR_GOAL_MISCLASSIFIED;
     ui_report_show(report, UI_IN_HTML);
     ui_chart_lengths(ui_report_chart(report, "Test length, as recommended", "Items", "Examinees"),
                      best->lengths, best->longest);
@@ -219,30 +182,30 @@ static void add_finalist_charts(ui_report *report, const sim_tuning *tuning)
         ui_report_chart(report, decides ? "Wrong decisions by ability" : "RMSE by ability",
                         "True ability", NULL),
     };
-    ui_band_figure figures[] = {UI_BAND_LENGTH, decides ? UI_BAND_MISCLASSIFIED : UI_BAND_RMSE};
+    ui_band_figure shown[] = {UI_BAND_LENGTH, decides ? UI_BAND_MISCLASSIFIED : UI_BAND_RMSE};
     for (size_t i = 0; i < G_N_ELEMENTS(charts); i++) {
-        ui_chart_by_band(charts[i], best, figures[i], "Recommended");
+        ui_chart_by_band(charts[i], best, shown[i], "Recommended");
         if (plain)
-            ui_chart_by_band(charts[i], plain, figures[i], "Plain SE");
+            ui_chart_by_band(charts[i], plain, shown[i], "Plain SE");
     }
     ui_report_show(report, UI_IN_ALL);
 }
 
-static bool is_finalist(const sim_finalist *finalist, const sim_rule *rule)
+static bool is_finalist(const tailor_finalist *finalist, const tailor_tuned_rule *rule)
 {
-    return finalist->result && sim_rules_equal(&finalist->rule, rule);
+    return finalist->result && tailor_tuned_rules_equal(&finalist->rule, rule);
 }
 
 /* Programs get a row for every kind. A reader sees each rule once, with one set of figures. */
-static void add_kinds(ui_report *report, const tailor_design *design, const sim_tuning *tuning)
+static void add_kinds(ui_report *report, const tailor_tuning *tuning)
 {
-    sim_pick others[SIM_MOST_FAMILIES];
-    size_t count = 0, kinds = tuning->sweep->table_count;
-    for (const sim_pick *pick = tuning->best; pick < tuning->best + kinds; pick++) {
+    tailor_evaluated_rule others[TAILOR_MOST_RULE_FAMILIES];
+    size_t count = 0, kinds = tuning->family_count;
+    for (const tailor_evaluated_rule *pick = tuning->best; pick < tuning->best + kinds; pick++) {
         bool shown = is_finalist(&tuning->recommended, &pick->rule) ||
                      is_finalist(&tuning->plain, &pick->rule);
         for (size_t i = 0; i < count; i++)
-            shown |= sim_rules_equal(&others[i].rule, &pick->rule);
+            shown |= tailor_tuned_rules_equal(&others[i].rule, &pick->rule);
         if (!shown)
             others[count++] = *pick;
     }
@@ -252,16 +215,16 @@ static void add_kinds(ui_report *report, const tailor_design *design, const sim_
         return;
     ui_report_show(report, UI_IN_TEXT | UI_IN_HTML);
     ui_report_section(report, "The best of the other kinds, in the search");
-    if (sim_rule_feeds_back(design))
+    if (tuning->approximate)
         ui_report_note(report, "Under this exposure method the rule changes which items are given, "
                                "so only the finalists' figures are exact.");
     add_picks(start_rules(report, NULL, tuning, false), tuning, others, count);
 }
 
 ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees,
-                            const sim_tuning *tuning)
+                            const tailor_tuning *tuning)
 {
-    const sim_finalist *best = &tuning->recommended;
+    const tailor_finalist *best = &tuning->recommended;
     ui_report *report = ui_report_new("Tuned stopping rule");
     ui_setup_describe(setup, report);
     g_autofree char *flags = ui_design_flags(tailor_design_settings(setup->designs[0].design));
@@ -269,11 +232,11 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
     ui_report_field(report, "examinees", "Examinees", ui_count(examinees->population.count));
     ui_report_field(report, "population", "Drawn from", ui_text(examinees->description));
     ui_report_field(report, "seed", "Seed", ui_count(examinees->population.seed));
-    ui_report_field(report, "rules", "Rules priced", ui_count(sim_sweep_rules(tuning->sweep)));
+    ui_report_field(report, "rules", "Rules priced", ui_count(tuning->rule_count));
     add_goals(report, tuning);
     ui_report_field(report, "reached", NULL, ui_boolean(best->met));
     if (!best->met) {
-        g_autofree char *shortfall = ui_tuning_shortfall(setup->designs[0].design, tuning);
+        g_autofree char *shortfall = ui_tuning_shortfall(tuning);
         ui_report_field(report, "reason", NULL, ui_text(shortfall));
         ui_report_show(report, UI_IN_HTML);
         ui_report_warning(report, "%s", shortfall);
@@ -283,7 +246,7 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
         add_recommendation(report, tuning);
 
     ui_report_section(report, "Length against precision");
-    sim_goal precision = tuning->search.precision;
+    tailor_goal precision = tuning->precision;
     ui_chart *chart =
         ui_report_chart(report, "The frontier", "Mean length", UI_GOALS[precision].label);
     ui_chart_frontier(chart, tuning);
@@ -291,11 +254,11 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
         ui_chart_add(chart, &(ui_series){.mark = UI_POINTS,
                                          .name = "Recommended",
                                          .count = 1,
-                                         .x = &best->standing.of[SIM_GOAL_MEAN_LENGTH].value,
-                                         .y = &best->standing.of[precision].value});
+                                         .x = &best->figures.of[TAILOR_GOAL_MEAN_LENGTH].value,
+                                         .y = &best->figures.of[precision].value});
         add_finalist_charts(report, tuning);
     }
-    add_kinds(report, setup->designs[0].design, tuning);
+    add_kinds(report, tuning);
     ui_report_show(report, UI_IN_HTML | UI_IN_DATA);
     ui_report_section(report, "Rules on the frontier");
     ui_table *table = start_rules(report, "frontier", tuning, false);

@@ -2,7 +2,7 @@
 #ifndef UI_COMMANDS_TUNE_TUNING_H
 #define UI_COMMANDS_TUNE_TUNING_H
 
-#include "sims/tuning/tune.h"
+#include "tailor/tune.h"
 #include "ui/commands/simulate/examinees.h"
 
 typedef struct {
@@ -11,24 +11,24 @@ typedef struct {
     bool is_share;
 } ui_goal;
 
-extern const ui_goal UI_GOALS[SIM_GOAL_COUNT];
+extern const ui_goal UI_GOALS[TAILOR_GOAL_COUNT];
 
-ui_value ui_goal_value(sim_goal goal, sim_measure figure);
+ui_value ui_goal_value(tailor_goal goal, tailor_measure figure);
 /* The rule as flags. Free with g_free. */
-char *ui_rule_flags(const sim_rule *rule);
+char *ui_rule_flags(const tailor_tuned_rule *rule);
 /* Adds both frontiers and the goal. */
-void ui_chart_frontier(ui_chart *chart, const sim_tuning *tuning);
+void ui_chart_frontier(ui_chart *chart, const tailor_tuning *tuning);
 /* Writes the design file, under a comment that says where it came from. */
-void ui_write_tuned(const tailor_settings *settings, const sim_standing *standing, FILE *stream);
+void ui_write_tuned(const tailor_settings *settings, const tailor_goal_figures *figures,
+                    FILE *stream);
 
 ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees,
-                            const sim_tuning *tuning);
+                            const tailor_tuning *tuning);
 /* Why the goals were not met. Free with g_free. */
-char *ui_tuning_shortfall(const tailor_design *design, const sim_tuning *tuning);
+char *ui_tuning_shortfall(const tailor_tuning *tuning);
 
 /* The explorer. The key s saves to path. */
 tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *design,
-                         const sim_population *people, const sim_tuning *tuning, const char *path,
-                         tailor_error *err);
+                         const tailor_tuning *tuning, const char *path, tailor_error *err);
 
 #endif

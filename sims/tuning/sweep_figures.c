@@ -20,22 +20,22 @@ size_t sim_sweep_rules(const sim_sweep *sweep)
     return rules;
 }
 
-sim_rule sim_sweep_rule(const sim_sweep *sweep, sim_place place)
+tailor_tuned_rule sim_sweep_rule(const sim_sweep *sweep, tailor_rule_place place)
 {
     const sim_family *family = &sweep->tables[place.table].family;
-    sim_rule rule = family->base;
+    tailor_tuned_rule rule = family->base;
     rule.se = family->se.value[place.se];
     rule.own = family->own.value[place.own];
     rule.max_items = place.max_items;
     return rule;
 }
 
-static size_t cell_at(const sim_sweep *sweep, sim_place place, size_t max_items)
+static size_t cell_at(const sim_sweep *sweep, tailor_rule_place place, size_t max_items)
 {
     return sim_table_cell(&sweep->tables[place.table], max_items, place.se, place.own);
 }
 
-sim_sums sim_sweep_sums(const sim_sweep *sweep, sim_place place)
+sim_sums sim_sweep_sums(const sim_sweep *sweep, tailor_rule_place place)
 {
     sim_sums sums = {0};
     sim_sums_add_terms(&sums,
@@ -44,7 +44,7 @@ sim_sums sim_sweep_sums(const sim_sweep *sweep, sim_place place)
 }
 
 /* Raising max-items by one adds an item for each test that would have gone on. */
-void sim_sweep_lengths(const sim_sweep *sweep, sim_place place, uint64_t *lengths)
+void sim_sweep_lengths(const sim_sweep *sweep, tailor_rule_place place, uint64_t *lengths)
 {
     const sim_terms *terms = sweep->tables[place.table].terms;
     int64_t reaching = terms[cell_at(sweep, place, 0)].of[SIM_COUNT];
@@ -58,11 +58,11 @@ void sim_sweep_lengths(const sim_sweep *sweep, sim_place place, uint64_t *length
     }
 }
 
-sim_measure sim_sweep_band_rmse(const sim_sweep *sweep, sim_place place, size_t band)
+tailor_measure sim_sweep_band_rmse(const sim_sweep *sweep, tailor_rule_place place, size_t band)
 {
     size_t cell = cell_at(sweep, place, place.max_items) * sweep->bands.count + band;
     double terms = (double)sweep->band_terms[band];
     double rmse = sqrt((double)sweep->tables[place.table].band_squares[cell] * SIM_QUANTUM / terms);
     /* Normal errors would give 0.71; those of adaptive tests have somewhat longer tails. */
-    return (sim_measure){rmse, 0.8 * rmse / sqrt(terms / (double)sweep->traits)};
+    return (tailor_measure){rmse, 0.8 * rmse / sqrt(terms / (double)sweep->traits)};
 }

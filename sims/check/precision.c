@@ -1,9 +1,15 @@
+/* The precision that a bank allows. Items with informations I_j give SE = 1 / sqrt(sum I_j + P) at
+ * an ability, where P is the prior's precision if the estimator uses one (Lord, 1980). The best
+ * test of L items there takes the L most informative. */
 #include "sims/check/check.h"
+
+#include "tailor/numbers.h"
 
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort.h>
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     const tailor_design *design;
@@ -28,7 +34,7 @@ static survey survey_for(const tailor_design *design, double cap)
         .length = (double)tailor_design_longest(design),
     };
     bank.step =
-        (tailor_settings_number(settings, "theta-max") - bank.lowest) / (SIM_CURVE_POINTS - 1);
+        (tailor_settings_number(settings, "theta-max") - bank.lowest) / (TAILOR_CURVE_POINTS - 1);
     bank.items = g_new(tailor_item_id, tailor_bank_size(bank.bank));
     for (tailor_item_id item = 0; item < tailor_bank_size(bank.bank); item++)
         if (!tailor_design_excludes(design, item))
@@ -51,20 +57,20 @@ static double share_below(const survey *bank, double theta)
 }
 
 /* Positive where the target is met. */
-static double surplus_at(const survey *bank, const sim_reach *reach, size_t point)
+static double surplus_at(const survey *bank, const tailor_reach *reach, size_t point)
 {
     double target = tailor_design_target_se(bank->design, ability_at(bank, point));
     return target > 0 ? log(target / reach->se[point]) : -1;
 }
 
-static void find_ranges(const survey *bank, sim_reach *reach)
+static void find_ranges(const survey *bank, tailor_reach *reach)
 {
     reach->range_count = 0;
     reach->share_outside = 1;
     double from = bank->lowest, before = surplus_at(bank, reach, 0);
     double below = 0; /* the people beyond a bound count with it */
-    for (size_t point = 1; point <= SIM_CURVE_POINTS; point++) {
-        bool past_end = point == SIM_CURVE_POINTS;
+    for (size_t point = 1; point <= TAILOR_CURVE_POINTS; point++) {
+        bool past_end = point == TAILOR_CURVE_POINTS;
         double now = past_end ? -INFINITY : surplus_at(bank, reach, point);
         double crossing = ability_at(bank, point - 1) + bank->step * before / (before - now);
         if (before < 0 && now >= 0) {
@@ -72,13 +78,23 @@ static void find_ranges(const survey *bank, sim_reach *reach)
             below = share_below(bank, from);
         } else if (before >= 0 && now < 0) {
             reach->share_outside -= (past_end ? 1 : share_below(bank, crossing)) - below;
-            if (reach->range_count < SIM_MOST_RANGES) {
+            if (reach->range_count < TAILOR_MOST_RANGES) {
                 reach->ranges[reach->range_count].from = from;
                 reach->ranges[reach->range_count++].to = crossing;
             }
         }
         before = now;
     }
+}
+
+static void describe_ranges(tailor_reach *reach)
+{
+    char *text = reach->description;
+    g_strlcpy(text, reach->range_count ? "" : "nowhere", sizeof reach->description);
+    for (size_t i = 0; i < reach->range_count; i++)
+        tailor_format(text + strlen(text), sizeof reach->description - strlen(text),
+                      "%sfrom %.2f to %.2f", i ? " and " : "", reach->ranges[i].from,
+                      reach->ranges[i].to);
 }
 
 /* The informations of the best items at a point, falling. */
@@ -112,18 +128,19 @@ static double test_information(const survey *bank, const double *best, double wa
     return total;
 }
 
-static void set_point(const survey *bank, sim_reach *reach, size_t point, double information)
+static void set_point(const survey *bank, tailor_reach *reach, size_t point, double information)
 {
     reach->information[point] = information;
     reach->se[point] = 1 / sqrt(information + bank->prior_precision);
 }
 
-void sim_check_precision(const tailor_design *design, int trait, double cap, sim_precision *out)
+void tailor_check_precision(const tailor_design *design, int trait, double cap,
+                            tailor_precision *out)
 {
     survey bank = survey_for(design, cap);
     bool single = tailor_bank_dimensions(bank.bank) == 1;
     g_autofree double *scratch = g_new(double, bank.count + bank.depth);
-    for (size_t point = 0; point < SIM_CURVE_POINTS; point++) {
+    for (size_t point = 0; point < TAILOR_CURVE_POINTS; point++) {
         double theta[TAILOR_MAX_DIMENSIONS], se[TAILOR_MAX_DIMENSIONS];
         for (int m = 0; m < TAILOR_MAX_DIMENSIONS; m++)
             theta[m] = m == trait ? ability_at(&bank, point) : bank.prior_mean;
@@ -141,32 +158,15 @@ void sim_check_precision(const tailor_design *design, int trait, double cap, sim
         set_point(&bank, &out->longest_test, point,
                   test_information(&bank, best, wanted, &out->items_needed[point]));
     }
-    find_ranges(&bank, &out->whole_bank);
-    if (single) {
-        find_ranges(&bank, &out->with_prior);
-        find_ranges(&bank, &out->longest_test);
+    tailor_reach *reaches[] = {&out->whole_bank, &out->with_prior, &out->longest_test};
+    for (size_t i = 0; i < (single ? G_N_ELEMENTS(reaches) : 1); i++) {
+        find_ranges(&bank, reaches[i]);
+        describe_ranges(reaches[i]);
     }
+    out->has_target = out->target[TAILOR_CURVE_POINTS / 2] > 0 ||
+                      tailor_settings_is_set(tailor_design_settings(design), "se-bands");
+    out->prior_helps = single && out->with_prior.se[0] < out->whole_bank.se[0] * (1 - 1e-6);
     g_free(bank.items);
-}
-
-sim_supply sim_check_supply(const tailor_design *design, size_t area, double cap)
-{
-    double length = (double)tailor_design_longest(design);
-    if (area == SIZE_MAX) {
-        double supply = 0;
-        for (size_t each = 0; each < tailor_design_area_count(design); each++) {
-            tailor_area_rule rule = tailor_design_area(design, each);
-            supply += MIN((double)rule.items * cap, (double)rule.most);
-        }
-        return (sim_supply){length, supply, supply};
-    }
-    tailor_area_rule rule = tailor_design_area(design, area);
-    double share = isnan(rule.share) ? 0 : rule.share;
-    sim_supply supply = {.needed = MAX(share * length, (double)rule.fewest),
-                         .supply = MIN((double)rule.items * cap, (double)rule.most)};
-    if (supply.supply >= (double)rule.fewest)
-        supply.supported = share > 0 ? supply.supply / share : INFINITY;
-    return supply;
 }
 
 /* Puts value in its place in the falling list, whose last entry drops out. */
@@ -183,7 +183,7 @@ typedef struct {
     survey bank;
     double slope;
     double *best; /* points by depth */
-    sim_reach reach;
+    tailor_reach reach;
 } growth;
 
 static double new_information(const growth *plan, size_t difficulty, size_t point)
@@ -197,7 +197,7 @@ static double mean_excess(const growth *plan, size_t difficulty, bool over_targe
 {
     const survey *bank = &plan->bank;
     double total = 0;
-    for (size_t point = 0; point < SIM_CURVE_POINTS; point++) {
+    for (size_t point = 0; point < TAILOR_CURVE_POINTS; point++) {
         double theta = ability_at(bank, point), gain = 0;
         if (difficulty != SIZE_MAX)
             gain = new_information(plan, difficulty, point) -
@@ -213,7 +213,7 @@ static double mean_excess(const growth *plan, size_t difficulty, bool over_targe
 
 static void measure(growth *plan)
 {
-    for (size_t point = 0; point < SIM_CURVE_POINTS; point++) {
+    for (size_t point = 0; point < TAILOR_CURVE_POINTS; point++) {
         double needed;
         set_point(&plan->bank, &plan->reach, point,
                   test_information(&plan->bank, plan->best + point * plan->bank.depth, 0, &needed));
@@ -226,28 +226,28 @@ static double add_best_item(growth *plan)
     bool over_target = mean_excess(plan, SIZE_MAX, true) > 1e-6;
     size_t winner = 0;
     double least = INFINITY;
-    for (size_t difficulty = 0; difficulty < SIM_CURVE_POINTS; difficulty += 2) {
+    for (size_t difficulty = 0; difficulty < TAILOR_CURVE_POINTS; difficulty += 2) {
         double excess = mean_excess(plan, difficulty, over_target);
         winner = excess < least ? difficulty : winner;
         least = MIN(excess, least);
     }
-    for (size_t point = 0; point < SIM_CURVE_POINTS; point++)
+    for (size_t point = 0; point < TAILOR_CURVE_POINTS; point++)
         insert_best(plan->best + point * plan->bank.depth, plan->bank.depth,
                     new_information(plan, winner, point));
     measure(plan);
     return ability_at(&plan->bank, winner);
 }
 
-sim_suggestion sim_suggest_items(const tailor_design *design, double cap)
+tailor_suggestion sim_suggest_items(const tailor_design *design, double cap)
 {
     growth plan = {.bank = survey_for(design, cap)};
     survey *bank = &plan.bank;
     /* In a bank that the longest test uses up, new items add to the rest. */
     double length = tailor_settings_number(tailor_design_settings(design), "max-items");
-    size_t depth = MIN((size_t)ceil(length / bank->cap), bank->count + SIM_SUGGESTIONS);
+    size_t depth = MIN((size_t)ceil(length / bank->cap), bank->count + TAILOR_SUGGESTED_ITEMS);
     g_autofree double *scratch = g_new(double, bank->count);
-    plan.best = g_new0(double, SIM_CURVE_POINTS *depth);
-    for (size_t point = 0; point < SIM_CURVE_POINTS; point++)
+    plan.best = g_new0(double, TAILOR_CURVE_POINTS *depth);
+    for (size_t point = 0; point < TAILOR_CURVE_POINTS; point++)
         best_informations(bank, point, scratch, plan.best + point * depth);
     bank->depth = depth;
     bank->length = length;
@@ -257,11 +257,11 @@ sim_suggestion sim_suggest_items(const tailor_design *design, double cap)
     plan.slope = scratch[bank->count * 3 / 4];
     measure(&plan);
 
-    sim_suggestion suggestion = {.slope = plan.slope / tailor_bank_scale(bank->bank),
-                                 .mean_se_before = mean_excess(&plan, SIZE_MAX, false)};
-    for (size_t i = 0; i < SIM_SUGGESTIONS; i++)
+    tailor_suggestion suggestion = {.slope = plan.slope / tailor_bank_scale(bank->bank),
+                                    .mean_se_before = mean_excess(&plan, SIZE_MAX, false)};
+    for (size_t i = 0; i < TAILOR_SUGGESTED_ITEMS; i++)
         suggestion.difficulties[i] = add_best_item(&plan);
-    gsl_sort(suggestion.difficulties, 1, SIM_SUGGESTIONS);
+    gsl_sort(suggestion.difficulties, 1, TAILOR_SUGGESTED_ITEMS);
     suggestion.mean_se_after = mean_excess(&plan, SIZE_MAX, false);
     suggestion.outside_after = plan.reach.share_outside;
     g_free(plan.best);
