@@ -116,8 +116,8 @@ static tailor_status score_as_it_stands(tailor_exam *exam, exam_course *course,
     if (status != TAILOR_OK)
         return status;
     bool overdue = exam_session_is_overdue(session);
-    return exam_course_finish(course, session,
-                              overdue ? tailor_stop_name(TAILOR_STOP_TIME) : EXAM_CLOSED, err);
+    exam_course_finish(course, session, overdue ? tailor_stop_name(TAILOR_STOP_TIME) : EXAM_CLOSED);
+    return TAILOR_OK;
 }
 
 /* Only the last session, so that a repeated command cannot eat into earlier attempts. */

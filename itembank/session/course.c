@@ -240,14 +240,12 @@ const char *exam_course_end(exam_course *course, const char *forced_reason, tail
     return forced ? forced_reason : tailor_stop_name(tailor_test_stop_reason(test));
 }
 
-tailor_status exam_course_finish(exam_course *course, const tailor_session *session,
-                                 const char *forced_reason, tailor_error *err)
+void exam_course_finish(exam_course *course, const tailor_session *session,
+                        const char *forced_reason)
 {
     tailor_outcome outcome;
     const char *reason = exam_course_end(course, forced_reason, &outcome);
     exam_session_end(course->exam, session, TAILOR_FINISHED, reason);
     exam_outcome_add(course->exam, session->id, 0, NULL, &outcome);
     exam_rescore_latecomer(course->exam, session);
-    (void)err;
-    return TAILOR_OK;
 }

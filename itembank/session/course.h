@@ -56,7 +56,7 @@ tailor_status exam_course_restore(exam_course *course, const tailor_session *ses
  * not stopped of itself. */
 const char *exam_course_end(exam_course *course, const char *forced_reason, tailor_outcome *out);
 /* Ends the test, and stores that and its score. */
-tailor_status exam_course_finish(exam_course *course, const tailor_session *session,
-                                 const char *forced_reason, tailor_error *err);
+void exam_course_finish(exam_course *course, const tailor_session *session,
+                        const char *forced_reason);
 
 #endif

@@ -224,11 +224,13 @@ static int64_t add_session(tailor_exam *exam, const tailor_sitting_request *requ
 }
 
 /* Stores the question at which the course has arrived, or the end. */
-static tailor_status store_next(tailor_sitting *sitting, tailor_error *err)
+static void store_next(tailor_sitting *sitting)
 {
     const exam_version *version = sitting->course.current;
-    if (!version)
-        return exam_course_finish(&sitting->course, &sitting->session, NULL, err);
+    if (!version) {
+        exam_course_finish(&sitting->course, &sitting->session, NULL);
+        return;
+    }
     sitting->shown_at = MAX(sitting->shown_at, exam_session_now(&sitting->session));
     db_run(sitting->exam,
            "INSERT INTO answers (session, position, version, code, shown_at)"
@@ -236,7 +238,6 @@ static tailor_status store_next(tailor_sitting *sitting, tailor_error *err)
            db_int(sitting->session.id), db_int(sitting->course.position), db_int(version->id),
            db_int(sitting->shown_at));
     db_run(sitting->exam, "UPDATE items SET shown = shown + 1 WHERE id = ?", db_int(version->item));
-    return TAILOR_OK;
 }
 
 tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err)
@@ -254,7 +255,7 @@ tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err)
     if (status == TAILOR_OK)
         status = exam_course_start(&sitting->course, &sitting->session, err);
     if (status == TAILOR_OK)
-        status = store_next(sitting, err);
+        store_next(sitting);
     refresh(sitting);
     return db_end(exam, status, err);
 }
@@ -360,7 +361,8 @@ static tailor_status store_reply(tailor_sitting *sitting, tailor_reply reply, in
             db_int(CLAMP(moment - sitting->shown_at, 0, LONGEST_COUNTED_MS)),
             db_int(version->item));
     sitting->view.timed_out = reply.code == TAILOR_TIMED_OUT;
-    return store_next(sitting, err);
+    store_next(sitting);
+    return TAILOR_OK;
 }
 
 static tailor_reply as_stored(const tailor_sitting *sitting, const tailor_reply *reply)
@@ -383,9 +385,10 @@ static tailor_status settle(tailor_sitting *sitting, const tailor_reply *reply, 
         return refuse_abandoned(session, err);
     exam_session_check_clock(sitting->exam, session, sitting->shown_at);
     int64_t question_deadline = exam_question_deadline(session, sitting->shown_at);
-    if (moment >= exam_session_deadline(session))
-        return exam_course_finish(&sitting->course, session, tailor_stop_name(TAILOR_STOP_TIME),
-                                  err);
+    if (moment >= exam_session_deadline(session)) {
+        exam_course_finish(&sitting->course, session, tailor_stop_name(TAILOR_STOP_TIME));
+        return TAILOR_OK;
+    }
     if (moment >= question_deadline)
         return store_reply(sitting, (tailor_reply){.code = TAILOR_TIMED_OUT}, question_deadline,
                            err);
