@@ -34,7 +34,7 @@ static bool has_reverse_wording(const tailor_calibration_result *result)
 {
     for (size_t i = 0; i < result->fit->count; i++)
         if (result->bank[i].falling && result->bank[i].item.categories > 2 &&
-            !result->fit->items[i].miskeyed)
+            !result->bank[i].achievement)
             return true;
     return false;
 }
@@ -53,6 +53,8 @@ static tailor_question question_of(const calibrated *self, size_t index)
         question.reversed = data->reversed[index];
     if (data->kinds && data->kinds[index] != TAILOR_KIND_UNSTATED)
         question.kind = data->kinds[index];
+    else if (entry->achievement && result->fit->items[index].status != TAILOR_ITEM_ANCHORED)
+        question.kind = TAILOR_KIND_ACHIEVEMENT;
     else if (self->rated && entry->item.categories > 2)
         question.kind = TAILOR_KIND_RATING;
     if (!question.labels.area && result->pattern && __builtin_popcount(result->pattern[index]) == 1)

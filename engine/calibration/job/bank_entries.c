@@ -26,6 +26,7 @@ tailor_status tailor_job_fill_bank(tailor_calibration_job *job, tailor_error *er
         const tailor_calibrated_item *entry = &fit->items[i];
         bool doubtful = !job->settings->keep_doubtful && tailor_calibrated_item_doubt(entry);
         result->doubtful_held_back += doubtful;
+        bank[i].achievement = job->achievement[i];
         bank[i].held_back = doubtful || !tailor_calibrated_item_usable(entry);
         if (bank[i].held_back) {
             bank[i].item = tailor_item_scaled(&entry->item, 0);

@@ -131,14 +131,13 @@ static tailor_status check_dif(const tailor_calibration_job *job, tailor_error *
                           job->result->dif_populations, job->result->dif, err);
 }
 
-static tailor_status review(const tailor_calibration_job *job, tailor_error *err)
+static tailor_status review(tailor_calibration_job *job, tailor_error *err)
 {
-    bool *achievement;
-    if (!TAILOR_TAKE(job->arena, achievement, job->chosen->count))
+    if (!TAILOR_TAKE(job->arena, job->achievement, job->chosen->count))
         return tailor_out_of_memory(err);
-    find_achievement_items(job, achievement);
+    find_achievement_items(job, job->achievement);
     bool slope_prior = job->method->samples || job->spec.priors.slope.kind != TAILOR_PRIOR_NONE;
-    tailor_status status = tailor_find_miskeys(&job->data->responses, achievement, slope_prior,
+    tailor_status status = tailor_find_miskeys(&job->data->responses, job->achievement, slope_prior,
                                                job->result->item_fit, job->chosen, err);
     if (status == TAILOR_OK)
         tailor_calibration_review(job->chosen, &job->spec,

@@ -17,6 +17,7 @@ typedef struct {
     const int *used_categories; /* per item, before the setting `categories` */
     tailor_group *dif_groups;   /* per person */
     tailor_calibration *chosen;
+    bool *achievement; /* per item */
 } tailor_calibration_job;
 
 typedef tailor_status tailor_calibration_step(tailor_calibration_job *job, tailor_error *err);

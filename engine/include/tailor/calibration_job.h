@@ -105,6 +105,7 @@ typedef struct {
 typedef struct {
     tailor_item item; /* under the scale constant, and on standard traits unless anchored */
     bool held_back;   /* set aside or doubtful: to be piloted again */
+    bool achievement; /* its kind, as stated or inferred */
     bool falling;     /* abler people score lower, as on a rating that is worded in reverse */
 } tailor_bank_entry;
 

@@ -81,3 +81,11 @@ def test_a_yes_or_no_rating_worded_in_reverse_stays(tailor):
     tailor("calibrate", "answers.csv", "--model", "2pl", "--anchors", "anchors.csv",
            "--out", "bank.csv")
     assert held_back() == []
+
+
+def test_a_marked_task_among_right_or_wrong_items_is_no_rating(tailor):
+    answers = pilot(4, 600, 10)[3]
+    write_answers(np.column_stack([answers[:, :8], answers[:, 8] + answers[:, 9]]))
+    tailor("calibrate", "answers.csv", "--model", "grm", "--out", "bank.csv")
+    with open("bank.csv") as file:
+        assert {row["kind"] for row in csv.DictReader(file)} == {"achievement"}
