@@ -141,7 +141,7 @@ static void count_usable(tailor_design *design)
         if (area->share_group == UNNAMED)
             area->share_group = content->shares ? content->share_groups - 1 : 0;
         if (area->most == 0 || (content->shares && content->shares[area->share_group] == 0))
-            content->excluded[i] = TAILOR_BAR_EXCLUDED;
+            content->excluded[i] = TAILOR_INELIGIBLE_EXCLUDED;
         area->items += !content->excluded[i];
         content->usable += !content->excluded[i];
     }

@@ -111,7 +111,7 @@ static tailor_status read_scoring(tailor_design *design, tailor_error *err)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "prior-mean (%g) lies outside the bounds, %g to %g", scoring->prior_mean,
                            lowest, highest);
-    if (!tailor_grid_init(&design->grid, design->bank, lowest, highest))
+    if (!tailor_theta_grid_init(&design->grid, design->bank, lowest, highest))
         return tailor_out_of_memory(err);
 
     int size = design->bank->dimensions;
@@ -133,7 +133,7 @@ static tailor_status read_excluded(void *context, tailor_list *list, tailor_erro
         tailor_item_id item;
         if (tailor_list_item(design->bank, list->entries[i].name, &item, err) != TAILOR_OK)
             return TAILOR_ERR_DESIGN;
-        design->content.excluded[item] = TAILOR_BAR_EXCLUDED;
+        design->content.excluded[item] = TAILOR_INELIGIBLE_EXCLUDED;
     }
     return TAILOR_OK;
 }
@@ -163,12 +163,12 @@ static bool are_enemies(const tailor_sets *sets_of, tailor_item_id one, tailor_i
 }
 
 /* Why this item cannot follow the start items so far, or NULL. */
-static const char *objection_to_opener(const tailor_design *design, tailor_item_id item)
+static const char *objection_to_start_item(const tailor_design *design, tailor_item_id item)
 {
     const tailor_content_rules *content = &design->content;
     size_t in_area = 0;
-    for (size_t i = 0; i < design->selection.opener_count; i++) {
-        tailor_item_id earlier = design->selection.openers[i];
+    for (size_t i = 0; i < design->selection.start_item_count; i++) {
+        tailor_item_id earlier = design->selection.start_items[i];
         if (earlier == item)
             return "named twice";
         if (are_enemies(&content->enemy_sets_of, earlier, item))
@@ -181,25 +181,25 @@ static const char *objection_to_opener(const tailor_design *design, tailor_item_
                                                                  : "beyond its area's area-max";
 }
 
-static tailor_status read_openers(void *context, tailor_list *list, tailor_error *err)
+static tailor_status read_start_items(void *context, tailor_list *list, tailor_error *err)
 {
     tailor_design *design = context;
     tailor_selection_rules *selection = &design->selection;
     if (list->count > design->stopping.max_items)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "%zu items, but a test has at most %zu",
                            list->count, design->stopping.max_items);
-    selection->openers = calloc(list->count, sizeof *selection->openers);
-    if (!selection->openers)
+    selection->start_items = calloc(list->count, sizeof *selection->start_items);
+    if (!selection->start_items)
         return tailor_out_of_memory(err);
     for (size_t i = 0; i < list->count; i++) {
         tailor_item_id item;
         if (tailor_list_item(design->bank, list->entries[i].name, &item, err) != TAILOR_OK)
             return TAILOR_ERR_DESIGN;
-        const char *objection = objection_to_opener(design, item);
+        const char *objection = objection_to_start_item(design, item);
         if (objection)
             return tailor_fail(err, TAILOR_ERR_DESIGN, "item %s is %s", list->entries[i].name,
                                objection);
-        selection->openers[selection->opener_count++] = item;
+        selection->start_items[selection->start_item_count++] = item;
     }
     return TAILOR_OK;
 }
@@ -226,7 +226,7 @@ static tailor_status read_selection(tailor_design *design, tailor_error *err)
     selection->max_step = tailor_settings_number(settings, "max-step");
     if (isnan(selection->max_step))
         selection->max_step = design->scoring.estimator == TAILOR_ML ? 0.7 : INFINITY;
-    return tailor_list_read(settings, "start-items", read_openers, design, err);
+    return tailor_list_read(settings, "start-items", read_start_items, design, err);
 }
 
 tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *settings,
@@ -275,9 +275,9 @@ void tailor_design_free(tailor_design *design)
     if (!design)
         return;
     tailor_settings_free(design->settings);
-    tailor_grid_clear(&design->grid);
+    tailor_theta_grid_clear(&design->grid);
     free(design->first_category);
-    free(design->selection.openers);
+    free(design->selection.start_items);
     free(design->content.excluded);
     free(design->content.areas);
     free(design->content.area_of);

@@ -3,7 +3,7 @@
 #define TAILOR_DESIGN_DESIGN_H
 
 #include "algebra/trait_matrix.h"
-#include "estimation/grid.h"
+#include "design/theta_grid.h"
 #include "kernels/kernels.h"
 #include "kernels/search.h"
 #include "model/bank.h"
@@ -46,8 +46,8 @@ static inline bool tailor_uses_prior(const tailor_scoring_rules *scoring)
 typedef struct {
     tailor_criterion criterion;
     double start, max_step;
-    tailor_item_id *openers;
-    size_t opener_count;
+    tailor_item_id *start_items;
+    size_t start_item_count;
 } tailor_selection_rules;
 
 typedef struct {
@@ -83,7 +83,7 @@ typedef struct {
 } tailor_area;
 
 typedef struct {
-    uint8_t *excluded; /* per item: 0, or TAILOR_BAR_EXCLUDED */
+    uint8_t *excluded; /* per item: 0, or TAILOR_INELIGIBLE_EXCLUDED */
     size_t usable;     /* items not excluded */
     size_t reachable;  /* the most of those that one test can take, under area-max */
 
@@ -103,14 +103,14 @@ typedef struct {
 
 /* Why an item cannot be given now. */
 enum {
-    TAILOR_BAR_EXCLUDED = 1,
-    TAILOR_BAR_WITHHELD = 2,
-    TAILOR_BAR_GIVEN = 4,
-    TAILOR_BAR_ENEMY = 8,
-    TAILOR_BAR_PASSAGE = 16, /* its passage has been opened */
-    TAILOR_BAR_SEEN = 32,
-    TAILOR_BAR_GATE = 64,
-    TAILOR_BAR_STRATUM = 128,
+    TAILOR_INELIGIBLE_EXCLUDED = 1,
+    TAILOR_INELIGIBLE_WITHHELD = 2,
+    TAILOR_INELIGIBLE_GIVEN = 4,
+    TAILOR_INELIGIBLE_ENEMY = 8,
+    TAILOR_INELIGIBLE_PASSAGE = 16, /* its passage has been opened */
+    TAILOR_INELIGIBLE_SEEN = 32,
+    TAILOR_INELIGIBLE_GATE = 64,
+    TAILOR_INELIGIBLE_STRATUM = 128,
 };
 
 typedef struct {
@@ -131,7 +131,7 @@ struct tailor_design {
     tailor_settings *settings;
     const tailor_kernels *kernels;
     const tailor_search_kernels *search;
-    tailor_grid grid;
+    tailor_theta_grid grid;
     uint32_t *first_category; /* per item, and one more: categories of the items before it */
     tailor_scoring_rules scoring;
     tailor_selection_rules selection;

@@ -142,7 +142,7 @@ static tailor_status read_bands(void *context, tailor_list *list, tailor_error *
 static tailor_status check_cap(const tailor_design *design, tailor_error *err)
 {
     const tailor_exposure_rules *rules = &design->exposure;
-    if (design->selection.opener_count > 0 && rules->cap < 1)
+    if (design->selection.start_item_count > 0 && rules->cap < 1)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "everyone sees the start-items, so max-exposure = %g cannot hold; drop "
                            "start-items, or use exposure = randomesque",

@@ -7,4 +7,5 @@ engine_sources += files(
   'set_rules.c',
   'settings.c',
   'stopping_rules.c',
+  'theta_grid.c',
 )

@@ -21,19 +21,19 @@ bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design
     evidence->answers = calloc(capacity, sizeof *evidence->answers);
     if (!has_grid(evidence))
         return evidence->answers != NULL;
-    const tailor_grid *grid = &design->grid;
+    const tailor_theta_grid *grid = &design->grid;
     size_t blocks = tailor_blocks_for(capacity);
     evidence->sum_rows =
         1U + (design->scoring.estimator != TAILOR_EAP) + (design->scoring.estimator == TAILOR_WLE);
     evidence->stride = reversible ? evidence->sum_rows * grid->nodes : 0;
     evidence->sums_memory =
-        tailor_grid_rows(grid, evidence->sum_rows * (reversible ? capacity + 1 : 1));
+        tailor_theta_grid_rows(grid, evidence->sum_rows * (reversible ? capacity + 1 : 1));
     evidence->logistic =
         aligned_alloc(sizeof evidence->logistic->slope, blocks * sizeof *evidence->logistic);
-    evidence->bend = calloc(capacity + 1, sizeof *evidence->bend);
-    evidence->log_prior = tailor_grid_rows(grid, 1);
-    evidence->weights = tailor_grid_rows(grid, 1);
-    evidence->scratch = tailor_grid_rows(grid, 1);
+    evidence->curvature_bound = calloc(capacity + 1, sizeof *evidence->curvature_bound);
+    evidence->log_prior = tailor_theta_grid_rows(grid, 1);
+    evidence->weights = tailor_theta_grid_rows(grid, 1);
+    evidence->scratch = tailor_theta_grid_rows(grid, 1);
     evidence->peaks = calloc(grid->nodes, sizeof *evidence->peaks);
     for (size_t i = 0; evidence->logistic && i < blocks * TAILOR_BLOCK; i++)
         tailor_logistic_set(evidence->logistic, i, NULL, 0);
@@ -41,8 +41,8 @@ bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design
     if (tables)
         evidence->tables = *tables;
     return (tables || tailor_tables_init(&evidence->tables, design)) && evidence->answers &&
-           evidence->sums_memory && evidence->logistic && evidence->bend && evidence->log_prior &&
-           evidence->weights && evidence->scratch && evidence->peaks;
+           evidence->sums_memory && evidence->logistic && evidence->curvature_bound &&
+           evidence->log_prior && evidence->weights && evidence->scratch && evidence->peaks;
 }
 
 void tailor_evidence_clear(tailor_evidence *evidence)
@@ -52,7 +52,7 @@ void tailor_evidence_clear(tailor_evidence *evidence)
     free(evidence->answers);
     free(evidence->sums_memory);
     free(evidence->logistic);
-    free(evidence->bend);
+    free(evidence->curvature_bound);
     free(evidence->log_prior);
     free(evidence->weights);
     free(evidence->scratch);
@@ -69,7 +69,7 @@ void tailor_evidence_reset(tailor_evidence *evidence, double prior_mean, double 
         evidence->profile = (tailor_profile){0};
         return;
     }
-    const tailor_grid *grid = &evidence->design->grid;
+    const tailor_theta_grid *grid = &evidence->design->grid;
     for (size_t q = 0; !same_prior && q < grid->nodes; q++) {
         double z = (grid->abilities[q] - prior_mean) / prior_sd;
         evidence->log_prior[q] = -z * z / 2;
@@ -106,8 +106,8 @@ void tailor_evidence_add(tailor_evidence *evidence, tailor_answer answer)
         tailor_logistic_set(evidence->logistic, evidence->logistic_count++, item, answer.category);
     else
         steepness *= tailor_item_sharpness(item);
-    evidence->bend[evidence->count] =
-        evidence->bend[evidence->count - 1] + steepness * steepness / 2;
+    evidence->curvature_bound[evidence->count] =
+        evidence->curvature_bound[evidence->count - 1] + steepness * steepness / 2;
 
     size_t nodes = evidence->design->grid.nodes;
     const double *before = evidence->sums;

@@ -18,12 +18,12 @@ typedef struct {
     bool owns_tables;
     tailor_logistic_block *logistic; /* the answers that the kernels can take */
     size_t logistic_count;
-    /* Over the grid: the log-likelihood, then but for EAP the information, then for WLE Warm's J.
-     */
+    /* Rows over the grid: the log-likelihood; the information, except under EAP; and Warm's J,
+     * under WLE. */
     double *sums, *sums_memory;
     size_t sum_rows;
-    size_t stride; /* from one answer's sums to the next; 0 where nothing is taken back */
-    double *bend;  /* after each answer, a bound on the log-likelihood's curvature */
+    size_t stride;           /* from one answer's sums to the next; 0 where nothing is taken back */
+    double *curvature_bound; /* on the log-likelihood, after each answer */
     double *log_prior;
     double *weights, *scratch; /* a row each */
     uint32_t *peaks;

@@ -1,6 +1,5 @@
 engine_sources += files(
   'evidence.c',
-  'grid.c',
   'interval.c',
   'peak.c',
   'posterior.c',

@@ -2,7 +2,7 @@
  * for MAP, and for WLE the integral of J / 2I, whose maxima solve Warm's (1989) equation.
  *
  * Guessing can give several peaks. The grid shows every one that could be the highest.
- * Newton-Raphson climbs each on the polynomial through the nearby nodes, and goes on with the
+ * Newton-Raphson finds each on the polynomial through the nearby nodes, and goes on with the
  * items' own formulas, halving any step that does not rise, unless that polynomial's error is
  * within the tolerance. */
 #include "estimation/peak.h"
@@ -12,65 +12,65 @@
 
 #include <math.h>
 
-/* Heights closer than this are equal to rounding, and then a bound is the better answer. */
-static const double LEVEL = 1e-12;
+/* Objectives closer than this are equal to rounding, and then a bound is the better answer. */
+static const double EQUAL = 1e-12;
 /* How near the peak an estimate must be. Its SE may be off by five times this share. */
 static const double TOLERANCE = TAILOR_THETA_TIE;
 
 typedef struct {
     const tailor_evidence *evidence;
     tailor_estimator estimator;
-    double precision;    /* of the prior, under MAP */
-    double weight_bend;  /* minus the log weight's second derivative, or a guess at it */
-    double longest_step; /* keeps the climb on its own peak */
-    double tolerance;    /* a step this short is the last */
-    bool textbook;       /* divide by the expected information, not the curvature */
-} climb;
+    double precision;        /* of the prior, under MAP */
+    double weight_curvature; /* minus the log weight's second derivative, or a guess at it */
+    double longest_step;     /* keeps the search on its own peak */
+    double tolerance;        /* a step this short is the last */
+    bool textbook;           /* divide by the expected information, not the curvature */
+} maximiser;
 
 typedef struct {
     double theta, slope, curvature;
     tailor_derivatives sums;
-} foothold;
+} iterate;
 
-static climb climb_for(const tailor_evidence *evidence)
+static maximiser maximiser_for(const tailor_evidence *evidence)
 {
-    climb how = {.evidence = evidence, .estimator = evidence->design->scoring.estimator};
+    maximiser how = {.evidence = evidence, .estimator = evidence->design->scoring.estimator};
     if (how.estimator == TAILOR_MAP)
-        how.weight_bend = how.precision = 1 / (evidence->prior_sd * evidence->prior_sd);
+        how.weight_curvature = how.precision = 1 / (evidence->prior_sd * evidence->prior_sd);
     return how;
 }
 
-static inline foothold stand_at(const climb *how, double theta)
+static inline iterate evaluate(const maximiser *how, double theta)
 {
-    foothold at = {.theta = theta, .sums = tailor_evidence_derivatives(how->evidence, theta)};
+    iterate at = {.theta = theta, .sums = tailor_evidence_derivatives(how->evidence, theta)};
     at.slope = at.sums.score - how->precision * (theta - how->evidence->prior_mean);
     if (how->estimator == TAILOR_WLE)
         at.slope += at.sums.skew / (2 * at.sums.information + TAILOR_TINY);
-    at.curvature = at.sums.observed + how->weight_bend;
+    at.curvature = at.sums.observed + how->weight_curvature;
     if (how->textbook || !(at.curvature > 0))
         at.curvature = at.sums.information + how->precision + TAILOR_TINY;
     return at;
 }
 
-static double height_at(const climb *how, double theta)
+static double objective_at(const maximiser *how, double theta)
 {
     double distance = theta - how->evidence->prior_mean;
     return tailor_evidence_log_likelihood(how->evidence, theta) -
            how->precision * distance * distance / 2;
 }
 
-static bool rises(const climb *how, const foothold *from, double to)
+static bool rises(const maximiser *how, const iterate *from, double to)
 {
     /* Warm's weight has no closed form, so integrate the slope over the step. */
     if (how->estimator == TAILOR_WLE)
-        return (from->slope + stand_at(how, to).slope) * (to - from->theta) > 0;
-    return height_at(how, to) > height_at(how, from->theta);
+        return (from->slope + evaluate(how, to).slope) * (to - from->theta) > 0;
+    return objective_at(how, to) > objective_at(how, from->theta);
 }
 
 /* One Newton-Raphson step within the bounds, halved until it rises or is too short to matter. */
-static inline double step_from(const climb *how, const foothold *at, int *halvings)
+static inline double step_from(const maximiser *how, const iterate *at, int *halvings)
 {
-    const tailor_grid *grid = &how->evidence->design->grid;
+    const tailor_theta_grid *grid = &how->evidence->design->grid;
     double step = tailor_clamp(at->slope / at->curvature, -how->longest_step, how->longest_step);
     double next = tailor_clamp(at->theta + step, grid->lowest, grid->highest);
     for (*halvings = 0; fabs(next - at->theta) > how->tolerance && !rises(how, at, next);
@@ -79,13 +79,13 @@ static inline double step_from(const climb *how, const foothold *at, int *halvin
     return next;
 }
 
-static tailor_estimate summit(const climb *how, double start)
+static tailor_estimate maximise(const maximiser *how, double start)
 {
-    const tailor_grid *grid = &how->evidence->design->grid;
+    const tailor_theta_grid *grid = &how->evidence->design->grid;
     tailor_estimate estimate = {.theta = start, .flag = TAILOR_FLAG_NOT_CONVERGED};
     double information = 0;
     for (int i = 0; estimate.flag != TAILOR_FLAG_NONE && i < TAILOR_MAX_ITERATIONS; i++) {
-        foothold at = stand_at(how, estimate.theta);
+        iterate at = evaluate(how, estimate.theta);
         int halvings;
         estimate.theta = step_from(how, &at, &halvings);
         double step = estimate.theta - at.theta;
@@ -103,7 +103,7 @@ static tailor_estimate summit(const climb *how, double start)
 
 static const double *warm_log_weight(tailor_evidence *evidence)
 {
-    const tailor_grid *grid = &evidence->design->grid;
+    const tailor_theta_grid *grid = &evidence->design->grid;
     const double *information = evidence->sums + grid->nodes, *skew = information + grid->nodes;
     double *slopes = evidence->weights, *integral = evidence->scratch;
     for (size_t q = 0; q < grid->nodes; q++)
@@ -114,38 +114,40 @@ static const double *warm_log_weight(tailor_evidence *evidence)
     return integral;
 }
 
-static inline void climb_from_node(climb *how, const double *log_weight, size_t node,
-                                   tailor_estimate *out)
+static inline void maximise_from_node(maximiser *how, const double *log_weight, size_t node,
+                                      tailor_estimate *out)
 {
     const tailor_evidence *evidence = how->evidence;
-    const tailor_grid *grid = &evidence->design->grid;
-    tailor_crest crest = evidence->kernels->crest(evidence->sums, log_weight,
-                                                  evidence->sums + grid->nodes, grid->nodes, node);
+    const tailor_theta_grid *grid = &evidence->design->grid;
+    tailor_peak_fit fit = evidence->kernels->interpolate_peak(
+        evidence->sums, log_weight, evidence->sums + grid->nodes, grid->nodes, node);
     /* On a level stretch, rounding could draw the polynomial's peak off the bound. */
     bool inside = node > 0 && node + 1 < grid->nodes;
-    double theta = grid->abilities[node] + (inside ? crest.offset * grid->step : 0);
-    if (how->estimator != TAILOR_WLE && crest.error * grid->step < TOLERANCE &&
-        crest.value_error < 10 * TOLERANCE * crest.value) {
-        *out = (tailor_estimate){theta, 1 / sqrt(crest.value + how->precision), TAILOR_FLAG_NONE};
+    double theta = grid->abilities[node] + (inside ? fit.offset * grid->step : 0);
+    if (how->estimator != TAILOR_WLE && fit.error * grid->step < TOLERANCE &&
+        fit.value_error < 10 * TOLERANCE * fit.value) {
+        *out = (tailor_estimate){theta, 1 / sqrt(fit.value + how->precision), TAILOR_FLAG_NONE};
         return;
     }
     if (how->estimator == TAILOR_WLE && inside)
-        how->weight_bend = (2 * log_weight[node] - log_weight[node - 1] - log_weight[node + 1]) /
-                           (grid->step * grid->step);
-    *out = summit(how, theta);
+        how->weight_curvature =
+            (2 * log_weight[node] - log_weight[node - 1] - log_weight[node + 1]) /
+            (grid->step * grid->step);
+    *out = maximise(how, theta);
 }
 
-static double comparable_height(const climb *how, const double *log_weight,
-                                tailor_estimate estimate)
+static double comparable_objective(const maximiser *how, const double *log_weight,
+                                   tailor_estimate estimate)
 {
-    double height = height_at(how, estimate.theta);
+    double objective = objective_at(how, estimate.theta);
     if (how->estimator == TAILOR_WLE) {
-        tailor_stencil stencil = tailor_grid_stencil(&how->evidence->design->grid, estimate.theta);
-        height += tailor_stencil_apply(&stencil, log_weight);
+        tailor_stencil stencil =
+            tailor_theta_grid_stencil(&how->evidence->design->grid, estimate.theta);
+        objective += tailor_stencil_apply(&stencil, log_weight);
     }
     bool at_bound =
         estimate.flag == TAILOR_FLAG_LOWER_BOUND || estimate.flag == TAILOR_FLAG_UPPER_BOUND;
-    return at_bound ? height + LEVEL : height;
+    return at_bound ? objective + EQUAL : objective;
 }
 
 /* 1 if every answer is the one that the ablest would give, -1 for the least able, otherwise 0. */
@@ -166,8 +168,8 @@ static int extreme_direction(const tailor_evidence *evidence)
 
 static void highest_peak(tailor_evidence *evidence, tailor_estimate *best)
 {
-    const tailor_grid *grid = &evidence->design->grid;
-    climb how = climb_for(evidence);
+    const tailor_theta_grid *grid = &evidence->design->grid;
+    maximiser how = maximiser_for(evidence);
     how.longest_step = grid->step;
     /* Newton's error after a step is about its square. WLE's curvature is only a guess. */
     how.tolerance = grid->step * (how.estimator == TAILOR_WLE ? 1e-5 : 1e-3);
@@ -176,11 +178,12 @@ static void highest_peak(tailor_evidence *evidence, tailor_estimate *best)
         log_weight = warm_log_weight(evidence);
 
     /* How far a peak can rise above the nodes beside it. */
-    double margin = (evidence->bend[evidence->count] + how.precision) * grid->step * grid->step / 8;
+    double margin =
+        (evidence->curvature_bound[evidence->count] + how.precision) * grid->step * grid->step / 8;
     uint32_t *peaks = evidence->peaks, last = (uint32_t)grid->nodes - 1;
     size_t count = evidence->kernels->peaks(evidence->sums, log_weight, grid->nodes, margin, peaks);
     uint32_t final = peaks[count - 1];
-    if (final != last && evidence->sums[last] + log_weight[last] + LEVEL >=
+    if (final != last && evidence->sums[last] + log_weight[last] + EQUAL >=
                              evidence->sums[final] + log_weight[final])
         peaks[count++] = last;
 
@@ -191,13 +194,13 @@ static void highest_peak(tailor_evidence *evidence, tailor_estimate *best)
         count = 1;
     }
 
-    climb_from_node(&how, log_weight, peaks[0], best);
+    maximise_from_node(&how, log_weight, peaks[0], best);
     for (size_t i = 1; i < count; i++) {
         tailor_estimate other;
-        climb_from_node(&how, log_weight, peaks[i], &other);
+        maximise_from_node(&how, log_weight, peaks[i], &other);
         /* Of equal peaks, the lower ability stands. */
-        if (comparable_height(&how, log_weight, other) >
-            comparable_height(&how, log_weight, *best) + LEVEL / 2)
+        if (comparable_objective(&how, log_weight, other) >
+            comparable_objective(&how, log_weight, *best) + EQUAL / 2)
             *best = other;
     }
 }
@@ -216,18 +219,18 @@ void tailor_peak_estimate(tailor_evidence *evidence, tailor_estimate *out)
 
 size_t tailor_peak_iterations(const tailor_evidence *evidence, double start, tailor_iteration *out)
 {
-    const tailor_grid *grid = &evidence->design->grid;
-    climb how = climb_for(evidence);
+    const tailor_theta_grid *grid = &evidence->design->grid;
+    maximiser how = maximiser_for(evidence);
     how.textbook = true;
     how.longest_step = INFINITY;
     how.tolerance = 1e-6;
     double theta = tailor_clamp(start, grid->lowest, grid->highest);
     size_t count = 0;
     while (count < TAILOR_MAX_ITERATIONS) {
-        foothold at = stand_at(&how, theta);
+        iterate at = evaluate(&how, theta);
         tailor_iteration *iteration = &out[count++];
         *iteration =
-            (tailor_iteration){theta, height_at(&how, theta), at.slope, at.curvature, 0, 0};
+            (tailor_iteration){theta, objective_at(&how, theta), at.slope, at.curvature, 0, 0};
         theta = iteration->next = step_from(&how, &at, &iteration->halvings);
         if (fabs(theta - at.theta) <= how.tolerance)
             break;

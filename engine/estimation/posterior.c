@@ -1,4 +1,6 @@
-/* The trapezoid rule is all but exact for a posterior that is wider than the grid's step and dies
+/* EAP (Bock and Mislevy 1982): the mean and SD of L(theta) prior(theta) within the bounds.
+ *
+ * The trapezoid rule is all but exact for a posterior that is wider than the grid's step and dies
  * away before the bounds. Otherwise the log posterior, which stays smooth however sharp the test,
  * is interpolated onto Gauss-Legendre panels, and their weights are spread back over the nodes. */
 #include "estimation/posterior.h"
@@ -12,7 +14,7 @@
 static const double NEGLIGIBLE = 16;
 
 typedef struct {
-    const tailor_grid *grid;
+    const tailor_theta_grid *grid;
     const tailor_kernels *kernels;
     const double *likelihood, *prior;
     double *scratch;
@@ -41,7 +43,7 @@ static double end_error(const log_posterior *curve, const double *weights, size_
 static bool grid_is_enough(const log_posterior *curve, const double *weights, tailor_moments found,
                            double bend_bound)
 {
-    const tailor_grid *grid = curve->grid;
+    const tailor_theta_grid *grid = curve->grid;
     size_t last = grid->nodes - 1;
     if (end_error(curve, weights, 0, 1) + end_error(curve, weights, last, last - 1) > 0.03)
         return false;
@@ -67,13 +69,13 @@ static void integrate_cell(const log_posterior *curve, size_t q, double top, pan
                                            0.6699905217924281, 0.9305681557970263};
     static const double SHARES[POINTS] = {0.1739274225687269, 0.3260725774312731,
                                           0.3260725774312731, 0.1739274225687269};
-    const tailor_grid *grid = curve->grid;
+    const tailor_theta_grid *grid = curve->grid;
     double fall = fabs(height(curve, q) - height(curve, q + 1));
     int panels = 1 + (int)tailor_max(sqrt(bend_near(curve, q)) / 1.5, fall / 6);
     bool ordinary = panels == 1 && q >= 3 && q + 5 <= grid->nodes;
     for (int panel = 0; panel < panels; panel++) {
         for (int point = 0; !(ordinary && rule->reusable) && point < POINTS; point++)
-            rule->stencils[point] = tailor_grid_stencil(
+            rule->stencils[point] = tailor_theta_grid_stencil(
                 grid, grid->abilities[q] + (panel + OFFSETS[point]) / panels * grid->step);
         size_t first = ordinary ? q - 3 : rule->stencils[0].first;
         double heights[TAILOR_STENCIL], shares[TAILOR_STENCIL] = {0};
@@ -101,7 +103,7 @@ static double cell_ceiling(const log_posterior *curve, size_t q)
 
 static tailor_moments refine(const log_posterior *curve, double *weights)
 {
-    const tailor_grid *grid = curve->grid;
+    const tailor_theta_grid *grid = curve->grid;
     double top = -INFINITY, *ceilings = curve->scratch;
     for (size_t q = 0; q + 1 < grid->nodes; q++) {
         ceilings[q] = cell_ceiling(curve, q);
@@ -117,12 +119,13 @@ static tailor_moments refine(const log_posterior *curve, double *weights)
 
 tailor_moments tailor_posterior_weigh(tailor_evidence *evidence, const double *log_prior)
 {
-    const tailor_grid *grid = &evidence->design->grid;
+    const tailor_theta_grid *grid = &evidence->design->grid;
     log_posterior curve = {grid, evidence->kernels, evidence->sums, log_prior, evidence->scratch};
     evidence->kernels->weigh(evidence->sums, log_prior, grid->rule, grid->nodes, evidence->weights);
     tailor_moments moments =
         evidence->kernels->moments(evidence->weights, grid->abilities, grid->nodes);
-    double bend = evidence->bend[evidence->count] + 1 / (evidence->prior_sd * evidence->prior_sd);
+    double bend =
+        evidence->curvature_bound[evidence->count] + 1 / (evidence->prior_sd * evidence->prior_sd);
     if (grid_is_enough(&curve, evidence->weights, moments, bend * grid->step * grid->step))
         return moments;
     return refine(&curve, evidence->weights);
@@ -130,7 +133,7 @@ tailor_moments tailor_posterior_weigh(tailor_evidence *evidence, const double *l
 
 double tailor_posterior_gain(tailor_evidence *evidence, tailor_item_id item)
 {
-    const tailor_grid *grid = &evidence->design->grid;
+    const tailor_theta_grid *grid = &evidence->design->grid;
     const double *rows = tailor_tables_get(&evidence->tables, TAILOR_TABLE_PROBABILITY, item);
     tailor_moments posterior = tailor_posterior_weigh(evidence, evidence->log_prior);
     /* Category 0 has what the others leave. */

@@ -12,7 +12,7 @@ bool tailor_tables_init(tailor_tables *tables, const tailor_design *design)
     bool complete = tables->built != NULL;
     for (tailor_table table = 0; table < TAILOR_TABLE_COUNT; table++) {
         size_t rows = table <= TAILOR_TABLE_PROBABILITY ? design->first_category[items] : items;
-        tables->rows[table] = tailor_grid_rows(&design->grid, rows);
+        tables->rows[table] = tailor_theta_grid_rows(&design->grid, rows);
         complete &= tables->rows[table] != NULL;
     }
     return complete;
@@ -46,7 +46,7 @@ tailor_derivatives tailor_answer_derivatives(const tailor_item *item, int catego
     };
 }
 
-void tailor_tabulate(const tailor_grid *grid, const tailor_item *item, tailor_table table,
+void tailor_tabulate(const tailor_theta_grid *grid, const tailor_item *item, tailor_table table,
                      double *rows)
 {
     for (size_t q = 0; q < grid->nodes; q++) {

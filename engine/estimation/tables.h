@@ -21,7 +21,7 @@ typedef struct {
 bool tailor_tables_init(tailor_tables *tables, const tailor_design *design);
 void tailor_tables_clear(tailor_tables *tables);
 /* Computes an item's rows of a table. */
-void tailor_tabulate(const tailor_grid *grid, const tailor_item *item, tailor_table table,
+void tailor_tabulate(const tailor_theta_grid *grid, const tailor_item *item, tailor_table table,
                      double *rows);
 
 static inline double *tailor_tables_place(const tailor_tables *tables, tailor_table table,

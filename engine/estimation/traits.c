@@ -16,9 +16,9 @@ typedef struct {
     double theta[TAILOR_MAX_DIMENSIONS], slope[TAILOR_MAX_DIMENSIONS], height;
     tailor_matrix observed, expected;
     unsigned pinned; /* a bit for each trait that must not move */
-} surface_point;
+} iterate;
 
-static void survey(const tailor_evidence *evidence, double prior_share, surface_point *at)
+static void evaluate(const tailor_evidence *evidence, double prior_share, iterate *at)
 {
     const tailor_design *design = evidence->design;
     int size = design->bank->dimensions;
@@ -63,7 +63,7 @@ static bool solve_free_traits(int size, const bool *held, const double *curvatur
 }
 
 /* Also holds a trait at its bound when the other traits' moves would drag it outwards. */
-static void newton_step(const tailor_design *design, const surface_point *at, double *step)
+static void newton_step(const tailor_design *design, const iterate *at, double *step)
 {
     int size = design->bank->dimensions;
     bool held[TAILOR_MAX_DIMENSIONS] = {0};
@@ -100,18 +100,18 @@ static double room_for(const tailor_design *design, const double *theta, const d
     return share;
 }
 
-/* Climbs from at->theta, and returns whether it converged. */
-static bool climb(const tailor_evidence *evidence, double prior_share, surface_point *at)
+/* Starts from at->theta, and returns whether it converged. */
+static bool maximise(const tailor_evidence *evidence, double prior_share, iterate *at)
 {
     const tailor_design *design = evidence->design;
     int size = design->bank->dimensions;
-    survey(evidence, prior_share, at);
+    evaluate(evidence, prior_share, at);
     for (int iteration = 0; iteration < TAILOR_MAX_ITERATIONS; iteration++) {
         double step[TAILOR_MAX_DIMENSIONS], longest = 0;
         newton_step(design, at, step);
         for (int m = 0; m < size; m++)
             longest = tailor_max(longest, fabs(step[m]));
-        surface_point trial = {.height = -INFINITY, .pinned = at->pinned};
+        iterate trial = {.height = -INFINITY, .pinned = at->pinned};
         double share = 2 * room_for(design, at->theta, step);
         /* So near the peak, rounding hides the rise. */
         while (trial.height < at->height - (share * longest < 1e-5 ? 1e-10 : 0)) {
@@ -121,7 +121,7 @@ static bool climb(const tailor_evidence *evidence, double prior_share, surface_p
             for (int m = 0; m < size; m++)
                 trial.theta[m] = tailor_clamp(at->theta[m] + share * step[m], design->grid.lowest,
                                               design->grid.highest);
-            survey(evidence, prior_share, &trial);
+            evaluate(evidence, prior_share, &trial);
         }
         *at = trial;
     }
@@ -152,21 +152,21 @@ static void starting_point(const tailor_evidence *evidence, int start, double *t
 }
 
 /* Of equal peaks, the one found first stands. */
-static void keep_higher(const tailor_evidence *evidence, double prior_share, surface_point *start,
-                        surface_point *best, bool *converged)
+static void keep_higher(const tailor_evidence *evidence, double prior_share, iterate *start,
+                        iterate *best, bool *converged)
 {
-    bool arrived = climb(evidence, prior_share, start);
+    bool arrived = maximise(evidence, prior_share, start);
     if (start->height > best->height + 1e-9) {
         *best = *start;
         *converged = arrived;
     }
 }
 
-static void try_other_starts(const tailor_evidence *evidence, double prior_share,
-                             surface_point *best, bool *converged)
+static void try_other_starts(const tailor_evidence *evidence, double prior_share, iterate *best,
+                             bool *converged)
 {
     for (int start = 1; start < 3 + 2 * evidence->design->bank->dimensions; start++) {
-        surface_point other = {0};
+        iterate other = {0};
         starting_point(evidence, start, other.theta);
         keep_higher(evidence, prior_share, &other, best, converged);
     }
@@ -178,13 +178,13 @@ static void try_other_starts(const tailor_evidence *evidence, double prior_share
     size_t count =
         tailor_traits_lattice_peaks(evidence, best->height - rise_between_points, points);
     for (size_t i = 0; i < count; i++) {
-        surface_point other = {0};
+        iterate other = {0};
         tailor_traits_lattice_point(evidence->design, points[i], other.theta);
         keep_higher(evidence, prior_share, &other, best, converged);
     }
 }
 
-static bool find_mode(const tailor_evidence *evidence, double prior_share, surface_point *best)
+static bool find_mode(const tailor_evidence *evidence, double prior_share, iterate *best)
 {
     bool several = may_have_several_peaks(evidence);
     starting_point(evidence, 0, best->theta);
@@ -192,7 +192,7 @@ static bool find_mode(const tailor_evidence *evidence, double prior_share, surfa
     if (!several && prior_share == 1 && evidence->count > 0)
         for (int m = 0; m < evidence->profile.dimensions; m++)
             best->theta[m] = evidence->profile.theta[m];
-    bool converged = climb(evidence, prior_share, best);
+    bool converged = maximise(evidence, prior_share, best);
     if (several)
         try_other_starts(evidence, prior_share, best, &converged);
     return converged;
@@ -210,18 +210,18 @@ void tailor_traits_uncertainty(const tailor_evidence *evidence, const double *th
                                double *covariance)
 {
     int size = evidence->design->bank->dimensions;
-    surface_point at = {0};
+    iterate at = {0};
     memcpy(at.theta, theta, (size_t)size * sizeof *theta);
-    survey(evidence, 1, &at);
+    evaluate(evidence, 1, &at);
     invert_information(size, at.expected.at, covariance);
 }
 
 double tailor_traits_height(const tailor_evidence *evidence, int trait, double *theta)
 {
     size_t bytes = (size_t)evidence->design->bank->dimensions * sizeof *theta;
-    surface_point at = {.pinned = 1U << trait};
+    iterate at = {.pinned = 1U << trait};
     memcpy(at.theta, theta, bytes);
-    climb(evidence, tailor_uses_prior(&evidence->design->scoring) ? 1 : FAINT_PRIOR, &at);
+    maximise(evidence, tailor_uses_prior(&evidence->design->scoring) ? 1 : FAINT_PRIOR, &at);
     memcpy(theta, at.theta, bytes);
     return at.height;
 }
@@ -231,7 +231,7 @@ tailor_estimate tailor_traits_estimate(tailor_evidence *evidence)
     const tailor_design *design = evidence->design;
     tailor_profile *profile = &evidence->profile;
     int size = profile->dimensions = design->bank->dimensions;
-    surface_point mode = {0};
+    iterate mode = {0};
     bool converged =
         find_mode(evidence, tailor_uses_prior(&design->scoring) ? 1 : FAINT_PRIOR, &mode);
     memcpy(profile->theta, mode.theta, (size_t)size * sizeof *mode.theta);

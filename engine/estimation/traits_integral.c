@@ -140,7 +140,7 @@ static double softplus(double x)
  * accuracy for a posterior that the bound cuts off. */
 static void place_node(const integral *sum, lattice_axis *axis, int m, int node)
 {
-    const tailor_grid *grid = &sum->evidence->design->grid;
+    const tailor_theta_grid *grid = &sum->evidence->design->grid;
     double softness = 0.6 * axis->step, even = (node - REACH) * axis->step;
     double above = (sum->mode[m] + even - grid->highest) / softness;
     double below = (grid->lowest - sum->mode[m] - even) / softness;
@@ -216,7 +216,7 @@ static void integrate_sample(integral *sum, const double *covariance)
 {
     static const double PRIMES[TAILOR_MAX_DIMENSIONS] = {2,  3,  5,  7,  11, 13,
                                                          17, 19, 23, 29, 31, 37};
-    const tailor_grid *grid = &sum->evidence->design->grid;
+    const tailor_theta_grid *grid = &sum->evidence->design->grid;
     const double widening = 1.25;
     int size = sum->size;
     tailor_matrix factor;

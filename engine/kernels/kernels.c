@@ -127,8 +127,8 @@ static inline void fit_octic(const double *y, octic *fit)
 /* c[0] + c[1] s + c[2] s^2 + c[3] s^3. */
 #define CUBIC(c, s) (((c)[0] + (c)[1] * (s)) + ((c)[2] + (c)[3] * (s)) * ((s) * (s)))
 
-static tailor_crest crest(const double *a, const double *b, const double *row, size_t nodes,
-                          size_t node)
+static tailor_peak_fit interpolate_peak(const double *a, const double *b, const double *row,
+                                        size_t nodes, size_t node)
 {
     size_t centre = node < 4 ? 4 : (node + 4 < nodes ? node : nodes - 5);
     double heights[9];
@@ -153,14 +153,14 @@ static tailor_crest crest(const double *a, const double *b, const double *row, s
     double offset = x - origin;
     if (!(bend < 0 && fabs(offset) <= 1) || (node == 0 && offset < 0) ||
         (node + 1 == nodes && offset > 0))
-        return (tailor_crest){0, INFINITY, row[node], INFINITY};
+        return (tailor_peak_fit){0, INFINITY, row[node], INFINITY};
     /* The slope's error is about that of the first term left out, here judged by the last two kept.
      * The constant covers rounding in the heights. */
     double error = (8 * fabs(fit.odd[3]) + 64 * fabs(fit.even[3]) + 1e-13) / -bend + step * step;
-    return (tailor_crest){offset, node == centre ? error : INFINITY,
-                          row[centre] + x * CUBIC(other.odd, square) +
-                              square * CUBIC(other.even, square),
-                          3 * fabs(other.odd[3]) + 24 * fabs(other.even[3])};
+    return (tailor_peak_fit){offset, node == centre ? error : INFINITY,
+                             row[centre] + x * CUBIC(other.odd, square) +
+                                 square * CUBIC(other.even, square),
+                             3 * fabs(other.odd[3]) + 24 * fabs(other.even[3])};
 }
 
 static void weigh(const double *a, const double *b, const double *rule, size_t nodes,
@@ -363,7 +363,7 @@ const tailor_kernels TAILOR_KERNEL(tailor_core_kernels) = {
     .combine = combine,
     .weighted_sums = weighted_sums,
     .peaks = peaks,
-    .crest = crest,
+    .interpolate_peak = interpolate_peak,
     .weigh = weigh,
     .moments = moments,
     .sharpest_bend = sharpest_bend,

@@ -34,7 +34,7 @@ typedef struct {
     double offset;             /* from the node, in steps; within the grid */
     double error;              /* a cautious estimate, in steps; infinite near the bounds */
     double value, value_error; /* of the other row there */
-} tailor_crest;
+} tailor_peak_fit;
 
 typedef struct {
     void (*add_row)(const double *sum, const double *row, size_t nodes, double *out);
@@ -50,8 +50,8 @@ typedef struct {
      * There is at least one. A level stretch counts once, at its start. */
     size_t (*peaks)(const double *a, const double *b, size_t nodes, double margin, uint32_t *out);
     /* Newton-Raphson on the polynomial through a + b at the nine nodes around this peak. */
-    tailor_crest (*crest)(const double *a, const double *b, const double *row, size_t nodes,
-                          size_t node);
+    tailor_peak_fit (*interpolate_peak)(const double *a, const double *b, const double *row,
+                                        size_t nodes, size_t node);
     /* weights = rule exp(a + b - their highest sum). */
     void (*weigh)(const double *a, const double *b, const double *rule, size_t nodes,
                   double *weights);

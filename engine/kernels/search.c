@@ -19,13 +19,13 @@ static inline float_bits allowed_lanes(const tailor_query *query, const uint32_t
     uint64_t packed[(FLOATS + 7) / 8] = {0};
 #pragma GCC unroll 16
     for (int lane = 0; lane < FLOATS; lane++)
-        packed[lane / 8] |= (uint64_t)query->bars[items[lane]] << 8 * (lane % 8);
+        packed[lane / 8] |= (uint64_t)query->ineligible[items[lane]] << 8 * (lane % 8);
     for (int word = 0; word < (FLOATS + 7) / 8; word++)
-        packed[word] &= query->obeyed * UINT64_C(0x0101010101010101);
+        packed[word] &= query->enforced * UINT64_C(0x0101010101010101);
     if (query->area_of)
 #pragma GCC unroll 16
         for (int lane = 0; lane < FLOATS; lane++)
-            packed[lane / 8] |= (uint64_t)query->area_barred[query->area_of[items[lane]]]
+            packed[lane / 8] |= (uint64_t)query->area_closed[query->area_of[items[lane]]]
                                 << 8 * (lane % 8);
 #if defined(__AVX512F__)
     return (float_bits)_mm512_cvtepu8_epi32(
@@ -44,12 +44,12 @@ static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const t
     floats value =
         load_floats(strip->left + lane) + query->across * load_floats(strip->rise + lane);
     floats slack = load_floats(strip->slack + lane);
-    if (query->luck > 0) {
+    if (query->noise > 0) {
         words bits;
         memcpy(&bits, strip->items + lane, sizeof bits);
         TAILOR_MIX(bits, query->key);
-        value += query->luck * 0x1p-24F * __builtin_convertvector((float_bits)bits, floats);
-        slack += query->luck * 1e-6F;
+        value += query->noise * 0x1p-24F * __builtin_convertvector((float_bits)bits, floats);
+        slack += query->noise * 1e-6F;
     }
     float_bits allowed = again ? (float_bits)(load_floats(highs) > -INFINITY)
                                : allowed_lanes(query, strip->items + lane);
@@ -64,14 +64,14 @@ static size_t shortlist(const tailor_strips *list, tailor_query *given, float *h
     const tailor_query query = *given;
     floats lows = floats_of(-INFINITY);
     size_t seen = 0;
-    for (; seen < list->count && !floats_reaching(lows, list->ceilings[seen] + query.luck); seen++)
+    for (; seen < list->count && !floats_reaching(lows, list->ceilings[seen] + query.noise); seen++)
         for (size_t lane = 0; lane < TAILOR_STRIP; lane += FLOATS) {
             floats low = bound_lanes(&list->strips[seen], lane, &query, seen < query.seen,
                                      highs + seen * TAILOR_STRIP + lane);
             lows = floats_max(low, lows);
         }
     float floor = given->floor = floats_highest(lows);
-    bool settled = floor >= list->ceilings[seen] + query.luck;
+    bool settled = floor >= list->ceilings[seen] + query.noise;
     given->seen = settled && !out ? seen : 0;
     if (!settled)
         return SIZE_MAX;
@@ -92,7 +92,7 @@ static void draw_at(uint64_t key, const uint32_t *restrict indices, size_t count
                     float *restrict out)
 {
     for (size_t i = 0; i < count; i++)
-        out[i] = tailor_luck(key, indices[i]);
+        out[i] = tailor_noise(key, indices[i]);
 }
 
 static void close_gates(const float *restrict draws, const float *restrict gates, size_t count,

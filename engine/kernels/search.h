@@ -23,18 +23,19 @@ typedef struct {
 } tailor_strips;
 
 typedef struct {
-    /* An item is allowed if its bars have none of these bits, and its area is not barred. */
-    const uint8_t *bars;
-    uint8_t obeyed;
-    const uint32_t *area_of; /* NULL if no area is barred */
-    const uint8_t *area_barred;
+    /* An item is allowed if none of its reasons for ineligibility is enforced, and its area is
+     * open. */
+    const uint8_t *ineligible;
+    uint8_t enforced;
+    const uint32_t *area_of; /* NULL if no area is closed */
+    const uint8_t *area_closed;
 
-    float across;
-    float luck; /* each item's value also gets this times its tailor_luck */
+    float across; /* where the aim lies in its cell, from 0 to 1 */
+    float noise;  /* each item's value also gets this times its tailor_noise */
     uint64_t key;
 
-    float
-        floor; /* set by the search: the highest value is at least this, and within a slack of it */
+    /* Set by the search: the highest value is at least this, and within a slack of it. */
+    float floor;
     /* Set by a search for the floor alone: how many strips it saw. Repeating the query, with highs
      * untouched, then need not look those items up again. */
     size_t seen;
@@ -46,7 +47,7 @@ typedef struct {
      * float for each lane of each strip. */
     size_t (*shortlist)(const tailor_strips *list, tailor_query *query, float *highs,
                         uint32_t *out);
-    /* tailor_luck for each index. */
+    /* tailor_noise for each index. */
     void (*draw_at)(uint64_t key, const uint32_t *indices, size_t count, float *out);
     /* Sets bit in flags where the draw is not below the gate, and clears it elsewhere. */
     void (*close_gates)(const float *draws, const float *gates, size_t count, uint8_t bit,
@@ -65,7 +66,7 @@ TAILOR_DECLARE_KERNELS(tailor_search_kernels, tailor_search);
         (bits) = ((bits) ^ (bits) >> 13) * 0xC2B2AE35U >> 8;                                       \
     } while (0)
 
-static inline float tailor_luck(uint64_t key, uint32_t index)
+static inline float tailor_noise(uint64_t key, uint32_t index)
 {
     TAILOR_MIX(index, key);
     return (float)(int32_t)index * 0x1p-24F;

@@ -13,7 +13,7 @@ tailor_status tailor_test_give(tailor_test *test, tailor_item_id item, tailor_er
     if (test->length >= tailor_design_longest(test->design))
         return tailor_fail(err, TAILOR_ERR_DATA, "the test is at its greatest length of %zu items",
                            test->length);
-    tailor_step *step = &test->steps[test->length];
+    tailor_test_step *step = &test->steps[test->length];
     step->choice = (tailor_choice){.item = item};
     step->chosen = true;
     test->stop = TAILOR_STOP_NONE;

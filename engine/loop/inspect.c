@@ -13,38 +13,41 @@ static const char *obstacle_to(const tailor_test *test, tailor_item_id item)
     tailor_choice choice = tailor_test_now(test)->choice;
     if (item == choice.item)
         return NULL;
-    if (choice.how == TAILOR_CHOSEN_AS_OPENER)
+    if (choice.how == TAILOR_CHOSEN_AS_START_ITEM)
         return "not a start item";
     if (choice.how == TAILOR_CHOSEN_IN_PASSAGE) {
         const uint32_t *passage_of = test->design->content.passage_of;
         return passage_of[item] == passage_of[choice.item] ? NULL : "not in the passage";
     }
-    if (pool->bars[item] & TAILOR_BAR_ENEMY)
+    if (pool->ineligible[item] & TAILOR_INELIGIBLE_ENEMY)
         return "enemy of an item given";
-    if (pool->bars[item] & TAILOR_BAR_PASSAGE)
+    if (pool->ineligible[item] & TAILOR_INELIGIBLE_PASSAGE)
         return "its passage is over";
-    if (pool->bars[item] & pool->obeyed & TAILOR_BAR_SEEN)
+    if (pool->ineligible[item] & pool->enforced & TAILOR_INELIGIBLE_SEEN)
         return "seen before";
-    if (pool->area_barred[test->design->content.area_of[item]])
+    if (pool->area_closed[test->design->content.area_of[item]])
         return "its area is not due";
-    if (pool->bars[item] & TAILOR_BAR_GATE)
+    if (pool->ineligible[item] & TAILOR_INELIGIBLE_GATE)
         return "closed by exposure control";
-    return pool->bars[item] & pool->obeyed & TAILOR_BAR_STRATUM ? "in another stratum" : NULL;
+    return pool->ineligible[item] & pool->enforced & TAILOR_INELIGIBLE_STRATUM
+               ? "in another stratum"
+               : NULL;
 }
 
 size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate *out)
 {
     tailor_selector *selector = &test->selector;
-    const unsigned absent = TAILOR_BAR_EXCLUDED | TAILOR_BAR_WITHHELD | TAILOR_BAR_GIVEN;
+    const unsigned absent =
+        TAILOR_INELIGIBLE_EXCLUDED | TAILOR_INELIGIBLE_WITHHELD | TAILOR_INELIGIBLE_GIVEN;
     size_t listed = 0;
     for (tailor_item_id item = 0; item < test->design->bank->count; item++)
-        if (!(selector->pool.bars[item] & absent))
+        if (!(selector->pool.ineligible[item] & absent))
             selector->items[listed++] = item;
     if (listed == 0 || count == 0 || !tailor_test_now(test)->chosen)
         return 0;
     double aim;
     tailor_situation now = tailor_test_situation(test, &aim);
-    selector->panel_is_current = false;
+    selector->matrix_is_current = false;
     tailor_selector_score(selector, &now, listed);
     count = count < listed ? count : listed;
     tailor_rank_items(selector->items, selector->values, listed, count - 1);
@@ -59,7 +62,7 @@ size_t tailor_test_candidates(tailor_test *test, size_t count, tailor_candidate 
 
 bool tailor_test_ties(tailor_test *test, tailor_item_id item)
 {
-    const tailor_step *step = tailor_test_now(test);
+    const tailor_test_step *step = tailor_test_now(test);
     if (!step->chosen || item >= test->design->bank->count)
         return false;
     double aim;
@@ -69,14 +72,14 @@ bool tailor_test_ties(tailor_test *test, tailor_item_id item)
 
 bool tailor_test_continues_passage(const tailor_test *test)
 {
-    const tailor_step *step = tailor_test_now(test);
+    const tailor_test_step *step = tailor_test_now(test);
     return step->chosen && step->choice.how == TAILOR_CHOSEN_IN_PASSAGE;
 }
 
 const char *tailor_test_choice(const tailor_test *test)
 {
     static const char *const BY_RULE[] = {
-        [TAILOR_CHOSEN_AS_OPENER] = "a start item",
+        [TAILOR_CHOSEN_AS_START_ITEM] = "a start item",
         [TAILOR_CHOSEN_IN_PASSAGE] = "the best left in the passage",
         [TAILOR_CHOSEN_NEAREST_OPEN] = "every item was closed; this was nearest to open",
     };

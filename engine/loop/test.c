@@ -99,17 +99,17 @@ void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
                                                                     examinee->prior_sd)
                                        : test->workspaces))
         test->selector.index.out_of_memory = true;
-    const tailor_grid *grid = &test->evidence.design->grid;
+    const tailor_theta_grid *grid = &test->evidence.design->grid;
     tailor_evidence_reset(&test->evidence,
                           own_prior ? examinee->prior_mean : design->scoring.prior_mean,
                           own_prior ? examinee->prior_sd : design->scoring.prior_sd);
     tailor_pool_reset(&test->selector.pool, examinee);
     test->stream = tailor_stream_for(examinee->seed, examinee->index, TAILOR_RANDOM_SELECTION);
-    test->luck =
+    test->noise_key =
         design->exposure.method->adds_noise ? tailor_random_bits(test->stream, UINT32_MAX) : 0;
     test->length = 0;
     test->stop = TAILOR_STOP_NONE;
-    test->steps[0] = (tailor_step){.theta_change = INFINITY, .se_change = INFINITY};
+    test->steps[0] = (tailor_test_step){.theta_change = INFINITY, .se_change = INFINITY};
     tailor_evidence_estimate(&test->evidence, &test->steps[0].estimate);
     if (test->profiles)
         test->profiles[0] = test->evidence.profile;
@@ -122,7 +122,7 @@ tailor_status tailor_test_withhold(tailor_test *test, tailor_item_id item)
 {
     if (item >= test->design->bank->count)
         return TAILOR_ERR_DATA;
-    test->selector.pool.bars[item] |= TAILOR_BAR_WITHHELD;
+    test->selector.pool.ineligible[item] |= TAILOR_INELIGIBLE_WITHHELD;
     return TAILOR_OK;
 }
 
@@ -130,7 +130,7 @@ tailor_status tailor_test_avoid(tailor_test *test, tailor_item_id item)
 {
     if (item >= test->design->bank->count)
         return TAILOR_ERR_DATA;
-    test->selector.pool.bars[item] |= TAILOR_BAR_SEEN;
+    test->selector.pool.ineligible[item] |= TAILOR_INELIGIBLE_SEEN;
     test->selector.pool.any_seen = true;
     return TAILOR_OK;
 }
@@ -140,9 +140,9 @@ tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage)
     const tailor_design *design = test->design;
     tailor_situation now = {&test->evidence,
                             &test->aims[test->length * (size_t)design->bank->dimensions],
-                            test->stream, test->luck};
+                            test->stream, test->noise_key};
     /* Each position in the test has a stream and a key of its own. */
-    now.luck += test->length * UINT64_C(0x9E3779B97F4A7C15);
+    now.noise_key += test->length * UINT64_C(0x9E3779B97F4A7C15);
     now.stream.key[1] += (uint32_t)test->length;
     if (design->selection.criterion == TAILOR_SELECT_CUT) {
         *aim_storage = tailor_nearest_cut(&design->stopping, *now.aim);
@@ -168,7 +168,7 @@ static tailor_stop advance(tailor_test *test)
     tailor_stop stop = tailor_stop_on_answers(test);
     if (stop != TAILOR_STOP_NONE)
         return stop;
-    tailor_step *step = &test->steps[test->length];
+    tailor_test_step *step = &test->steps[test->length];
     double aim;
     tailor_situation now = tailor_test_situation(test, &aim);
     tailor_item_id last = test->length ? test->answers[test->length - 1].item : TAILOR_NO_ITEM;
@@ -196,7 +196,7 @@ tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_er
 }
 
 /* With several traits, a change is the largest in any of them. */
-static void measure_changes(const tailor_test *test, tailor_step *step)
+static void measure_changes(const tailor_test *test, tailor_test_step *step)
 {
     if (!test->profiles) {
         step->theta_change = fabs(step->estimate.theta - step[-1].estimate.theta);
@@ -232,7 +232,7 @@ tailor_status tailor_test_respond(tailor_test *test, tailor_item_id item, int ca
 {
     if (!test)
         return tailor_fail(err, TAILOR_ERR_DATA, "the test is NULL");
-    const tailor_step *before = tailor_test_now(test);
+    const tailor_test_step *before = tailor_test_now(test);
     if (test->stop != TAILOR_STOP_NONE || !before->chosen || before->choice.item != item)
         return tailor_fail(err, TAILOR_ERR_DATA, "the test is not waiting for this item's answer");
     tailor_answer answer = {item, category};
@@ -241,8 +241,8 @@ tailor_status tailor_test_respond(tailor_test *test, tailor_item_id item, int ca
     bool scored = category != TAILOR_UNSCORED;
     test->answers[test->length++] = answer;
     tailor_pool_take(&test->selector.pool, item);
-    tailor_step *step = &test->steps[test->length];
-    *step = (tailor_step){
+    tailor_test_step *step = &test->steps[test->length];
+    *step = (tailor_test_step){
         .estimate = before->estimate, .theta_change = INFINITY, .se_change = INFINITY};
     if (scored) {
         tailor_evidence_add(&test->evidence, answer);

@@ -11,7 +11,7 @@ typedef struct {
     double theta_change, se_change;
     bool chosen; /* whether choice has been made */
     tailor_choice choice;
-} tailor_step;
+} tailor_test_step;
 
 struct tailor_test {
     const tailor_design *design;
@@ -19,9 +19,9 @@ struct tailor_test {
     tailor_evidence evidence;     /* its design has this examinee's bounds */
     tailor_selector selector;
     tailor_stream stream;
-    uint64_t luck;
+    uint64_t noise_key;
     size_t length;
-    tailor_step *steps;
+    tailor_test_step *steps;
     double *aims;             /* per step, a value per trait */
     tailor_profile *profiles; /* per step; NULL with one trait */
     tailor_answer *answers;
@@ -29,7 +29,7 @@ struct tailor_test {
     bool borrows_tables;
 };
 
-static inline const tailor_step *tailor_test_now(const tailor_test *test)
+static inline const tailor_test_step *tailor_test_now(const tailor_test *test)
 {
     return &test->steps[test->length];
 }

@@ -16,7 +16,8 @@ bool tailor_selector_init(tailor_selector *selector, const tailor_design *design
     return tailor_pool_init(&selector->pool, design) &&
            (tailor_criterion_is_pointwise(design->selection.criterion)
                 ? tailor_index_init(&selector->index, design, design->exposure.method->adds_noise)
-                : tailor_panel_init(&selector->panel, design, tailor_criterion_tables(design))) &&
+                : tailor_curve_matrix_init(&selector->matrix, design,
+                                           tailor_criterion_tables(design))) &&
            selector->items && selector->values;
 }
 
@@ -26,7 +27,7 @@ void tailor_selector_clear(tailor_selector *selector)
     tailor_index_clear(&selector->index);
     free(selector->items);
     free(selector->values);
-    tailor_panel_clear(&selector->panel);
+    tailor_curve_matrix_clear(&selector->matrix);
 }
 
 static double highest_of(const double *values, size_t count)
@@ -65,21 +66,23 @@ void tailor_rank_items(tailor_item_id *items, double *values, size_t count, size
     }
 }
 
-static const tailor_panel *scored_panel(tailor_selector *selector, const tailor_situation *now)
+static const tailor_curve_matrix *scored_matrix(tailor_selector *selector,
+                                                const tailor_situation *now)
 {
-    if (!selector->panel_is_current)
-        tailor_criterion_score(now, &selector->panel);
-    selector->panel_is_current = true;
-    return &selector->panel;
+    if (!selector->matrix_is_current)
+        tailor_criterion_score(now, &selector->matrix);
+    selector->matrix_is_current = true;
+    return &selector->matrix;
 }
 
 void tailor_selector_score(tailor_selector *selector, const tailor_situation *now, size_t count)
 {
-    const tailor_panel *panel = selector->index.design ? NULL : scored_panel(selector, now);
+    const tailor_curve_matrix *matrix =
+        selector->index.design ? NULL : scored_matrix(selector, now);
     for (size_t i = 0; i < count; i++) {
         tailor_item_id item = selector->items[i];
-        selector->values[i] = panel ? tailor_criterion_value(now, panel, item)
-                                    : tailor_criterion_at(selector->pool.design, item, *now->aim);
+        selector->values[i] = matrix ? tailor_criterion_value(now, matrix, item)
+                                     : tailor_criterion_at(selector->pool.design, item, *now->aim);
     }
 }
 
@@ -113,18 +116,19 @@ static tailor_item_id best_near_aim(tailor_selector *selector, const tailor_situ
     return best;
 }
 
-/* The best of the count items listed in the selector, after adding the query's luck. */
+/* The best of the count items listed in the selector, after adding the query's noise. */
 static tailor_item_id best_listed(tailor_selector *selector, const tailor_situation *now,
                                   size_t count, const tailor_query *query)
 {
     if (count <= 1)
         return count ? selector->items[0] : TAILOR_NO_ITEM;
     tailor_selector_score(selector, now, count);
-    for (size_t i = 0; query->luck > 0 && i < count; i++)
-        selector->values[i] += (double)query->luck * tailor_luck(query->key, selector->items[i]);
+    for (size_t i = 0; query->noise > 0 && i < count; i++)
+        selector->values[i] += (double)query->noise * tailor_noise(query->key, selector->items[i]);
     double highest = highest_of(selector->values, count);
-    return selector->index.design && query->luck == 0 ? best_near_aim(selector, now, count, highest)
-                                                      : earliest_best(selector, count, highest);
+    return selector->index.design && query->noise == 0
+               ? best_near_aim(selector, now, count, highest)
+               : earliest_best(selector, count, highest);
 }
 
 bool tailor_selector_ties(tailor_selector *selector, const tailor_situation *now,
@@ -132,7 +136,7 @@ bool tailor_selector_ties(tailor_selector *selector, const tailor_situation *now
 {
     selector->items[0] = one;
     selector->items[1] = other;
-    selector->panel_is_current = false;
+    selector->matrix_is_current = false;
     tailor_selector_score(selector, now, 2);
     double highest = highest_of(selector->values, 2);
     double floor = tailor_criterion_tie_floor(selector->pool.design, highest) -
@@ -140,15 +144,15 @@ bool tailor_selector_ties(tailor_selector *selector, const tailor_situation *now
     return selector->values[0] >= floor && selector->values[1] >= floor;
 }
 
-static tailor_item_id best_in_panel(const tailor_situation *now, const tailor_panel *panel,
-                                    const tailor_pool *pool)
+static tailor_item_id best_in_matrix(const tailor_situation *now, const tailor_curve_matrix *matrix,
+                                     const tailor_pool *pool)
 {
     tailor_item_id best = TAILOR_NO_ITEM;
     double to_beat = -INFINITY;
-    for (tailor_item_id item = 0, count = (tailor_item_id)panel->width[0]; item < count; item++) {
-        if (panel->values[panel->position[item]] <= to_beat || !tailor_pool_allows(pool, item))
+    for (tailor_item_id item = 0, count = (tailor_item_id)matrix->width[0]; item < count; item++) {
+        if (matrix->values[matrix->position[item]] <= to_beat || !tailor_pool_allows(pool, item))
             continue;
-        double value = tailor_criterion_value(now, panel, item);
+        double value = tailor_criterion_value(now, matrix, item);
         if (value > to_beat) {
             /* A later item must be better by more than a tie. */
             to_beat = 2 * value - tailor_criterion_tie_floor(pool->design, value);
@@ -161,8 +165,8 @@ static tailor_item_id best_in_panel(const tailor_situation *now, const tailor_pa
 tailor_item_id tailor_selector_best(tailor_selector *selector, const tailor_situation *now,
                                     tailor_query *query)
 {
-    if (!selector->index.design && query->luck == 0)
-        return best_in_panel(now, scored_panel(selector, now), &selector->pool);
+    if (!selector->index.design && query->noise == 0)
+        return best_in_matrix(now, scored_matrix(selector, now), &selector->pool);
     size_t count = selector->index.design ? tailor_index_contenders(&selector->index, *now->aim,
                                                                     query, selector->items)
                                           : tailor_pool_list(&selector->pool, selector->items);
@@ -172,13 +176,13 @@ tailor_item_id tailor_selector_best(tailor_selector *selector, const tailor_situ
 size_t tailor_selector_best_few(tailor_selector *selector, const tailor_situation *now,
                                 tailor_query *query, size_t wanted, tailor_item_id *out)
 {
-    uint8_t *bars = selector->pool.bars;
+    uint8_t *ineligible = selector->pool.ineligible;
     size_t count = 0;
     while (count < wanted &&
            (out[count] = tailor_selector_best(selector, now, query)) != TAILOR_NO_ITEM)
-        bars[out[count++]] |= TAILOR_BAR_GIVEN;
+        ineligible[out[count++]] |= TAILOR_INELIGIBLE_GIVEN;
     for (size_t i = 0; i < count; i++)
-        bars[out[i]] &= (uint8_t)~TAILOR_BAR_GIVEN;
+        ineligible[out[i]] &= (uint8_t)~TAILOR_INELIGIBLE_GIVEN;
     return count;
 }
 
@@ -228,27 +232,27 @@ static tailor_item_id pick(tailor_selector *selector, const tailor_situation *no
 {
     tailor_pool *pool = &selector->pool;
     const tailor_exposure_method *method = pool->design->exposure.method;
-    if (pool->gates && !(pool->obeyed & TAILOR_BAR_GATE))
+    if (pool->gates && !(pool->enforced & TAILOR_INELIGIBLE_GATE))
         return nearest_open(selector);
     if (method->narrow) {
-        uint8_t bar = method->narrow(pool, progress);
-        pool->obeyed |= bar;
+        uint8_t reason = method->narrow(pool, progress);
+        pool->enforced |= reason;
         tailor_item_id item = pick_allowed(selector, now, progress);
         if (item != TAILOR_NO_ITEM)
             return item;
-        pool->obeyed &= (uint8_t)~bar;
+        pool->enforced &= (uint8_t)~reason;
     }
     return pick_allowed(selector, now, progress);
 }
 
-/* Tries the areas in the order of their arrears, without the rules in relaxed. */
+/* Tries the areas by falling priority, without the rules in relaxed. */
 static tailor_choice pick_by_area(tailor_selector *selector, const tailor_situation *now,
                                   double progress, unsigned relaxed, bool below_minimum)
 {
     tailor_pool *pool = &selector->pool;
     bool gates_relaxed = relaxed & 1U << TAILOR_RELAX_EXPOSURE;
-    pool->obeyed = (uint8_t) ~((relaxed & 1U << TAILOR_RELAX_SEEN ? TAILOR_BAR_SEEN : 0) |
-                               (gates_relaxed ? TAILOR_BAR_GATE : 0));
+    pool->enforced = (uint8_t) ~((relaxed & 1U << TAILOR_RELAX_SEEN ? TAILOR_INELIGIBLE_SEEN : 0) |
+                                 (gates_relaxed ? TAILOR_INELIGIBLE_GATE : 0));
     tailor_choice choice = {TAILOR_NO_ITEM,
                             gates_relaxed ? TAILOR_CHOSEN_NEAREST_OPEN : TAILOR_CHOSEN_BY_CRITERION,
                             (uint8_t)relaxed};
@@ -257,7 +261,7 @@ static tailor_choice pick_by_area(tailor_selector *selector, const tailor_situat
         return choice;
     }
     below_minimum &= !(relaxed & 1U << TAILOR_RELAX_AREA_MINIMUM);
-    for (double arrears = INFINITY; tailor_pool_next_areas(pool, below_minimum, &arrears);) {
+    for (double priority = INFINITY; tailor_pool_next_areas(pool, below_minimum, &priority);) {
         choice.item = pick(selector, now, progress);
         if (choice.item != TAILOR_NO_ITEM)
             break;
@@ -266,22 +270,24 @@ static tailor_choice pick_by_area(tailor_selector *selector, const tailor_situat
 }
 
 /* The start item at this position, unless this examinee may not have it. */
-static tailor_item_id opener(const tailor_pool *pool)
+static tailor_item_id start_item(const tailor_pool *pool)
 {
     const tailor_selection_rules *rules = &pool->design->selection;
-    if (pool->given >= rules->opener_count)
+    if (pool->given >= rules->start_item_count)
         return TAILOR_NO_ITEM;
-    tailor_item_id item = rules->openers[pool->given];
-    return pool->bars[item] & ~(TAILOR_BAR_PASSAGE | TAILOR_BAR_STRATUM) ? TAILOR_NO_ITEM : item;
+    tailor_item_id item = rules->start_items[pool->given];
+    return pool->ineligible[item] & ~(TAILOR_INELIGIBLE_PASSAGE | TAILOR_INELIGIBLE_STRATUM)
+               ? TAILOR_NO_ITEM
+               : item;
 }
 
 tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_situation *now,
                                      tailor_item_id last, double progress)
 {
     tailor_pool *pool = &selector->pool;
-    selector->panel_is_current &= selector->choosing_again;
+    selector->matrix_is_current &= selector->choosing_again;
     selector->choosing_again = false;
-    tailor_choice choice = {opener(pool), TAILOR_CHOSEN_AS_OPENER, 0};
+    tailor_choice choice = {start_item(pool), TAILOR_CHOSEN_AS_START_ITEM, 0};
     if (choice.item == TAILOR_NO_ITEM && last != TAILOR_NO_ITEM &&
         pool->design->content.passage_of) {
         size_t count = tailor_pool_passage_rest(pool, last, selector->items);

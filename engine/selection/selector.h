@@ -8,7 +8,7 @@
 
 typedef enum {
     TAILOR_CHOSEN_BY_CRITERION,
-    TAILOR_CHOSEN_AS_OPENER,
+    TAILOR_CHOSEN_AS_START_ITEM,
     TAILOR_CHOSEN_IN_PASSAGE,
     TAILOR_CHOSEN_NEAREST_OPEN,
 } tailor_chosen;
@@ -21,9 +21,9 @@ typedef struct {
 
 typedef struct {
     tailor_pool pool;
-    tailor_index index; /* for pointwise criteria */
-    tailor_panel panel; /* for the others */
-    bool panel_is_current;
+    tailor_index index;         /* for pointwise criteria */
+    tailor_curve_matrix matrix; /* for the others */
+    bool matrix_is_current;
     bool choosing_again;   /* at once and for the same step, so the scores still stand */
     tailor_item_id *items; /* scratch, with room for the bank */
     double *values;

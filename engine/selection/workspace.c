@@ -12,7 +12,7 @@ static tailor_workspace *make(const tailor_design *design, double lowest, double
     if (lowest != design->grid.lowest || highest != design->grid.highest) {
         workspace->widened = *design;
         workspace->design = &workspace->widened;
-        made = tailor_grid_init(&workspace->widened.grid, design->bank, lowest, highest);
+        made = tailor_theta_grid_init(&workspace->widened.grid, design->bank, lowest, highest);
     }
     if (made &&
         (design->bank->dimensions > 1 ||
@@ -34,7 +34,7 @@ void tailor_workspace_free(tailor_workspace *first)
         tailor_workspace *next = first->next;
         tailor_selector_clear(&first->selector);
         tailor_tables_clear(&first->tables);
-        tailor_grid_clear(&first->widened.grid);
+        tailor_theta_grid_clear(&first->widened.grid);
         free(first);
         first = next;
     }

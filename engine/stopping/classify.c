@@ -26,7 +26,7 @@ double tailor_nearest_cut(const tailor_stopping_rules *rules, double theta)
 
 static double log_likelihood_at(const tailor_evidence *evidence, double theta)
 {
-    tailor_stencil stencil = tailor_grid_stencil(&evidence->design->grid, theta);
+    tailor_stencil stencil = tailor_theta_grid_stencil(&evidence->design->grid, theta);
     return tailor_stencil_apply(&stencil, evidence->sums);
 }
 
@@ -34,16 +34,16 @@ static double log_likelihood_at(const tailor_evidence *evidence, double theta)
 static void raise_to_peaks(const tailor_evidence *evidence, double low, double high, double *below,
                            double *above)
 {
-    const tailor_grid *grid = &evidence->design->grid;
+    const tailor_theta_grid *grid = &evidence->design->grid;
     size_t count = evidence->kernels->peaks(evidence->sums, grid->zeros, grid->nodes, INFINITY,
                                             evidence->peaks);
     for (size_t i = 0; i < count; i++) {
         size_t node = evidence->peaks[i];
-        double theta =
-            grid->abilities[node] +
-            grid->step * evidence->kernels
-                             ->crest(evidence->sums, grid->zeros, grid->zeros, grid->nodes, node)
-                             .offset;
+        double theta = grid->abilities[node] +
+                       grid->step * evidence->kernels
+                                        ->interpolate_peak(evidence->sums, grid->zeros, grid->zeros,
+                                                           grid->nodes, node)
+                                        .offset;
         double *side = theta < low ? below : above;
         if (theta < low || theta > high)
             *side = tailor_max(*side, log_likelihood_at(evidence, theta));

@@ -32,7 +32,7 @@ const char *tailor_stop_description(tailor_stop reason)
 static bool content_allows_stopping(tailor_test *test)
 {
     const tailor_pool *pool = &test->selector.pool;
-    if (test->evidence.count == 0 || test->length < test->design->selection.opener_count ||
+    if (test->evidence.count == 0 || test->length < test->design->selection.start_item_count ||
         tailor_pool_shortfall(pool) > 0)
         return false;
     return !test->design->content.passage_of ||
@@ -49,7 +49,7 @@ static bool may_stop(tailor_test *test)
 static tailor_stop rule_met(const tailor_test *test)
 {
     const tailor_stopping_rules *rules = &test->design->stopping;
-    const tailor_step *step = tailor_test_now(test);
+    const tailor_test_step *step = tailor_test_now(test);
     if (rules->classifier != TAILOR_CLASSIFY_NONE &&
         tailor_classify(test).certainty >= tailor_tie_floor(rules->certainty))
         return TAILOR_STOP_CLASSIFIED;
@@ -72,7 +72,7 @@ tailor_stop tailor_stop_on_answers(tailor_test *test)
 
 static double next_information(const tailor_test *test)
 {
-    const tailor_step *step = tailor_test_now(test);
+    const tailor_test_step *step = tailor_test_now(test);
     return tailor_item_information(&test->design->bank->items[step->choice.item],
                                    step->estimate.theta);
 }
@@ -97,7 +97,7 @@ tailor_stop tailor_stop_on_next_item(tailor_test *test)
 
 tailor_gauges tailor_test_gauges(tailor_test *test, bool look_ahead)
 {
-    const tailor_step *step = tailor_test_now(test);
+    const tailor_test_step *step = tailor_test_now(test);
     bool has_next = look_ahead && step->chosen && test->design->bank->dimensions == 1;
     return (tailor_gauges){
         .may_stop = content_allows_stopping(test),

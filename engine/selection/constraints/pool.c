@@ -18,12 +18,12 @@ bool tailor_pool_init(tailor_pool *pool, const tailor_design *design)
     const tailor_content_rules *content = &design->content;
     *pool = (tailor_pool){
         .design = design,
-        .bars = calloc(design->bank->count, 1),
+        .ineligible = calloc(design->bank->count, 1),
         .draws = calloc(design->bank->count, sizeof *pool->draws),
         .area_counts = calloc(counters(content), sizeof *pool->area_counts),
-        .area_barred = calloc(content->area_count, 1),
+        .area_closed = calloc(content->area_count, 1),
     };
-    if (!pool->bars || !pool->draws || !pool->area_counts || !pool->area_barred)
+    if (!pool->ineligible || !pool->draws || !pool->area_counts || !pool->area_closed)
         return false;
     pool->share_counts = pool->area_counts + content->area_count;
     pool->enemy_counts = pool->share_counts + content->share_groups + 1;
@@ -33,16 +33,16 @@ bool tailor_pool_init(tailor_pool *pool, const tailor_design *design)
 
 void tailor_pool_clear(tailor_pool *pool)
 {
-    free(pool->bars);
+    free(pool->ineligible);
     free(pool->draws);
     free(pool->area_counts);
-    free(pool->area_barred);
+    free(pool->area_closed);
 }
 
 void tailor_pool_reset(tailor_pool *pool, const tailor_examinee *examinee)
 {
     const tailor_design *design = pool->design;
-    memcpy(pool->bars, design->content.excluded, design->bank->count);
+    memcpy(pool->ineligible, design->content.excluded, design->bank->count);
     memset(pool->area_counts, 0, counters(&design->content) * sizeof *pool->area_counts);
     pool->given = 0;
     pool->any_seen = false;
@@ -67,14 +67,15 @@ void tailor_pool_apply_gates(tailor_pool *pool, double theta)
     size_t band = tailor_exposure_band(&design->exposure, theta), items = design->bank->count;
     if (band == pool->closed_band)
         return;
-    design->search->close_gates(pool->draws, pool->gates + band * items, items, TAILOR_BAR_GATE,
-                                pool->bars);
+    design->search->close_gates(pool->draws, pool->gates + band * items, items,
+                                TAILOR_INELIGIBLE_GATE, pool->ineligible);
     pool->closed_band = band;
 }
 
-static void set_bar(tailor_pool *pool, tailor_item_id item, uint8_t bar, bool barred)
+static void tailor_pool_mark(tailor_pool *pool, tailor_item_id item, uint8_t reason, bool holds)
 {
-    pool->bars[item] = (uint8_t)(barred ? pool->bars[item] | bar : pool->bars[item] & ~bar);
+    pool->ineligible[item] =
+        (uint8_t)(holds ? pool->ineligible[item] | reason : pool->ineligible[item] & ~reason);
 }
 
 /* A draw this high shuts every gate, and ranks the item behind those that chance has closed. */
@@ -96,7 +97,7 @@ void tailor_pool_pass_over(tailor_pool *pool, tailor_item_id item)
     }
     for (; member < end; member++) {
         pool->draws[*member] = PASSED_OVER * (1 + pool->draws[*member]);
-        set_bar(pool, *member, TAILOR_BAR_GATE, true);
+        tailor_pool_mark(pool, *member, TAILOR_INELIGIBLE_GATE, true);
     }
 }
 
@@ -109,11 +110,11 @@ static void count_enemies(tailor_pool *pool, tailor_item_id item, int change)
         pool->enemy_counts[set] += (uint32_t)change;
         for (uint32_t j = sets->starts[set]; j < sets->starts[set + 1]; j++) {
             tailor_item_id enemy = sets->members[j];
-            bool barred = false;
-            for (uint32_t k = sets_of->starts[enemy]; !barred && k < sets_of->starts[enemy + 1];
+            bool excluded = false;
+            for (uint32_t k = sets_of->starts[enemy]; !excluded && k < sets_of->starts[enemy + 1];
                  k++)
-                barred = pool->enemy_counts[sets_of->members[k]] > 0;
-            set_bar(pool, enemy, TAILOR_BAR_ENEMY, barred);
+                excluded = pool->enemy_counts[sets_of->members[k]] > 0;
+            tailor_pool_mark(pool, enemy, TAILOR_INELIGIBLE_ENEMY, excluded);
         }
     }
 }
@@ -123,13 +124,14 @@ static void count_passage(tailor_pool *pool, uint32_t passage, int change)
     const tailor_sets *passages = &pool->design->content.passages;
     pool->passage_counts[passage] += (uint32_t)change;
     for (uint32_t i = passages->starts[passage]; i < passages->starts[passage + 1]; i++)
-        set_bar(pool, passages->members[i], TAILOR_BAR_PASSAGE, pool->passage_counts[passage] > 0);
+        tailor_pool_mark(pool, passages->members[i], TAILOR_INELIGIBLE_PASSAGE,
+                         pool->passage_counts[passage] > 0);
 }
 
 static void count_item(tailor_pool *pool, tailor_item_id item, int change)
 {
     const tailor_content_rules *content = &pool->design->content;
-    set_bar(pool, item, TAILOR_BAR_GIVEN, change > 0);
+    tailor_pool_mark(pool, item, TAILOR_INELIGIBLE_GIVEN, change > 0);
     pool->given += (size_t)change;
     if (content->has_area_rules) {
         uint32_t area = content->area_of[item];
@@ -192,8 +194,8 @@ size_t tailor_pool_passage_shortfall(const tailor_pool *pool)
         if (given == 0 || given >= content->passage_items)
             continue;
         for (uint32_t i = passages->starts[passage]; i < passages->starts[passage + 1]; i++)
-            whole +=
-                !(pool->bars[passages->members[i]] & (TAILOR_BAR_EXCLUDED | TAILOR_BAR_WITHHELD));
+            whole += !(pool->ineligible[passages->members[i]] &
+                       (TAILOR_INELIGIBLE_EXCLUDED | TAILOR_INELIGIBLE_WITHHELD));
         whole = whole < content->passage_items ? whole : content->passage_items;
         missing += whole > given ? whole - given : 0;
     }
@@ -201,7 +203,7 @@ size_t tailor_pool_passage_shortfall(const tailor_pool *pool)
 }
 
 /* Minus infinity if the area is shut. */
-static double arrears_of(const tailor_pool *pool, size_t area, bool only_below_minimum)
+static double priority_of(const tailor_pool *pool, size_t area, bool only_below_minimum)
 {
     const tailor_content_rules *content = &pool->design->content;
     const tailor_area *rule = &content->areas[area];
@@ -211,20 +213,20 @@ static double arrears_of(const tailor_pool *pool, size_t area, bool only_below_m
     return content->shares ? behind(pool, rule->share_group) : 0;
 }
 
-bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *arrears)
+bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *priority)
 {
 
     size_t areas = pool->design->content.area_count;
     double furthest = -INFINITY;
     for (size_t area = 0; area < areas; area++) {
-        double own = arrears_of(pool, area, only_below_minimum);
-        if (own < *arrears - TIE)
+        double own = priority_of(pool, area, only_below_minimum);
+        if (own < *priority - TIE)
             furthest = tailor_max(furthest, own);
     }
     for (size_t area = 0; area < areas; area++)
-        pool->area_barred[area] =
-            !(fabs(arrears_of(pool, area, only_below_minimum) - furthest) <= TIE);
-    *arrears = furthest;
+        pool->area_closed[area] =
+            !(fabs(priority_of(pool, area, only_below_minimum) - furthest) <= TIE);
+    *priority = furthest;
     return isfinite(furthest);
 }
 
@@ -234,14 +236,15 @@ size_t tailor_pool_passage_rest(const tailor_pool *pool, tailor_item_id last, ta
     uint32_t passage = content->passage_of[last];
     if (passage == TAILOR_NO_PASSAGE || pool->passage_counts[passage] >= content->passage_items)
         return 0;
-    const unsigned waived =
-        TAILOR_BAR_PASSAGE | TAILOR_BAR_SEEN | TAILOR_BAR_GATE | TAILOR_BAR_STRATUM;
+    const unsigned waived = TAILOR_INELIGIBLE_PASSAGE | TAILOR_INELIGIBLE_SEEN |
+                            TAILOR_INELIGIBLE_GATE | TAILOR_INELIGIBLE_STRATUM;
     size_t count = 0;
     for (uint32_t i = content->passages.starts[passage]; i < content->passages.starts[passage + 1];
          i++) {
         tailor_item_id item = content->passages.members[i];
         uint32_t area = content->area_of[item];
-        if (!(pool->bars[item] & ~waived) && pool->area_counts[area] < content->areas[area].most)
+        if (!(pool->ineligible[item] & ~waived) &&
+            pool->area_counts[area] < content->areas[area].most)
             out[count++] = item;
     }
     return count;

@@ -7,7 +7,7 @@
 
 typedef struct {
     const tailor_design *design;
-    uint8_t *bars;                           /* per item: TAILOR_BAR_ bits */
+    uint8_t *ineligible;                     /* per item: TAILOR_INELIGIBLE_ bits */
     uint32_t *area_counts, *share_counts;    /* items given, per area and per share group */
     uint32_t *enemy_counts, *passage_counts; /* and per set */
     size_t given;
@@ -16,13 +16,13 @@ typedef struct {
 
     const float *gates;
     float *draws;       /* per item: its gate is open while this is below it */
-    size_t closed_band; /* the band whose gates the bars show; SIZE_MAX for none */
+    size_t closed_band; /* the band whose gates are applied; SIZE_MAX for none */
 
-    size_t stratum; /* the one whose items the bars let in; SIZE_MAX for none yet */
+    size_t stratum; /* the one whose items are eligible; SIZE_MAX for none yet */
 
     /* The filter of the search in progress. */
-    uint8_t obeyed;       /* the bars that count */
-    uint8_t *area_barred; /* per area */
+    uint8_t enforced;     /* the reasons for ineligibility that count */
+    uint8_t *area_closed; /* per area */
 } tailor_pool;
 
 /* Clear it even on failure. */
@@ -46,25 +46,25 @@ size_t tailor_pool_share_shortfall(const tailor_pool *pool);
 /* How many items are missing from the passages that have been opened. */
 size_t tailor_pool_passage_shortfall(const tailor_pool *pool);
 /* Lets in the areas that are furthest behind their share, among those less far behind than
- * *arrears, and lowers *arrears to theirs. Start it at infinity. False when no area is left. */
-bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *arrears);
+ * *priority, and lowers *priority to theirs. Start it at infinity. False when no area is left. */
+bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *priority);
 /* The items that would continue the passage of the item just given; returns how many. */
 size_t tailor_pool_passage_rest(const tailor_pool *pool, tailor_item_id last, tailor_item_id *out);
 
 static inline bool tailor_pool_allows(const tailor_pool *pool, tailor_item_id item)
 {
-    return !((pool->bars[item] & pool->obeyed) |
-             pool->area_barred[pool->design->content.area_of[item]]);
+    return !((pool->ineligible[item] & pool->enforced) |
+             pool->area_closed[pool->design->content.area_of[item]]);
 }
 
 /* The same filter, for the index. */
 static inline tailor_query tailor_pool_query(const tailor_pool *pool)
 {
     const tailor_content_rules *content = &pool->design->content;
-    return (tailor_query){.bars = pool->bars,
-                          .obeyed = pool->obeyed,
+    return (tailor_query){.ineligible = pool->ineligible,
+                          .enforced = pool->enforced,
                           .area_of = content->has_area_rules ? content->area_of : NULL,
-                          .area_barred = pool->area_barred};
+                          .area_closed = pool->area_closed};
 }
 
 /* The items that the filter allows, in the bank's order; returns how many. */

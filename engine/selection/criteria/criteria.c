@@ -39,20 +39,20 @@ static double weigh(tailor_evidence *evidence)
 }
 
 /* Veerkamp and Berger (1997), van der Linden (1998): the weighted mean of the information. */
-static void score_mean_information(const tailor_situation *now, tailor_panel *panel)
+static void score_mean_information(const tailor_situation *now, tailor_curve_matrix *matrix)
 {
     weigh(now->evidence);
-    tailor_panel_weigh(panel, TAILOR_TABLE_INFORMATION, 0,
-                       tailor_weighting_of(&panel->design->grid, now->evidence->weights),
-                       panel->values);
+    tailor_curve_matrix_weigh(matrix, TAILOR_TABLE_INFORMATION, 0,
+                              tailor_weighting_of(&matrix->design->grid, now->evidence->weights),
+                              matrix->values);
 }
 
 /* After Chang and Ying (1996): the weighted mean over theta of the sum over categories of
  * P(k | aim) log(P(k | aim) / P(k | theta)). */
-static void score_divergence(const tailor_situation *now, tailor_panel *panel)
+static void score_divergence(const tailor_situation *now, tailor_curve_matrix *matrix)
 {
-    const tailor_grid *grid = &panel->design->grid;
-    tailor_stencil stencil = tailor_grid_stencil(grid, *now->aim);
+    const tailor_theta_grid *grid = &matrix->design->grid;
+    tailor_stencil stencil = tailor_theta_grid_stencil(grid, *now->aim);
     weigh(now->evidence);
     /* The contrast gives a curve's mean less its value at the aim. */
     double *contrast = now->evidence->weights, *pick = now->evidence->scratch;
@@ -62,41 +62,41 @@ static void score_divergence(const tailor_situation *now, tailor_panel *panel)
     }
     tailor_weighting at_aim = {pick, stencil.first, stencil.first + TAILOR_STENCIL};
     tailor_weighting by = tailor_weighting_of(grid, contrast);
-    double *restrict lowest = panel->columns[0], *restrict logs = panel->columns[1];
-    double *restrict chances = panel->columns[2], *restrict values = panel->values;
+    double *restrict lowest = matrix->columns[0], *restrict logs = matrix->columns[1];
+    double *restrict chances = matrix->columns[2], *restrict values = matrix->values;
     /* Category 0 has the chance that the others leave. */
-    tailor_panel_weigh(panel, TAILOR_TABLE_LOG_PROBABILITY, 0, by, lowest);
-    for (size_t i = 0, count = panel->width[0]; i < count; i++)
+    tailor_curve_matrix_weigh(matrix, TAILOR_TABLE_LOG_PROBABILITY, 0, by, lowest);
+    for (size_t i = 0, count = matrix->width[0]; i < count; i++)
         values[i] = -lowest[i];
-    for (size_t k = 1; k < TAILOR_MAX_CATEGORIES && panel->width[k] > 0; k++) {
-        tailor_panel_weigh(panel, TAILOR_TABLE_LOG_PROBABILITY, k, by, logs);
-        tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, k, at_aim, chances);
-        for (size_t i = 0, count = panel->width[k]; i < count; i++)
+    for (size_t k = 1; k < TAILOR_MAX_CATEGORIES && matrix->width[k] > 0; k++) {
+        tailor_curve_matrix_weigh(matrix, TAILOR_TABLE_LOG_PROBABILITY, k, by, logs);
+        tailor_curve_matrix_weigh(matrix, TAILOR_TABLE_PROBABILITY, k, at_aim, chances);
+        for (size_t i = 0, count = matrix->width[k]; i < count; i++)
             values[i] += chances[i] * (lowest[i] - logs[i]);
     }
 }
 
 /* Owen (1975): the least expected posterior variance, which is the greatest expected drop. */
-static void score_gain(const tailor_situation *now, tailor_panel *panel)
+static void score_gain(const tailor_situation *now, tailor_curve_matrix *matrix)
 {
-    const tailor_grid *grid = &panel->design->grid;
+    const tailor_theta_grid *grid = &matrix->design->grid;
     double mean = weigh(now->evidence);
     for (size_t q = 0; q < grid->nodes; q++)
         now->evidence->scratch[q] = now->evidence->weights[q] * (grid->abilities[q] - mean);
     tailor_weighting by_chance = tailor_weighting_of(grid, now->evidence->weights);
     tailor_weighting by_shift = {now->evidence->scratch, by_chance.first, by_chance.end};
-    double *restrict chances = panel->columns[0], *restrict shifts = panel->columns[1];
-    double *restrict all_chances = panel->columns[2], *restrict all_shifts = panel->columns[3];
-    double *restrict values = panel->values;
-    size_t items = panel->width[0];
-    tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, 1, by_chance, all_chances);
-    tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, 1, by_shift, all_shifts);
+    double *restrict chances = matrix->columns[0], *restrict shifts = matrix->columns[1];
+    double *restrict all_chances = matrix->columns[2], *restrict all_shifts = matrix->columns[3];
+    double *restrict values = matrix->values;
+    size_t items = matrix->width[0];
+    tailor_curve_matrix_weigh(matrix, TAILOR_TABLE_PROBABILITY, 1, by_chance, all_chances);
+    tailor_curve_matrix_weigh(matrix, TAILOR_TABLE_PROBABILITY, 1, by_shift, all_shifts);
     for (size_t i = 0; i < items; i++)
         values[i] = tailor_gain_term(all_chances[i], all_shifts[i]);
-    for (size_t k = 2; k < TAILOR_MAX_CATEGORIES && panel->width[k] > 0; k++) {
-        tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, k, by_chance, chances);
-        tailor_panel_weigh(panel, TAILOR_TABLE_PROBABILITY, k, by_shift, shifts);
-        for (size_t i = 0, count = panel->width[k]; i < count; i++) {
+    for (size_t k = 2; k < TAILOR_MAX_CATEGORIES && matrix->width[k] > 0; k++) {
+        tailor_curve_matrix_weigh(matrix, TAILOR_TABLE_PROBABILITY, k, by_chance, chances);
+        tailor_curve_matrix_weigh(matrix, TAILOR_TABLE_PROBABILITY, k, by_shift, shifts);
+        for (size_t i = 0, count = matrix->width[k]; i < count; i++) {
             values[i] += tailor_gain_term(chances[i], shifts[i]);
             all_chances[i] += chances[i];
             all_shifts[i] += shifts[i];
@@ -106,27 +106,27 @@ static void score_gain(const tailor_situation *now, tailor_panel *panel)
         values[i] += tailor_gain_term(1 - all_chances[i], all_shifts[i]);
 }
 
-static void score_at_random(const tailor_situation *now, tailor_panel *panel)
+static void score_at_random(const tailor_situation *now, tailor_curve_matrix *matrix)
 {
-    for (tailor_item_id item = 0; item < panel->width[0]; item++)
-        panel->values[panel->position[item]] = tailor_random_uniform(now->stream, item);
+    for (tailor_item_id item = 0; item < matrix->width[0]; item++)
+        matrix->values[matrix->position[item]] = tailor_random_uniform(now->stream, item);
 }
 
 /* Segall (1996), van der Linden (1999). An item adds w a a' to the precision, whose inverse is S.
  * That multiplies its determinant by 1 + w a'Sa, and lowers S's trace by w |Sa|^2 / (1 + w a'Sa).
  */
-static double optimality(const tailor_panel *panel, size_t position, double weight)
+static double optimality(const tailor_curve_matrix *matrix, size_t position, double weight)
 {
-    double along = panel->columns[0][position], square = panel->columns[1][position];
-    return panel->design->selection.criterion == TAILOR_SELECT_D_OPTIMAL
+    double along = matrix->columns[0][position], square = matrix->columns[1][position];
+    return matrix->design->selection.criterion == TAILOR_SELECT_D_OPTIMAL
                ? weight * along
                : weight * square / (1 + weight * along);
 }
 
 /* Both rise with w, the costly part, so the most that it can be gives a ceiling. */
-static void bound_optimality(const tailor_situation *now, tailor_panel *panel)
+static void bound_optimality(const tailor_situation *now, tailor_curve_matrix *matrix)
 {
-    const tailor_bank *bank = panel->design->bank;
+    const tailor_bank *bank = matrix->design->bank;
     int size = bank->dimensions;
     tailor_matrix covariance;
     tailor_traits_uncertainty(now->evidence, now->aim, covariance.at);
@@ -140,23 +140,23 @@ static void bound_optimality(const tailor_situation *now, tailor_panel *panel)
             along += product * item->slopes[row];
             square += product * product;
         }
-        size_t position = panel->position[i];
-        panel->columns[0][position] = along;
-        panel->columns[1][position] = square;
-        panel->values[position] = optimality(panel, position, tailor_item_most_information(item));
+        size_t position = matrix->position[i];
+        matrix->columns[0][position] = along;
+        matrix->columns[1][position] = square;
+        matrix->values[position] = optimality(matrix, position, tailor_item_most_information(item));
     }
 }
 
-double tailor_criterion_value(const tailor_situation *now, const tailor_panel *panel,
+double tailor_criterion_value(const tailor_situation *now, const tailor_curve_matrix *matrix,
                               tailor_item_id item)
 {
-    const tailor_bank *bank = panel->design->bank;
-    if (panel->design->selection.criterion < TAILOR_SELECT_D_OPTIMAL)
-        return panel->values[panel->position[item]];
+    const tailor_bank *bank = matrix->design->bank;
+    if (matrix->design->selection.criterion < TAILOR_SELECT_D_OPTIMAL)
+        return matrix->values[matrix->position[item]];
     const tailor_item *model = &bank->items[item];
     tailor_curves curves;
     tailor_item_curves(model, tailor_item_predictor(model, bank->dimensions, now->aim), &curves);
-    return optimality(panel, panel->position[item],
+    return optimality(matrix, matrix->position[item],
                       tailor_curves_information(&curves, model->categories));
 }
 
@@ -167,7 +167,7 @@ enum {
 };
 
 static const struct {
-    void (*score)(const tailor_situation *now, tailor_panel *panel);
+    void (*score)(const tailor_situation *now, tailor_curve_matrix *matrix);
     unsigned tables;
     const char *best;
 } CRITERIA[] = {
@@ -205,7 +205,7 @@ const char *tailor_criterion_phrase(const tailor_design *design)
     return CRITERIA[design->selection.criterion].best;
 }
 
-void tailor_criterion_score(const tailor_situation *now, tailor_panel *panel)
+void tailor_criterion_score(const tailor_situation *now, tailor_curve_matrix *matrix)
 {
-    CRITERIA[panel->design->selection.criterion].score(now, panel);
+    CRITERIA[matrix->design->selection.criterion].score(now, matrix);
 }

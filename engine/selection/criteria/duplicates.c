@@ -112,10 +112,10 @@ tailor_item_id tailor_duplicates_first(const tailor_sets *groups, size_t group,
 {
     const uint32_t *member = groups->members + groups->starts[group];
     const uint32_t *end = groups->members + groups->starts[group + 1];
-    if ((query->area_of && query->area_barred[query->area_of[*member]]) ||
-        query->bars[*member] & query->obeyed & TAILOR_BAR_STRATUM)
+    if ((query->area_of && query->area_closed[query->area_of[*member]]) ||
+        query->ineligible[*member] & query->enforced & TAILOR_INELIGIBLE_STRATUM)
         return TAILOR_NO_ITEM;
-    while (member < end && query->bars[*member] & query->obeyed)
+    while (member < end && query->ineligible[*member] & query->enforced)
         member++;
     return member < end ? *member : TAILOR_NO_ITEM;
 }

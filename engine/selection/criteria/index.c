@@ -116,7 +116,8 @@ static size_t count_reaching(const tailor_index *index, double threshold)
 }
 
 /* A threshold that at least doubles the list; minus infinity takes every item. */
-static double next_threshold(const tailor_index *index, const tailor_cell *cell, size_t *count)
+static double next_threshold(const tailor_index *index, const tailor_index_cell *cell,
+                             size_t *count)
 {
     size_t items = index->design->bank->count, wanted = 2 * cell->items + FIRST_LENGTH;
     double top = cell->items ? cell->threshold : -INFINITY, drop = 0.5;
@@ -166,7 +167,8 @@ static double slack_of(const tailor_index *index, tailor_item_id item)
            rounding(top);
 }
 
-static bool store(const tailor_index *index, tailor_cell *cell, const entry *entries, size_t count)
+static bool store(const tailor_index *index, tailor_index_cell *cell, const entry *entries,
+                  size_t count)
 {
     size_t strips = (count + TAILOR_STRIP - 1) / TAILOR_STRIP;
     /* The ceilings follow the strips, in room for whole strips so that the size is aligned. */
@@ -200,7 +202,7 @@ static bool store(const tailor_index *index, tailor_cell *cell, const entry *ent
     return true;
 }
 
-static bool lengthen(tailor_index *index, tailor_cell *cell)
+static bool lengthen(tailor_index *index, tailor_index_cell *cell)
 {
     const tailor_bank *bank = index->design->bank;
     size_t number = (size_t)(cell - index->cells), room, count = 0;
@@ -223,7 +225,7 @@ static bool lengthen(tailor_index *index, tailor_cell *cell)
     return stored;
 }
 
-static size_t search_list(tailor_index *index, tailor_cell *cell, tailor_query *query,
+static size_t search_list(tailor_index *index, tailor_index_cell *cell, tailor_query *query,
                           tailor_item_id *out)
 {
     query->floor = -INFINITY;
@@ -244,7 +246,7 @@ static int by_falling_ceiling(const void *left, const void *right)
     return (a->ceiling < b->ceiling) - (a->ceiling > b->ceiling);
 }
 
-static bool rank_groups(const tailor_index *index, tailor_cell *cell)
+static bool rank_groups(const tailor_index *index, tailor_index_cell *cell)
 {
     const tailor_design *design = index->design;
     const tailor_sets *groups = &index->duplicates;
@@ -263,7 +265,7 @@ static bool rank_groups(const tailor_index *index, tailor_cell *cell)
     return true;
 }
 
-static size_t search_groups(tailor_index *index, tailor_cell *cell, double theta,
+static size_t search_groups(tailor_index *index, tailor_index_cell *cell, double theta,
                             const tailor_query *query, tailor_item_id *out)
 {
     if (!cell->groups && !rank_groups(index, cell)) {
@@ -288,7 +290,7 @@ size_t tailor_index_contenders(tailor_index *index, double theta, tailor_query *
 {
     double position = (theta - index->design->grid.lowest) * index->cells_per_unit;
     int number = (int)tailor_min(position, (double)(int)index->cell_count - 1);
-    tailor_cell *cell = &index->cells[number];
+    tailor_index_cell *cell = &index->cells[number];
     query->across = (float)(position - number);
     size_t count = search_list(index, cell, query, out);
     if (index->duplicates.count > 0)

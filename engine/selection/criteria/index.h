@@ -21,13 +21,13 @@ typedef struct {
     tailor_strips list;
     size_t items;
     double threshold; /* every unlisted item's criterion is below this at both edges */
-} tailor_cell;
+} tailor_index_cell;
 
 typedef struct {
     const tailor_design *design;
     size_t cell_count;
     double width, cells_per_unit;
-    tailor_cell *cells;
+    tailor_index_cell *cells;
     tailor_sets duplicates; /* groups that the cells rank whole, apart from their lists */
     size_t singles;         /* the items in no group */
     double tie_share, tie_amount;

@@ -1,6 +1,6 @@
 engine_sources += files(
   'criteria.c',
+  'curve_matrix.c',
   'duplicates.c',
   'index.c',
-  'panel.c',
 )

@@ -27,7 +27,7 @@ struct tailor_exposure_method {
     /* For a method that depends on the length: the progress that the target SE over the present SE
      * stands for. */
     double (*progress_by_se)(double ratio);
-    /* Bars the items to be used only when no other is left, and returns that bar. */
+    /* Marks as ineligible the items to be used only when no other is left; returns that reason. */
     uint8_t (*narrow)(tailor_pool *pool, double progress);
     /* Picks among the allowed items, in place of the best. */
     tailor_item_id (*pick)(tailor_selector *selector, const tailor_situation *now,

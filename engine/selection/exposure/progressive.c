@@ -24,7 +24,7 @@ static tailor_item_id pick(tailor_selector *selector, const tailor_situation *no
 {
     if (share == 0)
         return tailor_selector_any(selector, now);
-    query->key = now->luck;
+    query->key = now->noise_key;
     double best = 0;
     if (selector->index.design) {
         /* The index's floor is within a fraction of a percent, which is all that R needs. */
@@ -32,9 +32,9 @@ static tailor_item_id pick(tailor_selector *selector, const tailor_situation *no
         best = query->floor;
     } else {
         tailor_item_id item = tailor_selector_best(selector, now, query);
-        best = item == TAILOR_NO_ITEM ? 0 : tailor_criterion_value(now, &selector->panel, item);
+        best = item == TAILOR_NO_ITEM ? 0 : tailor_criterion_value(now, &selector->matrix, item);
     }
-    query->luck = (float)(tailor_max(best, 0) * ((1 - share) / share));
+    query->noise = (float)(tailor_max(best, 0) * ((1 - share) / share));
     return tailor_selector_best(selector, now, query);
 }
 

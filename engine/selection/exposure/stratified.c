@@ -50,13 +50,13 @@ static uint8_t narrow(tailor_pool *pool, double progress)
     size_t stratum = (size_t)tailor_min(progress * strata + 1e-9, strata - 1);
     const uint8_t *restrict stratum_of = pool->design->exposure.stratum_of,
                             wanted = (uint8_t)stratum;
-    uint8_t *restrict bars = pool->bars;
+    uint8_t *restrict ineligible = pool->ineligible;
     size_t items = stratum == pool->stratum ? 0 : pool->design->bank->count;
     for (size_t i = 0; i < items; i++)
-        bars[i] = (uint8_t)((bars[i] & ~TAILOR_BAR_STRATUM) |
-                            (stratum_of[i] == wanted ? 0 : TAILOR_BAR_STRATUM));
+        ineligible[i] = (uint8_t)((ineligible[i] & ~TAILOR_INELIGIBLE_STRATUM) |
+                                  (stratum_of[i] == wanted ? 0 : TAILOR_INELIGIBLE_STRATUM));
     pool->stratum = stratum;
-    return TAILOR_BAR_STRATUM;
+    return TAILOR_INELIGIBLE_STRATUM;
 }
 
 /* Until their answers set them apart, examinees take turns among the best few. */

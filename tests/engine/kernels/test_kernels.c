@@ -177,7 +177,7 @@ static void luck_is_independent_between_items(void **state)
         double cells[4][4] = {{0}}, chi_squared = 0;
         for (uint32_t person = 0; person < PEOPLE; person++) {
             uint64_t key = tailor_random_bits(tailor_stream_for(1, person, TAILOR_RANDOM_GATE), 0);
-            cells[(int)(4 * tailor_luck(key, 7))][(int)(4 * tailor_luck(key, 7 + gap))]++;
+            cells[(int)(4 * tailor_noise(key, 7))][(int)(4 * tailor_noise(key, 7 + gap))]++;
         }
         for (int cell = 0; cell < 16; cell++)
             chi_squared += pow(cells[cell / 4][cell % 4] - PEOPLE / 16.0, 2) / (PEOPLE / 16.0);

@@ -231,15 +231,15 @@ static void chance_covers_the_first_item(void **state)
 static tailor_item_id best_blend(const rig *made, double share, double range)
 {
     double aim = tailor_test_aim(made->test), most = 0, best = -1;
-    uint64_t key = tailor_test_situation(made->test, &aim).luck;
+    uint64_t key = tailor_test_situation(made->test, &aim).noise_key;
     tailor_item_id winner = TAILOR_NO_ITEM, count = (tailor_item_id)tailor_bank_size(made->bank);
     for (tailor_item_id item = 0; item < count; item++)
         if (!was_given(made, item))
             most = fmax(most, tailor_item_information(tailor_bank_item(made->bank, item), aim));
     for (tailor_item_id item = 0; item < count; item++) {
-        double luck = range * tailor_luck(key, item);
+        double noise = range * tailor_noise(key, item);
         double value =
-            (1 - share) * luck +
+            (1 - share) * noise +
             share * tailor_item_information(tailor_bank_item(made->bank, item), aim) / most;
         if (!was_given(made, item) && value > best) {
             best = value;

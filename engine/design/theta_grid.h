@@ -1,7 +1,7 @@
 /* Evenly spaced abilities from bound to bound. The spacing is set by the bank's steepest item, so
  * that any sum of the items' curves can be interpolated between nodes to about 1e-6. */
-#ifndef TAILOR_ESTIMATION_GRID_H
-#define TAILOR_ESTIMATION_GRID_H
+#ifndef TAILOR_DESIGN_THETA_GRID_H
+#define TAILOR_DESIGN_THETA_GRID_H
 
 #include "tailor/bank.h"
 
@@ -11,14 +11,15 @@ typedef struct {
     double *abilities;
     double *rule;  /* trapezoid weights with Gregory's end corrections, in units of step */
     double *zeros; /* a flat log prior */
-} tailor_grid;
+} tailor_theta_grid;
 
-bool tailor_grid_init(tailor_grid *grid, const tailor_bank *bank, double lowest, double highest);
-void tailor_grid_clear(tailor_grid *grid);
+bool tailor_theta_grid_init(tailor_theta_grid *grid, const tailor_bank *bank, double lowest,
+                            double highest);
+void tailor_theta_grid_clear(tailor_theta_grid *grid);
 
 /* Room for this many rows, aligned and followed by zeroed padding; release it with free. The rows
  * are not initialised, so those never used cost no memory. */
-double *tailor_grid_rows(const tailor_grid *grid, size_t rows);
+double *tailor_theta_grid_rows(const tailor_theta_grid *grid, size_t rows);
 
 enum { TAILOR_STENCIL = 8 };
 
@@ -28,7 +29,7 @@ typedef struct {
     double weights[TAILOR_STENCIL];
 } tailor_stencil;
 
-tailor_stencil tailor_grid_stencil(const tailor_grid *grid, double theta);
+tailor_stencil tailor_theta_grid_stencil(const tailor_theta_grid *grid, double theta);
 
 /* Added in pairs, which the processor can do side by side. */
 static inline double tailor_stencil_sum(const double *w, const double *y)

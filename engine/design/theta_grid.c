@@ -1,4 +1,4 @@
-#include "estimation/grid.h"
+#include "design/theta_grid.h"
 
 #include "kernels/kernels.h"
 #include "model/bank.h"
@@ -13,7 +13,7 @@ static const double PREDICTOR_PER_STEP = 0.5;
 /* However flat the items, the prior and the rule at the bounds need nodes this close. */
 static const double WIDEST_STEP = 0.2;
 
-double *tailor_grid_rows(const tailor_grid *grid, size_t rows)
+double *tailor_theta_grid_rows(const tailor_theta_grid *grid, size_t rows)
 {
     size_t count = rows * grid->nodes;
     double *memory =
@@ -34,13 +34,14 @@ static size_t nodes_needed(const tailor_bank *bank, double width)
     return (size_t)ceil(nodes / TAILOR_ROW_CHUNK) * TAILOR_ROW_CHUNK;
 }
 
-bool tailor_grid_init(tailor_grid *grid, const tailor_bank *bank, double lowest, double highest)
+bool tailor_theta_grid_init(tailor_theta_grid *grid, const tailor_bank *bank, double lowest,
+                            double highest)
 {
     static const double GREGORY[] = {95.0 / 288, 317.0 / 240, 23.0 / 30, 793.0 / 720, 157.0 / 160};
     size_t nodes = nodes_needed(bank, highest - lowest);
-    *grid = (tailor_grid){.nodes = nodes, .lowest = lowest, .highest = highest};
+    *grid = (tailor_theta_grid){.nodes = nodes, .lowest = lowest, .highest = highest};
     grid->step = (highest - lowest) / (double)(nodes - 1);
-    grid->abilities = tailor_grid_rows(grid, 3);
+    grid->abilities = tailor_theta_grid_rows(grid, 3);
     if (!grid->abilities)
         return false;
     grid->rule = grid->abilities + nodes;
@@ -54,13 +55,13 @@ bool tailor_grid_init(tailor_grid *grid, const tailor_bank *bank, double lowest,
     return true;
 }
 
-void tailor_grid_clear(tailor_grid *grid)
+void tailor_theta_grid_clear(tailor_theta_grid *grid)
 {
     free(grid->abilities);
 }
 
 /* Lagrange's formula, with products from the left and from the right. */
-tailor_stencil tailor_grid_stencil(const tailor_grid *grid, double theta)
+tailor_stencil tailor_theta_grid_stencil(const tailor_theta_grid *grid, double theta)
 {
     static const double SCALE[TAILOR_STENCIL] = {-1.0 / 5040, 1.0 / 720, -1.0 / 240, 1.0 / 144,
                                                  -1.0 / 144,  1.0 / 240, -1.0 / 720, 1.0 / 5040};
