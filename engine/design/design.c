@@ -1,7 +1,7 @@
 #include "design/design.h"
 
+#include "design/exposure_method.h"
 #include "design/list.h"
-#include "selection/exposure/method.h"
 #include "tailor/numbers.h"
 
 #include <math.h>
@@ -15,7 +15,7 @@ bool tailor_design_changes(const tailor_design *design, const char *option)
     int side = tailor_option_bound_side(entry);
     if (side)
         return tailor_settings_number(design->settings, option) != tailor_default_bound(side, 0, 1);
-    if (entry->kind <= TAILOR_OPTION_INTEGER && *entry->fallback)
+    if (tailor_option_is_numeric(entry) && *entry->fallback)
         return tailor_strtod(text, NULL) != tailor_strtod(entry->fallback, NULL);
     return strcmp(text, entry->fallback) != 0;
 }
@@ -45,28 +45,48 @@ static tailor_status refuse_in_several_dimensions(const tailor_design *design, c
                        tailor_settings_text(design->settings, option), design->bank->dimensions);
 }
 
+/* The criterion that the option names, or what takes its place with this many traits. */
+static const tailor_criterion *criterion_for(const tailor_design *design)
+{
+#define ADDRESS(name, word) &tailor_criterion_##name,
+    static const tailor_criterion *const CRITERIA[] = {TAILOR_CRITERIA(ADDRESS)};
+    const tailor_criterion *named =
+        CRITERIA[(size_t)tailor_settings_number(design->settings, "select")];
+    const tailor_criterion *other =
+        design->bank->dimensions == 1 ? named->for_one_trait : named->for_several_traits;
+    return other ? other : named;
+}
+
+static bool needs_one_trait(const char *option)
+{
+    for (size_t i = 0; i < TAILOR_STOPPING_RULE_COUNT; i++)
+        for (size_t j = 0; j < TAILOR_MOST_RULE_OPTIONS; j++) {
+            const char *own = tailor_stopping_table[i]->one_trait_options[j];
+            if (own && strcmp(own, option) == 0)
+                return true;
+        }
+    return strcmp(option, "extreme") == 0 || strcmp(option, "exposure-bands") == 0;
+}
+
 static tailor_status check_dimensions(tailor_design *design, tailor_error *err)
 {
-    static const char *const ONE_DIMENSION_ONLY[] = {
-        "extreme", "se-bands", "min-information", "min-gain", "cut", "classify", "exposure-bands",
-    };
     const tailor_settings *settings = design->settings;
-    tailor_criterion criterion = (tailor_criterion)tailor_settings_number(settings, "select");
     if (design->bank->dimensions == 1) {
         if (tailor_design_changes(design, "prior-correlation"))
             return tailor_fail(err, TAILOR_ERR_DESIGN,
                                "prior-correlation needs a bank of several dimensions");
         return TAILOR_OK;
     }
-    for (size_t i = 0; i < sizeof ONE_DIMENSION_ONLY / sizeof *ONE_DIMENSION_ONLY; i++)
-        if (tailor_design_changes(design, ONE_DIMENSION_ONLY[i]))
-            return refuse_in_several_dimensions(design, ONE_DIMENSION_ONLY[i], err);
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (size_t i = 0; i < count; i++)
+        if (needs_one_trait(options[i].name) && tailor_design_changes(design, options[i].name))
+            return refuse_in_several_dimensions(design, options[i].name, err);
     if (tailor_settings_number(settings, "estimator") == TAILOR_WLE)
         return refuse_in_several_dimensions(design, "estimator", err);
     if (design->exposure.method->one_trait_only)
         return refuse_in_several_dimensions(design, "exposure", err);
-    if (criterion != TAILOR_SELECT_INFORMATION && criterion != TAILOR_SELECT_RANDOM &&
-        criterion < TAILOR_SELECT_D_OPTIMAL)
+    if (!criterion_for(design)->several_traits)
         return refuse_in_several_dimensions(design, "select", err);
     return TAILOR_OK;
 }
@@ -208,15 +228,10 @@ static tailor_status read_selection(tailor_design *design, tailor_error *err)
 {
     const tailor_settings *settings = design->settings;
     tailor_selection_rules *selection = &design->selection;
-    selection->criterion = (tailor_criterion)tailor_settings_number(settings, "select");
-    bool optimal = selection->criterion >= TAILOR_SELECT_D_OPTIMAL;
-    /* With one trait, both optimal criteria rank the items as information does. */
-    if (design->bank->dimensions == 1 && optimal)
-        selection->criterion = TAILOR_SELECT_INFORMATION;
-    if (design->bank->dimensions > 1 && selection->criterion == TAILOR_SELECT_INFORMATION)
-        selection->criterion = TAILOR_SELECT_D_OPTIMAL;
-    if (selection->criterion == TAILOR_SELECT_CUT && design->stopping.cut_count == 0)
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "select = cut needs a pass mark: set cut");
+    selection->criterion = criterion_for(design);
+    if (selection->criterion->aims_at_cut && design->stopping.cut_count == 0)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "select = %s needs a pass mark: set cut",
+                           tailor_settings_text(settings, "select"));
 
     double start = tailor_settings_number(settings, "start");
     selection->start = tailor_clamp(start, design->grid.lowest, design->grid.highest);
@@ -239,8 +254,7 @@ tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *
         read_scoring,
         index_items,
         tailor_design_read_stopping,
-        tailor_design_read_areas,
-        tailor_design_read_sets,
+        tailor_design_read_content,
         read_selection,
         tailor_design_read_exposure,
     };
@@ -305,7 +319,7 @@ const tailor_settings *tailor_design_settings(const tailor_design *design)
 
 size_t tailor_design_period(const tailor_design *design)
 {
-    if (design->selection.criterion == TAILOR_SELECT_RANDOM || design->exposure.method->random)
+    if (design->selection.criterion->is_random || design->exposure.method->random)
         return 0;
     return design->exposure.method->takes_turns ? design->exposure.choices : 1;
 }

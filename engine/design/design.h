@@ -3,6 +3,9 @@
 #define TAILOR_DESIGN_DESIGN_H
 
 #include "algebra/trait_matrix.h"
+#include "design/content_rule.h"
+#include "design/criterion.h"
+#include "design/stopping_rule.h"
 #include "design/theta_grid.h"
 #include "kernels/kernels.h"
 #include "kernels/search.h"
@@ -12,21 +15,11 @@
 
 enum { TAILOR_MAX_BANDS = 16 };
 
-typedef enum { TAILOR_ML, TAILOR_MAP, TAILOR_EAP, TAILOR_WLE } tailor_estimator;
-
-typedef enum {
-    TAILOR_SELECT_INFORMATION,
-    TAILOR_SELECT_NEAREST,
-    TAILOR_SELECT_LIKELIHOOD_INFORMATION,
-    TAILOR_SELECT_POSTERIOR_INFORMATION,
-    TAILOR_SELECT_KL,
-    TAILOR_SELECT_POSTERIOR_KL,
-    TAILOR_SELECT_VARIANCE,
-    TAILOR_SELECT_RANDOM,
-    TAILOR_SELECT_CUT,
-    TAILOR_SELECT_D_OPTIMAL,
-    TAILOR_SELECT_A_OPTIMAL,
-} tailor_criterion;
+/* Each estimator, and its word for the option. */
+#define TAILOR_ESTIMATORS(ROW) ROW(ML, "ml") ROW(MAP, "map") ROW(EAP, "eap") ROW(WLE, "wle")
+#define TAILOR_POSITION(name, word) TAILOR_##name,
+typedef enum { TAILOR_ESTIMATORS(TAILOR_POSITION) } tailor_estimator;
+#undef TAILOR_POSITION
 
 typedef struct tailor_exposure_method tailor_exposure_method;
 
@@ -44,7 +37,7 @@ static inline bool tailor_uses_prior(const tailor_scoring_rules *scoring)
 }
 
 typedef struct {
-    tailor_criterion criterion;
+    const tailor_criterion *criterion;
     double start, max_step;
     tailor_item_id *start_items;
     size_t start_item_count;
@@ -55,12 +48,20 @@ typedef struct {
 } tailor_se_band;
 
 typedef struct {
+    size_t count;
+    const tailor_stopping_descriptor *rules[TAILOR_STOPPING_RULE_COUNT];
+    double thresholds[TAILOR_STOPPING_RULE_COUNT];
+} tailor_rules_in_force;
+
+typedef struct {
+    tailor_rules_in_force before_selection, after_selection;
+    bool stops_early; /* some rule can end a test before max-items */
     size_t min_items, max_items;
-    double se, theta_change, se_change, min_information, min_gain;
+    double se;
     tailor_se_band bands[TAILOR_MAX_BANDS];
     size_t band_count;
 
-    tailor_classifier classifier;
+    const tailor_classifier_descriptor *classifier;
     double cuts[TAILOR_MAX_CUTS];
     size_t cut_count;
     double indifference;
@@ -68,13 +69,14 @@ typedef struct {
     double fail_scale; /* puts the evidence for failing on the scale of that for passing */
 } tailor_stopping_rules;
 
-/* Sets of items: set s holds items[starts[s]] to items[starts[s + 1] - 1]. */
+/* Set s holds members[starts[s]] to members[starts[s + 1] - 1]. */
 typedef struct {
     size_t count;
     uint32_t *starts, *members;
 } tailor_sets;
 
 #define TAILOR_NO_PASSAGE UINT32_MAX
+#define TAILOR_NO_SHARE SIZE_MAX
 
 typedef struct {
     const char *name; /* "" for items without an area */
@@ -83,6 +85,8 @@ typedef struct {
 } tailor_area;
 
 typedef struct {
+    const tailor_content_descriptor *in_force[TAILOR_CONTENT_RULE_COUNT + 1]; /* ends with NULL */
+
     uint8_t *excluded; /* per item: 0, or TAILOR_INELIGIBLE_EXCLUDED */
     size_t usable;     /* items not excluded */
     size_t reachable;  /* the most of those that one test can take, under area-max */
@@ -143,14 +147,18 @@ struct tailor_design {
 /* The stages of tailor_design_new that have files of their own, in the order in which they run. */
 tailor_status tailor_design_imply_exposure(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_stopping(tailor_design *design, tailor_error *err);
-tailor_status tailor_design_read_areas(tailor_design *design, tailor_error *err);
-tailor_status tailor_design_read_sets(tailor_design *design, tailor_error *err);
+tailor_status tailor_design_read_content(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_exposure(tailor_design *design, tailor_error *err);
 
 /* The lower (side -1) or upper (side 1) bound that goes with a prior, where nobody set one. */
 double tailor_default_bound(int side, double prior_mean, double prior_sd);
 /* That side if the option is a bound, and otherwise 0. */
 int tailor_option_bound_side(const tailor_option *option);
+
+static inline bool tailor_option_is_numeric(const tailor_option *option)
+{
+    return option->kind == TAILOR_OPTION_NUMBER || option->kind == TAILOR_OPTION_INTEGER;
+}
 
 /* Whether the option has a value other than its default. */
 bool tailor_design_changes(const tailor_design *design, const char *option);

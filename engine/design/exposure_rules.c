@@ -4,9 +4,9 @@
  * probability per band, separated by slashes. The fingerprint covers the bank and the options that
  * the gates were derived under. Stale gates still work, so that a stored session always replays. */
 #include "design/design.h"
+#include "design/exposure_method.h"
 #include "design/list.h"
 #include "kernels/threefry.h"
-#include "selection/exposure/method.h"
 #include "tailor/numbers.h"
 
 #include <inttypes.h>
@@ -48,7 +48,7 @@ static uint64_t fingerprint(const tailor_design *design, const tailor_exposure_m
         const char *text = strcmp(option->name, "exposure") == 0
                                ? tailor_exposure_method_word(method)
                                : tailor_settings_text(design->settings, option->name);
-        hash = option->kind <= TAILOR_OPTION_INTEGER
+        hash = tailor_option_is_numeric(option)
                    ? mix_number(hash, tailor_settings_number(design->settings, option->name))
                    : mix_text(hash, text);
     }

@@ -3,8 +3,7 @@
 #ifndef TAILOR_DESIGN_LIST_H
 #define TAILOR_DESIGN_LIST_H
 
-#include "tailor/bank.h"
-#include "tailor/settings.h"
+#include "design/design.h"
 
 typedef struct {
     char *name, *value; /* trimmed; value is NULL without an equals sign */
@@ -35,5 +34,8 @@ tailor_status tailor_list_item(const tailor_bank *bank, char *name, tailor_item_
 /* A list of numbers in rising order, at most capacity of them. */
 tailor_status tailor_list_rising(const tailor_list *list, double lowest, double highest,
                                  size_t capacity, double *out, tailor_error *err);
+/* The area that an entry AREA=NUMBER names. */
+tailor_status tailor_list_area(tailor_content_rules *content, tailor_entry *entry,
+                               tailor_area **out, tailor_error *err);
 
 #endif

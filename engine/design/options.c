@@ -1,5 +1,6 @@
 /* The table of design options. */
-#include "selection/exposure/methods.h"
+#include "design/design.h"
+#include "design/exposure_method.h"
 #include "tailor/settings.h"
 
 #include <ctype.h>
@@ -11,11 +12,14 @@
 #define LIST TAILOR_OPTION_LIST
 #define TEXT TAILOR_OPTION_TEXT
 
-/* A choice's words are in the order of its enumeration in design.h. */
+/* The words of a table of methods, as a choice's placeholder. */
+#define WORD(name, word) "|" word
+#define WORDS(TABLE) (&(TABLE(WORD))[1])
+
 static const tailor_option OPTIONS[] = {
     {"scale", "Scoring", NUMBER, "1", "D", 0.01, 100,
      "the scale constant that multiplies every slope, such as 1.7"},
-    {"estimator", "Scoring", CHOICE, "ml", "ml|map|eap|wle", 0, 0,
+    {"estimator", "Scoring", CHOICE, "ml", WORDS(TAILOR_ESTIMATORS), 0, 0,
      "maximum likelihood, posterior mode, posterior mean or Warm's weighted likelihood"},
     {"theta-min", "Scoring", NUMBER, "", "X", -20, 20,
      "the lowest estimate; -4, or lower to reach 4 SDs below the prior mean"},
@@ -28,10 +32,8 @@ static const tailor_option OPTIONS[] = {
     {"extreme", "Scoring", CHOICE, "bound", "bound|log2n", 0, 0,
      "ML for all-right and all-wrong patterns: the bound, or +/-ln(2J) for J answers"},
 
-    {"select", "Selection", CHOICE, "information",
-     "information|nearest|likelihood-information|posterior-information|kl|posterior-kl|variance|"
-     "random|cut|d-optimal|a-optimal",
-     0, 0, "the selection criterion; with several traits, information means d-optimal"},
+    {"select", "Selection", CHOICE, "information", WORDS(TAILOR_CRITERIA), 0, 0,
+     "the selection criterion; with several traits, information means d-optimal"},
     {"start", "Selection", NUMBER, "0", "X", -20, 20, "where the first item is aimed"},
     {"start-items", "Selection", LIST, "", "ID,...", 0, 0, "items that open every test, in order"},
     {"max-step", "Selection", NUMBER, "", "X", 0.001, 1000,
@@ -53,7 +55,7 @@ static const tailor_option OPTIONS[] = {
      "stop when the next item is expected to lower the posterior variance by less than this"},
 
     {"cut", "Pass or fail", LIST, "", "X,...", 0, 0, "pass marks on the theta scale, rising"},
-    {"classify", "Pass or fail", CHOICE, "none", "none|interval|sprt|glr", 0, 0,
+    {"classify", "Pass or fail", CHOICE, "none", WORDS(TAILOR_CLASSIFIERS), 0, 0,
      "stop once the decision is clear; the SE rule is then off unless se is given"},
     {"confidence", "Pass or fail", NUMBER, "0.95", "P", 0.01, 0.999999,
      "the level of the two-sided interval that must clear every cut"},

@@ -14,7 +14,7 @@
 
 static const double DROP = 3.841458820694124 / 2;
 static const double TOLERANCE = 1e-5;
-/* With several traits each height is a climb, and the profile is smoother. */
+/* With several traits each height takes a maximisation, and the profile is smoother. */
 enum { SCAN_STEPS = 64, PROFILE_SCAN_STEPS = 8 };
 
 typedef struct {

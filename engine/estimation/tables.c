@@ -11,7 +11,7 @@ bool tailor_tables_init(tailor_tables *tables, const tailor_design *design)
     *tables = (tailor_tables){.design = design, .built = calloc(items, 1)};
     bool complete = tables->built != NULL;
     for (tailor_table table = 0; table < TAILOR_TABLE_COUNT; table++) {
-        size_t rows = table <= TAILOR_TABLE_PROBABILITY ? design->first_category[items] : items;
+        size_t rows = tailor_table_is_by_category(table) ? design->first_category[items] : items;
         tables->rows[table] = tailor_theta_grid_rows(&design->grid, rows);
         complete &= tables->rows[table] != NULL;
     }

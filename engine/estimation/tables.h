@@ -12,6 +12,11 @@ typedef enum {
     TAILOR_TABLE_COUNT
 } tailor_table;
 
+static inline bool tailor_table_is_by_category(tailor_table table)
+{
+    return table == TAILOR_TABLE_LOG_PROBABILITY || table == TAILOR_TABLE_PROBABILITY;
+}
+
 typedef struct {
     const tailor_design *design;
     double *rows[TAILOR_TABLE_COUNT];
@@ -28,7 +33,7 @@ static inline double *tailor_tables_place(const tailor_tables *tables, tailor_ta
                                           tailor_item_id item)
 {
     const tailor_design *design = tables->design;
-    size_t row = table <= TAILOR_TABLE_PROBABILITY ? design->first_category[item] : item;
+    size_t row = tailor_table_is_by_category(table) ? design->first_category[item] : item;
     return tables->rows[table] + row * design->grid.nodes;
 }
 

@@ -8,7 +8,7 @@
 tailor_estimate tailor_traits_estimate(tailor_evidence *evidence);
 
 /* The log-likelihood, plus any log prior, at its peak among the points that share theta[trait].
- * It climbs from theta, and leaves that peak there. */
+ * It starts from theta, and leaves that peak there. */
 double tailor_traits_height(const tailor_evidence *evidence, int trait, double *theta);
 
 /* The inverse of the prior's precision plus the answers' expected information at theta. */

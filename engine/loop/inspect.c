@@ -87,5 +87,5 @@ const char *tailor_test_choice(const tailor_test *test)
     if (how != TAILOR_CHOSEN_BY_CRITERION)
         return BY_RULE[how];
     const char *phrase = test->design->exposure.method->phrase;
-    return phrase ? phrase : tailor_criterion_phrase(test->design);
+    return phrase ? phrase : test->design->selection.criterion->phrase;
 }

@@ -3,5 +3,6 @@ engine_sources += files(
   'give.c',
   'inspect.c',
   'interval.c',
+  'stop.c',
   'test.c',
 )

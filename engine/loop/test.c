@@ -144,7 +144,7 @@ tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage)
     /* Each position in the test has a stream and a key of its own. */
     now.noise_key += test->length * UINT64_C(0x9E3779B97F4A7C15);
     now.stream.key[1] += (uint32_t)test->length;
-    if (design->selection.criterion == TAILOR_SELECT_CUT) {
+    if (design->selection.criterion->aims_at_cut) {
         *aim_storage = tailor_nearest_cut(&design->stopping, *now.aim);
         now.aim = aim_storage;
     }
@@ -165,7 +165,8 @@ static double progress_of(const tailor_test *test)
 
 static tailor_stop advance(tailor_test *test)
 {
-    tailor_stop stop = tailor_stop_on_answers(test);
+    const tailor_stopping_rules *rules = &test->design->stopping;
+    tailor_stop stop = tailor_test_check(test, &rules->before_selection);
     if (stop != TAILOR_STOP_NONE)
         return stop;
     tailor_test_step *step = &test->steps[test->length];
@@ -177,7 +178,8 @@ static tailor_stop advance(tailor_test *test)
     if (!step->chosen)
         return TAILOR_STOP_BANK_EXHAUSTED;
     tailor_evidence_expect(&test->evidence, step->choice.item);
-    return tailor_stop_on_next_item(test);
+    return rules->after_selection.count ? tailor_test_check(test, &rules->after_selection)
+                                        : TAILOR_STOP_NONE;
 }
 
 tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_error *err)
@@ -308,15 +310,14 @@ tailor_stop tailor_test_stop_reason(const tailor_test *test)
 
 unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule)
 {
-    static size_t (*const LACKING[TAILOR_RELAX_COUNT])(const tailor_pool *) = {
-        [TAILOR_RELAX_SHARE] = tailor_pool_share_shortfall,
-        [TAILOR_RELAX_AREA_MINIMUM] = tailor_pool_shortfall,
-        [TAILOR_RELAX_PASSAGE] = tailor_pool_passage_shortfall,
-    };
     if ((unsigned)rule >= TAILOR_RELAX_COUNT)
         return 0;
-    if (LACKING[rule])
-        return test->stop == TAILOR_STOP_NONE ? 0 : (unsigned)LACKING[rule](&test->selector.pool);
+    /* Content rules count what a finished test lacks; the others count the items given against
+     * them. */
+    if (rule != TAILOR_RELAX_SEEN && rule != TAILOR_RELAX_EXPOSURE)
+        return test->stop == TAILOR_STOP_NONE
+                   ? 0
+                   : (unsigned)tailor_pool_shortfall(&test->selector.pool, rule);
     unsigned count = 0;
     for (size_t i = 0; i < test->length; i++)
         count += test->steps[i].choice.relaxed >> rule & 1U;

@@ -1,4 +1,4 @@
-/* A test's layout, shared by the loop, the stopping rules and inspection. */
+/* A test's layout, shared by the files of the loop. */
 #ifndef TAILOR_LOOP_TEST_H
 #define TAILOR_LOOP_TEST_H
 
@@ -33,6 +33,9 @@ static inline const tailor_test_step *tailor_test_now(const tailor_test *test)
 {
     return &test->steps[test->length];
 }
+
+/* The reason of the first of these stopping rules that ends the test now, or TAILOR_STOP_NONE. */
+tailor_stop tailor_test_check(tailor_test *test, const tailor_rules_in_force *rules);
 
 /* What the criterion sees. aim_storage holds the aim when it is not the step's own. */
 tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage);

@@ -11,13 +11,12 @@ bool tailor_selector_init(tailor_selector *selector, const tailor_design *design
     *selector = (tailor_selector){
         .items = calloc(room, sizeof *selector->items),
         .values = calloc(room, sizeof *selector->values),
-
     };
     return tailor_pool_init(&selector->pool, design) &&
-           (tailor_criterion_is_pointwise(design->selection.criterion)
+           (design->selection.criterion->value_at
                 ? tailor_index_init(&selector->index, design, design->exposure.method->adds_noise)
                 : tailor_curve_matrix_init(&selector->matrix, design,
-                                           tailor_criterion_tables(design))) &&
+                                           design->selection.criterion->tables)) &&
            selector->items && selector->values;
 }
 
@@ -70,7 +69,7 @@ static const tailor_curve_matrix *scored_matrix(tailor_selector *selector,
                                                 const tailor_situation *now)
 {
     if (!selector->matrix_is_current)
-        tailor_criterion_score(now, &selector->matrix);
+        selector->pool.design->selection.criterion->score_bank(now, &selector->matrix);
     selector->matrix_is_current = true;
     return &selector->matrix;
 }
@@ -221,7 +220,7 @@ static tailor_item_id pick_allowed(tailor_selector *selector, const tailor_situa
     const tailor_design *design = selector->pool.design;
     const tailor_exposure_method *method = design->exposure.method;
     tailor_query query = tailor_pool_query(&selector->pool);
-    if (design->selection.criterion == TAILOR_SELECT_RANDOM)
+    if (design->selection.criterion->is_random)
         return tailor_selector_any(selector, now);
     return method->pick ? method->pick(selector, now, &query, progress)
                         : tailor_selector_best(selector, now, &query);
@@ -299,13 +298,22 @@ tailor_choice tailor_selector_choose(tailor_selector *selector, const tailor_sit
 
     if (pool->gates)
         tailor_pool_apply_gates(pool, *now->aim);
-    bool below_minimum = tailor_pool_shortfall(pool) > 0;
+    bool below_minimum =
+        pool->design->content.has_minimums && tailor_pool_minimums_lacking(pool) > 0;
     unsigned in_force = (unsigned)pool->any_seen << TAILOR_RELAX_SEEN |
                         (unsigned)(pool->gates != NULL) << TAILOR_RELAX_EXPOSURE |
                         (unsigned)below_minimum << TAILOR_RELAX_AREA_MINIMUM;
-    /* Counting upwards tries every set of earlier rules before it touches a later one. */
-    for (unsigned relaxed = 0; choice.item == TAILOR_NO_ITEM && relaxed <= in_force; relaxed++)
-        if ((relaxed & ~in_force) == 0)
-            choice = pick_by_area(selector, now, progress, relaxed, below_minimum);
+    /* Every set of the earlier rules gives way before a later one does. */
+    enum {
+        SEEN = 1 << TAILOR_RELAX_SEEN,
+        GATES = 1 << TAILOR_RELAX_EXPOSURE,
+        MINIMUM = 1 << TAILOR_RELAX_AREA_MINIMUM
+    };
+    static const unsigned ATTEMPTS[] = {
+        0,       SEEN,           GATES,           GATES | SEEN,
+        MINIMUM, MINIMUM | SEEN, MINIMUM | GATES, MINIMUM | GATES | SEEN};
+    for (size_t i = 0; choice.item == TAILOR_NO_ITEM && i < sizeof ATTEMPTS / sizeof *ATTEMPTS; i++)
+        if ((ATTEMPTS[i] & ~in_force) == 0)
+            choice = pick_by_area(selector, now, progress, ATTEMPTS[i], below_minimum);
     return choice;
 }

@@ -19,7 +19,7 @@ typedef struct {
     uint8_t relaxed;     /* a bit per tailor_relaxation */
 } tailor_choice;
 
-typedef struct {
+typedef struct tailor_selector {
     tailor_pool pool;
     tailor_index index;         /* for pointwise criteria */
     tailor_curve_matrix matrix; /* for the others */
@@ -27,7 +27,6 @@ typedef struct {
     bool choosing_again;   /* at once and for the same step, so the scores still stand */
     tailor_item_id *items; /* scratch, with room for the bank */
     double *values;
-
 } tailor_selector;
 
 /* Clear it even on failure. */

@@ -22,7 +22,7 @@ typedef struct {
 /* The next item's two cost far more than the rest, and are infinite unless look_ahead is set. */
 tailor_gauges tailor_test_gauges(tailor_test *test, bool look_ahead);
 
-/* In the order of the option classify. */
+/* The values of the option classify. */
 typedef enum {
     TAILOR_CLASSIFY_NONE,
     TAILOR_CLASSIFY_INTERVAL,

@@ -5,11 +5,15 @@
 #include "design/design.h"
 #include "tailor/test.h"
 
-typedef struct {
+/* Areas whose priorities, in items, differ by less than this tie. */
+#define TAILOR_PRIORITY_TIE 1e-9
+
+typedef struct tailor_pool {
     const tailor_design *design;
-    uint8_t *ineligible;                     /* per item: TAILOR_INELIGIBLE_ bits */
-    uint32_t *area_counts, *share_counts;    /* items given, per area and per share group */
-    uint32_t *enemy_counts, *passage_counts; /* and per set */
+    uint8_t *ineligible;   /* per item: TAILOR_INELIGIBLE_ bits */
+    uint32_t *area_counts; /* items given; the rules' counts follow in the same allocation */
+    uint32_t *counts[TAILOR_CONTENT_RULE_COUNT]; /* each content rule's own */
+    size_t counter_count;                        /* of all those */
     size_t given;
     bool any_seen;
     size_t turn; /* where examinees take turns: which of the best few this examinee gets first */
@@ -21,14 +25,23 @@ typedef struct {
     size_t stratum; /* the one whose items are eligible; SIZE_MAX for none yet */
 
     /* The filter of the search in progress. */
-    uint8_t enforced;     /* the reasons for ineligibility that count */
-    uint8_t *area_closed; /* per area */
+    uint8_t enforced;        /* the reasons for ineligibility that count */
+    uint8_t *area_closed;    /* per area */
+    double *area_priorities; /* scratch */
 } tailor_pool;
 
 /* Clear it even on failure. */
 bool tailor_pool_init(tailor_pool *pool, const tailor_design *design);
 void tailor_pool_clear(tailor_pool *pool);
 void tailor_pool_reset(tailor_pool *pool, const tailor_examinee *examinee);
+
+/* Sets or clears one of an item's reasons for ineligibility. */
+static inline void tailor_pool_mark(tailor_pool *pool, tailor_item_id item, uint8_t reason,
+                                    bool holds)
+{
+    pool->ineligible[item] =
+        (uint8_t)(holds ? pool->ineligible[item] | reason : pool->ineligible[item] & ~reason);
+}
 
 void tailor_pool_take(tailor_pool *pool, tailor_item_id item);
 void tailor_pool_put_back(tailor_pool *pool, tailor_item_id item);
@@ -40,16 +53,25 @@ void tailor_pool_pass_over(tailor_pool *pool, tailor_item_id item);
 bool tailor_pool_was_passed_over(const tailor_pool *pool, tailor_item_id item);
 
 /* How many items the areas' minimums still need. */
-size_t tailor_pool_shortfall(const tailor_pool *pool);
-/* How many items would have to change area for every share to be met, to the nearest item. */
-size_t tailor_pool_share_shortfall(const tailor_pool *pool);
-/* How many items are missing from the passages that have been opened. */
-size_t tailor_pool_passage_shortfall(const tailor_pool *pool);
-/* Lets in the areas that are furthest behind their share, among those less far behind than
- * *priority, and lowers *priority to theirs. Start it at infinity. False when no area is left. */
-bool tailor_pool_next_areas(tailor_pool *pool, bool only_below_minimum, double *priority);
+size_t tailor_pool_minimums_lacking(const tailor_pool *pool);
+/* How many items the test lacks under the content rules that give way by this name. */
+size_t tailor_pool_shortfall(const tailor_pool *pool, tailor_relaxation relaxation);
+/* Opens the areas with the highest priority below *priority, closes the others, and lowers
+ * *priority to theirs. Start it at infinity. False when no area is left. */
+bool tailor_pool_next_areas(tailor_pool *pool, bool minimums_first, double *priority);
 /* The items that would continue the passage of the item just given; returns how many. */
 size_t tailor_pool_passage_rest(const tailor_pool *pool, tailor_item_id last, tailor_item_id *out);
+
+/* Whether a content rule keeps the test going after this item. scratch has room for the bank. */
+static inline bool tailor_pool_holds_open(const tailor_pool *pool, tailor_item_id last,
+                                          tailor_item_id *scratch)
+{
+    for (const tailor_content_descriptor *const *rule = pool->design->content.in_force; *rule;
+         rule++)
+        if ((*rule)->holds_open && (*rule)->holds_open(pool, last, scratch))
+            return true;
+    return false;
+}
 
 static inline bool tailor_pool_allows(const tailor_pool *pool, tailor_item_id item)
 {

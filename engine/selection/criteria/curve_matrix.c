@@ -24,7 +24,7 @@ static bool build(tailor_curve_matrix *matrix, tailor_table table)
 {
     const tailor_design *design = matrix->design;
     size_t nodes = design->grid.nodes;
-    bool by_category = table <= TAILOR_TABLE_PROBABILITY;
+    bool by_category = tailor_table_is_by_category(table);
     size_t columns = matrix->first_tile[by_category ? TAILOR_MAX_CATEGORIES : 1] * TAILOR_TILE;
     double *cells = matrix->matrices[table] = tailor_theta_grid_rows(&design->grid, columns);
     double *rows = tailor_theta_grid_rows(&design->grid, TAILOR_MAX_CATEGORIES);

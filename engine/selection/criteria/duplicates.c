@@ -14,7 +14,7 @@ typedef struct {
 
 static bool by_difficulty(const tailor_design *design)
 {
-    return design->selection.criterion == TAILOR_SELECT_NEAREST;
+    return design->selection.criterion->is_distance;
 }
 
 /* Its area and stratum, which make an item eligible or not together with many others. */

@@ -12,7 +12,7 @@ enum { CELLS_PER_NODE = 4, FIRST_LENGTH = 32 };
 
 static bool by_distance(const tailor_index *index)
 {
-    return index->design->selection.criterion == TAILOR_SELECT_NEAREST;
+    return index->design->selection.criterion->is_distance;
 }
 
 /* How far, as a share, an item's information can stray from the curve whose logarithm is straight

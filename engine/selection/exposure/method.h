@@ -1,50 +1,11 @@
-/* What an exposure method declares. To add one, define a descriptor in a file of its own and give
- * it a row in methods.h. Zero or NULL in a field means that the method has nothing to add there. */
+/* What the exposure methods have in common. Their descriptor and table are in
+ * design/exposure_method.h. */
 #ifndef TAILOR_SELECTION_EXPOSURE_METHOD_H
 #define TAILOR_SELECTION_EXPOSURE_METHOD_H
 
-#include "selection/exposure/methods.h"
+#include "design/exposure_method.h"
 #include "selection/selector.h"
 #include "tailor/exposure.h"
-
-enum { TAILOR_MOST_METHOD_OPTIONS = 2 };
-
-struct tailor_exposure_method {
-    /* The options that it reads besides those of a cap, and one that asks for it by being set. */
-    const char *options[TAILOR_MOST_METHOD_OPTIONS];
-    const char *implied_by;
-    const char *phrase; /* says how an item was chosen, where the criterion alone does not */
-
-    bool random;         /* examinees who answer alike may get different tests */
-    bool takes_turns;    /* they do not if their indices agree modulo the option "randomesque" */
-    bool adds_noise;     /* to the criterion, item by item, so that equal items differ */
-    bool holds_cap;      /* by gates, and by a room's counts */
-    bool derives_gates;  /* by simulation, before the first test */
-    bool one_trait_only; /* it is refused in several dimensions */
-
-    /* Checks the design, and adds what the method needs to it. */
-    tailor_status (*prepare)(tailor_design *design, tailor_error *err);
-    /* For a method that depends on the length: the progress that the target SE over the present SE
-     * stands for. */
-    double (*progress_by_se)(double ratio);
-    /* Marks as ineligible the items to be used only when no other is left; returns that reason. */
-    uint8_t (*narrow)(tailor_pool *pool, double progress);
-    /* Picks among the allowed items, in place of the best. */
-    tailor_item_id (*pick)(tailor_selector *selector, const tailor_situation *now,
-                           tailor_query *query, double progress);
-    /* For a method that shares state: an item's next gate in a band that has had these visits.
-     * cell indexes the arrays of bands by items. */
-    double (*move_gate)(const tailor_exposure *exposure, const tailor_exposure_rules *rules,
-                        size_t cell, double visits);
-};
-
-#define TAILOR_DECLARE_EXPOSURE(name, word, help)                                                  \
-    extern const tailor_exposure_method tailor_exposure_##name;
-TAILOR_EXPOSURE_METHODS(TAILOR_DECLARE_EXPOSURE)
-
-/* The method that the settings name or imply, and its word. */
-const tailor_exposure_method *tailor_exposure_method_of(const tailor_settings *settings);
-const char *tailor_exposure_method_word(const tailor_exposure_method *method);
 
 /* A gate never shuts altogether, since the demand behind it could then not be measured. */
 #define TAILOR_NARROWEST_GATE 1e-3

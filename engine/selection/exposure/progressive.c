@@ -5,8 +5,8 @@
 
 static tailor_status prepare(tailor_design *design, tailor_error *err)
 {
-    tailor_criterion criterion = design->selection.criterion;
-    if (criterion != TAILOR_SELECT_NEAREST && criterion != TAILOR_SELECT_RANDOM)
+    const tailor_criterion *criterion = design->selection.criterion;
+    if (!criterion->is_distance && !criterion->is_random)
         return TAILOR_OK;
     return tailor_fail(err, TAILOR_ERR_DESIGN,
                        "exposure = progressive blends chance with a measure of information, "

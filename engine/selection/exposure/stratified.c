@@ -32,8 +32,8 @@ static tailor_status stratify(tailor_design *design, tailor_error *err)
         for (size_t rank = 0; rank < count; rank++)
             stratum_of[order[rank].item] = (uint8_t)(rank * design->exposure.strata / count);
     }
-    if (design->selection.criterion == TAILOR_SELECT_INFORMATION)
-        design->selection.criterion = TAILOR_SELECT_NEAREST;
+    if (design->selection.criterion->for_strata)
+        design->selection.criterion = design->selection.criterion->for_strata;
     tailor_status status = order && stratum_of ? TAILOR_OK : tailor_out_of_memory(err);
     free(order);
     return status;
