@@ -11,7 +11,7 @@ tailor_simulees tailor_simulees_of(const tailor_design *design, size_t count, ui
         .traits = (size_t)tailor_bank_dimensions(tailor_design_bank(design)),
         .count = count,
         .seed = seed,
-        .distribution = {TAILOR_DRAW_NORMAL, tailor_settings_number(settings, "prior-mean"),
+        .distribution = {TAILOR_DISTRIBUTION_NORMAL, tailor_settings_number(settings, "prior-mean"),
                          tailor_settings_number(settings, "prior-sd")},
     };
     tailor_design_prior_factor(design, population.factor);
@@ -33,14 +33,15 @@ static void draw_abilities(const tailor_simulees *population, size_t first, size
                            double *out)
 {
     size_t traits = population->traits;
-    const tailor_draw *distribution = &population->distribution;
+    const tailor_distribution *distribution = &population->distribution;
     tailor_stream stream = tailor_stream_for(population->seed, 0, TAILOR_RANDOM_ABILITY);
     for (size_t i = 0; i < count; i++, out += traits) {
         stream.examinee = (uint32_t)(first + i);
         double normal[TAILOR_MAX_DIMENSIONS];
         for (uint32_t m = 0; m < traits; m++) {
-            if (distribution->family != TAILOR_DRAW_NORMAL) {
-                out[m] = tailor_draw_quantile(distribution, tailor_random_uniform(stream, m));
+            if (distribution->family != TAILOR_DISTRIBUTION_NORMAL) {
+                out[m] =
+                    tailor_distribution_quantile(distribution, tailor_random_uniform(stream, m));
                 continue;
             }
             normal[m] = tailor_random_normal(stream, m);

@@ -9,12 +9,12 @@ static bool on_scale(double theta)
     return fabs(theta) <= TAILOR_FARTHEST_ABILITY;
 }
 
-tailor_status tailor_simulees_draw(tailor_simulees *simulees, const tailor_draw *distribution,
-                                   tailor_error *err)
+tailor_status tailor_simulees_draw(tailor_simulees *simulees,
+                                   const tailor_distribution *distribution, tailor_error *err)
 {
-    if (!tailor_draw_is_valid(distribution) ||
-        !on_scale(tailor_draw_quantile(distribution, 1e-3)) ||
-        !on_scale(tailor_draw_quantile(distribution, 1 - 1e-3)))
+    if (!tailor_distribution_is_valid(distribution) ||
+        !on_scale(tailor_distribution_quantile(distribution, 1e-3)) ||
+        !on_scale(tailor_distribution_quantile(distribution, 1 - 1e-3)))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "`distribution` must be on the theta scale, within %d of 0",
                            TAILOR_FARTHEST_ABILITY);
@@ -108,7 +108,7 @@ static tailor_status check_source(tailor_simulees *people, tailor_error *err)
 {
     switch (people->source) {
     case TAILOR_ABILITIES_DRAWN:
-        if (tailor_draw_is_valid(&people->distribution))
+        if (tailor_distribution_is_valid(&people->distribution))
             return TAILOR_OK;
         break;
     case TAILOR_ABILITIES_ON_GRID:
@@ -126,6 +126,13 @@ static tailor_status check_priors(const tailor_simulees *people, tailor_error *e
     if (people->prior_sds && (!people->prior_means || people->source != TAILOR_ABILITIES_LISTED))
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "each person's own prior needs a mean, an SD and a listed ability");
+    for (size_t row = 0; people->prior_sds && row < people->listed; row++)
+        if (people->prior_sds[row] != 0 &&
+            !(people->prior_sds[row] > 0 && isfinite(people->prior_sds[row]) &&
+              isfinite(people->prior_means[row])))
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "the prior of person %zu needs a finite mean and an SD above 0",
+                               row + 1);
     return TAILOR_OK;
 }
 

@@ -47,9 +47,9 @@ tailor_item_priors tailor_paper_item_priors(const tailor_paper_prior *prior)
 
 void tailor_paper_truth(tailor_recipe *recipe)
 {
-    recipe->slope = (tailor_draw){TAILOR_DRAW_LOGNORMAL, 0, sqrt(0.2)};
-    recipe->difficulty = (tailor_draw){TAILOR_DRAW_NORMAL, 0, 1};
-    recipe->lower = (tailor_draw){TAILOR_DRAW_BETA, 8, 32};
+    recipe->slope = (tailor_distribution){TAILOR_DISTRIBUTION_LOGNORMAL, 0, sqrt(0.2)};
+    recipe->difficulty = (tailor_distribution){TAILOR_DISTRIBUTION_NORMAL, 0, 1};
+    recipe->lower = (tailor_distribution){TAILOR_DISTRIBUTION_BETA, 8, 32};
 }
 
 double tailor_paper_rmse(const tailor_paper_prior *prior, uint32_t people, uint32_t items)

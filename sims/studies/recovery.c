@@ -31,7 +31,8 @@ char *tailor_recovery_fingerprint(const tailor_recovery_condition *condition)
                            gibbs->kept, gibbs->ess, gibbs->r_hat);
     g_string_append_printf(text, " %" G_GUINT64_FORMAT " %d %d", truth->seed, truth->model,
                            truth->categories);
-    tailor_draw draws[] = {truth->slope, truth->difficulty, truth->lower, truth->upper, truth->gap};
+    tailor_distribution draws[] = {truth->slope, truth->difficulty, truth->lower, truth->upper,
+                                   truth->gap};
     for (size_t i = 0; i < G_N_ELEMENTS(draws); i++)
         g_string_append_printf(text, " %d %a %a", draws[i].family, draws[i].first, draws[i].second);
     tailor_parameter_prior all[] = {priors->slope, priors->difficulty, priors->lower,

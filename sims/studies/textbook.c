@@ -24,9 +24,9 @@ tailor_status tailor_textbook_test(double scale, tailor_bank **out, tailor_error
 tailor_recipe tailor_textbook_recipe(tailor_recipe_model model)
 {
     tailor_recipe recipe = tailor_recipe_default(model);
-    recipe.slope = (tailor_draw){TAILOR_DRAW_LOGNORMAL, 0, 0.25};
-    recipe.difficulty = (tailor_draw){TAILOR_DRAW_NORMAL, 0, 1};
-    recipe.lower = (tailor_draw){TAILOR_DRAW_BETA, 401, 1601};
+    recipe.slope = (tailor_distribution){TAILOR_DISTRIBUTION_LOGNORMAL, 0, 0.25};
+    recipe.difficulty = (tailor_distribution){TAILOR_DISTRIBUTION_NORMAL, 0, 1};
+    recipe.lower = (tailor_distribution){TAILOR_DISTRIBUTION_BETA, 401, 1601};
     return recipe;
 }
 

@@ -3,7 +3,6 @@
 #include "tailor/random.h"
 
 #include <glib.h>
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 /* Where each of an item's draws lies in its stream. */
@@ -19,87 +18,9 @@ enum {
 /* In a complex structure, each minor slope is up to this share of the main one. */
 static const double MINOR_SHARE = 0.5;
 
-bool tailor_draw_is_valid(const tailor_draw *draw)
+static double sample(const tailor_distribution *draw, tailor_stream stream, uint32_t index)
 {
-    if (!isfinite(draw->first) || !isfinite(draw->second))
-        return false;
-    switch (draw->family) {
-    case TAILOR_DRAW_FIXED:
-        return true;
-    case TAILOR_DRAW_UNIFORM:
-        return draw->first <= draw->second;
-    case TAILOR_DRAW_NORMAL:
-    case TAILOR_DRAW_LOGNORMAL:
-        return draw->second >= 0;
-    case TAILOR_DRAW_BETA:
-        return MIN(draw->first, draw->second) >= 0.1 && MAX(draw->first, draw->second) <= 1000;
-    }
-    return false;
-}
-
-static const char *parse_number(const char *text, double *out)
-{
-    char *end;
-    *out = g_ascii_strtod(text, &end);
-    return end > text && isfinite(*out) ? end : NULL;
-}
-
-tailor_status tailor_draw_parse(const char *text, tailor_draw *out, tailor_error *err)
-{
-    static const char *const FAMILIES[] = {
-        [TAILOR_DRAW_UNIFORM] = "uniform:",
-        [TAILOR_DRAW_NORMAL] = "normal:",
-        [TAILOR_DRAW_LOGNORMAL] = "lognormal:",
-        [TAILOR_DRAW_BETA] = "beta:",
-    };
-    *out = (tailor_draw){.family = TAILOR_DRAW_FIXED};
-    const char *rest = text;
-    for (tailor_draw_family family = 0; family < G_N_ELEMENTS(FAMILIES); family++) {
-        if (FAMILIES[family] && g_str_has_prefix(text, FAMILIES[family])) {
-            out->family = family;
-            rest += strlen(FAMILIES[family]);
-        }
-    }
-    rest = parse_number(rest, &out->first);
-    if (rest && out->family != TAILOR_DRAW_FIXED)
-        rest = *rest == ',' ? parse_number(rest + 1, &out->second) : NULL;
-    if (rest && !*rest && tailor_draw_is_valid(out))
-        return TAILOR_OK;
-    return tailor_fail(err, TAILOR_ERR_DESIGN,
-                       "'%s' is not a distribution; write a number, uniform:LOW,HIGH, "
-                       "normal:MEAN,SD, lognormal:MEAN,SD or beta:A,B with shapes from 0.1 to 1000",
-                       text);
-}
-
-/* By bisection: GSL's own inverse calls its aborting error handler on extreme shapes. */
-static double beta_quantile(double probability, double first, double second)
-{
-    double quantile = 0.5;
-    for (int halvings = 2; halvings <= 24; halvings++)
-        quantile +=
-            ldexp(gsl_cdf_beta_P(quantile, first, second) < probability ? 1 : -1, -halvings);
-    return quantile;
-}
-
-double tailor_draw_quantile(const tailor_draw *draw, double uniform)
-{
-    switch (draw->family) {
-    case TAILOR_DRAW_UNIFORM:
-        return draw->first + (draw->second - draw->first) * uniform;
-    case TAILOR_DRAW_NORMAL:
-        return draw->first + draw->second * gsl_cdf_ugaussian_Pinv(uniform);
-    case TAILOR_DRAW_LOGNORMAL:
-        return exp(draw->first + draw->second * gsl_cdf_ugaussian_Pinv(uniform));
-    case TAILOR_DRAW_BETA:
-        return beta_quantile(uniform, draw->first, draw->second);
-    default:
-        return draw->first;
-    }
-}
-
-static double sample(const tailor_draw *draw, tailor_stream stream, uint32_t index)
-{
-    return tailor_draw_quantile(draw, tailor_random_uniform(stream, index));
+    return tailor_distribution_quantile(draw, tailor_random_uniform(stream, index));
 }
 
 /* To four decimals, as banks are published. */
@@ -115,11 +36,11 @@ tailor_recipe tailor_recipe_default(tailor_recipe_model model)
         .model = model,
         .categories = 5,
         .dimensions = 1,
-        .slope = {TAILOR_DRAW_LOGNORMAL, model == TAILOR_RECIPE_GRM ? 0.6 : 0.2, 0.3},
-        .difficulty = {TAILOR_DRAW_NORMAL, 0, 1},
-        .lower = {TAILOR_DRAW_UNIFORM, 0.1, 0.3},
-        .upper = {TAILOR_DRAW_UNIFORM, 0.9, 1},
-        .gap = {TAILOR_DRAW_UNIFORM, 0.5, 1.2},
+        .slope = {TAILOR_DISTRIBUTION_LOGNORMAL, model == TAILOR_RECIPE_GRM ? 0.6 : 0.2, 0.3},
+        .difficulty = {TAILOR_DISTRIBUTION_NORMAL, 0, 1},
+        .lower = {TAILOR_DISTRIBUTION_UNIFORM, 0.1, 0.3},
+        .upper = {TAILOR_DISTRIBUTION_UNIFORM, 0.9, 1},
+        .gap = {TAILOR_DISTRIBUTION_UNIFORM, 0.5, 1.2},
     };
 }
 

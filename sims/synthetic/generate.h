@@ -23,8 +23,8 @@ typedef struct {
     int categories; /* of GRM and GPCM items */
     int dimensions; /* item i measures mainly trait i % dimensions */
     bool complex;   /* whether it also has smaller slopes on the others */
-    tailor_draw slope, difficulty, lower, upper;
-    tailor_draw gap; /* between neighbouring thresholds, whose mean is the difficulty */
+    tailor_distribution slope, difficulty, lower, upper;
+    tailor_distribution gap; /* between neighbouring thresholds, whose mean is the difficulty */
 } tailor_recipe;
 
 /* One dimension, seed 1, and distributions that resemble an operational bank of this model. */

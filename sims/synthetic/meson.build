@@ -1,4 +1,5 @@
 sims_sources += files(
+  'distribution.c',
   'generate.c',
   'pilot.c',
 )

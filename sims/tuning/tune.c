@@ -103,7 +103,7 @@ static const char *objection_to(const tailor_design *design, const tailor_simule
     bool one_ability = population->source == TAILOR_ABILITIES_ON_GRID
                            ? population->grid_points == 1
                            : population->source == TAILOR_ABILITIES_DRAWN &&
-                                 population->distribution.family == TAILOR_DRAW_FIXED;
+                                 population->distribution.family == TAILOR_DISTRIBUTION_FIXED;
     for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
         if (goals->limit[goal] <= 0 || isinf(goals->limit[goal]))
             return "a goal must be a finite number above 0, or NAN for none";

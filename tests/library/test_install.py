@@ -124,6 +124,24 @@ def test_a_program_reads_files_and_gets_the_commands_scores(tailor, prefix, lang
             assert float(row[key]) == pytest.approx(float(expected[key + "1"]), abs=1e-7)
 
 
+@pytest.mark.parametrize("language", COMPILERS)
+def test_a_program_calibrates_tunes_and_simulates_as_the_commands_do(tailor, prefix, language):
+    tailor("bank", "generate", "--items", 80, "--model", "2pl", "--out", "true.csv")
+    tailor("pilot", "true.csv", "--examinees", 600, "--out", "answers.csv")
+    program = compiled(prefix, COMPILERS[language], prefix / "share/doc/tailor/example_pipeline.c")
+    ours = dict(line.split(" ", 1) for line in run(program, "answers.csv").splitlines())
+    fit = tailor.json("calibrate", "answers.csv", "--model", "2pl", "--out", "bank.csv")
+    tuned = tailor.json("tune", "bank.csv", "--estimator", "eap", "--max-items", 12,
+                        "--exposure", "sympson-hetter", "--max-exposure", 0.3,
+                        "--target-rmse", 0.5, "--examinees", 2000, "--save", "design.ini")
+    simulated = tailor.json("simulate", "bank.csv", "--design", "design.ini")
+    assert float(ours["log_likelihood"]) == pytest.approx(fit["log_likelihood"], abs=1e-3)
+    assert ours["rule"] == tuned["rule"]
+    for key in "mean_length", "rmse", "max_exposure", "overlap":
+        assert float(ours[key]) == pytest.approx(simulated[key], abs=2e-6)
+    assert 0.28 < float(ours["max_exposure"]) < 0.33
+
+
 def test_a_processor_without_avx2(tailor):
     if platform.machine() != "x86_64":
         pytest.skip("this is another kind of processor")

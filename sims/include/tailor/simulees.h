@@ -30,7 +30,7 @@ typedef struct {
     size_t room; /* how many sit at once, up to TAILOR_MAX_ROOM; 0 is the same as 1 */
 
     size_t traits;
-    tailor_draw distribution; /* drawn */
+    tailor_distribution distribution; /* drawn */
     /* The Cholesky factor of the traits' correlations, under a normal distribution. */
     double factor[TAILOR_MAX_DIMENSIONS * TAILOR_MAX_DIMENSIONS];
 
@@ -39,7 +39,7 @@ typedef struct {
 
     size_t listed; /* simulee i is row i modulo this of the next three */
     const double *abilities;
-    const double *prior_means, *prior_sds; /* both may be NULL */
+    const double *prior_means, *prior_sds; /* both may be NULL; an SD of 0 means no own prior */
 
     /* Real answers to replay, or NULL to draw them from the model. Unless abilities are listed, the
      * truth is each person's score on all their answers. */
@@ -52,8 +52,8 @@ typedef struct {
 tailor_simulees tailor_simulees_of(const tailor_design *design, size_t count, uint64_t seed);
 
 /* Each of these sets the source of the true abilities, after checking it. */
-tailor_status tailor_simulees_draw(tailor_simulees *simulees, const tailor_draw *distribution,
-                                   tailor_error *err);
+tailor_status tailor_simulees_draw(tailor_simulees *simulees,
+                                   const tailor_distribution *distribution, tailor_error *err);
 tailor_status tailor_simulees_on_grid(tailor_simulees *simulees, double from, double to,
                                       double step, tailor_error *err);
 /* abilities has a row of traits per person. */

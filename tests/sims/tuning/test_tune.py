@@ -20,7 +20,7 @@ def check_against_simulate(tailor, options, rules, keys):
 @pytest.mark.parametrize("design", [
     ["--estimator", "eap"], [],
     ["--exposure", "randomesque", "--area-min", "b=6", "--min-items", 3]])
-def test_every_kind_of_rule_is_priced_as_simulate_prices_it(tailor, design):
+def test_every_kind_of_rule_is_evaluated_as_simulate_finds_it(tailor, design):
     options = [generate(tailor, "--items", 120, "--areas", "a,b"), *design, *PEOPLE]
     result = tailor.json("tune", *options, "--target-rmse", 0.42, "--max-items", 40)
     text = " ".join(rule["rule"] for rule in result["kinds"] + result["frontier"])
@@ -33,7 +33,7 @@ def test_every_kind_of_rule_is_priced_as_simulate_prices_it(tailor, design):
 
 
 @pytest.mark.parametrize("cuts", ["0.5", "-0.7,0.7"])
-def test_classifiers_are_priced_as_simulate_prices_them(tailor, cuts):
+def test_classifiers_are_evaluated_as_simulate_finds_them(tailor, cuts):
     options = [generate(tailor, "--items", 200), "--cut", cuts, *PEOPLE]
     result = tailor.json("tune", *options, "--target-error", 0.1 * len(cuts.split(",")))
     assert {rule["kind"] for rule in result["kinds"]} == {"se", "interval", "sprt", "glr"}
@@ -43,14 +43,14 @@ def test_classifiers_are_priced_as_simulate_prices_them(tailor, cuts):
         assert "--classify" in result["rule"] and result["items_saved"] > 0.1
 
 
-def test_several_traits_are_priced_alike(tailor):
+def test_several_traits_are_evaluated_alike(tailor):
     options = [generate(tailor, "--items", 60, "--model", "grm", "--dimensions", 2), "--estimator",
                "map", "--examinees", 600]
     result = tailor.json("tune", *options, "--target-rmse", 0.4, "--max-items", 20)
     check_against_simulate(tailor, options, result["kinds"], ["rmse", "mean_length", "length_p95"])
 
 
-def test_real_answers_are_priced_alike(tailor):
+def test_real_answers_are_evaluated_alike(tailor):
     bank = generate(tailor, "--items", 60, "--model", "2pl")
     tailor("pilot", bank, "--examinees", 800, "--items", 40, "--out", "answers.csv")
     options = [bank, "--responses", "answers.csv", "--estimator", "eap"]

@@ -37,7 +37,7 @@ static tailor_status read_draws(const ui_arguments *arguments, tailor_recipe *re
 {
     const struct {
         const char *name;
-        tailor_draw *draw;
+        tailor_distribution *draw;
     } draws[] = {{"slope", &recipe->slope},
                  {"difficulty", &recipe->difficulty},
                  {"guessing", &recipe->lower},
@@ -45,7 +45,7 @@ static tailor_status read_draws(const ui_arguments *arguments, tailor_recipe *re
                  {"gap", &recipe->gap}};
     for (size_t i = 0; i < G_N_ELEMENTS(draws); i++) {
         const char *text = ui_get_text(arguments, draws[i].name);
-        if (text && tailor_draw_parse(text, draws[i].draw, err) != TAILOR_OK) {
+        if (text && tailor_distribution_parse(text, draws[i].draw, err) != TAILOR_OK) {
             tailor_error_locate(err, "--%s", draws[i].name);
             return TAILOR_ERR_DESIGN;
         }

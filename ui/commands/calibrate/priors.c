@@ -7,14 +7,15 @@
 tailor_status ui_prior_parse(const char *option, const char *text, tailor_parameter_prior *prior,
                              tailor_error *err)
 {
-    static const tailor_prior_kind KINDS[] = {[TAILOR_DRAW_NORMAL] = TAILOR_PRIOR_NORMAL,
-                                              [TAILOR_DRAW_LOGNORMAL] = TAILOR_PRIOR_LOGNORMAL,
-                                              [TAILOR_DRAW_BETA] = TAILOR_PRIOR_BETA};
+    static const tailor_prior_kind KINDS[] = {[TAILOR_DISTRIBUTION_NORMAL] = TAILOR_PRIOR_NORMAL,
+                                              [TAILOR_DISTRIBUTION_LOGNORMAL] =
+                                                  TAILOR_PRIOR_LOGNORMAL,
+                                              [TAILOR_DISTRIBUTION_BETA] = TAILOR_PRIOR_BETA};
     *prior = (tailor_parameter_prior){0};
     if (g_ascii_strcasecmp(text, "none") == 0)
         return TAILOR_OK;
-    tailor_draw draw;
-    if (tailor_draw_parse(text, &draw, NULL) != TAILOR_OK ||
+    tailor_distribution draw;
+    if (tailor_distribution_parse(text, &draw, NULL) != TAILOR_OK ||
         KINDS[draw.family] == TAILOR_PRIOR_NONE || draw.second <= 0)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "--%s is '%s', but must be none, normal:MEAN,SD, lognormal:MEAN,SD or "

@@ -54,7 +54,7 @@ static tailor_status simulate(const ui_arguments *arguments, const ui_setup *set
                            (uint64_t)ui_get_integer(arguments, "seed"));
     const char *distribution = ui_get_text(arguments, "distribution");
     if (distribution &&
-        tailor_draw_parse(distribution, &population.distribution, err) != TAILOR_OK) {
+        tailor_distribution_parse(distribution, &population.distribution, err) != TAILOR_OK) {
         tailor_error_locate(err, "--distribution");
         return TAILOR_ERR_DESIGN;
     }

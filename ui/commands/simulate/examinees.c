@@ -129,8 +129,8 @@ static tailor_status read_truth(const ui_arguments *arguments, const ui_setup *s
 
 static tailor_status read_distribution(const char *text, ui_examinees *out, tailor_error *err)
 {
-    tailor_draw *distribution = &out->population.distribution;
-    if (text && tailor_draw_parse(text, distribution, err) != TAILOR_OK) {
+    tailor_distribution *distribution = &out->population.distribution;
+    if (text && tailor_distribution_parse(text, distribution, err) != TAILOR_OK) {
         tailor_error_locate(err, "--distribution");
         return TAILOR_ERR_DESIGN;
     }

@@ -135,7 +135,7 @@ static tailor_status read_truth(const ui_arguments *arguments, bool is_paper,
         tailor_paper_truth(truth);
     const struct {
         const char *name;
-        tailor_draw *draw;
+        tailor_distribution *draw;
         tailor_quantity parameter;
     } OPTIONS[] = {
         {"true-a", &truth->slope, TAILOR_QUANTITY_A},
@@ -150,7 +150,7 @@ static tailor_status read_truth(const ui_arguments *arguments, bool is_paper,
                             "a --model in which it varies", err);
         if (status != TAILOR_OK)
             return status;
-        if (text && tailor_draw_parse(text, OPTIONS[i].draw, err) != TAILOR_OK) {
+        if (text && tailor_distribution_parse(text, OPTIONS[i].draw, err) != TAILOR_OK) {
             tailor_error_locate(err, "--%s", OPTIONS[i].name);
             return TAILOR_ERR_DESIGN;
         }
