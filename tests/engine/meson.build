@@ -10,6 +10,7 @@ unit_tests += [
   'engine/kernels/test_kernels',
   'engine/model/test_item',
   'engine/selection/test_content',
+  'engine/selection/test_descriptors',
   'engine/selection/test_selection',
   'engine/selection/test_ties',
   'engine/stopping/test_stopping',

@@ -1,7 +1,7 @@
 /* Ties go to the earlier item, on every processor. */
 #include "tests/engine/fixtures.h"
 
-#include "tailor/inspect.h"
+#include "loop/test.h"
 
 static const char *const INSTRUCTION_SETS[] = {"portable", "avx2", "avx512"};
 static const char *const ESTIMATORS[] = {"ml", "map", "eap", "wle"};
@@ -156,12 +156,27 @@ static void equal_and_mirrored_items_go_in_the_banks_order(void **state)
     }
 }
 
+static void a_search_among_equal_items_weighs_only_one(void **state)
+{
+    (void)state;
+    g_autofree tailor_item *items = g_new(tailor_item, MOST_ITEMS);
+    for (size_t i = 0; i < MOST_ITEMS; i++)
+        items[i] = tailor_item_binary(1, 0, 0, 1);
+    rig made = rig_of(items, MOST_ITEMS, "exclude=1,2");
+    assert_int_equal(next_item(&made), 2);
+    tailor_selector *selector = &made.test->selector;
+    tailor_query query = tailor_pool_query(&selector->pool);
+    assert_int_equal(tailor_index_contenders(&selector->index, 0.3, &query, selector->items), 1);
+    rig_free(&made);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_criterion_gives_the_same_items_on_every_processor),
         cmocka_unit_test(exposure_and_stopping_are_the_same_on_every_processor),
         cmocka_unit_test(several_traits_are_the_same_on_every_processor),
+        cmocka_unit_test(a_search_among_equal_items_weighs_only_one),
         cmocka_unit_test(equal_and_mirrored_items_go_in_the_banks_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
