@@ -48,14 +48,14 @@ static tailor_status sit(const tailor_experiment *experiment, const tailor_bank 
 {
     size_t length = tailor_bank_size(test);
     g_autofree tailor_answer *answers = g_new(tailor_answer, length);
-    tailor_stream luck =
+    tailor_stream answer_stream =
         tailor_stream_for(experiment->seed, (uint32_t)out->count, TAILOR_RANDOM_ANSWER);
     double information = 0;
     double difficulty = 0;
     for (tailor_item_id i = 0; i < length; i++) {
         const tailor_item *item = tailor_bank_item(test, i);
         answers[i] = (tailor_answer){i, tailor_item_draw(item, item->slopes[0] * experiment->theta,
-                                                         tailor_random_uniform(luck, i))};
+                                                         tailor_random_uniform(answer_stream, i))};
         information += tailor_item_information(item, experiment->theta);
         difficulty += tailor_item_threshold(item, 0);
     }

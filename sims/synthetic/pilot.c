@@ -7,7 +7,7 @@ void sim_pilot_answers(const tailor_bank *bank, const tailor_simulees *populatio
     sim_population_abilities(population, examinee, 1, theta);
     tailor_stream form =
         tailor_stream_for(population->seed, (uint32_t)examinee, TAILOR_RANDOM_PILOT);
-    tailor_stream luck =
+    tailor_stream answer_stream =
         tailor_stream_for(population->seed, (uint32_t)examinee, TAILOR_RANDOM_ANSWER);
     size_t size = tailor_bank_size(bank);
     for (tailor_item_id i = 0; i < size; i++) {
@@ -19,6 +19,6 @@ void sim_pilot_answers(const tailor_bank *bank, const tailor_simulees *populatio
         length--;
         const tailor_item *item = tailor_bank_item(bank, i);
         double eta = tailor_item_predictor(item, (int)population->traits, theta);
-        categories[i] = tailor_item_draw(item, eta, tailor_random_uniform(luck, i));
+        categories[i] = tailor_item_draw(item, eta, tailor_random_uniform(answer_stream, i));
     }
 }

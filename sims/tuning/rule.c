@@ -9,55 +9,43 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double no_gauge(const tailor_tuned_rule *rule, const tailor_test *test,
-                       const tailor_gauges *gauges, int *decision)
+static double no_gauge(sim_step *step)
 {
-    (void)rule, (void)test, (void)gauges, (void)decision;
+    (void)step;
     return INFINITY;
 }
 
-static double gain_gauge(const tailor_tuned_rule *rule, const tailor_test *test,
-                         const tailor_gauges *gauges, int *decision)
+static double gain_gauge(sim_step *step)
 {
-    (void)rule, (void)test, (void)decision;
-    return gauges->gain;
+    return step->gauges->gain;
 }
 
-static double information_gauge(const tailor_tuned_rule *rule, const tailor_test *test,
-                                const tailor_gauges *gauges, int *decision)
+static double information_gauge(sim_step *step)
 {
-    (void)rule, (void)test, (void)decision;
-    return gauges->information;
+    return step->gauges->information;
 }
 
-static double se_change_gauge(const tailor_tuned_rule *rule, const tailor_test *test,
-                              const tailor_gauges *gauges, int *decision)
+static double se_change_gauge(sim_step *step)
 {
-    (void)rule, (void)test, (void)decision;
-    return gauges->se_change;
+    return step->gauges->se_change;
 }
 
-static double theta_change_gauge(const tailor_tuned_rule *rule, const tailor_test *test,
-                                 const tailor_gauges *gauges, int *decision)
+static double theta_change_gauge(sim_step *step)
 {
-    (void)rule, (void)test, (void)decision;
-    return gauges->theta_change;
+    return step->gauges->theta_change;
 }
 
-static double tail_se_gauge(const tailor_tuned_rule *rule, const tailor_test *test,
-                            const tailor_gauges *gauges, int *decision)
+static double tail_se_gauge(sim_step *step)
 {
-    (void)gauges, (void)decision;
-    tailor_estimate estimate = tailor_test_estimate(test);
-    return sim_rule_in_tail(rule, estimate.theta) ? estimate.se : INFINITY;
+    tailor_estimate estimate = tailor_test_estimate(step->test);
+    return sim_rule_in_tail(step->rule, estimate.theta) ? estimate.se : INFINITY;
 }
 
-static double doubt_gauge(const tailor_tuned_rule *rule, const tailor_test *test,
-                          const tailor_gauges *gauges, int *decision)
+static double doubt_gauge(sim_step *step)
 {
-    (void)gauges;
-    tailor_verdict verdict = tailor_test_verdict(test, rule->kind->classifier, rule->indifference);
-    *decision = verdict.likeliest_class;
+    tailor_verdict verdict =
+        tailor_test_verdict(step->test, step->rule->kind->classifier, step->rule->indifference);
+    step->decision = verdict.likeliest_class;
     return -verdict.certainty;
 }
 

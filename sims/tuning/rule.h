@@ -6,12 +6,19 @@
 #include "tailor/exposure.h"
 #include "tailor/tune.h"
 
+/* A test after an answer, as one rule sees it. */
+typedef struct {
+    const tailor_tuned_rule *rule;
+    const tailor_test *test;
+    const tailor_gauges *gauges;
+    int decision; /* by the estimate, until a classifier's gauge sets its own */
+} sim_step;
+
 /* A kind of threshold that is searched beside the SE: a row of KINDS in rule.c. */
 struct tailor_rule_kind {
     const char *name, *label;
-    /* The quantity that the threshold bounds from below. A classifier also sets its decision. */
-    double (*gauge)(const tailor_tuned_rule *rule, const tailor_test *test,
-                    const tailor_gauges *gauges, int *decision);
+    /* The quantity that the threshold bounds from below. */
+    double (*gauge)(sim_step *step);
     const char *option;     /* the design option that takes the threshold, if one does */
     double lowest, highest; /* of the threshold, for a prior SD of 1; 0 if there is none */
     int power;              /* of the ability scale's unit, in that threshold */

@@ -81,16 +81,15 @@ static void stepped(void *context, int thread, tailor_test *test)
         const sim_family *family = &sweep->tables[f].family;
         uint8_t se = before ? before->in[f].se : (uint8_t)family->se.count;
         uint8_t own = before ? before->in[f].own : (uint8_t)family->own.count;
-        int decision = (int)now->decision;
+        sim_step step = {&family->base, test, &gauges, (int)now->decision};
         if (gauges.may_stop) {
             if (!sim_rule_in_tail(&family->base, estimate.theta))
                 se = still_running(&family->se, se, estimate.se);
-            own = still_running(&family->own, own,
-                                family->base.kind->gauge(&family->base, test, &gauges, &decision));
+            own = still_running(&family->own, own, family->base.kind->gauge(&step));
         }
         now->in[f].se = se;
         now->in[f].own = own;
-        now->in[f].decision = (int8_t)decision;
+        now->in[f].decision = (int8_t)step.decision;
     }
 }
 

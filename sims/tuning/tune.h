@@ -11,7 +11,6 @@ tailor_status sim_tune_search(const tailor_design *design, const tailor_simulees
                               tailor_error *err);
 tailor_status sim_tune_confirm(tailor_tuning *tuning, const tailor_design *design,
                                const tailor_progress *progress, tailor_error *err);
-void tailor_tuning_free(tailor_tuning *tuning);
 
 /* Sets missed and obstacle. */
 void sim_explain_shortfall(const tailor_design *design, tailor_tuning *tuning);
