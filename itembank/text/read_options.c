@@ -10,7 +10,9 @@ static const tailor_read_option OPTIONS[] = {
     {"encoding", BANK | RESPONSES, FIELD(encoding), false, "NAME",
      "the encoding of the input files, such as windows-1252; UTF-8 unless given"},
     {"missing", BANK | RESPONSES, FIELD(missing), false, "CODE,...",
-     "codes for a missing value, beside an empty cell, NA and the like"},
+     "codes for a missing value, beside an empty cell, NA and the like; among answers, also item "
+     "by "
+     "item as 9,q8=5"},
 
     {"model", BANK, FIELD(model), false, "MODEL",
      "grm, gpcm, pcm or rasch, where the bank does not say; item by item as grm,q7=gpcm"},
@@ -21,10 +23,13 @@ static const tailor_read_option OPTIONS[] = {
     {"uncalibrated", BANK, FIELD(uncalibrated), true, "refuse|pilot",
      "what to do with questions without parameters; pilots are never scored"},
 
-    {"layout", RESPONSES, FIELD(layout), true, "wide|long|headerless|ordered",
+    {"layout", RESPONSES, FIELD(layout), true, "wide|long|headerless|ordered|fixed",
      "the layout of the responses; ordered takes columns in the bank's order, whatever their "
-     "names"},
-    {"coding", RESPONSES, FIELD(coding), true, "0|1", "the code of an item's lowest category"},
+     "names, and fixed has a character per answer"},
+    {"coding", RESPONSES, FIELD(coding), false, "CODES",
+     "the code of the lowest category, 0 or 1, or the whole range; item by item as 1-5,q9=0-1"},
+    {"labels", RESPONSES, FIELD(labels), false, "WORD,...",
+     "the words of ratings that are spelt out, lowest first; semicolons separate scales"},
     {"answers", RESPONSES, FIELD(answers), true, "scored|raw",
      "whether cells hold scores, or the options chosen, to be marked by the bank's keys"},
     {"choices", RESPONSES, FIELD(choices), true, "text|positions",
@@ -35,6 +40,11 @@ static const tailor_read_option OPTIONS[] = {
      "items worded in reverse, whose ratings are turned round"},
     {"omissions", RESPONSES, FIELD(omissions), true, "ignore|wrong",
      "whether a missing answer means not presented, or wrong"},
+    {"id", RESPONSES, FIELD(id), false, "COLUMN", "the column that holds each person's id"},
+    {"items", RESPONSES, FIELD(items), false, "NAME,...",
+     "the columns that are items, by name or by a pattern such as 'q*'; others are left out"},
+    {"weights", RESPONSES, FIELD(weights), false, "COLUMN",
+     "the column of sampling weights, or of how many people gave each pattern"},
     {"group", RESPONSES, FIELD(group), false, "COLUMN",
      "the column that holds each person's group"},
     {"ignore", RESPONSES, FIELD(ignore), false, "COLUMN,...",

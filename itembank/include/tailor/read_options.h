@@ -14,6 +14,7 @@ typedef struct {
     const char *encoding, *missing;
     const char *model, *area_column, *unsupported, *uncalibrated;
     const char *layout, *coding, *answers, *choices, *key, *reverse, *omissions, *group, *ignore;
+    const char *id, *items, *weights, *labels;
 
     /* Told how each file was read, a line at a time. The text may quote the file. May be NULL. */
     void (*note)(void *context, const char *text);

@@ -17,8 +17,16 @@ typedef struct {
 
     /* Per item, and only when read without a bank. */
     const char *const *item_ids;
-    const int *categories; /* the highest category given plus one, and at least 2 */
-    const bool *reversed;  /* by the option reverse; the answers are already turned round */
+    const int *categories;   /* the highest category given plus one, and at least 2 */
+    const bool *reversed;    /* by the option reverse; the answers are already turned round */
+    const int *lowest_codes; /* the code, 0 or 1, that the file gives the lowest category */
+    /* The words of the option labels, lowest first and ending in NULL, or NULL for an item that was
+     * not answered in the words of one scale. */
+    const char *const *const *labels;
+
+    /* Per person; NULL unless the option weights is set. tailor_response_file_all repeats a row as
+     * often as its count says, so there these can only be sampling weights. */
+    const double *weights;
 } tailor_people;
 
 typedef struct tailor_response_file tailor_response_file;
