@@ -30,9 +30,8 @@ typedef struct {
     void (*count)(struct tailor_pool *pool, tailor_item_id item, int change);
     /* Adds to each area's priority for the next item; minus infinity closes the area. */
     void (*rank_areas)(const struct tailor_pool *pool, bool minimums_first, double *priorities);
-    /* Whether the test must go on after this item. scratch has room for the bank. */
-    bool (*holds_open)(const struct tailor_pool *pool, tailor_item_id last,
-                       tailor_item_id *scratch);
+    /* Whether the test must go on after this item. */
+    bool (*holds_open)(const struct tailor_pool *pool, tailor_item_id last);
 
     /* For a rule that can give way: the items that the test lacks, and the name of that count. */
     size_t (*shortfall)(const struct tailor_pool *pool);

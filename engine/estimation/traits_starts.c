@@ -4,7 +4,8 @@
 #include "model/model.h"
 
 /* Points along each trait, by the number of traits. Beyond ten, even the corners are too many. */
-static const size_t SIDES[TAILOR_MAX_DIMENSIONS + 1] = {0, 0, 25, 9, 5, 4, 3, 2, 2, 2, 2};
+enum { MOST_TRAITS = 10 };
+static const size_t SIDES[MOST_TRAITS + 1] = {1, 1, 25, 9, 5, 4, 3, 2, 2, 2, 2};
 
 static size_t points_of(const tailor_design *design)
 {
@@ -86,12 +87,13 @@ static bool is_local_maximum(const tailor_design *design, const double *heights,
 
 size_t tailor_traits_lattice_peaks(const tailor_evidence *evidence, double least, uint16_t *out)
 {
+    if (evidence->design->bank->dimensions > MOST_TRAITS)
+        return 0;
     size_t points = points_of(evidence->design), count = 0;
     double heights[TAILOR_LATTICE_POINTS] = {0};
     for (size_t point = 0; tailor_uses_prior(&evidence->design->scoring) && point < points; point++)
         heights[point] = log_prior_at(evidence, point);
-    if (points > 0)
-        add_log_likelihood(evidence, points, heights);
+    add_log_likelihood(evidence, points, heights);
     for (size_t point = 0; point < points; point++)
         if (heights[point] >= least && is_local_maximum(evidence->design, heights, point))
             out[count++] = (uint16_t)point;

@@ -104,10 +104,9 @@ size_t tailor_pool_minimums_lacking(const tailor_pool *pool)
     return missing;
 }
 
-static bool holds_open(const tailor_pool *pool, tailor_item_id last, tailor_item_id *scratch)
+static bool holds_open(const tailor_pool *pool, tailor_item_id last)
 {
     (void)last;
-    (void)scratch;
     return tailor_pool_minimums_lacking(pool) > 0;
 }
 

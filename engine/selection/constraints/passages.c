@@ -90,16 +90,19 @@ size_t tailor_pool_passage_rest(const tailor_pool *pool, tailor_item_id last, ta
          i++) {
         tailor_item_id item = content->passages.members[i];
         uint32_t area = content->area_of[item];
-        if (!(pool->ineligible[item] & ~waived) &&
-            pool->area_counts[area] < content->areas[area].most)
-            out[count++] = item;
+        if (pool->ineligible[item] & ~waived ||
+            pool->area_counts[area] >= content->areas[area].most)
+            continue;
+        if (out)
+            out[count] = item;
+        count++;
     }
     return count;
 }
 
-static bool holds_open(const tailor_pool *pool, tailor_item_id last, tailor_item_id *scratch)
+static bool holds_open(const tailor_pool *pool, tailor_item_id last)
 {
-    return tailor_pool_passage_rest(pool, last, scratch) > 0;
+    return tailor_pool_passage_rest(pool, last, NULL) > 0;
 }
 
 /* How many items are missing from the passages that have been opened. */

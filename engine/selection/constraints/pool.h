@@ -59,16 +59,16 @@ size_t tailor_pool_shortfall(const tailor_pool *pool, tailor_relaxation relaxati
 /* Opens the areas with the highest priority below *priority, closes the others, and lowers
  * *priority to theirs. Start it at infinity. False when no area is left. */
 bool tailor_pool_next_areas(tailor_pool *pool, bool minimums_first, double *priority);
-/* The items that would continue the passage of the item just given; returns how many. */
+/* The items that would continue the passage of the item just given; returns how many. out may be
+ * NULL. */
 size_t tailor_pool_passage_rest(const tailor_pool *pool, tailor_item_id last, tailor_item_id *out);
 
-/* Whether a content rule keeps the test going after this item. scratch has room for the bank. */
-static inline bool tailor_pool_holds_open(const tailor_pool *pool, tailor_item_id last,
-                                          tailor_item_id *scratch)
+/* Whether a content rule keeps the test going after this item. */
+static inline bool tailor_pool_holds_open(const tailor_pool *pool, tailor_item_id last)
 {
     for (const tailor_content_descriptor *const *rule = pool->design->content.in_force; *rule;
          rule++)
-        if ((*rule)->holds_open && (*rule)->holds_open(pool, last, scratch))
+        if ((*rule)->holds_open && (*rule)->holds_open(pool, last))
             return true;
     return false;
 }
