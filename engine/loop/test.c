@@ -160,7 +160,8 @@ static double progress_of(const tailor_test *test)
     tailor_estimate estimate = tailor_test_now(test)->estimate;
     double ratio = tailor_design_target_se(test->design, estimate.theta) / estimate.se;
     double by_length = (double)test->length / (double)tailor_design_longest(test->design);
-    return tailor_min(tailor_max(by_length, method->progress_by_se(ratio)), 1);
+    double progress = tailor_max(by_length, method->progress_by_se(ratio));
+    return progress < tailor_tie_floor(1) ? progress : 1;
 }
 
 static tailor_stop advance(tailor_test *test)
