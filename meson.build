@@ -35,6 +35,13 @@ compiler.has_header('Random123/threefry.h', required: true)
 glib = dependency('glib-2.0', version: '>=2.72', include_type: 'system')
 jansson = dependency('jansson', version: '>=2.13', include_type: 'system')
 sqlite = dependency('sqlite3', version: '>=3.37', include_type: 'system')
+readstat = compiler.find_library('readstat', has_headers: 'readstat.h')
+# Only their headers: itembank/text/lazy.c loads them when a file needs them.
+loaded_on_demand = [compiler.find_library('dl', required: false)]
+foreach name, version : {'libarchive': '>=3.6', 'libxml-2.0': '>=2.9.13'}
+  found = dependency(name, version: version, include_type: 'system')
+  loaded_on_demand += found.partial_dependency(compile_args: true, includes: true)
+endforeach
 # Only its libraries: its compiler flags would lower _XOPEN_SOURCE.
 ncurses = dependency('ncursesw', version: '>=6.3').partial_dependency(link_args: true, links: true)
 
@@ -59,7 +66,7 @@ exports = custom_target(
 libtailor = both_libraries(
   'tailor',
   link_whole: [engine_library, itembank_library, sims_library],
-  dependencies: [engine_libraries, glib, sqlite],
+  dependencies: [engine_libraries, glib, readstat, loaded_on_demand, sqlite],
   link_args: ['-Wl,--version-script=' + exports.full_path(), '-Wl,--gc-sections'],
   link_depends: exports,
   version: meson.project_version(),
@@ -78,7 +85,7 @@ import('pkgconfig').generate(
   name: 'tailor',
   description: 'Computerized adaptive testing',
   libraries: ['-L${libdir}', '-ltailor', '-lm'],
-  libraries_private: '-fopenmp',
+  libraries_private: ['-fopenmp', '-lreadstat'],
   requires_private: ['glib-2.0', 'gsl', 'sleef', 'sqlite3'],
 )
 
