@@ -29,9 +29,25 @@ static bool *list_reversed(const ui_setup *setup)
     return reversed;
 }
 
+/* A pilot is in no link anyway, and is unknown to the bank that the library sees. */
+static void drop_pilots(char **ids, const tailor_questions *questions)
+{
+    char **kept = ids;
+    for (; *ids; ids++) {
+        tailor_item_id index = tailor_questions_find(questions, *ids);
+        if (index != TAILOR_NO_ITEM && tailor_questions_at(questions, index)->pilot)
+            g_free(*ids);
+        else
+            *kept++ = *ids;
+    }
+    *kept = NULL;
+}
+
 static tailor_status link_banks(job *self, tailor_error *err)
 {
     g_auto(GStrv) omitted = ui_get_ids(self->arguments, "omit");
+    if (omitted)
+        drop_pilots(omitted, self->source.questions);
     tailor_linking_settings settings = {
         .shift_only = ui_given(self->arguments, "shift-only"),
         .omitted = (const char *const *)omitted,
