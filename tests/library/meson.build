@@ -6,3 +6,13 @@ unit_tests += [
 ]
 python_tests += ['library/test_interface']
 slow_python_tests += ['library/test_install']
+
+# test_install.py runs the examples. These targets give the linter their flags.
+foreach example : ['example', 'example_files', 'example_pipeline']
+  executable(
+    example,
+    meson.project_source_root() / 'docs' / example + '.c',
+    dependencies: [itembank, sims],
+    build_by_default: false,
+  )
+endforeach

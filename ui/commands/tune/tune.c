@@ -148,7 +148,7 @@ const ui_command command_tune = {
     .operands = "BANK",
     .summary = "find the shortest stopping rule that meets a goal",
     .description =
-        "Prices every combination of an SE, one further rule and a max-items on the same "
+        "Evaluates every combination of an SE, one further rule and a max-items on the same "
         "examinees, "
         "picks the shortest test that meets all the goals, and confirms it on new examinees. With "
         "only limits on length it picks the most precise test; with no goal, the shortest that is "
