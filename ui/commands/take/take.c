@@ -1,3 +1,4 @@
+#include "ui/cli/output.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/take/interfaces.h"
 #include "ui/report/text.h"
@@ -98,6 +99,10 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
     for (;;) {
         bool suspended = false;
         tailor_status status = visit(arguments, &suspended, err);
+        /* Unlike a report cut short by `head`, a result that never arrived is a failure. */
+        if ((status == TAILOR_OK || status == TAILOR_DONE) &&
+            ui_flush(stdout, "standard output", err) != TAILOR_OK)
+            return TAILOR_ERR_IO;
         if (!suspended)
             return status;
         ui_keyboard_suspend();
