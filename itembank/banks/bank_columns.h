@@ -16,7 +16,12 @@ typedef enum {
     TAILOR_COLUMN_PILOT,
     TAILOR_COLUMN_KIND,
     TAILOR_COLUMN_SHUFFLE,
+    TAILOR_COLUMN_LOWEST_CODE,
+    TAILOR_COLUMN_RATING,
     TAILOR_COLUMN_CORRELATION,
+    TAILOR_COLUMN_SCALE,
+    TAILOR_COLUMN_MEAN,
+    TAILOR_COLUMN_SD,
     TAILOR_COLUMN_MODEL,
     TAILOR_COLUMN_LINK,
     /* From here on the columns are parameters, and two with one meaning are an error. */

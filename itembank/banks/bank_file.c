@@ -98,46 +98,12 @@ tailor_status tailor_bank_reader_add(tailor_bank_reader *reader, const tailor_qu
     return TAILOR_OK;
 }
 
-static bool starts_with(const tailor_source *source, const char *text)
-{
-    return strncmp(source->data + source->start, text, strlen(text)) == 0;
-}
-
-/* A code meant for answers, such as 0 or -1, is a good parameter. */
-static void forget_plausible_codes(GStrv missing)
-{
-    enum { SMALLEST_CODE = 9 };
-    for (char **code = missing; *code; code++) {
-        double value;
-        if (tailor_parse_number(*code, strlen(*code), &value) && ABS(value) < SMALLEST_CODE)
-            **code = '\0';
-    }
-}
-
 /* Takes over the source. */
-static tailor_status read_source(tailor_bank_reader *reader, tailor_source *owned,
+static tailor_status read_source(tailor_bank_reader *reader, tailor_source *source,
                                  tailor_error *err)
 {
-    g_autoptr(tailor_source) source = owned;
     g_ptr_array_add(reader->names, g_strdup(source->name));
-    if (starts_with(source, "flexMIRT"))
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "%s is flexMIRT's printed report, whose figures are rounded; give its "
-                           "parameter file, which ends in -prm.txt (SavePRM = Yes)",
-                           source->name);
-    if (tailor_is_winsteps(source))
-        return tailor_read_winsteps(reader, source, err);
-    if (tailor_is_moodle(source))
-        return tailor_read_moodle(reader, source, err);
-
-    g_autoptr(tailor_table) table = NULL;
-    tailor_status status =
-        tailor_table_from_source(g_steal_pointer(&source), reader->options, "", &table, err);
-    if (status != TAILOR_OK)
-        return status;
-    forget_plausible_codes(table->missing);
-    return tailor_is_flexmirt(table) ? tailor_read_flexmirt(reader, table, err)
-                                     : tailor_read_bank_table(reader, table, err);
+    return tailor_read_bank_source(reader, source, err);
 }
 
 /* The id of a question whose key spells out an option, or NULL. */

@@ -24,12 +24,19 @@ tailor_status tailor_bank_reader_add(tailor_bank_reader *reader, const tailor_qu
  * so that writing it as difficulties loses nothing. */
 void tailor_item_align(tailor_item *item, int dimensions);
 
+/* Reads a file of any format in formats.c. Takes over the source. */
+tailor_status tailor_read_bank_source(tailor_bank_reader *reader, tailor_source *owned,
+                                      tailor_error *err);
+
 tailor_status tailor_read_bank_table(tailor_bank_reader *reader, tailor_table *table,
                                      tailor_error *err);
 
 /* The text of the bank that is built into the program. */
 tailor_status tailor_demo_source(tailor_source **out, tailor_error *err);
 
+bool tailor_is_flexmirt_report(const tailor_source *source);
+tailor_status tailor_refuse_flexmirt_report(tailor_bank_reader *reader, tailor_source *source,
+                                            tailor_error *err);
 bool tailor_is_flexmirt(const tailor_table *table);
 tailor_status tailor_read_flexmirt(tailor_bank_reader *reader, tailor_table *table,
                                    tailor_error *err);

@@ -142,6 +142,24 @@ static tailor_status read_correlation(bank_table *bank, tailor_error *err)
     return TAILOR_OK;
 }
 
+static tailor_status read_coding(bank_table *bank, tailor_question *part, tailor_error *err)
+{
+    enum { LARGEST_CODE = 1000000 };
+    int column = bank->columns.of[TAILOR_COLUMN_LOWEST_CODE];
+    if (tailor_table_is_missing(bank->table, column))
+        return TAILOR_OK;
+    double code = 0;
+    tailor_status status = tailor_table_number(bank->table, column, &code, err);
+    if (status != TAILOR_OK)
+        return status;
+    if (code != floor(code) || fabs(code) > LARGEST_CODE)
+        return tailor_table_fail(bank->table, column, err,
+                                 "write the code of the lowest category, such as 0 or 1, not %g",
+                                 code);
+    part->coding = (tailor_item_coding){true, (int)code};
+    return TAILOR_OK;
+}
+
 static tailor_status check_options(const bank_table *bank, const tailor_question *part,
                                    tailor_error *err)
 {
@@ -182,6 +200,8 @@ static tailor_status read_wording(bank_table *bank, tailor_question *part, const
         status = read_kind(bank, part, err);
     if (status == TAILOR_OK)
         status = read_shuffle(bank, part, err);
+    if (status == TAILOR_OK)
+        status = read_coding(bank, part, err);
     return status != TAILOR_OK ? status : read_correlation(bank, err);
 }
 

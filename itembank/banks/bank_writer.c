@@ -13,7 +13,7 @@ typedef struct {
     int cumulative_steps, adjacent_steps; /* the most that a polytomous item of each form has */
     int most_steps;
     bool lower, upper, probit;
-    bool area, passage, enemies, text, key, reversed, pilot, kind, shuffle;
+    bool area, passage, enemies, text, key, reversed, pilot, kind, shuffle, coding, rating;
 } extent;
 
 /* The same code writes the header and the rows, so that they cannot disagree. */
@@ -51,6 +51,8 @@ static extent extent_of(const tailor_questions *questions, bool with_pilots)
         needs.reversed |= question->reversed;
         needs.pilot |= question->pilot;
         needs.shuffle |= question->shuffle != TAILOR_SHUFFLE_UNSTATED;
+        needs.coding |= question->coding.known;
+        needs.rating |= question->difficulty_rating > 0;
         needs.kind |= !is_kind_evident(question);
         kinds |= 1U << question->kind;
         bare_ratings |= question->kind == TAILOR_KIND_RATING && question->option_count == 0;
@@ -163,6 +165,11 @@ static void put_wording(const line *row, const extent *needs, const tailor_quest
     put_text(row, needs->kind, "kind", tailor_question_kind_name(question->kind));
     static const char *const SHUFFLE[] = {[TAILOR_SHUFFLE_YES] = "yes", [TAILOR_SHUFFLE_NO] = "no"};
     put_text(row, needs->shuffle, "shuffle", SHUFFLE[question->shuffle]);
+    if (needs->rating)
+        put_number(row, "difficulty_rating", UNNUMBERED, question->difficulty_rating > 0,
+                   question->difficulty_rating);
+    if (needs->coding)
+        put_number(row, "lowest_code", UNNUMBERED, question->coding.known, question->coding.lowest);
 }
 
 static void put_catr(const line *row, const extent *needs, const tailor_item *item)

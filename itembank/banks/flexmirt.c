@@ -12,6 +12,21 @@
 enum { KIND, LABEL, GROUP, FACTORS, MODEL, CATEGORIES, PARAMETERS };
 enum { THREE_PARAMETER = 1, GRADED = 2 };
 
+bool tailor_is_flexmirt_report(const tailor_source *source)
+{
+    return strncmp(source->data + source->start, "flexMIRT", strlen("flexMIRT")) == 0;
+}
+
+tailor_status tailor_refuse_flexmirt_report(tailor_bank_reader *reader, tailor_source *source,
+                                            tailor_error *err)
+{
+    (void)reader;
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "%s is flexMIRT's printed report, whose figures are rounded; give its "
+                       "parameter file, which ends in -prm.txt (SavePRM = Yes)",
+                       source->name);
+}
+
 bool tailor_is_flexmirt(const tailor_table *table)
 {
     if (table->columns < PARAMETERS + 2 || strcmp(table->headings[KIND], "1") != 0)

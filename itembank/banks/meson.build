@@ -7,6 +7,7 @@ itembank_sources += files(
   'calibrated_bank.c',
   'design_file.c',
   'flexmirt.c',
+  'formats.c',
   'winsteps.c',
 )
 

@@ -17,6 +17,13 @@ tailor_status tailor_exam_questions(tailor_exam *exam, tailor_questions **out, t
         if (tailor_questions_add(questions, &version->question, &cause) != TAILOR_OK)
             db_damaged(exam, cause.message);
     }
+    sqlite3_stmt *row =
+        db_query(exam, "SELECT scale, population_mean, population_sd FROM banks WHERE id = ?",
+                 db_int(exam->bank));
+    while (db_row(exam, row))
+        tailor_questions_set_metric(questions,
+                                    (tailor_metric){db_column_real(row, 0), db_column_real(row, 1),
+                                                    db_column_real(row, 2)});
     const tailor_settings *settings = exam_design_settings(exam, exam->design);
     if (tailor_settings_is_set(settings, "prior-correlation"))
         tailor_questions_set_correlation(questions,
@@ -67,6 +74,8 @@ static bool same_question(const tailor_question *one, const tailor_question *oth
            g_strcmp0(one->accepted, other->accepted) == 0 && one->key == other->key &&
            one->reversed == other->reversed && one->pilot == other->pilot &&
            one->kind == other->kind && one->shuffle == other->shuffle &&
+           one->coding.known == other->coding.known && one->coding.lowest == other->coding.lowest &&
+           one->difficulty_rating == other->difficulty_rating &&
            same_parameters(&one->item, &other->item);
 }
 
@@ -116,6 +125,10 @@ static void store(tailor_exam *exam, const tailor_questions *questions,
 {
     int64_t old_bank = exam->bank;
     exam->bank = store_questions(exam, questions, changes);
+    /* Sessions run under their designs' copies of these, so no new bank is needed. */
+    tailor_metric metric = tailor_questions_metric(questions);
+    db_run(exam, "UPDATE banks SET scale = ?, population_mean = ?, population_sd = ? WHERE id = ?",
+           db_real(metric.scale), db_real(metric.mean), db_real(metric.sd), db_int(exam->bank));
     g_autofree char *text = exam_settings_text(settings);
     changes->design_changed =
         !db_integer(exam, "SELECT 1 FROM designs WHERE id = ? AND settings = ?",

@@ -4,6 +4,7 @@
 typedef struct {
     tailor_questions *merged;
     bool only_incoming;
+    double rescaling; /* puts incoming parameters under the merged scale constant */
 } merger;
 
 static const char *either(const char *incoming, const char *stored)
@@ -108,6 +109,10 @@ static tailor_status keep_the_rest(const merger *work, const tailor_question *st
     keep_kind(stored, question);
     if (question->shuffle == TAILOR_SHUFFLE_UNSTATED)
         question->shuffle = stored->shuffle;
+    if (!question->coding.known)
+        question->coding = stored->coding;
+    if (!question->difficulty_rating)
+        question->difficulty_rating = stored->difficulty_rating;
     return status == TAILOR_OK ? keep_parameters(stored, question, err) : status;
 }
 
@@ -116,6 +121,8 @@ static tailor_status add(const merger *work, const tailor_question *stored,
                          const tailor_question *incoming, tailor_error *err)
 {
     tailor_question question = incoming ? *incoming : *stored;
+    if (incoming && work->rescaling != 1)
+        question.item = tailor_item_scaled(&incoming->item, work->rescaling);
     tailor_status status =
         stored && incoming ? keep_the_rest(work, stored, &question, err) : TAILOR_OK;
     if (status == TAILOR_OK)
@@ -154,6 +161,19 @@ static bool keeps_parameters(const tailor_questions *stored, const tailor_questi
     return false;
 }
 
+/* While any stored parameters remain, so does what their bank said of them. */
+static tailor_metric merged_metric(const tailor_questions *stored, const tailor_questions *incoming,
+                                   bool only_incoming)
+{
+    tailor_metric metric = tailor_questions_metric(incoming), old = tailor_questions_metric(stored);
+    if (!keeps_parameters(stored, incoming, only_incoming))
+        return metric;
+    if (old.sd > 0)
+        return old;
+    metric.scale = old.scale;
+    return metric;
+}
+
 tailor_status tailor_questions_merge(const tailor_questions *stored,
                                      const tailor_questions *incoming, bool only_incoming,
                                      tailor_questions **out, tailor_error *err)
@@ -167,7 +187,10 @@ tailor_status tailor_questions_merge(const tailor_questions *stored,
                            "parameters for every item, or use --replace",
                            dimensions, tailor_questions_dimensions(stored));
     tailor_questions *merged = tailor_questions_new(dimensions);
-    merger work = {merged, only_incoming};
+    tailor_metric metric = merged_metric(stored, incoming, only_incoming);
+    tailor_questions_set_metric(merged, metric);
+    double scale = tailor_questions_metric(incoming).scale;
+    merger work = {merged, only_incoming, scale > 0 && metric.scale > 0 ? scale / metric.scale : 1};
     tailor_status status = TAILOR_OK;
     size_t kept = only_incoming ? 0 : tailor_questions_count(stored);
     for (size_t i = 0; i < kept && status == TAILOR_OK; i++) {

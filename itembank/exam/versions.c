@@ -102,7 +102,8 @@ const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
     sqlite3_stmt *row =
         db_query(exam,
                  "SELECT " EXAM_PARAMETERS ", item, number, pilot, text, key,"
-                 " accepted, reversed, kind, shuffle FROM versions JOIN items ON items.id = item"
+                 " accepted, reversed, kind, shuffle, lowest_code, difficulty_rating"
+                 " FROM versions JOIN items ON items.id = item"
                  " JOIN wordings ON version = versions.id WHERE versions.id = ?",
                  db_int(id));
     if (!db_row(exam, row)) {
@@ -124,6 +125,9 @@ const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
         (tailor_question_kind)db_column_word(exam, row, 17, KINDS, G_N_ELEMENTS(KINDS));
     if (sqlite3_column_type(row, 18) != SQLITE_NULL)
         question->shuffle = sqlite3_column_int(row, 18) ? TAILOR_SHUFFLE_YES : TAILOR_SHUFFLE_NO;
+    question->coding = (tailor_item_coding){sqlite3_column_type(row, 19) != SQLITE_NULL,
+                                            sqlite3_column_int(row, 19)};
+    question->difficulty_rating = sqlite3_column_int(row, 20);
     read_options(exam, version);
     if (exam->status != TAILOR_OK) {
         g_free(version);
@@ -160,11 +164,13 @@ int64_t exam_version_add(tailor_exam *exam, const tailor_question *question, int
 {
     int64_t version = add_parameters(exam, question, dimensions);
     db_run(exam,
-           "INSERT INTO wordings (version, text, key, accepted, reversed, kind, shuffle)"
-           " VALUES (?, ?, ?, ?, ?, ?, ?)",
+           "INSERT INTO wordings (version, text, key, accepted, reversed, kind, shuffle,"
+           " lowest_code, difficulty_rating) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
            db_int(version), db_text(question->text), db_int_unless(question->key, 0),
            db_text(question->accepted), db_int(question->reversed), db_text(KINDS[question->kind]),
-           db_int_unless(question->shuffle ? question->shuffle == TAILOR_SHUFFLE_YES : -1, -1));
+           db_int_unless(question->shuffle ? question->shuffle == TAILOR_SHUFFLE_YES : -1, -1),
+           db_int_unless(question->coding.known ? question->coding.lowest : INT_MIN, INT_MIN),
+           db_int_unless(question->difficulty_rating, 0));
     for (int i = 0; i < question->option_count; i++)
         db_run(exam, "INSERT INTO options (version, number, text) VALUES (?, ?, ?)",
                db_int(version), db_int(i + 1), db_text(question->options[i]));

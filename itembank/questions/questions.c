@@ -3,6 +3,7 @@
 struct tailor_questions {
     int dimensions;
     const char *correlation;
+    tailor_metric metric;
     GArray *questions; /* tailor_question */
     GArray *items;     /* per question: its tailor_item_id */
     GArray *indexes;   /* per item: the index of its question, as a tailor_item_id */
@@ -86,6 +87,10 @@ void tailor_questions_copy_wording(tailor_questions *questions, const tailor_que
         into->kind = part->kind;
     if (part->shuffle != TAILOR_SHUFFLE_UNSTATED)
         into->shuffle = part->shuffle;
+    if (part->coding.known)
+        into->coding = part->coding;
+    if (part->difficulty_rating)
+        into->difficulty_rating = part->difficulty_rating;
     into->reversed |= part->reversed;
     into->pilot |= part->pilot;
     into->said |= part->said;
@@ -208,6 +213,30 @@ void tailor_questions_set_correlation(tailor_questions *questions, const char *c
     copy_text(questions, correlation, &questions->correlation);
 }
 
+tailor_metric tailor_questions_metric(const tailor_questions *questions)
+{
+    return questions->metric;
+}
+
+void tailor_questions_set_metric(tailor_questions *questions, tailor_metric metric)
+{
+    questions->metric = metric;
+}
+
+tailor_status tailor_questions_settle_scale(const tailor_questions *questions, double *scale,
+                                            tailor_error *err)
+{
+    double own = questions->metric.scale;
+    if (own != 0 && *scale != 0 && *scale != own)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "the bank's parameters are on the scale D = %g, not %g; leave out "
+                           "`scale`",
+                           own, *scale);
+    if (own != 0)
+        *scale = own;
+    return TAILOR_OK;
+}
+
 size_t tailor_questions_bank_size(const tailor_questions *questions)
 {
     return questions->indexes->len;
@@ -237,6 +266,9 @@ tailor_status tailor_questions_to_bank(const tailor_questions *questions, double
     if (count == 0)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the bank has no item that can be scored; add items with parameters");
+    tailor_status status = tailor_questions_settle_scale(questions, &scale, err);
+    if (status != TAILOR_OK)
+        return status;
     g_autofree tailor_item *items = g_new(tailor_item, count);
     g_autofree tailor_labels *labels = g_new(tailor_labels, count);
     for (tailor_item_id item = 0; item < count; item++) {

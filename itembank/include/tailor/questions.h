@@ -27,6 +27,15 @@ typedef tailor_item_kind tailor_question_kind;
 /* Whether each examinee gets their own order of the options. */
 typedef enum { TAILOR_SHUFFLE_UNSTATED, TAILOR_SHUFFLE_YES, TAILOR_SHUFFLE_NO } tailor_shuffle;
 
+/* How files of answers code an item: its categories count up from the lowest code. */
+typedef struct {
+    bool known;
+    int lowest;
+} tailor_item_coding;
+
+/* An author's rating of difficulty counts from 1, and is never a parameter. */
+enum { TAILOR_HARDEST_RATING = 10 };
+
 /* A question is one of:
  *   multiple choice  options and a key
  *   rating scale     no key, and an option per category (or none, if only parameters are known)
@@ -45,6 +54,8 @@ typedef struct {
     unsigned said;        /* TAILOR_SAID_ flags */
     tailor_question_kind kind;
     tailor_shuffle shuffle;
+    tailor_item_coding coding; /* as in the answers that it was calibrated from */
+    int difficulty_rating;     /* 0 if there is none; words run from 1, very easy, to 5 */
 } tailor_question;
 
 /* "achievement" or "rating". */
@@ -75,7 +86,20 @@ tailor_item_id tailor_questions_find(const tailor_questions *questions, const ch
 const char *tailor_questions_correlation(const tailor_questions *questions);
 void tailor_questions_set_correlation(tailor_questions *questions, const char *correlation);
 
-/* The bank of the questions that are not pilots, in order, under the scale constant (0 means 1). */
+/* What a bank says of the scale that its parameters are on. */
+typedef struct {
+    double scale;    /* the constant D; 0 if the bank does not say */
+    double mean, sd; /* of its population; sd is 0 if the bank does not say */
+} tailor_metric;
+
+tailor_metric tailor_questions_metric(const tailor_questions *questions);
+void tailor_questions_set_metric(tailor_questions *questions, tailor_metric metric);
+/* Sets a *scale of 0 to the bank's own constant, if it has one. Refuses any other than its own. */
+tailor_status tailor_questions_settle_scale(const tailor_questions *questions, double *scale,
+                                            tailor_error *err);
+
+/* The bank of the questions that are not pilots, in order, under the scale constant as
+ * tailor_questions_settle_scale gives it: pass 0 for the bank's own, or else 1. */
 tailor_status tailor_questions_to_bank(const tailor_questions *questions, double scale,
                                        tailor_bank **out, tailor_error *err);
 size_t tailor_questions_bank_size(const tailor_questions *questions);
