@@ -48,11 +48,13 @@ tailor_workspace *tailor_workspace_for_prior(tailor_workspace *first, double mea
         lowest = tailor_min(lowest, tailor_default_bound(-1, mean, sd));
     if (!design->scoring.highest_is_set)
         highest = tailor_max(highest, tailor_default_bound(1, mean, sd));
-    for (tailor_workspace *at = first; at; at = at->next) {
+    for (tailor_workspace *at = first; at; at = at->next)
         if (at->design->grid.lowest == lowest && at->design->grid.highest == highest)
             return at;
-        if (!at->next)
-            at->next = make(design, lowest, highest);
+    tailor_workspace *added = make(design, lowest, highest);
+    if (added) {
+        added->next = first->next;
+        first->next = added;
     }
-    return NULL;
+    return added;
 }

@@ -42,7 +42,7 @@ static uint64_t hash_of(const tailor_design *design, tailor_item_id id)
     hash = mix(mix(mix(hash, item->slopes[0]), item->lower), item->upper);
     for (int k = 0; k + 1 < item->categories; k++)
         hash = mix(hash, item->intercepts[k]);
-    return mix(hash, 2.0 * item->model + item->link);
+    return mix(mix(hash, (double)item->model), (double)item->link);
 }
 
 static bool are_duplicates(const tailor_design *design, tailor_item_id one, tailor_item_id other)
