@@ -31,6 +31,7 @@ maths = compiler.find_library('m')
 openmp = dependency('openmp')
 gsl = dependency('gsl', version: '>=2.7', include_type: 'system')
 sleef = dependency('sleef', version: '>=3.5', include_type: 'system')
+glpk = compiler.find_library('glpk', has_headers: 'glpk.h')
 compiler.has_header('Random123/threefry.h', required: true)
 glib = dependency('glib-2.0', version: '>=2.72', include_type: 'system')
 jansson = dependency('jansson', version: '>=2.13', include_type: 'system')
@@ -85,7 +86,7 @@ import('pkgconfig').generate(
   name: 'tailor',
   description: 'Computerized adaptive testing',
   libraries: ['-L${libdir}', '-ltailor', '-lm'],
-  libraries_private: ['-fopenmp', '-lreadstat'],
+  libraries_private: ['-fopenmp', '-lglpk', '-lreadstat'],
   requires_private: ['glib-2.0', 'gsl', 'sleef', 'sqlite3'],
 )
 

@@ -1,5 +1,5 @@
 engine_includes = include_directories('include', '.')
-engine_libraries = [maths, gsl, sleef, openmp]
+engine_libraries = [maths, glpk, gsl, sleef, openmp]
 
 engine_sources = files('error.c', 'fork.c', 'numbers.c', 'random.c')
 # Compiled once per instruction set: see kernels/isa.h.
@@ -9,6 +9,7 @@ vector_sources = []
 loop_arguments = compiler.get_supported_arguments('-fno-tree-slp-vectorize')
 
 subdir('algebra')
+subdir('assembly')
 subdir('calibration/common')
 subdir('calibration/gibbs')
 subdir('calibration/job')
