@@ -7,7 +7,7 @@ enum { SAMPLE_ROWS = 30, SAMPLE_CELLS = 64 };
 
 /* What matters here about a row that is not empty. */
 typedef struct {
-    size_t start, start_lines;
+    size_t start;
     int width, extent; /* cells in all, and up to the last that is filled */
     int filled;
     int inspected, values, letters; /* of the first cells: numbers or missing; single characters */
@@ -55,7 +55,6 @@ static shape shape_of(const tailor_row *row, const char *text, char separator,
 static void take_sample(const char *text, const char *end, const char *lone_headings, sample *out)
 {
     tailor_row row = {0};
-    size_t lines = 0;
     for (const char *at = text; at < end && out->count < SAMPLE_ROWS; at += row.length) {
         tailor_row_status status = tailor_row_split(&row, at, end, out->separator);
         out->too_wide = status == TAILOR_ROW_TOO_WIDE;
@@ -65,9 +64,7 @@ static void take_sample(const char *text, const char *end, const char *lone_head
             shape *next = &out->rows[out->count++];
             *next = shape_of(&row, at, out->separator, lone_headings);
             next->start = (size_t)(at - text);
-            next->start_lines = lines;
         }
-        lines += row.lines;
     }
     g_free(row.cells);
 }
@@ -162,12 +159,17 @@ static tailor_dialect starting_at(const sample *rows, int index)
 {
     tailor_dialect dialect = {.separator = rows->separator, .titles = (size_t)index};
     /* Empty rows at the very top of a file without a header may be people without answers. */
-    if (index > 0 || rows->rows[0].values == 0) {
+    if (index > 0 || rows->rows[0].values == 0)
         dialect.start = rows->rows[index].start;
-        dialect.start_lines = rows->rows[index].start_lines;
-    }
     dialect.row_names = has_row_names(rows, index);
     return dialect;
+}
+
+static tailor_dialect below_titles(const sample *rows)
+{
+    if (rows->count == 0)
+        return (tailor_dialect){.separator = rows->separator};
+    return starting_at(rows, count_titles(rows));
 }
 
 tailor_dialect tailor_dialect_find(const char *text, const char *end, const char *lone_headings)
@@ -185,7 +187,12 @@ tailor_dialect tailor_dialect_find(const char *text, const char *end, const char
             least = misfit(&rows);
         }
     }
-    if (best.count == 0)
-        return (tailor_dialect){.separator = best.separator};
-    return starting_at(&best, count_titles(&best));
+    return below_titles(&best);
+}
+
+tailor_dialect tailor_dialect_with(const char *text, const char *end, char separator)
+{
+    sample rows = {.separator = separator};
+    take_sample(text, end, "", &rows);
+    return below_titles(&rows);
 }

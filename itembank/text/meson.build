@@ -1,6 +1,12 @@
 itembank_sources += files(
   'csv.c',
   'dialect.c',
+  'formats/cell_format.c',
+  'formats/formats.c',
+  'formats/rich_text.c',
+  'formats/statistical.c',
+  'formats/workbook.c',
+  'formats/worksheet.c',
   'hint.c',
   'lazy.c',
   'read_options.c',

@@ -1,22 +1,13 @@
 #include "itembank/text/source.h"
 
+#include "itembank/text/formats/formats.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { BLOCK = 1 << 16, PADDING = 16 };
-
-/* Files that users mistake for text, by their first bytes. */
-static const struct {
-    const char *signature, *advice;
-} NOT_TEXT[] = {
-    {"PK\3\4", "a workbook or a zip archive; save the sheet as CSV (UTF-8)"},
-    {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as CSV (UTF-8)"},
-    {"\x1F\x8B", "compressed, or an R data file; unpack it with gunzip, or use write.csv in R"},
-    {"$FL2", "an SPSS data file; export it as CSV"},
-    {"SQLite format 3", "a database, such as an exam file; a text file is needed here"},
-};
 
 static tailor_status too_large(const tailor_source *source, tailor_error *err)
 {
@@ -60,16 +51,79 @@ static tailor_status read_some(tailor_source *source, tailor_error *err)
     return source->total > TAILOR_MIB(source->limit) ? too_large(source, err) : TAILOR_OK;
 }
 
+static void make_room(tailor_source *source)
+{
+    if (source->filled > source->capacity / 2) {
+        source->capacity *= 2;
+        source->data = g_realloc(source->data, source->capacity + PADDING);
+    }
+}
+
+/* Fills the buffer, so that how a pipe's writer cuts its output never matters. */
+static tailor_status read_block(tailor_source *source, tailor_error *err)
+{
+    make_room(source);
+    tailor_status status = TAILOR_OK;
+    enum { LONGEST_CHARACTER = 6 }; /* a converting channel gives only whole characters */
+    while (status == TAILOR_OK && !source->ended &&
+           source->filled + LONGEST_CHARACTER < source->capacity)
+        status = read_some(source, err);
+    memset(source->data + source->filled, 0, PADDING);
+    return status;
+}
+
 static bool starts_with(const tailor_source *source, const char *bytes)
 {
     return source->filled >= strlen(bytes) && memcmp(source->data, bytes, strlen(bytes)) == 0;
 }
 
+static tailor_status read_rest(tailor_source *source, tailor_error *err)
+{
+    source->limit = MIN(source->limit, TAILOR_MAX_TABLE_FILE);
+    if (source->size > TAILOR_MIB(source->limit))
+        return too_large(source, err);
+    tailor_status status = TAILOR_OK;
+    while (status == TAILOR_OK && !source->ended) {
+        make_room(source);
+        status = read_some(source, err);
+    }
+    return status;
+}
+
+/* Reads the whole file, and goes on from the CSV that it turns into. */
+static tailor_status convert(tailor_source *source, tailor_format_reader *read, tailor_error *err)
+{
+    tailor_status status = read_rest(source, err);
+    if (status != TAILOR_OK)
+        return status;
+    g_autoptr(GBytes) bytes = g_bytes_new_take(source->data, source->filled);
+    tailor_conversion conversion = {.name = source->name,
+                                    .bytes = bytes,
+                                    .sheet = source->sheet,
+                                    .options = source->options,
+                                    .csv = g_string_new(NULL)};
+    status = read(&conversion, err);
+    if (status != TAILOR_OK)
+        tailor_error_locate(err, "%s", source->name);
+    g_clear_pointer(&source->channel, g_io_channel_unref);
+    source->converted_from = conversion.description;
+    source->package = conversion.package;
+    source->size = source->memory_left = conversion.csv->len;
+    source->memory = source->converted = g_string_free(conversion.csv, false);
+    source->data = g_malloc(BLOCK + PADDING);
+    source->capacity = BLOCK;
+    source->total = source->filled = 0;
+    source->ended = false;
+    return status == TAILOR_OK ? read_block(source, err) : status;
+}
+
 static tailor_status inspect_beginning(tailor_source *source, tailor_error *err)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(NOT_TEXT); i++)
-        if (starts_with(source, NOT_TEXT[i].signature))
-            return tailor_fail(err, TAILOR_ERR_DATA, "%s is %s", source->name, NOT_TEXT[i].advice);
+    tailor_format_reader *read;
+    tailor_status status = tailor_format_find(
+        source->name, source->data, MIN(source->filled, TAILOR_SIGNATURE_BYTES), &read, err);
+    if (status != TAILOR_OK || read)
+        return read ? convert(source, read, err) : status;
     if (starts_with(source, "\xEF\xBB\xBF"))
         source->start = source->ready = 3;
     const char *ending = source->data + strcspn(source->data, "\r\n");
@@ -122,20 +176,10 @@ static tailor_status release_lines(tailor_source *source, tailor_error *err)
     return TAILOR_OK;
 }
 
-/* Fills the buffer, so that how a pipe's writer cuts its output never matters. */
 static tailor_status fill(tailor_source *source, tailor_error *err)
 {
-    if (source->filled > source->capacity / 2) {
-        source->capacity *= 2;
-        source->data = g_realloc(source->data, source->capacity + PADDING);
-    }
-    bool first = source->total == 0;
-    tailor_status status = TAILOR_OK;
-    enum { LONGEST_CHARACTER = 6 }; /* a converting channel gives only whole characters */
-    while (status == TAILOR_OK && !source->ended &&
-           source->filled + LONGEST_CHARACTER < source->capacity)
-        status = read_some(source, err);
-    memset(source->data + source->filled, 0, PADDING);
+    bool first = source->total == 0 && !source->converted;
+    tailor_status status = read_block(source, err);
     return status == TAILOR_OK && first ? inspect_beginning(source, err) : status;
 }
 
@@ -208,6 +252,13 @@ static tailor_status attach(tailor_source *source, int descriptor, tailor_error 
     source->size = fstat(descriptor, &facts) == 0 ? (uint64_t)facts.st_size : 0;
     if (source->size > TAILOR_MIB(source->limit))
         return too_large(source, err);
+    /* An encoding is for the text files of a command; the other formats state their own. */
+    char head[TAILOR_SIGNATURE_BYTES];
+    ssize_t length = source->encoding ? pread(descriptor, head, sizeof head, 0) : 0;
+    tailor_format_reader *read;
+    if (length > 0 &&
+        (tailor_format_find(source->name, head, (size_t)length, &read, NULL) != TAILOR_OK || read))
+        source->encoding = NULL;
     if (g_io_channel_set_encoding(source->channel, source->encoding, NULL) != G_IO_STATUS_NORMAL)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "there is no encoding '%s'; iconv --list shows the names",
@@ -215,6 +266,18 @@ static tailor_status attach(tailor_source *source, int descriptor, tailor_error 
     if (!source->encoding)
         g_io_channel_set_buffered(source->channel, false);
     return TAILOR_OK;
+}
+
+char *tailor_path_file(const char *path)
+{
+    if (access(path, F_OK) == 0)
+        return g_strdup(path);
+    for (const char *mark = path; (mark = strchr(mark, '#')); mark++) {
+        g_autofree char *file = g_strndup(path, (size_t)(mark - path));
+        if (g_file_test(file, G_FILE_TEST_IS_REGULAR))
+            return g_steal_pointer(&file);
+    }
+    return g_strdup(path);
 }
 
 tailor_status tailor_source_open(const char *path, const tailor_read_options *options, int limit,
@@ -227,12 +290,21 @@ tailor_status tailor_source_open(const char *path, const tailor_read_options *op
     if (status != TAILOR_OK)
         return status;
     bool standard = strcmp(path, "-") == 0;
-    int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    g_autofree char *file = tailor_path_file(path);
+    const char *sheet = path[strlen(file)] ? path + strlen(file) + 1 : NULL;
+    int descriptor = standard ? STDIN_FILENO : open(file, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return tailor_fail(err, TAILOR_ERR_IO, "cannot read %s: %s", path, g_strerror(errno));
     tailor_source *source = source_new(standard ? "standard input" : path, limit);
+    source->options = options;
     source->encoding = options ? options->encoding : NULL;
-    return begin(source, attach(source, descriptor, err), out, err);
+    source->sheet = sheet || !options ? sheet : options->sheet;
+    status = begin(source, attach(source, descriptor, err), out, err);
+    if (status != TAILOR_OK || !sheet || source->converted_from)
+        return status;
+    g_clear_pointer(out, tailor_source_close);
+    return tailor_fail(err, TAILOR_ERR_DATA, "%s is no workbook, so it has no sheet '%s'", file,
+                       sheet);
 }
 
 tailor_status tailor_source_from_memory(const char *name, const char *text, size_t length,
@@ -251,6 +323,9 @@ void tailor_source_close(tailor_source *source)
         return;
     if (source->channel)
         g_io_channel_unref(source->channel);
+    tailor_zip_close(source->package);
+    g_free(source->converted);
+    g_free(source->converted_from);
     g_free(source->data);
     g_free(source->name);
     g_free(source);

@@ -1,8 +1,10 @@
-/* A file, a pipe or memory as a stream of whole lines of valid UTF-8. */
+/* A file, a pipe or memory as a stream of whole lines of valid UTF-8. A workbook or a statistical
+ * package's file gives the lines of its table as CSV. */
 #ifndef TAILOR_TEXT_SOURCE_H
 #define TAILOR_TEXT_SOURCE_H
 
 #include "itembank/text/read_options.h"
+#include "itembank/text/zip.h"
 
 #include <glib.h>
 #include <stdint.h>
@@ -22,17 +24,24 @@ typedef struct {
      * and line, and may write on what it has read. Eight bytes past ready can be loaded. */
     char *data;
     size_t start, ready;
-    size_t line; /* the number of the line at start */
+    size_t line;          /* the number of the line at start */
+    char *converted_from; /* such as "SPSS file"; NULL for text */
+    tailor_zip *package;  /* a zip archive of XML files, which has no lines; otherwise NULL */
 
     size_t filled, capacity;
     uint64_t total, size; /* bytes read, and in the file; size is 0 for a pipe */
     int limit;
     bool ended, carriage_returns;
     GIOChannel *channel;
-    const char *encoding;
+    const tailor_read_options *options; /* this and sheet only while it is opened */
+    const char *encoding, *sheet;
+    char *converted;
     const char *memory;
     size_t memory_left;
 } tailor_source;
+
+/* The file that a path stands for: the path itself, or the part before #SHEET. */
+char *tailor_path_file(const char *path);
 
 /* Both read the first lines. The path "-" is standard input. limit is in MiB. */
 tailor_status tailor_source_open(const char *path, const tailor_read_options *options, int limit,

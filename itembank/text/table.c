@@ -39,7 +39,7 @@ static tailor_status peek_row(tailor_table *table, tailor_error *err)
 static void consume_row(tailor_table *table)
 {
     table->source->start += table->row.length;
-    table->source->line += table->row.lines;
+    table->source->line += table->source->converted_from ? 1 : table->row.lines;
 }
 
 /* Undoes doubled quotes, Windows line breaks and the guard against formulas, and ends the text. */
@@ -109,13 +109,21 @@ static tailor_status read_sample(tailor_source *source, tailor_error *err)
 static tailor_status read_header(tailor_table *table, const char *lone_headings, tailor_error *err)
 {
     tailor_source *source = table->source;
+    if (source->package)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s is a zip archive of XML files, such as a package of questions; a "
+                           "table is needed here",
+                           source->name);
     tailor_status status = read_sample(source, err);
     if (status != TAILOR_OK)
         return status;
-    table->dialect = tailor_dialect_find(source->data + source->start, source->data + source->ready,
-                                         lone_headings);
-    source->start += table->dialect.start;
-    source->line += table->dialect.start_lines;
+    const char *text = source->data + source->start;
+    const char *end = source->data + source->ready;
+    table->dialect = source->converted_from ? tailor_dialect_with(text, end, ',')
+                                            : tailor_dialect_find(text, end, lone_headings);
+    size_t header = source->start + table->dialect.start;
+    while (source->start < header && peek_row(table, err) == TAILOR_OK)
+        consume_row(table);
     while ((status = peek_row(table, err)) == TAILOR_OK && table->row.count == 0 &&
            table->row.width < 2)
         consume_row(table);
@@ -231,8 +239,10 @@ tailor_status tailor_table_next(tailor_table *table, tailor_error *err)
 
     if (is_total(table))
         return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
-                                 "this looks like a row of totals; delete it, or put its first "
-                                 "cell in quotation marks if it is data");
+                                 "this looks like a row of totals; delete it, or %s if it is data",
+                                 table->source->converted_from
+                                     ? "change its first cell"
+                                     : "put its first cell in quotation marks");
     if (!table->headerless && row->count > 0 && row->cells[row->count - 1].column >= table->columns)
         return tailor_table_fail(
             table, TAILOR_NO_COLUMN, err, "the row has %d cells but the header has %d; %s",
@@ -336,9 +346,12 @@ char *tailor_table_describe(const tailor_table *table)
 {
     static const char SEPARATORS[] = ",;\t| ";
     static const char *const NAMES[] = {"commas", "semicolons", "tabs", "bars", "spaces"};
-    GString *text = g_string_new(table->columns == 1 ? "one column" : "separated by ");
-    if (table->columns != 1)
-        g_string_append(text, NAMES[strchr(SEPARATORS, table->dialect.separator) - SEPARATORS]);
+    GString *text = g_string_new(table->source->converted_from);
+    if (text->len == 0 && table->columns == 1)
+        g_string_append(text, "one column");
+    else if (text->len == 0)
+        g_string_printf(text, "separated by %s",
+                        NAMES[strchr(SEPARATORS, table->dialect.separator) - SEPARATORS]);
     size_t titles = table->dialect.titles;
     if (titles > 0)
         g_string_append_printf(text, ", below %zu title row%s", titles, titles == 1 ? "" : "s");

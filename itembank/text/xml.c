@@ -78,6 +78,14 @@ static void on_entity(void *parser, const xmlChar *name, int type, const xmlChar
                                "expand without end; export it without one");
 }
 
+static void on_doctype(void *parser, const xmlChar *name, const xmlChar *public_id,
+                       const xmlChar *system_id)
+{
+    (void)name, (void)public_id, (void)system_id;
+    refuse(reading_of(parser), "the XML has a document type, which could declare an entity or name "
+                               "another file; no workbook has one");
+}
+
 /* libxml2 compares each attribute of an element with every other before any handler can object.
  * No value may hold '<', so equals signs before quotes between two of those bound the count. */
 static tailor_status check_attributes(const char *text, size_t length, tailor_error *err)
@@ -214,6 +222,7 @@ tailor_status tailor_xml_stream(tailor_zip *zip, const char *member,
     if (status != TAILOR_OK)
         return status;
     xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
+                             .internalSubset = on_doctype,
                              .startElementNs = on_open,
                              .characters = on_text,
                              .ignorableWhitespace = on_text};
