@@ -1,6 +1,7 @@
 #include "ui/cli/output.h"
 
 #include "itembank/exam/exam.h"
+#include "itembank/text/source.h"
 #include "ui/cli/arguments.h"
 #include "ui/cli/progress.h"
 #include "ui/cli/signals.h"
@@ -84,7 +85,7 @@ static tailor_status check_not_input(const ui_arguments *arguments, const char *
 {
     g_autoptr(GPtrArray) inputs = ui_arguments_inputs(arguments);
     for (guint i = 0; S_ISREG(file->st_mode) && i < inputs->len; i++) {
-        const char *name = inputs->pdata[i];
+        g_autofree char *name = tailor_path_file(inputs->pdata[i]);
         struct stat input;
         if (strcmp(name, "-") == 0 ? is_open_as(file, STDIN_FILENO)
                                    : stat(name, &input) == 0 && same_file(file, &input))
