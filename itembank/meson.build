@@ -1,5 +1,5 @@
 itembank_sources = []
-itembank_libraries = [engine, glib, readstat, loaded_on_demand]
+itembank_libraries = [engine, glib, cmark, readstat, loaded_on_demand]
 
 subdir('banks')
 subdir('exam')

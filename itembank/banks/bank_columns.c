@@ -24,6 +24,10 @@ static const char *const HEADINGS[TAILOR_COLUMN_COUNT] = {
     [TAILOR_COLUMN_SCALE] = "scaleconstant|scalingconstant|scalingfactor",
     [TAILOR_COLUMN_MEAN] = "populationmean",
     [TAILOR_COLUMN_SD] = "populationsd",
+    [TAILOR_COLUMN_MATCH] = "answermatch",
+    [TAILOR_COLUMN_PASSAGE_TEXT] = "passagetext|stimulustext",
+    [TAILOR_COLUMN_EXPLANATION] = "explanation|rationale|generalfeedback|feedback",
+    [TAILOR_COLUMN_MARKDOWN] = "markdown",
     [TAILOR_COLUMN_CORRELATION] = "traitcorrelation",
     [TAILOR_COLUMN_MODEL] = "model|irtmodel|itemmodel",
     [TAILOR_COLUMN_LINK] = "link",
@@ -42,6 +46,7 @@ static const struct {
     const char *what;
 } SERIES[TAILOR_SERIES_COUNT] = {
     [TAILOR_SERIES_OPTIONS] = {OPTION_STEMS, 1, TAILOR_MAX_OPTIONS, "options"},
+    [TAILOR_SERIES_FEEDBACK] = {"feedback", 1, TAILOR_MAX_OPTIONS, "options"},
     [TAILOR_SERIES_SLOPES] = {"a|slope|discrimination|alpha", 1, TAILOR_MAX_DIMENSIONS,
                               "dimensions"},
     [TAILOR_SERIES_THRESHOLDS] = {"b|cb|betaj|beta|deltaj|delta|threshold|step|difficulty|extrmt",
@@ -86,7 +91,7 @@ static tailor_status assign(const tailor_table *table, int column, int *slot, ta
 /* Such as "opt_b", but not "options". */
 static bool is_lettered_option(const tailor_table *table, const char *key, size_t stem)
 {
-    if (!g_ascii_islower(key[stem]) || !tailor_word_in(key, stem, OPTION_STEMS))
+    if (!g_ascii_islower(key[stem]) || !tailor_word_in(key, stem, OPTION_STEMS "|feedback"))
         return false;
     g_autofree char *before = g_strdup_printf("%.*sr", (int)stem, key);
     return key[stem] != 's' || tailor_table_find(table, before) != TAILOR_NO_COLUMN;
@@ -210,7 +215,7 @@ static tailor_status check_series(const tailor_table *table, tailor_bank_columns
     for (int role = 0; role < TAILOR_SERIES_COUNT; role++) {
         const tailor_series *series = &out->series[role];
         for (int number = 1; number < series->count; number++)
-            if (series->columns[number] == TAILOR_NO_COLUMN)
+            if (series->columns[number] == TAILOR_NO_COLUMN && role != TAILOR_SERIES_FEEDBACK)
                 return tailor_table_fail(table, series->columns[series->count], err,
                                          "number %d of these columns is missing", number);
     }

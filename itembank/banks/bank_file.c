@@ -27,6 +27,11 @@ static const char *conflict(const tailor_question *known, const tailor_question 
         return "parameters";
     if (differ(known->text, part->text))
         return "text";
+    if (differ(known->passage_text, part->passage_text))
+        return "passage text";
+    if (differ(known->explanation, part->explanation) ||
+        (known->feedback_count && part->feedback_count))
+        return "feedback";
     if (known->option_count && part->option_count)
         return "options";
     if (differ(known->accepted, part->accepted) || (known->key && part->accepted) ||
@@ -144,9 +149,10 @@ static tailor_status complete(const tailor_bank_reader *reader, tailor_question 
         question->pilot = true;
     }
     tailor_status status = question->accepted ? read_key(question, spelt_key, err) : TAILOR_OK;
-    if (status != TAILOR_OK)
-        return status;
-    return tailor_question_validate(question, tailor_questions_dimensions(reader->questions), err);
+    if (status == TAILOR_OK)
+        status =
+            tailor_question_validate(question, tailor_questions_dimensions(reader->questions), err);
+    return status != TAILOR_OK ? status : tailor_question_check_wording(question, err);
 }
 
 /* "Algebra" and "algebra" are one area, spelt as it first was. */
@@ -220,6 +226,9 @@ static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
             return status;
         }
     }
+    status = tailor_questions_share_passages(reader->questions, NULL, err);
+    if (status != TAILOR_OK)
+        return status;
     unify_areas(reader->questions);
     tailor_questions_seal(reader->questions);
     if (reader->names->len > 1)

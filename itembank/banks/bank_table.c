@@ -176,6 +176,57 @@ static tailor_status check_options(const bank_table *bank, const tailor_question
     return TAILOR_OK;
 }
 
+static tailor_status read_match(bank_table *bank, tailor_question *part, tailor_error *err)
+{
+    const char *text = label(bank, TAILOR_COLUMN_MATCH);
+    for (int match = 0; text && match < TAILOR_MATCHES; match++)
+        if (g_ascii_strcasecmp(text, tailor_match_names[match]) == 0)
+            part->match = (tailor_match)match;
+    if (!text || part->match)
+        return TAILOR_OK;
+    return tailor_table_fail(bank->table, bank->columns.of[TAILOR_COLUMN_MATCH], err,
+                             "write value, text or case, not '%.60s'", text);
+}
+
+/* Yes, no, or the parts that are Markdown. */
+static tailor_status read_markdown(bank_table *bank, tailor_question *part, tailor_error *err)
+{
+    const char *text = label(bank, TAILOR_COLUMN_MARKDOWN);
+    if (!text)
+        return TAILOR_OK;
+    g_auto(GStrv) words = g_strsplit_set(text, " ,;", -1);
+    for (char **word = words; *word; word++) {
+        int truth = strcmp(*word, "1") == 0 ? 1 : tailor_parse_truth(*word);
+        unsigned parts = truth == 1 ? ~0U : 0;
+        for (int i = 0; i < TAILOR_PARTS; i++)
+            parts |= g_ascii_strcasecmp(*word, tailor_part_names[i]) == 0 ? 1U << i : 0;
+        if (!parts && truth != 0 && **word && strcmp(*word, "0") != 0)
+            return tailor_table_fail(bank->table, bank->columns.of[TAILOR_COLUMN_MARKDOWN], err,
+                                     "write yes, no, or parts such as 'text options', not '%.60s'",
+                                     text);
+        part->markdown |= parts;
+    }
+    return TAILOR_OK;
+}
+
+/* The part borrows feedback, which has room for every option. */
+static tailor_status read_extras(bank_table *bank, tailor_question *part, const char **feedback,
+                                 tailor_error *err)
+{
+    const int *of = bank->columns.of;
+    part->passage_text = tailor_table_wording(bank->table, of[TAILOR_COLUMN_PASSAGE_TEXT]);
+    part->explanation = tailor_table_wording(bank->table, of[TAILOR_COLUMN_EXPLANATION]);
+    part->feedback = feedback;
+    const tailor_series *series = &bank->columns.series[TAILOR_SERIES_FEEDBACK];
+    for (int number = 1; number <= series->count; number++) {
+        feedback[number - 1] = tailor_table_wording(bank->table, series->columns[number]);
+        if (feedback[number - 1])
+            part->feedback_count = number;
+    }
+    tailor_status status = read_match(bank, part, err);
+    return status != TAILOR_OK ? status : read_markdown(bank, part, err);
+}
+
 static tailor_status read_wording(bank_table *bank, tailor_question *part, const char **options,
                                   tailor_error *err)
 {
@@ -235,11 +286,13 @@ static tailor_status read_row(bank_table *bank, tailor_error *err)
     const tailor_named_model *assumed = NULL;
     if (g_hash_table_size(bank->assumed_by_id) > 0)
         assumed = g_hash_table_lookup(bank->assumed_by_id, part.labels.id);
-    const char *options[TAILOR_MAX_OPTIONS] = {0};
+    const char *options[TAILOR_MAX_OPTIONS] = {0}, *feedback[TAILOR_MAX_OPTIONS];
     tailor_status status = tailor_bank_row_item(bank->table, &bank->columns,
                                                 assumed ? assumed : bank->assumed, &part.item, err);
     if (status == TAILOR_OK)
         status = read_wording(bank, &part, options, err);
+    if (status == TAILOR_OK)
+        status = read_extras(bank, &part, feedback, err);
     if (status != TAILOR_OK)
         return status;
     bank->of_model[part.item.model] += part.item.categories > 0;

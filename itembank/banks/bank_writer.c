@@ -14,6 +14,8 @@ typedef struct {
     int most_steps;
     bool lower, upper, probit;
     bool area, passage, enemies, text, key, reversed, pilot, kind, shuffle, coding, rating;
+    bool match, passage_text, explanation, markdown;
+    int feedback;
 } extent;
 
 /* The same code writes the header and the rows, so that they cannot disagree. */
@@ -53,6 +55,11 @@ static extent extent_of(const tailor_questions *questions, bool with_pilots)
         needs.shuffle |= question->shuffle != TAILOR_SHUFFLE_UNSTATED;
         needs.coding |= question->coding.known;
         needs.rating |= question->difficulty_rating > 0;
+        needs.match |= question->match != TAILOR_MATCH_UNSTATED;
+        needs.passage_text |= question->passage_text != NULL;
+        needs.explanation |= question->explanation != NULL;
+        needs.markdown |= question->markdown != 0;
+        needs.feedback = MAX(needs.feedback, question->feedback_count);
         needs.kind |= !is_kind_evident(question);
         kinds |= 1U << question->kind;
         bare_ratings |= question->kind == TAILOR_KIND_RATING && question->option_count == 0;
@@ -172,6 +179,23 @@ static void put_wording(const line *row, const extent *needs, const tailor_quest
         put_number(row, "lowest_code", UNNUMBERED, question->coding.known, question->coding.lowest);
 }
 
+static void put_extras(const line *row, const extent *needs, const tailor_question *question)
+{
+    put_text(row, needs->match, "answer_match", tailor_match_names[question->match]);
+    put_text(row, needs->passage_text, "passage_text", question->passage_text);
+    put_text(row, needs->explanation, "explanation", question->explanation);
+    for (int i = 0; i < needs->feedback; i++)
+        if (open_cell(row, "feedback", i + 1) && i < question->feedback_count)
+            tailor_csv_text(row->out, question->feedback[i]);
+    if (!needs->markdown)
+        return;
+    g_autoptr(GString) parts = g_string_new(NULL);
+    for (int part = 0; part < TAILOR_PARTS; part++)
+        if (question->markdown & 1U << part)
+            g_string_append_printf(parts, "%s%s", parts->len ? " " : "", tailor_part_names[part]);
+    put_text(row, true, "markdown", parts->str);
+}
+
 static void put_catr(const line *row, const extent *needs, const tailor_item *item)
 {
     if (is_polytomous(needs)) {
@@ -243,6 +267,7 @@ static void put_row(const line *row, const extent *needs, tailor_bank_form form,
     } else {
         put_parameters(row, needs, &item);
         put_wording(row, needs, question);
+        put_extras(row, needs, question);
     }
 }
 

@@ -60,14 +60,24 @@ static bool same_parameters(const tailor_item *one, const tailor_item *other)
            same_numbers(one->intercepts, other->intercepts, one->categories - 1);
 }
 
+static bool same_texts(const char *const *one, const char *const *other, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (g_strcmp0(one[i], other[i]) != 0)
+            return false;
+    return true;
+}
+
 static bool same_question(const tailor_question *one, const tailor_question *other)
 {
-    if (one->option_count != other->option_count)
-        return false;
-    for (int i = 0; i < one->option_count; i++)
-        if (g_strcmp0(one->options[i], other->options[i]) != 0)
-            return false;
-    return g_strcmp0(one->labels.area, other->labels.area) == 0 &&
+    return one->option_count == other->option_count &&
+           same_texts(one->options, other->options, one->option_count) &&
+           one->feedback_count == other->feedback_count &&
+           same_texts(one->feedback, other->feedback, one->feedback_count) &&
+           g_strcmp0(one->explanation, other->explanation) == 0 &&
+           g_strcmp0(one->passage_text, other->passage_text) == 0 &&
+           one->markdown == other->markdown && one->match == other->match &&
+           g_strcmp0(one->labels.area, other->labels.area) == 0 &&
            g_strcmp0(one->labels.passage, other->labels.passage) == 0 &&
            g_strcmp0(one->labels.enemies, other->labels.enemies) == 0 &&
            g_strcmp0(one->text, other->text) == 0 &&

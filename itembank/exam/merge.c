@@ -1,5 +1,6 @@
 /* Updates stored questions from an import. */
 #include "itembank/exam/versions.h"
+#include "itembank/questions/questions_draft.h"
 
 typedef struct {
     tailor_questions *merged;
@@ -94,16 +95,49 @@ static void keep_kind(const tailor_question *stored, tailor_question *question)
         question->kind = changes ? worded : stored->kind;
 }
 
+/* Feedback follows its option to a new place. Typed answers keep theirs while the key stands. */
+static void keep_feedback(const tailor_question *stored, tailor_question *question,
+                          const char **feedback)
+{
+    if (question->feedback_count > 0 || g_strcmp0(question->accepted, stored->accepted) != 0)
+        return;
+    int choices[TAILOR_MAX_OPTIONS];
+    exam_match_options(stored, question, choices);
+    question->feedback = feedback;
+    for (int i = 0; i < stored->feedback_count; i++) {
+        int place = stored->accepted ? i + 1 : choices[i];
+        if (place == 0 || !stored->feedback[i])
+            continue;
+        feedback[place - 1] = stored->feedback[i];
+        question->feedback_count = MAX(question->feedback_count, place);
+    }
+}
+
+/* given is the parts that the file had; the others keep their stored format. */
+static void keep_texts(const tailor_question *stored, unsigned given, tailor_question *question)
+{
+    question->text = either(question->text, stored->text);
+    question->explanation = either(question->explanation, stored->explanation);
+    if (g_strcmp0(question->labels.passage, stored->labels.passage) == 0)
+        question->passage_text = either(question->passage_text, stored->passage_text);
+    if (question->match == TAILOR_MATCH_UNSTATED && question->accepted)
+        question->match = stored->match;
+    tailor_question_copy_format(stored, ~given, question);
+}
+
 static tailor_status keep_the_rest(const merger *work, const tailor_question *stored,
-                                   tailor_question *question, tailor_error *err)
+                                   tailor_question *question, const char **feedback,
+                                   tailor_error *err)
 {
     bool replaces = work->only_incoming && is_complete(question);
     if (replaces && tailor_question_is_worded(question))
         return TAILOR_OK;
     if (!replaces)
         keep_labels(&stored->labels, question);
-    question->text = either(question->text, stored->text);
+    unsigned given = tailor_question_parts(question);
     tailor_status status = keep_answers(stored, question, err);
+    keep_texts(stored, given, question);
+    keep_feedback(stored, question, feedback);
     if (!(question->said & TAILOR_SAID_NOT_REVERSED) && !exam_question_is_keyed(question))
         question->reversed |= stored->reversed;
     keep_kind(stored, question);
@@ -120,11 +154,12 @@ static tailor_status keep_the_rest(const merger *work, const tailor_question *st
 static tailor_status add(const merger *work, const tailor_question *stored,
                          const tailor_question *incoming, tailor_error *err)
 {
+    const char *feedback[TAILOR_MAX_OPTIONS] = {0};
     tailor_question question = incoming ? *incoming : *stored;
     if (incoming && work->rescaling != 1)
         question.item = tailor_item_scaled(&incoming->item, work->rescaling);
     tailor_status status =
-        stored && incoming ? keep_the_rest(work, stored, &question, err) : TAILOR_OK;
+        stored && incoming ? keep_the_rest(work, stored, &question, feedback, err) : TAILOR_OK;
     if (status == TAILOR_OK)
         status = tailor_questions_add(work->merged, &question, err);
     if (status != TAILOR_OK)
@@ -202,6 +237,8 @@ tailor_status tailor_questions_merge(const tailor_questions *stored,
         if (!namesake(merged, update))
             status = add(&work, namesake(stored, update), update, err);
     }
+    if (status == TAILOR_OK)
+        status = tailor_questions_share_passages(merged, incoming, err);
     if (status != TAILOR_OK)
         g_clear_pointer(&merged, tailor_questions_free);
     *out = merged;

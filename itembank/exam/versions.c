@@ -91,6 +91,11 @@ static void read_options(tailor_exam *exam, exam_version *version)
     while (question->option_count < TAILOR_MAX_OPTIONS && db_row(exam, row))
         version->options[question->option_count++] = db_column_kept(exam, row, 0);
     question->options = question->option_count > 0 ? version->options : NULL;
+    row = db_query(exam, "SELECT text FROM feedback WHERE version = ? ORDER BY number",
+                   db_int(version->id));
+    while (question->feedback_count < TAILOR_MAX_OPTIONS && db_row(exam, row))
+        version->feedback[question->feedback_count++] = db_column_kept(exam, row, 0);
+    question->feedback = question->feedback_count > 0 ? version->feedback : NULL;
 }
 
 const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
@@ -102,7 +107,8 @@ const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
     sqlite3_stmt *row =
         db_query(exam,
                  "SELECT " EXAM_PARAMETERS ", item, number, pilot, text, key,"
-                 " accepted, reversed, kind, shuffle, lowest_code, difficulty_rating"
+                 " accepted, reversed, kind, shuffle, lowest_code, difficulty_rating,"
+                 " answer_match, passage_text, explanation, markdown"
                  " FROM versions JOIN items ON items.id = item"
                  " JOIN wordings ON version = versions.id WHERE versions.id = ?",
                  db_int(id));
@@ -128,6 +134,11 @@ const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
     question->coding = (tailor_item_coding){sqlite3_column_type(row, 19) != SQLITE_NULL,
                                             sqlite3_column_int(row, 19)};
     question->difficulty_rating = sqlite3_column_int(row, 20);
+    question->match =
+        (tailor_match)db_column_word(exam, row, 21, tailor_match_names, TAILOR_MATCHES);
+    question->passage_text = db_column_kept(exam, row, 22);
+    question->explanation = db_column_kept(exam, row, 23);
+    question->markdown = (unsigned)sqlite3_column_int(row, 24);
     read_options(exam, version);
     if (exam->status != TAILOR_OK) {
         g_free(version);
@@ -165,12 +176,18 @@ int64_t exam_version_add(tailor_exam *exam, const tailor_question *question, int
     int64_t version = add_parameters(exam, question, dimensions);
     db_run(exam,
            "INSERT INTO wordings (version, text, key, accepted, reversed, kind, shuffle,"
-           " lowest_code, difficulty_rating) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           " lowest_code, difficulty_rating, answer_match, passage_text, explanation, markdown)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            db_int(version), db_text(question->text), db_int_unless(question->key, 0),
            db_text(question->accepted), db_int(question->reversed), db_text(KINDS[question->kind]),
            db_int_unless(question->shuffle ? question->shuffle == TAILOR_SHUFFLE_YES : -1, -1),
            db_int_unless(question->coding.known ? question->coding.lowest : INT_MIN, INT_MIN),
-           db_int_unless(question->difficulty_rating, 0));
+           db_int_unless(question->difficulty_rating, 0),
+           db_text(tailor_match_names[question->match]), db_text(question->passage_text),
+           db_text(question->explanation), db_int(question->markdown));
+    for (int i = 0; i < question->feedback_count; i++)
+        db_run(exam, "INSERT INTO feedback (version, number, text) VALUES (?, ?, ?)",
+               db_int(version), db_int(i + 1), db_text(question->feedback[i]));
     for (int i = 0; i < question->option_count; i++)
         db_run(exam, "INSERT INTO options (version, number, text) VALUES (?, ?, ?)",
                db_int(version), db_int(i + 1), db_text(question->options[i]));

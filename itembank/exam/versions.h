@@ -9,7 +9,7 @@ typedef struct {
     int64_t id, item;
     int number; /* of this item's versions, from 1 */
     tailor_question question;
-    const char *options[TAILOR_MAX_OPTIONS];
+    const char *options[TAILOR_MAX_OPTIONS], *feedback[TAILOR_MAX_OPTIONS];
 } exam_version;
 
 /* Kept until the file is closed. Never NULL: after a failure, a blank question. */

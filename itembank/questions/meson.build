@@ -1,5 +1,7 @@
 itembank_sources += files(
   'decimal.c',
+  'formula.c',
+  'markdown.c',
   'moodle.c',
   'moodle_gift.c',
   'moodle_text.c',
@@ -7,4 +9,5 @@ itembank_sources += files(
   'option_order.c',
   'question.c',
   'questions.c',
+  'wording.c',
 )

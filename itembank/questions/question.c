@@ -159,16 +159,63 @@ static bool is_in_range(const char *given, double number, const char *range)
     return fabs(number - centre) <= tolerance + slack;
 }
 
-static bool is_accepted(const char *accepted, const char *typed)
+/* Folding forgets letter case, so a capital first gets a mark that outlasts it. */
+static char *fold(const char *text, tailor_match match)
 {
-    g_autofree char *given = tailor_fold_answer(typed);
+    enum { CAPITAL_MARK = 0xE000 };
+    if (match != TAILOR_MATCH_CASE)
+        return tailor_fold_answer(text);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) marked = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        if (g_unichar_isupper(g_utf8_get_char(at)))
+            g_string_append_unichar(marked, CAPITAL_MARK);
+        g_string_append_unichar(marked, g_utf8_get_char(at));
+    }
+    return tailor_fold_answer(marked->str);
+}
+
+/* In the pattern, * stands for any text, and \* and \! for those signs. */
+static bool fits_pattern(const char *text, const char *pattern)
+{
+    const char *after_star = NULL, *retry = NULL;
+    while (*text) {
+        bool escaped = pattern[0] == '\\' && (pattern[1] == '*' || pattern[1] == '!');
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if (pattern[escaped] == *text) {
+            pattern += 1 + escaped;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+static bool is_marked_wrong(const tailor_question *question, GString *alternative)
+{
+    return question->match && alternative->str[strspn(alternative->str, " ")] == '!';
+}
+
+static bool is_accepted(const tailor_question *question, const char *typed)
+{
+    const char *accepted = question->accepted;
+    g_autofree char *given = fold(typed, question->match);
     g_autoptr(GString) alternative = g_string_new(NULL);
     double number = 0;
-    bool is_number = tailor_typed_number(typed, &number);
+    bool is_number = question->match <= TAILOR_MATCH_VALUE && tailor_typed_number(typed, &number);
     while (*given && next_alternative(&accepted, alternative)) {
-        g_autofree char *wanted = tailor_fold_answer(alternative->str);
-        if (strcmp(given, wanted) == 0 || (is_number && is_in_range(given, number, wanted)))
-            return true;
+        bool is_wrong = is_marked_wrong(question, alternative);
+        g_autofree char *wanted =
+            fold(is_wrong ? strchr(alternative->str, '!') + 1 : alternative->str, question->match);
+        bool is_same = question->match ? fits_pattern(given, wanted) : strcmp(given, wanted) == 0;
+        if (is_same || (is_number && is_in_range(given, number, wanted)))
+            return !is_wrong;
     }
     return false;
 }
@@ -179,15 +226,16 @@ bool tailor_question_is_numeric(const tailor_question *question)
     double centre;
     double tolerance;
     for (const char *rest = question->accepted; next_alternative(&rest, alternative);)
-        if (!parse_range(alternative->str, &centre, &tolerance))
+        if (!is_marked_wrong(question, alternative) &&
+            !parse_range(alternative->str, &centre, &tolerance))
             return false;
-    return question->accepted != NULL;
+    return question->accepted != NULL && question->match <= TAILOR_MATCH_VALUE;
 }
 
 int tailor_question_score(const tailor_question *question, int option, const char *typed)
 {
     if (question->accepted)
-        return typed && is_accepted(question->accepted, typed);
+        return typed && is_accepted(question, typed);
     int count = question->option_count ? question->option_count : question->item.categories;
     if (option < 1 || option > count)
         return -1;
@@ -289,7 +337,13 @@ static tailor_status validate_options(const tailor_question *question, tailor_er
     if (question->reversed && question->kind == TAILOR_KIND_ACHIEVEMENT)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "only a rating can be reversed, but this item's kind is achievement");
-    return validate_accepted(question->accepted, err);
+    if (question->feedback_count < 0 || question->feedback_count > TAILOR_MAX_OPTIONS ||
+        (count > 0 && question->feedback_count > count))
+        return tailor_fail(err, TAILOR_ERR_DATA, "there is feedback for an option that it lacks");
+    if ((unsigned)question->match >= TAILOR_MATCHES)
+        return tailor_fail(err, TAILOR_ERR_DATA, "the way to match answers is unknown");
+    return question->match <= TAILOR_MATCH_VALUE ? validate_accepted(question->accepted, err)
+                                                 : TAILOR_OK;
 }
 
 static tailor_status validate_categories(const tailor_question *question, tailor_error *err)

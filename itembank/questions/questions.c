@@ -66,6 +66,16 @@ static void copy_text(tailor_questions *questions, const char *text, const char 
         *into = g_string_chunk_insert(questions->texts, text);
 }
 
+static const char *const *copy_list(tailor_questions *questions, const char *const *texts,
+                                    int count)
+{
+    const char **list = g_new0(const char *, (size_t)count);
+    g_ptr_array_add(questions->option_lists, (void *)list);
+    for (int i = 0; i < count; i++)
+        copy_text(questions, texts[i], &list[i]);
+    return list;
+}
+
 void tailor_questions_copy_wording(tailor_questions *questions, const tailor_question *part,
                                    tailor_question *into)
 {
@@ -75,14 +85,20 @@ void tailor_questions_copy_wording(tailor_questions *questions, const tailor_que
     copy_text(questions, part->text, &into->text);
     copy_text(questions, part->accepted, &into->accepted);
     if (part->option_count > 0) {
-        const char **options = g_new0(const char *, (size_t)part->option_count);
-        g_ptr_array_add(questions->option_lists, (void *)options);
-        for (int i = 0; i < part->option_count; i++)
-            copy_text(questions, part->options[i], &options[i]);
-        into->options = options;
+        into->options = copy_list(questions, part->options, part->option_count);
         into->option_count = part->option_count;
         into->key = part->key;
     }
+    if (part->feedback_count > 0) {
+        into->feedback = copy_list(questions, part->feedback, part->feedback_count);
+        into->feedback_count = part->feedback_count;
+    }
+    copy_text(questions, part->explanation, &into->explanation);
+    if (part->passage_text && *part->passage_text)
+        into->passage_text = g_string_chunk_insert_const(questions->texts, part->passage_text);
+    tailor_question_copy_format(part, tailor_question_parts(part), into);
+    if (part->match != TAILOR_MATCH_UNSTATED)
+        into->match = part->match;
     if (part->kind != TAILOR_KIND_UNSTATED)
         into->kind = part->kind;
     if (part->shuffle != TAILOR_SHUFFLE_UNSTATED)

@@ -34,4 +34,19 @@ tailor_question_kind tailor_question_usual_kind(const tailor_question *question)
  * those of a rating, of a question that says so, and of one with an option such as "A and B". */
 void tailor_question_fixed_options(const tailor_question *question, bool fixed[TAILOR_MAX_OPTIONS]);
 
+/* As bank files and exam files spell them: the parts in the order of their flags. */
+enum { TAILOR_PARTS = 5, TAILOR_MATCHES = TAILOR_MATCH_CASE + 1 };
+extern const char *const tailor_part_names[TAILOR_PARTS];
+extern const char *const tailor_match_names[TAILOR_MATCHES];
+/* The TAILOR_PART_ flags of the parts that it has. */
+unsigned tailor_question_parts(const tailor_question *question);
+/* Copies whether these parts are Markdown. */
+void tailor_question_copy_format(const tailor_question *from, unsigned parts,
+                                 tailor_question *into);
+/* Whether two options, counted from 1, would look the same. */
+bool tailor_question_equal_options(const tailor_question *question, int *first, int *second);
+/* What is asked of a valid question from a file, but not of one that is already stored: that it
+ * can be shown, and that its options differ. */
+tailor_status tailor_question_check_wording(const tailor_question *question, tailor_error *err);
+
 #endif

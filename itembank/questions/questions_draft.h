@@ -12,6 +12,10 @@ tailor_question *tailor_questions_edit(tailor_questions *questions, size_t index
 void tailor_questions_copy_wording(tailor_questions *questions, const tailor_question *part,
                                    tailor_question *into);
 void tailor_questions_set_dimensions(tailor_questions *questions, int dimensions);
+/* Gives every question of a passage the text that one of them has, or that updates, which may be
+ * NULL, gives it. */
+tailor_status tailor_questions_share_passages(tailor_questions *questions,
+                                              const tailor_questions *updates, tailor_error *err);
 /* Numbers the questions that were drafted. */
 void tailor_questions_seal(tailor_questions *questions);
 

@@ -90,7 +90,7 @@ static void hold_categories(const tailor_question *old, const tailor_question *l
 
 static bool same_key(const tailor_question *old, const tailor_question *later, const int *choices)
 {
-    return (old->key ? choices[old->key - 1] : 0) == later->key &&
+    return (old->key ? choices[old->key - 1] : 0) == later->key && old->match == later->match &&
            old->reversed == later->reversed && g_strcmp0(old->accepted, later->accepted) == 0;
 }
 

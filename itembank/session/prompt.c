@@ -46,11 +46,15 @@ void exam_prompt_make(const tailor_session *session, const tailor_question *ques
                       exam_prompt *out)
 {
     tailor_prompt *shown = &out->shown;
-    *shown = (tailor_prompt){.number = number,
-                             .id = question->labels.id,
-                             .text = question->text ? question->text : "",
-                             .kind = kind_of(question),
-                             .option_count = question->option_count};
+    *shown =
+        (tailor_prompt){.number = number,
+                        .id = question->labels.id,
+                        .text = question->text ? question->text : "",
+                        .kind = kind_of(question),
+                        .option_count = question->option_count,
+                        .passage = tailor_question_passage_text(question),
+                        .markdown = question->markdown &
+                                    (TAILOR_PART_TEXT | TAILOR_PART_OPTIONS | TAILOR_PART_PASSAGE)};
     const char *const *options = question->options;
     if (!options && !question->accepted) {
         options = CATEGORIES;

@@ -2,6 +2,7 @@
  * So a session is always waiting at a stored question, or finished. */
 #include "itembank/session/sitting.h"
 
+#include "itembank/questions/markdown.h"
 #include "itembank/session/course.h"
 #include "itembank/session/exposure.h"
 #include "itembank/session/marking.h"
@@ -299,13 +300,19 @@ bool tailor_sitting_all_wording(const tailor_sitting *sitting, bool (*holds)(con
         sitting->session.id ? exam_design_bank(exam, sitting->session.design) : exam->bank;
     sqlite3_stmt *row = db_query(
         exam,
-        "SELECT text FROM bank_items JOIN wordings USING (version) WHERE bank = ?1 AND text NOT "
-        "NULL"
-        " UNION ALL SELECT text FROM bank_items JOIN options USING (version) WHERE bank = ?1",
-        db_int(bank));
+        "WITH shown AS (SELECT version, text, coalesce(passage_text, passage) AS passage, markdown"
+        " FROM bank_items JOIN wordings USING (version) JOIN versions ON id = version"
+        " WHERE bank = ?1) SELECT text, markdown & ?2 FROM shown"
+        " UNION ALL SELECT DISTINCT passage, markdown & ?3 FROM shown"
+        " UNION ALL SELECT options.text, markdown & ?4 FROM shown JOIN options USING (version)",
+        db_int(bank), db_int(TAILOR_PART_TEXT), db_int(TAILOR_PART_PASSAGE),
+        db_int(TAILOR_PART_OPTIONS));
     bool all = true;
-    while (all && db_row(exam, row))
-        all = holds(db_column_text(row, 0));
+    while (all && db_row(exam, row)) {
+        g_autofree char *text =
+            tailor_wording_bare(db_column_text(row, 0), sqlite3_column_int(row, 1));
+        all = !text || holds(text);
+    }
     /* A file that cannot be read is reported by the next call that needs it. */
     db_end(exam, TAILOR_OK, NULL);
     return all;

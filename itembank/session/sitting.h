@@ -34,6 +34,8 @@ typedef struct {
     tailor_prompt_kind kind;
     const char *options[TAILOR_MAX_OPTIONS]; /* in the order shown */
     int option_count;
+    const char *passage; /* its text, or NULL */
+    unsigned markdown;   /* TAILOR_PART_ flags; tailor_wording_lines lays such a part out */
 } tailor_prompt;
 
 typedef struct {

@@ -36,6 +36,24 @@ typedef struct {
 /* An author's rating of difficulty counts from 1, and is never a parameter. */
 enum { TAILOR_HARDEST_RATING = 10 };
 
+/* How a typed answer is compared. Where this is stated, the first alternative that fits decides,
+ * one that starts with ! is wrong, and * stands for any text; \! and \* are those signs. */
+typedef enum {
+    TAILOR_MATCH_UNSTATED, /* as by value, but every alternative is right and literal */
+    TAILOR_MATCH_VALUE,    /* numbers by their value, and other text in any letter case */
+    TAILOR_MATCH_TEXT,     /* as text in any letter case: 6/8 is not 3/4 */
+    TAILOR_MATCH_CASE,     /* as text in the same letter case */
+} tailor_match;
+
+/* The parts of a question's wording, each of which is plain text or Markdown. */
+enum {
+    TAILOR_PART_TEXT = 1 << 0,
+    TAILOR_PART_OPTIONS = 1 << 1,
+    TAILOR_PART_PASSAGE = 1 << 2,
+    TAILOR_PART_EXPLANATION = 1 << 3,
+    TAILOR_PART_FEEDBACK = 1 << 4,
+};
+
 /* A question is one of:
  *   multiple choice  options and a key
  *   rating scale     no key, and an option per category (or none, if only parameters are known)
@@ -56,10 +74,20 @@ typedef struct {
     tailor_shuffle shuffle;
     tailor_item_coding coding; /* as in the answers that it was calibrated from */
     int difficulty_rating;     /* 0 if there is none; words run from 1, very easy, to 5 */
+    tailor_match match;
+    const char *passage_text;
+    const char *explanation;     /* of the right answer */
+    const char *const *feedback; /* for each option, or each alternative of accepted; may be NULL */
+    int feedback_count;          /* at most TAILOR_MAX_OPTIONS */
+    unsigned markdown;           /* TAILOR_PART_ flags */
 } tailor_question;
 
 /* "achievement" or "rating". */
 const char *tailor_question_kind_name(tailor_question_kind kind);
+
+/* What is read before the question: its passage_text, or a passage label that is itself a sentence
+ * or more. NULL if there is neither. */
+const char *tailor_question_passage_text(const tailor_question *question);
 
 bool tailor_question_has_parameters(const tailor_question *question);
 /* The category earned by choosing this option (from 1, in the bank's order) or, where the question
