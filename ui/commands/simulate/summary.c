@@ -125,7 +125,7 @@ static void add_figures(ui_report *report, const tailor_design *design,
     ui_report_headline(report, "rmse", "RMSE", ui_measure(figures.rmse, 4));
     ui_report_field(report, "bias", "Bias", ui_measure(figures.bias, 4));
     ui_report_field(report, "mean_se", "Mean SE", ui_number(figures.mean_se, 4));
-    ui_report_field(report, "coverage", "95% interval covers", ui_share(figures.coverage, 2));
+    ui_report_field(report, "coverage", "Within 1.96 SE", ui_share(figures.coverage, 2));
     ui_report_headline(report, "reliability", "Reliability", ui_measure(figures.reliability, 4));
     ui_report_field(report, "flagged", result->flagged ? "Estimates at a bound" : NULL,
                     ui_share(tailor_share((double)result->flagged, (double)result->examinees), 2));
