@@ -1,5 +1,6 @@
-/* The answer matrix of the finished sessions. */
+/* The answer matrix of the sessions that are finished or overdue. */
 #include "itembank/session/marking.h"
+#include "itembank/session/sessions.h"
 
 typedef struct {
     exam_remarker remarker;
@@ -50,6 +51,13 @@ static void add_answers(tailor_exam *exam, matrix *table, int64_t session)
     g_array_append_val(table->starts, end);
 }
 
+static bool is_overdue(tailor_exam *exam, int64_t id)
+{
+    tailor_session session;
+    exam_session_get(exam, id, &session);
+    return exam_session_is_overdue(&session);
+}
+
 tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_error *err)
 {
     matrix table = {.columns = g_hash_table_new(NULL, NULL),
@@ -61,10 +69,12 @@ tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_
     exam_remarker_init(&table.remarker, exam);
     size_t items = name_columns(exam, &table);
     sqlite3_stmt *row = db_query(
-        exam, "SELECT sessions.id, iif(attempt > 1, name || '#' || attempt, name) FROM sessions"
-              " JOIN examinees ON examinees.id = examinee WHERE +status = 'finished'"
-              " ORDER BY sessions.id");
+        exam, "SELECT sessions.id, iif(attempt > 1, name || '#' || attempt, name), status = 'open'"
+              " FROM sessions JOIN examinees ON examinees.id = examinee"
+              " WHERE +status != 'abandoned' ORDER BY sessions.id");
     while (db_row(exam, row)) {
+        if (sqlite3_column_int(row, 2) && !is_overdue(exam, sqlite3_column_int64(row, 0)))
+            continue;
         g_ptr_array_add(table.ids, (gpointer)db_column_kept(exam, row, 1));
         add_answers(exam, &table, sqlite3_column_int64(row, 0));
     }

@@ -41,12 +41,13 @@ typedef struct {
 
 typedef struct {
     tailor_session session;
-    tailor_outcome outcome; /* the score that stands; unless finished, only a length */
+    tailor_outcome outcome; /* the score that stands; unless finished or overdue, only a length */
     int rescorings;
     double original_theta;
     size_t rapid; /* answers */
     bool misfits, rushed;
-    bool overdue; /* open, with no time left */
+    bool overdue; /* open, with no time left: it has the score that ending it would store */
+    bool old_key; /* a key imported since the last rescoring would change a mark in the score */
 } tailor_record;
 
 /* Appends a tailor_record for each session of one examinee, or with NULL of all, oldest first. */
@@ -118,6 +119,7 @@ typedef struct {
     bool is_new;         /* the file had no such examinee */
     const char *nearest; /* then the known id that is most like it, or NULL if none is */
     bool reopened;       /* the added minutes reopened a session that had run out of time */
+    bool too_late;       /* extra time was set, but their last session has ended on the clock */
 } tailor_allowed;
 
 /* Sets the allowances that are not NAN, and fills in the others. Extra time also reaches an open
@@ -138,8 +140,9 @@ typedef struct {
  * stays open, and a tailor_difference is appended to problems. */
 tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, bool abandon,
                                        size_t *ended, GArray *problems, tailor_error *err);
-/* Puts the examinee's last abandoned session back as it was. One that was open is scored as it
- * stands if they have begun another since. */
+/* Reopens the examinee's last session if an administrator closed it. Otherwise puts their last
+ * abandoned one back as it was; one that was open is scored as it stands if they have begun another
+ * since. */
 tailor_status tailor_exam_reinstate(tailor_exam *exam, const char *examinee, tailor_session *out,
                                     tailor_error *err);
 
@@ -161,7 +164,7 @@ typedef struct {
     tailor_session session;
     tailor_outcome before, after;
     const char *reason;
-    int number; /* of the new score */
+    int number; /* of the new score; 0 for an overdue session, which has none stored */
 } tailor_score_change;
 
 typedef struct {

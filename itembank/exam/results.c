@@ -1,7 +1,8 @@
 /* Reads scores, and sessions step by step. */
+#include "itembank/session/course.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
-#include "itembank/session/sessions.h"
+#include "itembank/session/rescore.h"
 #include "tailor/person.h"
 
 #include <math.h>
@@ -39,13 +40,15 @@ static void judge_effort(tailor_exam *exam, GHashTable *thresholds, tailor_recor
     record->rushed = tailor_person_rushed(record->rapid, answered);
 }
 
-static void read_score(tailor_exam *exam, tailor_record *record)
+static void read_score(tailor_exam *exam, exam_course *course, tailor_record *record)
 {
     int64_t session = record->session.id;
     /* A session that was abandoned after it finished has scores on file, but none that stands. */
     bool finished = record->session.status == TAILOR_FINISHED;
     record->outcome = exam_outcome_none();
-    if (!finished || !exam_outcome_get(exam, session, 0, &record->outcome))
+    bool foreseen =
+        record->overdue && exam_course_foresee(course, exam, &record->session, &record->outcome);
+    if (!foreseen && (!finished || !exam_outcome_get(exam, session, 0, &record->outcome)))
         record->outcome.length =
             (int)db_integer(exam,
                             "SELECT count(*) FROM answers JOIN versions ON versions.id = version"
@@ -56,7 +59,41 @@ static void read_score(tailor_exam *exam, tailor_record *record)
     record->rescorings = finished ? exam_outcome_latest(exam, session) : 0;
     if (record->rescorings > 0)
         exam_outcome_get(exam, session, record->rescorings, &record->outcome);
+    else if (foreseen)
+        record->rescorings = exam_rescore_foreseen(exam, &record->session, &record->outcome);
     record->misfits = tailor_person_misfits(record->outcome.fit);
+}
+
+/* The keys of the last rescoring, and the newest. */
+typedef struct {
+    exam_remarker applied, newest;
+    bool may_differ;
+} key_pair;
+
+static void key_pair_init(key_pair *keys, tailor_exam *exam)
+{
+    exam_remarker_init(&keys->applied, exam);
+    exam_remarker_init(&keys->newest, exam);
+    keys->applied.keys = db_integer(exam, "SELECT max(keys) FROM rescorings");
+    keys->may_differ = db_integer(exam, "SELECT 1 FROM versions WHERE id > ? AND number > 1",
+                                  db_int(keys->applied.keys));
+}
+
+static bool has_old_key(tailor_exam *exam, key_pair *keys, const tailor_record *record)
+{
+    if (!keys->may_differ || record->outcome.dimensions == 0)
+        return false;
+    sqlite3_stmt *row = exam_answers_query(exam, record->session.id);
+    while (db_row(exam, row)) {
+        exam_answer answer;
+        exam_answer_read(exam, row, &answer);
+        if (!answer.version->question.pilot &&
+            exam_remark(&keys->applied, &answer) != exam_remark(&keys->newest, &answer) &&
+            !db_integer(exam, "SELECT dropped FROM items WHERE id = ?",
+                        db_int(answer.version->item)))
+            return true;
+    }
+    return false;
 }
 
 tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArray *records,
@@ -64,16 +101,23 @@ tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArra
 {
     (examinee ? db_read : db_read_all)(exam);
     g_autoptr(GHashTable) thresholds = rapid_thresholds(exam);
+    exam_course course = {0};
+    key_pair keys;
+    key_pair_init(&keys, exam);
     sqlite3_stmt *row = NULL;
     tailor_status status = exam_sessions_query(exam, examinee, false, &row, err);
     while (status == TAILOR_OK && db_row(exam, row)) {
         tailor_record record = {0};
         exam_session_read(exam, row, &record.session);
         record.overdue = exam_session_is_overdue(&record.session);
-        read_score(exam, &record);
+        read_score(exam, &course, &record);
+        record.old_key = has_old_key(exam, &keys, &record);
         judge_effort(exam, thresholds, &record);
         g_array_append_val(records, record);
     }
+    exam_remarker_clear(&keys.applied);
+    exam_remarker_clear(&keys.newest);
+    exam_course_clear(&course);
     return db_end(exam, status, err);
 }
 

@@ -34,8 +34,17 @@ static bool reopen(tailor_exam *exam, tailor_session *session)
         "UPDATE sessions SET status = 'open', ended_at = NULL, stop_reason = NULL, result_due = 0"
         " WHERE id = ?",
         db_int(session->id));
+    db_run(exam,
+           "UPDATE sessions SET extra_time = (SELECT extra_time FROM examinees"
+           " WHERE examinees.id = examinee) WHERE id = ?",
+           db_int(session->id));
     exam_session_get(exam, session->id, session);
     return true;
+}
+
+static bool ran_out_of_time(const tailor_session *session)
+{
+    return g_strcmp0(session->stop_reason, tailor_stop_name(TAILOR_STOP_TIME)) == 0;
 }
 
 static tailor_status add_time(tailor_exam *exam, const char *name, double minutes, bool *reopened,
@@ -44,8 +53,7 @@ static tailor_status add_time(tailor_exam *exam, const char *name, double minute
     tailor_session session;
     if (!exam_session_latest(exam, name, &session))
         return no_open_session(exam, name, err);
-    *reopened = g_strcmp0(session.stop_reason, tailor_stop_name(TAILOR_STOP_TIME)) == 0 &&
-                reopen(exam, &session);
+    *reopened = ran_out_of_time(&session) && reopen(exam, &session);
     if (session.status != TAILOR_OPEN)
         return no_open_session(exam, name, err);
     int64_t deadline = exam_session_deadline(&session);
@@ -92,7 +100,7 @@ tailor_status tailor_exam_allow(tailor_exam *exam, const char *examinee,
            " prior_sd = ifnull(?, prior_sd) WHERE id = ?",
            db_real(allowances->extra_time), db_real(allowances->extra_attempts),
            db_real(allowances->prior_mean), db_real(allowances->prior_sd), db_int(id));
-    bool sets_mean = !isnan(allowances->prior_mean);
+    bool sets_mean = !isnan(allowances->prior_mean), sets_time = allowances->extra_time > 0;
     exam_allowances_get(exam, name, allowances);
     db_run(exam, "UPDATE sessions SET extra_time = ? WHERE examinee = ? AND status = 'open'",
            db_real(allowances->extra_time), db_int(id));
@@ -103,6 +111,8 @@ tailor_status tailor_exam_allow(tailor_exam *exam, const char *examinee,
                              "--prior-sd: a prior of one's own is for banks of one trait");
     else if (added_minutes > 0)
         status = add_time(exam, name, added_minutes, &out->reopened, err);
+    tailor_session last;
+    out->too_late = sets_time && exam_session_latest(exam, name, &last) && ran_out_of_time(&last);
     return db_end(exam, status, err);
 }
 
@@ -194,12 +204,18 @@ static tailor_status reinstate(tailor_exam *exam, exam_course *course, const cha
                                tailor_session *out, tailor_error *err)
 {
     tailor_session latest;
+    bool known = exam_session_latest(exam, name, &latest);
+    if (known && g_strcmp0(latest.stop_reason, EXAM_CLOSED) == 0 && reopen(exam, &latest)) {
+        *out = latest;
+        return TAILOR_OK;
+    }
     sqlite3_stmt *row = db_query(
         exam, EXAM_SESSIONS " WHERE folded = ? AND +status = 'abandoned' ORDER BY attempt DESC",
         exam_examinee_key(exam, name));
-    if (!exam_session_latest(exam, name, &latest) || !db_row(exam, row))
+    if (!known || !db_row(exam, row))
         return tailor_fail(err, TAILOR_ERR_DATA,
-                           "%s: '%s' has no abandoned session; `tailor results` lists the sessions",
+                           "%s: '%s' has no abandoned session, and none to reopen after closing; "
+                           "`tailor results` lists the sessions",
                            exam->path, name);
     exam_session_read(exam, row, out);
     tailor_status status;

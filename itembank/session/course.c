@@ -240,6 +240,22 @@ const char *exam_course_end(exam_course *course, const char *forced_reason, tail
     return forced ? forced_reason : tailor_stop_name(tailor_test_stop_reason(test));
 }
 
+bool exam_course_foresee(exam_course *course, tailor_exam *exam, const tailor_session *session,
+                         tailor_outcome *out)
+{
+    tailor_error unused;
+    if (exam_course_for(course, exam, session, &unused) != TAILOR_OK ||
+        exam_course_restore(course, session, &unused) != TAILOR_OK)
+        return false;
+    exam_course_end(course, EXAM_CLOSED, out);
+    /* The names must outlast the course's bank. */
+    for (int trait = 0; trait < out->dimensions; trait++)
+        if (out->trait_names[trait])
+            out->trait_names[trait] =
+                g_string_chunk_insert_const(exam->texts, out->trait_names[trait]);
+    return true;
+}
+
 void exam_course_finish(exam_course *course, const tailor_session *session,
                         const char *forced_reason)
 {

@@ -55,6 +55,10 @@ tailor_status exam_course_restore(exam_course *course, const tailor_session *ses
 /* Ends the test where it is. Returns the stop reason, which is forced_reason if the engine had
  * not stopped of itself. */
 const char *exam_course_end(exam_course *course, const char *forced_reason, tailor_outcome *out);
+/* The score that an open session would get if it ended now, before any rescoring. Writes nothing.
+ * The course is all zeros or in use. False if the record is damaged. */
+bool exam_course_foresee(exam_course *course, tailor_exam *exam, const tailor_session *session,
+                         tailor_outcome *out);
 /* Ends the test, and stores that and its score. */
 void exam_course_finish(exam_course *course, const tailor_session *session,
                         const char *forced_reason);

@@ -2,10 +2,9 @@
  * transaction, and only the changes are written, so that a room in progress is not held up. */
 #include "itembank/session/rescore.h"
 
-#include "itembank/exam/form.h"
+#include "itembank/session/course.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
-#include "itembank/session/sessions.h"
 
 /* Parameters that stand for the sessions of earlier designs. */
 typedef struct {
@@ -188,22 +187,21 @@ static bool is_too_short(const tailor_session *session, const tailor_outcome *or
     return g_strcmp0(original->flag, EXAM_TOO_SHORT) == 0 || (fewest > 0 && 2 * length <= fewest);
 }
 
-static tailor_status rescore_session(rescorer *work, const tailor_session *session, GArray *changes,
-                                     tailor_error *err)
+/* Appends the change, whose session and standing score are filled in, if there is one. */
+static tailor_status find_change(rescorer *work, const tailor_outcome *original,
+                                 tailor_score_change change, GArray *changes, tailor_error *err)
 {
-    tailor_score_change change = {.session = *session,
-                                  .number = exam_outcome_latest(work->exam, session->id) + 1};
-    tailor_outcome original;
-    exam_outcome_get(work->exam, session->id, 0, &original);
-    exam_outcome_get(work->exam, session->id, change.number - 1, &change.before);
+    const tailor_session *session = &change.session;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(tailor_item));
     mark_again(work, session, items);
-    change.after = original;
+    change.after = *original;
     if (work->reason->len > 0) {
-        tailor_status status = score(work, session, items, original.dimensions, &change.after, err);
+        tailor_status status =
+            score(work, session, items, original->dimensions, &change.after, err);
         if (status != TAILOR_OK)
             return status;
-        if (is_too_short(session, &original, change.after.length))
+        memcpy(change.after.trait_names, original->trait_names, sizeof original->trait_names);
+        if (is_too_short(session, original, change.after.length))
             exam_outcome_mark_too_short(&change.after);
     }
     if (!exam_outcome_equal(&change.before, &change.after)) {
@@ -213,6 +211,17 @@ static tailor_status rescore_session(rescorer *work, const tailor_session *sessi
         g_array_append_val(changes, change);
     }
     return TAILOR_OK;
+}
+
+static tailor_status rescore_session(rescorer *work, const tailor_session *session, GArray *changes,
+                                     tailor_error *err)
+{
+    tailor_score_change change = {.session = *session,
+                                  .number = exam_outcome_latest(work->exam, session->id) + 1};
+    tailor_outcome original;
+    exam_outcome_get(work->exam, session->id, 0, &original);
+    exam_outcome_get(work->exam, session->id, change.number - 1, &change.before);
+    return find_change(work, &original, change, changes, err);
 }
 
 static tailor_status choose_dropped(rescorer *work, const char *const *ids, bool drop,
@@ -278,11 +287,32 @@ static tailor_status find_changes(rescorer *work, const tailor_progress *progres
     return status;
 }
 
+/* An overdue session has a score in the results, so its change is listed too. */
+static void find_overdue_changes(rescorer *work, GArray *changes)
+{
+    exam_course course = {0};
+    sqlite3_stmt *row = db_query(work->exam, EXAM_SESSIONS " WHERE status = 'open' ORDER BY s.id");
+    while (db_row(work->exam, row)) {
+        tailor_score_change change = {0};
+        tailor_outcome original;
+        exam_session_read(work->exam, row, &change.session);
+        if (!exam_session_is_overdue(&change.session) ||
+            !exam_course_foresee(&course, work->exam, &change.session, &original))
+            continue;
+        change.before = original;
+        exam_rescore_foreseen(work->exam, &change.session, &change.before);
+        find_change(work, &original, change, changes, NULL);
+    }
+    exam_course_clear(&course);
+}
+
 static void store_scores(tailor_exam *exam, const GArray *changes)
 {
     for (guint i = 0; i < changes->len; i++) {
         const tailor_score_change *change = &g_array_index(changes, tailor_score_change, i);
-        exam_outcome_add(exam, change->session.id, change->number, change->reason, &change->after);
+        if (change->number > 0)
+            exam_outcome_add(exam, change->session.id, change->number, change->reason,
+                             &change->after);
     }
 }
 
@@ -350,6 +380,8 @@ tailor_status tailor_exam_rescore(tailor_exam *exam, const tailor_rescoring *res
     tailor_status status = take_request(&work, rescoring, err);
     if (status == TAILOR_OK)
         status = find_changes(&work, progress, seen, out, err);
+    if (status == TAILOR_OK)
+        find_overdue_changes(&work, out->changes);
     status = db_end(exam, status, err);
     list_values(work.dropped, out->dropped);
     if (status == TAILOR_OK && !rescoring->dry_run)
@@ -360,18 +392,41 @@ tailor_status tailor_exam_rescore(tailor_exam *exam, const tailor_rescoring *res
     return status;
 }
 
-void exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session)
+/* Sets up the work as the last rescoring left it. False if there has been none. */
+static bool rescorer_resume(rescorer *work, tailor_exam *exam, const tailor_session *session)
 {
     int64_t keys = db_integer(exam, "SELECT max(keys) FROM rescorings");
     if (keys == 0)
-        return;
-    rescorer work;
-    rescorer_init(&work, exam, session->design);
+        return false;
+    rescorer_init(work, exam, session->design);
     /* A key imported since then waits for the next rescoring, as it does for everybody else. */
-    work.remarker.keys = keys;
+    work->remarker.keys = keys;
+    return true;
+}
+
+void exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session)
+{
+    rescorer work;
+    if (!rescorer_resume(&work, exam, session))
+        return;
     g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(tailor_score_change));
     /* A failure must not keep the test from ending. The next rescoring reports it. */
     if (rescore_session(&work, session, changes, NULL) == TAILOR_OK)
         store_scores(exam, changes);
     rescorer_clear(&work);
+}
+
+bool exam_rescore_foreseen(tailor_exam *exam, const tailor_session *session,
+                           tailor_outcome *outcome)
+{
+    rescorer work;
+    if (!rescorer_resume(&work, exam, session))
+        return false;
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(tailor_score_change));
+    find_change(&work, outcome, (tailor_score_change){.session = *session, .before = *outcome},
+                changes, NULL);
+    if (changes->len > 0)
+        *outcome = g_array_index(changes, tailor_score_change, 0).after;
+    rescorer_clear(&work);
+    return changes->len > 0;
 }

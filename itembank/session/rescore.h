@@ -7,4 +7,9 @@
 /* Within the writing transaction that stored the session's original score. */
 void exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session);
 
+/* Turns an original score that is not stored into the one that would stand. Returns whether they
+ * differ. */
+bool exam_rescore_foreseen(tailor_exam *exam, const tailor_session *session,
+                           tailor_outcome *outcome);
+
 #endif

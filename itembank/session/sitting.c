@@ -217,9 +217,9 @@ static int64_t add_session(tailor_exam *exam, const tailor_sitting_request *requ
         db_int(examinee), db_int(design), db_int(seed), db_int(stream), db_int(exam_now()),
         db_int(EXAM_RULES), db_int(!request->needs_wording));
     db_run(exam,
-           "INSERT INTO avoided (session, item) SELECT DISTINCT ?, item FROM sessions"
+           "INSERT INTO avoided (session, item) SELECT ?1, item FROM sessions"
            " JOIN answers ON session = sessions.id JOIN versions ON versions.id = version"
-           " WHERE examinee = ?",
+           " WHERE examinee = ?2 UNION SELECT ?1, id FROM items WHERE dropped",
            db_int(id), db_int(examinee));
     return id;
 }

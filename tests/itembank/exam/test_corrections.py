@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from itembank.exam.exams import EXAM, Host, always, fixed, sit, store, three_questions
+from itembank.exam.exams import EXAM, Host, always, fixed, sit, sql, store, three_questions
 
 BANK = """id,model,a,b1,b2,area,enemies,reversed,text,option1,option2,option3,key
 q1,2PL,1,0,,geo,,,Capital?,Pariss,Rome,Oslo,B
@@ -139,3 +139,27 @@ def test_a_session_that_finishes_after_a_rescoring_comes_under_it(tailor):
     assert result["theta"] != pytest.approx(original)
     assert all("rescored" in row["flags"] for row in tailor.json("results", EXAM))
     tailor("verify", EXAM)
+
+
+def test_scores_that_await_a_corrected_key_are_flagged(tailor):
+    def flagged():
+        rows = tailor.json("results", EXAM)
+        return [row["examinee"] for row in rows if "old_key" in row["flags"]]
+
+    store(tailor, three_questions(), *fixed(3))
+    sit("ada", always(True))
+    sit("bo", lambda event: {"choice": 4})
+    assert not store(tailor, [{"id": "q1", "a": 2, "b": 0}]).get("warnings") and flagged() == []
+    assert "in 1 session." in store(tailor, [{"id": "q1", "key": 2}])["warnings"][0]
+    sit("cy", always(True))
+    assert flagged() == ["ada"] and "tailor rescore" in " ".join(
+        tailor("results", EXAM).stdout.split())
+    tailor("rescore", EXAM)
+    assert flagged() == []
+
+
+def test_retiring_keeps_the_banks_metric(tailor):
+    store(tailor, three_questions(), *fixed(2))
+    sql("UPDATE banks SET population_mean = 0.5, population_sd = 2")
+    tailor("bank", "retire", EXAM, "q1")
+    assert sql("SELECT population_mean, population_sd FROM banks") == [(0.5, 2)] * 2

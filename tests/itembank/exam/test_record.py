@@ -258,3 +258,57 @@ def test_an_allowance_for_a_mistyped_id_names_the_nearest(tailor):
     message = allow("garce")
     assert "'garce' is a new id" in message and "'grace'" in message
     assert "nearest" not in allow("wolfgang")
+
+
+@pytest.mark.parametrize("answers", [1, 4])
+@pytest.mark.parametrize("rescored", [False, True])
+def test_an_overdue_session_has_the_score_that_closing_gives(tailor, answers, rescored):
+    store(tailor, questions(), *fixed(6), "--min-items", 3, "--time-limit", 10, "--cut", 0)
+    leave_open("ada", answers)
+    assert results(tailor)["ada", 1]["decision"] is None
+    assert tailor.csv("results", EXAM, "--answers") == []
+    turn_back_clock(3600)
+    if rescored:
+        change, = tailor.json("rescore", EXAM, "--drop", steps(tailor, "ada")[0]["item"])["changes"]
+        assert change["theta"] == results(tailor)["ada", 1]["theta"]
+    overdue, matrix = results(tailor)["ada", 1], tailor.csv("results", EXAM, "--answers")
+    assert (overdue["status"], overdue["decision"]) == ("open", "pass" if answers > 1 else "fail")
+    overdue["flags"].remove("overdue")
+    tailor("exam", "close", EXAM, "ada")
+    closed = results(tailor)["ada", 1]
+    assert {key for key in closed if closed[key] != overdue[key]} == {
+        "status", "stop_reason", "minutes"}
+    assert tailor.csv("results", EXAM, "--answers") == matrix
+
+
+def test_closing_can_be_undone(tailor):
+    store(tailor, questions(), *fixed(4))
+    pending = leave_open("ada", 2)
+    tailor("exam", "close", EXAM, "--all")
+    assert tailor.json("exam", "close", EXAM, "ada", "--undo")["status"] == "open"
+    asked, result = sit("ada", always(True))
+    assert (asked[0], result["length"]) == (pending, 4)
+    tailor("verify", EXAM)
+
+
+def test_extra_time_that_comes_too_late_says_so_and_reaches_a_reopened_test(tailor):
+    store(tailor, questions(), *fixed(4), "--time-limit", 100)
+    leave_open("ada", 2)
+    turn_back_clock(110 * 60)
+    sit("ada", always(True))
+    assert "--add-minutes" in tailor.json("exam", "allow", EXAM, "ada", "--extra-time", 50)[
+        "warnings"][0]
+    tailor("exam", "allow", EXAM, "ada", "--add-minutes", 5)
+    assert leave_open("ada", 0)["seconds_left"] == pytest.approx(45 * 60, abs=120)
+
+
+@pytest.mark.parametrize("start", [(), ("--start-items", "q7")])
+def test_new_sessions_avoid_a_dropped_item_until_it_is_kept(tailor, start):
+    store(tailor, questions(), *fixed(4), *start)
+    first = ids(sit("ada", always(True))[0])
+    tailor("rescore", EXAM, "--drop", first[0])
+    asked, result = sit("bob", always(True))
+    assert first[0] not in ids(asked) and result["length"] == 4
+    tailor("rescore", EXAM, "--keep", first[0])
+    assert ids(sit("cy", always(True))[0]) == first
+    tailor("verify", EXAM)

@@ -172,7 +172,7 @@ def test_the_clock_is_kept_and_extra_time_extends_it(tailor):
                                                                                 abs=200)
     turn_back_clock(9500)
     assert tailor.json("watch", EXAM)["examinees"][0]["state"] == "overdue"
-    assert tailor.json("results", EXAM)[0]["flags"] == ["overdue"]
+    assert tailor.json("results", EXAM)[0]["flags"] == ["too_short", "overdue"]
     tailor("exam", "allow", EXAM, "ada", "--add-minutes", 25)
     with Host("ada") as host:
         again = host.read()

@@ -49,6 +49,9 @@ static tailor_status allow(const ui_arguments *arguments, tailor_exam *exam, tai
         ui_report_note(report, "'%s' is a new id in this exam.", ui_operand(arguments, 1));
     if (allowed.reopened)
         ui_report_note(report, "The session is open again, and its score is withdrawn.");
+    if (allowed.too_late)
+        ui_report_warning(report, "Their last session has already run out of time, and its score "
+                                  "stands. To reopen it, give --add-minutes too.");
     ui_report_print(report, arguments);
     return TAILOR_OK;
 }

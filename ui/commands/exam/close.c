@@ -5,7 +5,7 @@
 static const ui_option OPTIONS[] = {
     {"all", UI_SWITCH, .help = "close every open session"},
     {"abandon", UI_SWITCH, .help = "give no score and use no attempt; the answers are kept"},
-    {"undo", UI_SWITCH, .help = "put the examinee's last abandoned session back as it was"},
+    {"undo", UI_SWITCH, .help = "put back the examinee's session that was closed or abandoned"},
     {0},
 };
 
@@ -63,7 +63,7 @@ const ui_command command_exam_close = {
     .description =
         "Scores an open session on the answers given so far, as if its time had run out. With "
         "--abandon it gets no score, and the examinee can start afresh; that also voids a named "
-        "examinee's last session after it has finished. --undo takes that back.",
+        "examinee's last session after it has finished. --undo takes either back.",
     .examples =
         (const ui_example[]){{"tailor exam close exam.db --all", "at the end of the day"},
                              {"tailor exam close exam.db ada --abandon", "let ada start again"},

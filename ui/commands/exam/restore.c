@@ -10,7 +10,7 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
         return status;
     ui_report *report = ui_report_new(ui_operand(arguments, 0));
     ui_report_field(report, "restored_from", "Restored from", ui_text(ui_operand(arguments, 1)));
-    ui_report_field(report, "kept_as", "The file before is kept as", ui_text(kept));
+    ui_report_field(report, "kept_as", kept ? "The file before is kept as" : NULL, ui_text(kept));
     ui_report_print(report, arguments);
     return TAILOR_OK;
 }

@@ -40,6 +40,19 @@ tailor_status ui_print_with_problems(ui_report *report, const ui_arguments *argu
                        problems->len - 1, consequence);
 }
 
+void ui_warn_of_old_keys(ui_report *report, const GArray *records)
+{
+    size_t count = 0;
+    for (guint i = 0; i < records->len; i++)
+        count += g_array_index(records, tailor_record, i).old_key;
+    g_autofree char *sessions = ui_counted(count, "session");
+    if (count > 0)
+        ui_report_warning(report,
+                          "A corrected key changes marks in %s. The old scores stand until `tailor "
+                          "rescore` is run.",
+                          sessions);
+}
+
 /* A new file is made last, so that no failure or interruption before then leaves one. */
 static tailor_status load(ui_draft *draft, tailor_exam_mode mode, tailor_error *err)
 {
@@ -118,6 +131,9 @@ static void report_changes(const ui_arguments *arguments, const ui_draft *draft,
         ui_report_note(report, "Items that have left the bank are taken out of the design's --%s.",
                        (const char *)shortened->pdata[i]);
     advise(report, draft);
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(tailor_record));
+    if (changes->changed > 0 && tailor_exam_records(draft->exam, NULL, records, NULL) == TAILOR_OK)
+        ui_warn_of_old_keys(report, records);
     ui_report_print(report, arguments);
 }
 

@@ -35,4 +35,7 @@ tailor_status ui_print_with_problems(ui_report *report, const ui_arguments *argu
                                      const GArray *problems, const char *consequence,
                                      tailor_error *err);
 
+/* Adds a warning if any tailor_record has a score that awaits a rescoring. */
+void ui_warn_of_old_keys(ui_report *report, const GArray *records);
+
 #endif

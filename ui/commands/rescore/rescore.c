@@ -4,8 +4,8 @@
 #include "ui/report/report.h"
 
 static const ui_option OPTIONS[] = {
-    {"drop", UI_TEXT, "ID,...", "items that count for nobody, now and in later rescorings",
-     .repeats = true},
+    {"drop", UI_TEXT, "ID,...",
+     "items that count for nobody from now on, and that new sessions avoid", .repeats = true},
     {"keep", UI_TEXT, "ID,...", "dropped items that count again", .repeats = true},
     {"parameters", UI_SWITCH,
      .help = "use the items' current parameters, not those of the session"},
@@ -91,8 +91,7 @@ static tailor_status report_rescoring(const ui_arguments *arguments,
     else if (rescored->changes->len > 0)
         ui_report_note(report, "The new scores now stand, and the originals are kept beside them.");
     if (ui_given(arguments, "drop"))
-        ui_report_note(report, "New sessions still get a dropped item, and it counts for nothing, "
-                               "until `tailor bank retire` takes it out.");
+        ui_report_note(report, "New sessions get a dropped item only when no other is left.");
     return ui_print_with_problems(report, arguments, rescored->problems,
                                   "could not be rescored, and the earlier score stands", err);
 }

@@ -33,6 +33,8 @@ GPtrArray *ui_record_flags(const tailor_record *record)
             g_ptr_array_add(flags, tailor_unmeasured_flag(outcome->trait_names[trait], trait));
     if (record->overdue)
         g_ptr_array_add(flags, g_strdup("overdue"));
+    if (record->old_key)
+        g_ptr_array_add(flags, g_strdup("old_key"));
     if (record->misfits)
         g_ptr_array_add(flags, g_strdup("misfit"));
     if (record->rushed)
@@ -175,6 +177,7 @@ static tailor_status list_scores(const ui_arguments *arguments, tailor_exam *exa
     add_columns(table, found);
     for (guint i = 0; i < records->len; i++)
         add_row(table, &g_array_index(records, tailor_record, i), &found);
+    ui_warn_of_old_keys(report, records);
     ui_report_print(report, arguments);
     return TAILOR_OK;
 }
