@@ -11,11 +11,13 @@
 #include "estimation/traits.h"
 
 #include <math.h>
+#include <stddef.h>
 
 static const double DROP = 3.841458820694124 / 2;
 static const double TOLERANCE = 1e-5;
-/* With several traits each height takes a maximisation, and the profile is smoother. */
-enum { SCAN_STEPS = 64, PROFILE_SCAN_STEPS = 8 };
+/* With several traits each height takes a maximisation, and the profile is smoother. A concave one
+ * needs only its bounds. */
+enum { SCAN_STEPS = 64, PROFILE_SCAN_STEPS = 8, MOST_PROBES = 100 };
 
 typedef struct {
     const tailor_evidence *evidence;
@@ -56,24 +58,70 @@ static double peak_between(curve *of, double low, double high)
     return inner;
 }
 
-/* The outermost ability, coming from the bound, whose height reaches the level. */
-static double end_towards(curve *of, double bound, double peak, double level, double step)
+typedef struct {
+    double theta, height;
+} point;
+
+static point point_at(curve *of, double theta)
 {
-    if (height_at(of, bound) >= level)
-        return -copysign(INFINITY, step);
-    double outside = bound, inside = peak;
-    for (int i = 1; i < (peak - bound) / step; i++) {
-        if (height_at(of, bound + i * step) >= level) {
-            inside = bound + i * step;
-            break;
-        }
-        outside = bound + i * step;
+    return (point){theta, height_at(of, theta)};
+}
+
+/* Negative inside the interval. It is linear in theta where the height is quadratic. */
+static double excess(double top, point at)
+{
+    return sqrt(fmax(0, top - at.height)) - sqrt(DROP);
+}
+
+/* The end between two points, by the Illinois form of false position (Dowell and Jarratt 1971). */
+static double end_between(curve *of, double top, point inside, point outside)
+{
+    double ends[] = {inside.theta, outside.theta};
+    double excesses[] = {excess(top, inside), excess(top, outside)};
+    for (int i = 0, moved = -1; i < MOST_PROBES && fabs(ends[1] - ends[0]) > TOLERANCE; i++) {
+        double share = isfinite(excesses[1]) ? excesses[0] / (excesses[0] - excesses[1]) : 0.5;
+        point probe = point_at(of, ends[0] + share * (ends[1] - ends[0]));
+        double own = excess(top, probe);
+        if (fabs(own) < TOLERANCE / 10)
+            return probe.theta;
+        int side = own > 0;
+        if (side == moved)
+            excesses[1 - side] /= 2;
+        ends[side] = probe.theta;
+        excesses[side] = own;
+        moved = side;
     }
-    while (fabs(inside - outside) > TOLERANCE) {
-        double middle = (inside + outside) / 2;
-        *(height_at(of, middle) >= level ? &inside : &outside) = middle;
+    return ends[0];
+}
+
+/* The outermost ability that is inside, coming along the scan from one of its bounds. */
+static double end_from(curve *of, const point *bound, ptrdiff_t direction, point peak)
+{
+    if (excess(peak.height, *bound) <= 0)
+        return direction > 0 ? -INFINITY : INFINITY;
+    const point *outside = bound;
+    while ((peak.theta - outside[direction].theta) * (double)direction > 0) {
+        if (excess(peak.height, outside[direction]) <= 0)
+            return end_between(of, peak.height, outside[direction], *outside);
+        outside += direction;
     }
-    return inside;
+    return end_between(of, peak.height, peak, *outside);
+}
+
+/* The peak that lies within a step of the best point so far. */
+static point peak_near(curve *of, point best, double step)
+{
+    const tailor_design *design = of->evidence->design;
+    point peak;
+    if (design->bank->dimensions > 1) {
+        of->theta[of->trait] = best.theta;
+        peak.height = tailor_traits_height(of->evidence, TAILOR_NO_TRAIT, of->theta);
+        peak.theta = of->theta[of->trait];
+    } else {
+        peak = point_at(of, peak_between(of, fmax(design->grid.lowest, best.theta - step),
+                                         fmin(design->grid.highest, best.theta + step)));
+    }
+    return peak.height > best.height ? peak : best;
 }
 
 tailor_interval tailor_evidence_interval(const tailor_evidence *evidence,
@@ -85,21 +133,25 @@ tailor_interval tailor_evidence_interval(const tailor_evidence *evidence,
     curve of = {.evidence = evidence, .trait = trait};
     memcpy(of.theta, profile->theta, (size_t)profile->dimensions * sizeof *of.theta);
     double lowest = design->grid.lowest, highest = design->grid.highest;
-    int steps = profile->dimensions > 1 ? PROFILE_SCAN_STEPS : SCAN_STEPS;
+    int steps = SCAN_STEPS;
+    if (profile->dimensions > 1)
+        steps = tailor_traits_may_have_several_peaks(evidence) ? PROFILE_SCAN_STEPS : 1;
     double step = (highest - lowest) / steps;
 
     /* Only ML and MAP estimates are themselves the peak. */
-    double estimate = profile->theta[trait], best = estimate, top = height_at(&of, estimate);
+    double estimate = profile->theta[trait];
+    point scan[SCAN_STEPS + 1], best = point_at(&of, tailor_clamp(estimate, lowest, highest));
+    curve at_best = of;
     for (int i = 0; i <= steps; i++) {
-        double height = height_at(&of, lowest + i * step);
-        if (height > top) {
-            top = height;
-            best = lowest + i * step;
+        scan[i] = point_at(&of, i < steps ? lowest + i * step : highest);
+        if (scan[i].height > best.height) {
+            best = scan[i];
+            at_best = of;
         }
     }
-    double peak = peak_between(&of, fmax(lowest, best - step), fmin(highest, best + step));
-    double level = fmax(top, height_at(&of, peak)) - DROP;
-    double low = end_towards(&of, lowest, peak, level, step);
-    double high = end_towards(&of, highest, peak, level, -step);
+    point peak = peak_near(&at_best, best, step);
+    of = at_best;
+    double low = end_from(&of, scan, 1, peak);
+    double high = end_from(&at_best, scan + steps, -1, peak);
     return (tailor_interval){fmin(low, estimate), fmax(high, estimate)};
 }

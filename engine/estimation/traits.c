@@ -11,6 +11,8 @@
  * others by less than the tolerance. */
 static const double FAINT_PRIOR = 1e-9;
 static const double TOLERANCE = 1e-9;
+/* Where only the peak's height matters, which errs by the square of this. */
+static const double HEIGHT_STEP = 1e-4;
 
 typedef struct {
     double theta[TAILOR_MAX_DIMENSIONS], slope[TAILOR_MAX_DIMENSIONS], height;
@@ -111,6 +113,8 @@ static bool maximise(const tailor_evidence *evidence, double prior_share, iterat
         newton_step(design, at, step);
         for (int m = 0; m < size; m++)
             longest = tailor_max(longest, fabs(step[m]));
+        if (at->pinned && longest < HEIGHT_STEP)
+            return true;
         iterate trial = {.height = -INFINITY, .pinned = at->pinned};
         double share = 2 * room_for(design, at->theta, step);
         /* So near the peak, rounding hides the rise. */
@@ -128,7 +132,7 @@ static bool maximise(const tailor_evidence *evidence, double prior_share, iterat
     return false;
 }
 
-static bool may_have_several_peaks(const tailor_evidence *evidence)
+bool tailor_traits_may_have_several_peaks(const tailor_evidence *evidence)
 {
     for (size_t i = 0; i < evidence->count; i++) {
         const tailor_item *item = &evidence->design->bank->items[evidence->answers[i].item];
@@ -186,7 +190,7 @@ static void try_other_starts(const tailor_evidence *evidence, double prior_share
 
 static bool find_mode(const tailor_evidence *evidence, double prior_share, iterate *best)
 {
-    bool several = may_have_several_peaks(evidence);
+    bool several = tailor_traits_may_have_several_peaks(evidence);
     starting_point(evidence, 0, best->theta);
     /* A single, well-defined peak is the same from any start, so begin at the last estimate. */
     if (!several && prior_share == 1 && evidence->count > 0)
@@ -219,7 +223,7 @@ void tailor_traits_uncertainty(const tailor_evidence *evidence, const double *th
 double tailor_traits_height(const tailor_evidence *evidence, int trait, double *theta)
 {
     size_t bytes = (size_t)evidence->design->bank->dimensions * sizeof *theta;
-    iterate at = {.pinned = 1U << trait};
+    iterate at = {.pinned = trait == TAILOR_NO_TRAIT ? 0 : 1U << trait};
     memcpy(at.theta, theta, bytes);
     maximise(evidence, tailor_uses_prior(&evidence->design->scoring) ? 1 : FAINT_PRIOR, &at);
     memcpy(theta, at.theta, bytes);

@@ -7,8 +7,13 @@
 /* Fills evidence->profile, and summarises it. */
 tailor_estimate tailor_traits_estimate(tailor_evidence *evidence);
 
-/* The log-likelihood, plus any log prior, at its peak among the points that share theta[trait].
- * It starts from theta, and leaves that peak there. */
+/* Without guessing or slipping the log-likelihood is concave. */
+bool tailor_traits_may_have_several_peaks(const tailor_evidence *evidence);
+
+enum { TAILOR_NO_TRAIT = -1 };
+
+/* The log-likelihood, plus any log prior, at its peak among the points that share theta[trait], or
+ * with TAILOR_NO_TRAIT among all. It starts from theta, and leaves that peak there. */
 double tailor_traits_height(const tailor_evidence *evidence, int trait, double *theta);
 
 /* The inverse of the prior's precision plus the answers' expected information at theta. */
