@@ -1,11 +1,15 @@
 """Reading: each layout of responses, and large banks, timed as whole commands."""
 import random
+import sys
 from pathlib import Path
 
-from bench.harness import Bench
+import openpyxl
+
+from bench.harness import PEERS, Bench
 
 HEADER = ("Input", "Answers or items", "CPU seconds", "Nanoseconds each", "Peak MB")
 PATTERNS = 1000
+SCORING = ("--estimator", "map", "--threads", 1, "--format", "csv")
 
 
 def item_ids(count: int, total: int) -> list[str]:
@@ -35,15 +39,48 @@ def write_long(path: Path, people: int, ids: list[str], given: int) -> None:
 
 
 def time_score(bench: Bench, name: str, count: int) -> None:
-    timing = bench.tailor("score", "bank.csv", "answers.csv", "--estimator", "map", "--threads", 1,
-                          "--format", "csv")
+    timing = bench.tailor("score", "bank.csv", "answers.csv", *SCORING)
     bench.row(HEADER, name, count, timing.cpu, 1e9 * timing.cpu / count, timing.megabytes)
 
 
+def time_workbook(bench: Bench) -> None:
+    draw = random.Random(1)
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.append(["id", *item_ids(59, 2000)])
+    for person in range(20_000):
+        sheet.append([f"p{person}", *draw.choices((0, 1), k=59)])
+    book.save(bench.folder / "answers.xlsx")
+    ours = bench.tailor("score", "bank.csv", "answers.xlsx", *SCORING)
+    peer = bench.time(sys.executable, PEERS / "read_workbook.py", "answers.xlsx")
+    seconds, cells = peer.output.split()
+    assert int(cells) == 20_001 * 60 and ours.output.count("\n") == 20_001
+    bench.figure("A workbook of 20,000 × 60, scored too", ours.cpu, "s", "openpyxl",
+                 float(seconds), at_least=5)
+
+
+def compare_with_release(bench: Bench) -> None:
+    released = bench.peer("TAILOR_RELEASED")
+    if not released:
+        return
+    answers = bench.folder / "answers.csv"
+    for layout in ("wide", "long"):
+        if layout == "wide":
+            write_wide(answers, 200_000, item_ids(50, 2000), 50, "")
+        else:
+            write_long(answers, 200_000, item_ids(2000, 2000), 30)
+        command = ("score", "bank.csv", answers, *SCORING)
+        bench.figure(f"CSV of 200,000 people, {layout}", bench.tailor(*command, repeats=7).cpu,
+                     "s", "the last release", bench.time(released, *command, repeats=7).cpu,
+                     at_least=1)
+
+
 def run(bench: Bench) -> None:
-    bench.note("`tailor score`, reading included.")
     answers = bench.folder / "answers.csv"
     bench.tailor("bank", "generate", "--items", 2000, "--model", "2pl", "--out", "bank.csv")
+    time_workbook(bench)
+    compare_with_release(bench)
+    bench.note("`tailor score`, reading included.")
     ids = item_ids(2000, 2000)
     for people in (10_000, 100_000) if bench.quick else (100_000, 1_000_000):
         for name, columns, given, blank in (("wide, 50 items", 50, 50, ""),

@@ -150,13 +150,62 @@ static void fuzz_design(const char *text, size_t length)
     tailor_settings_free(settings);
 }
 
+static void append_le(GString *out, size_t value, int bytes)
+{
+    for (int i = 0; i < bytes; i++)
+        g_string_append_c(out, (char)(value >> 8 * i));
+}
+
+/* The fields that a zip's two headers for a stored member share. */
+static void append_member(GString *out, const char *name, const char *content)
+{
+    uint32_t crc = UINT32_MAX;
+    for (const char *at = content; *at; at++) {
+        crc ^= (uint8_t)*at;
+        for (int bit = 0; bit < 8; bit++)
+            crc = (crc >> 1) ^ (crc & 1 ? 0xEDB88320U : 0);
+    }
+    g_string_append_len(out, "\12\0\0\0\0\0\0\0\0\0", 10);
+    append_le(out, ~crc, 4);
+    append_le(out, strlen(content), 4);
+    append_le(out, strlen(content), 4);
+    append_le(out, strlen(name), 4);
+}
+
+/* Hardly any change to a zip archive passes its checksums, so the input is a workbook's parts,
+ * which form feeds separate. */
+static void fuzz_workbook(const char *text, size_t length)
+{
+    static const char *const NAMES[] = {"_rels/.rels", "_rels/w.rels", "w", "f", "t", "s", NULL};
+    g_autofree char *ended = g_strndup(text, length);
+    g_auto(GStrv) parts = g_strsplit(ended, "\f", -1);
+    g_autoptr(GString) zip = g_string_new(NULL);
+    g_autoptr(GString) directory = g_string_new(NULL);
+    size_t count = 0;
+    for (; NAMES[count] && parts[count]; count++) {
+        append_member(g_string_append(directory, "PK\1\2\12\3"), NAMES[count], parts[count]);
+        g_string_append_len(directory, "\0\0\0\0\0\0\0\0\0\0", 10);
+        append_le(directory, zip->len, 4);
+        g_string_append(directory, NAMES[count]);
+        append_member(g_string_append(zip, "PK\3\4"), NAMES[count], parts[count]);
+        g_string_append(g_string_append(zip, NAMES[count]), parts[count]);
+    }
+    size_t start = zip->len;
+    g_string_append_len(zip, directory->str, (gssize)directory->len);
+    g_string_append_len(zip, "PK\5\6\0\0\0\0", 8);
+    append_le(zip, count << 16 | count, 4);
+    append_le(zip, directory->len, 4);
+    append_le(zip, start, 6);
+    fuzz_bank(zip->str, zip->len);
+}
+
 /* Each has a folder of seeds. Moodle's files come in by the same door as other banks. */
 static const struct {
     const char *name;
     void (*run)(const char *text, size_t length);
-} TARGETS[] = {{"bank", fuzz_bank},
-               {"responses", fuzz_responses},
-               {"design", fuzz_design},
+} TARGETS[] = {{"bank", fuzz_bank},     {"responses", fuzz_responses},
+               {"design", fuzz_design}, {"workbook", fuzz_workbook},
+               {"zip", fuzz_bank},      {"statistical", fuzz_responses},
                {"moodle", fuzz_bank}};
 
 #ifdef FUZZING
