@@ -1,5 +1,6 @@
 #include "itembank/text/formats/formats.h"
 
+#include "itembank/text/row.h"
 #include "itembank/text/source.h"
 
 #define SAVE_SHEET "save it as .xlsx or as CSV (UTF-8)"
@@ -153,6 +154,10 @@ tailor_status tailor_conversion_append(tailor_conversion *conversion, const char
     tailor_status status = tailor_conversion_reserve(conversion, length, err);
     if (status != TAILOR_OK)
         return status;
+    for (size_t blank; length > 0 && (blank = tailor_leading_blank(text)); length -= blank)
+        text += blank;
+    for (size_t blank; (blank = tailor_trailing_blank(text, text + length));)
+        length -= blank;
     bool quoted = false;
     for (size_t i = 0; i < length; i++)
         quoted |= text[i] == ',' || text[i] == '"' || text[i] == '\n';

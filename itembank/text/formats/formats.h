@@ -32,7 +32,8 @@ tailor_format_reader tailor_read_spss, tailor_read_stata;
 tailor_status tailor_read_workbook(tailor_conversion *conversion, tailor_zip *zip,
                                    tailor_error *err);
 
-/* Appends a cell, quoted only if it must be. Refuses a table out of proportion to its file. */
+/* Appends a cell without the blanks around it, quoted only if it must be. Both refuse a table
+ * out of proportion to its file. */
 tailor_status tailor_conversion_append(tailor_conversion *conversion, const char *text,
                                        size_t length, tailor_error *err);
 tailor_status tailor_conversion_reserve(const tailor_conversion *conversion, uint64_t bytes,

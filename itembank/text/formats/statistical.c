@@ -101,14 +101,13 @@ static bool means_no_answer(const char *label)
         folded, 0, 0);
 }
 
-/* Whether the user's codes have this one, for all items or, as item=code, for some. */
-static bool is_named_missing(const reader *self, const char *code)
+/* Whether the user's codes have this one, for all items or as item=code. */
+static bool is_named_missing(const reader *self, const char *variable, const char *code)
 {
-    for (char **named = self->missing; *named; named++) {
-        const char *equals = strrchr(*named, '=');
-        if (strcmp(equals ? equals + 1 : *named, code) == 0)
+    g_autofree char *own = g_strconcat(variable, "=", code, NULL);
+    for (char **named = self->missing; *named; named++)
+        if (strcmp(*named, code) == 0 || g_ascii_strcasecmp(*named, own) == 0)
             return true;
-    }
     return false;
 }
 
@@ -117,7 +116,7 @@ static int on_label(const char *set, readstat_value_t value, const char *label, 
     reader *self = context;
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     const char *code = text_of(value, digits);
-    if (!set || !label || is_named_missing(self, code) || !means_no_answer(label))
+    if (!set || !label || !means_no_answer(label))
         return READSTAT_HANDLER_OK;
     GHashTable *labels = g_hash_table_lookup(self->doubtful, set);
     if (!labels) {
@@ -169,6 +168,8 @@ static int on_value(int row, readstat_variable_t *variable, readstat_value_t val
     const char *code = text_of(value, digits);
     GHashTable *labels = (guint)column < self->columns->len ? self->columns->pdata[column] : NULL;
     const char *label = labels ? g_hash_table_lookup(labels, code) : NULL;
+    if (label && is_named_missing(self, variable->name, code))
+        return write_cell(self, column, "");
     return write_cell(self, column, label ? label : code);
 }
 

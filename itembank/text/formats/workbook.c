@@ -187,10 +187,11 @@ static tailor_status find_named(const reader *self, const char *name, const shee
     }
     if (alike == 1)
         return TAILOR_OK;
-    return tailor_fail(err, TAILOR_ERR_DATA,
-                       "there is no sheet '%.60s', only %s. `sheet` applies to every workbook; "
-                       "FILE#SHEET names the sheet of one",
-                       name, names->str);
+    return tailor_fail(
+        err, TAILOR_ERR_DATA,
+        "there is no sheet '%.60s', only %s. `sheet` applies to items and answers alike; "
+        "FILE#SHEET names the sheet of one",
+        name, names->str);
 }
 
 /* The only sheet that a user who opens the workbook sees anything on. */

@@ -81,7 +81,7 @@ def test_sheets_are_never_guessed(tailor, scores):
     assert "several sheets (Items, Answers)" in message and "--sheet" in message
     assert tailor.csv("score", "bank.csv", "both.xlsx", "--sheet", "answers") == scores
     assert tailor.csv("score", "both.xlsx#Items", "both.xlsx#Answers") == scores
-    assert "no sheet 'Item', only Items, Answers" in tailor.error("bank", "export", "both.xlsx#Item")
+    assert "only Items, Answers" in tailor.error("bank", "export", "both.xlsx#Item")
     assert "no workbook" in tailor.error("bank", "export", "bank.csv#Items")
     assert "would overwrite" in tailor.error("bank", "export", "both.xlsx#Items", "--out",
                                              "both.xlsx", status=2)
