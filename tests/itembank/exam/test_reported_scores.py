@@ -3,6 +3,7 @@ import math
 import pathlib
 import random
 
+import numpy
 import pytest
 
 from itembank.exam.exams import (EXAM, always, answering, fixed, question, questions, sit, steps,
@@ -46,6 +47,28 @@ def test_the_interval_is_the_likelihood_ratio_interval(tailor, estimator, guess)
         listed = tailor.json("results", EXAM)[-1]
         for report in result, listed:
             assert [report["score_low"], report["score_high"]] == ends(height, 0.004), name
+
+
+@pytest.mark.parametrize("estimator", ["ml", "map", "eap"])
+@pytest.mark.parametrize("guess", [0, 0.2])
+def test_a_traits_interval_maximises_over_the_other(tailor, estimator, guess):
+    draw = random.Random(1)
+    rows = [{"id": f"q{n}", "a1": draw.uniform(0.2, 2), "a2": draw.uniform(0.2, 2),
+             "d1": draw.gauss(0, 1), "c": guess} for n in range(20)]
+    marks = {row["id"]: int(row["d1"] + draw.gauss(0.5, 1) > 0) for row in rows}
+    store(tailor, rows, *fixed(20), "--estimator", estimator)
+    result = sit("ada", lambda event: {"choice": marks[event["id"]] + 1})[1]
+    step = 0.01
+    first, second = numpy.meshgrid(*[numpy.linspace(-4, 4, 801)] * 2, indexing="ij")
+    heights = -(estimator != "ml") * (first ** 2 + second ** 2) / 2
+    for row in rows:
+        eta = row["a1"] * first + row["a2"] * second + row["d1"]
+        chance = guess + (1 - guess) / (1 + numpy.exp(-eta))
+        heights += numpy.log(chance if marks[row["id"]] else 1 - chance)
+    for trait in 0, 1:
+        profile = heights.max(axis=1 - trait)
+        assert [result["trait_scores_low"][trait], result["trait_scores_high"][trait]] == ends(
+            lambda theta: profile[round((theta + 4) / step)], step)
 
 
 def test_an_interval_is_open_at_a_bound_in_words_too(tailor):

@@ -133,6 +133,20 @@ def test_control_characters_never_reach_a_terminal(terminal, format):
     assert b"\x1b]" not in session.raw() and "\x9b".encode() not in session.raw()
 
 
+@pytest.mark.parametrize("command", [
+    ("calibrate", "answers.csv", "--model", "rasch"), ("bank", "link", "bank.csv", "bank.csv"),
+    ("bank", "export", "bank.csv")])
+@pytest.mark.parametrize("out", ["-", "/dev/tty"])
+def test_a_bank_written_to_a_terminal_is_only_text(tailor, terminal, command, out):
+    name = "ann\x1b]0;x\x07\x9bzoe"
+    write("bank.csv", B3.replace("i1", name))
+    answers = tailor("pilot", write("plain.csv", B3), "--examinees", 500).stdout
+    write("answers.csv", answers.replace("i1", name))
+    session = terminal(*command, "--out", out)
+    assert session.wait() == 0 and b'zoe",' in session.raw()
+    assert b"\x1b]" not in session.raw() and "\x9b".encode() not in session.raw()
+
+
 def test_ids_stay_text(tailor):
     inputs = write("bank.csv", B3), write("a.csv", 'id,i1,i2,i3\n=1+1,1,0,0\n"<b>,""x""",1,1,0\n')
     formula, markup = tailor.csv("score", *inputs)

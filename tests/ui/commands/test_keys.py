@@ -1,4 +1,5 @@
 """Only a deliberate key answers a question."""
+import contextlib
 import os
 import pty
 import re
@@ -10,9 +11,10 @@ import pytest
 from itembank.exam.exams import (EXAM, always, fixed, question, questions, sit, sql, store,
                                  three_questions)
 from support.program import environment
-from support.terminal import STATUS_QUERY, Terminal
+from support.terminal import FRAME_BEGINS, STATUS_QUERY, Terminal
 
 TAKE = "take", EXAM, "--examinee", "ada"
+STATUS_REPORT = b"\x1b[0n"
 
 
 def started(session):
@@ -148,9 +150,9 @@ def test_a_held_enter_does_not_close_the_result(tailor, terminal):
     assert "Enter close" in session.screen()
 
 
-@pytest.mark.parametrize("interface", ["screen", "plain"])
-def test_keys_in_flight_on_a_slow_link_are_dropped(tailor, exam, interface):
-    """The test plays the terminal, so as to send keys that left it before the question came."""
+@contextlib.contextmanager
+def played_terminal(tailor, interface):
+    """The test plays the terminal, so as to place keys exactly. Gives `expect` and `send`."""
     link, other_end = pty.openpty()
     process = subprocess.Popen(tailor.command(*TAKE, "--ui", interface), stdin=other_end,
                                stdout=other_end, env=environment({"TERM": "xterm"}))
@@ -162,23 +164,53 @@ def test_keys_in_flight_on_a_slow_link_are_dropped(tailor, exam, interface):
             output.extend(os.read(link, 4096))
         del output[:output.index(wanted) + len(wanted)]
 
-    def turn(in_flight, keys, ready):
-        expect(STATUS_QUERY)
-        os.write(link, in_flight + b"\x1b[0n")
-        expect(b"\x1b[?2026h" if interface == "screen" else ready)
-        os.write(link, keys)
-
     try:
-        turn(b"", b"\r", b"to begin")
-        turn(b"a\r", b"b\r", b"Your answer,")
-        turn(b"a\r", b"c\r", b"Your answer,")
-        expect(STATUS_QUERY)
-        assert stored() == [2, 3, None]
+        yield expect, lambda keys: os.write(link, keys)
     finally:
         process.kill()
         process.wait()
         os.close(link)
         os.close(other_end)
+
+
+@pytest.mark.parametrize("interface", ["screen", "plain"])
+def test_keys_in_flight_on_a_slow_link_are_dropped(tailor, exam, interface):
+    with played_terminal(tailor, interface) as (expect, send):
+        def turn(in_flight, keys, ready):
+            expect(STATUS_QUERY)
+            send(in_flight + STATUS_REPORT)
+            expect(FRAME_BEGINS if interface == "screen" else ready)
+            send(keys)
+
+        turn(b"", b"\r", b"to begin")
+        turn(b"a\r", b"b\r", b"Your answer,")
+        turn(b"a\r", b"c\r", b"Your answer,")
+        expect(STATUS_QUERY)
+        assert stored() == [2, 3, None]
+
+
+def test_keys_just_after_a_time_out_answer_nothing(tailor):
+    store(tailor, questions(), *fixed(2), "--item-time-limit", 0.8)
+    with played_terminal(tailor, "screen") as (expect, send):
+        expect(STATUS_QUERY)
+        send(STATUS_REPORT)
+        expect(FRAME_BEGINS)
+        send(b"\r")
+        # Keys behind the report were pressed with the second question already on the screen.
+        for keys in b"", b"a\r":
+            expect(STATUS_QUERY)
+            send(STATUS_REPORT + keys)
+        expect(STATUS_QUERY)
+    assert sql("SELECT code, choice FROM answers") == [("timed_out", None)] * 2
+
+
+def test_a_line_after_a_time_out_answers_nothing(tailor, terminal):
+    store(tailor, questions(), *fixed(2), "--item-time-limit", 0.3)
+    session = started(terminal(*TAKE, "--ui", "plain"))
+    session.wait_for("question 1 has run out")
+    session.type("a\r")
+    session.wait_for("question 2 has run out")
+    assert stored() == [None, None]
 
 
 @pytest.mark.parametrize("env", [{"LC_ALL": "C"}, {"LC_ALL": "", "LANG": "", "LC_CTYPE": ""},
