@@ -17,7 +17,9 @@ python_tests += [
   'itembank/exam/test_upgrade',
   'itembank/responses/test_marking',
   'itembank/text/test_bad_input',
+  'itembank/text/test_formats',
   'itembank/text/test_layouts',
   'itembank/text/test_samples',
+  'itembank/text/test_workbooks',
 ]
 slow_python_tests += ['itembank/exam/test_at_scale']
