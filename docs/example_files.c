@@ -34,7 +34,7 @@ int main(int count, char **words)
                 tailor_settings_from_questions(settings, questions, &err) == TAILOR_OK &&
                 tailor_design_file_read(paths[2], NULL, settings, &err) == TAILOR_OK;
     tailor_settings_keep_scoring(settings);
-    done = done && tailor_questions_to_bank(questions, 1, &bank, &err) == TAILOR_OK &&
+    done = done && tailor_questions_to_bank(questions, 0, &bank, &err) == TAILOR_OK &&
            tailor_design_new(bank, settings, &design, &err) == TAILOR_OK &&
            tailor_response_file_open(paths[1], questions, NULL, &file, &err) == TAILOR_OK &&
            tailor_response_file_all(file, &people, &err) == TAILOR_OK &&

@@ -95,7 +95,7 @@ int main(int count, char **words)
     tailor_bank *bank = NULL;
     tailor_tuning *tuning = NULL;
     bool done = count == 2 && calibrate(words[1], &questions, &err) == TAILOR_OK &&
-                tailor_questions_to_bank(questions, 1, &bank, &err) == TAILOR_OK &&
+                tailor_questions_to_bank(questions, 0, &bank, &err) == TAILOR_OK &&
                 tune(bank, &tuning, &err) == TAILOR_OK;
     if (done)
         print_rule(&tuning->recommended.rule);

@@ -1,7 +1,7 @@
 /* Recognises the headings of Tailor, catR, mirt, TestDesign and PROMIS, and the usual words. */
 #include "itembank/banks/bank_columns.h"
 
-#include "itembank/text/hint.h"
+#include "itembank/banks/column_sample.h"
 #include "itembank/text/words.h"
 
 #define OPTION_STEMS                                                                               \
@@ -9,7 +9,8 @@
 
 /* As tailor_heading_key spells them, the likeliest first. */
 static const char *const HEADINGS[TAILOR_COLUMN_COUNT] = {
-    [TAILOR_COLUMN_ID] = "id|itemid|questionid|item|itemname|name|label|itemcode|itemno|itemnumber",
+    [TAILOR_COLUMN_ID] = "id|itemid|questionid|item|itemname|name|label|itemcode|itemno|itemnumber|"
+                         "questionno|questionnumber|no",
     [TAILOR_COLUMN_AREA] = "area|contentarea|content|group|domain|topic|strand|subscale|category",
     [TAILOR_COLUMN_PASSAGE] = "passage|passageid|testlet|stimulus|stid",
     [TAILOR_COLUMN_ENEMIES] = "enemies|enemy",
@@ -53,6 +54,8 @@ static const struct {
                                   1, TAILOR_MAX_CATEGORIES - 1, "thresholds"},
     [TAILOR_SERIES_INTERCEPTS] = {"d|intercept", 0, TAILOR_MAX_CATEGORIES - 1, "intercepts"},
     [TAILOR_SERIES_OFFSETS] = {"c", 1, TAILOR_MAX_CATEGORIES - 1, "thresholds"},
+    [TAILOR_SERIES_SUBTRACTED] = {"dj", 1, TAILOR_MAX_CATEGORIES - 1, "thresholds"},
+    [TAILOR_SERIES_ADDED] = {"tau|taucat", 1, TAILOR_MAX_CATEGORIES - 1, "thresholds"},
     [TAILOR_SERIES_SCORING] = {"ak", 0, TAILOR_MAX_CATEGORIES - 1, "thresholds"},
     [TAILOR_SERIES_POSITIONAL] = {"par", 1, TAILOR_MAX_CATEGORIES, "parameters"},
 };
@@ -97,14 +100,28 @@ static bool is_lettered_option(const tailor_table *table, const char *key, size_
     return key[stem] != 's' || tailor_table_find(table, before) != TAILOR_NO_COLUMN;
 }
 
-/* A, B, C, ... are options where the slope and the difficulty are named in words. */
+/* A, B, C, ... are options where the difficulty is named in a word, beside a slope or a whole
+ * question; and, as three or more capitals, in a question whose cells could not be parameters. */
+static bool are_bare_options(const tailor_table *table, const int *of)
+{
+    int first = tailor_table_find(table, "a"), second = tailor_table_find(table, "b");
+    if (first == TAILOR_NO_COLUMN || second == TAILOR_NO_COLUMN)
+        return false;
+    bool is_question =
+        of[TAILOR_COLUMN_TEXT] != TAILOR_NO_COLUMN && of[TAILOR_COLUMN_KEY] != TAILOR_NO_COLUMN &&
+        tailor_table_find(table, "option1|optiona|choice1|choicea") == TAILOR_NO_COLUMN;
+    if (tailor_table_find(table, "difficulty|location|threshold") != TAILOR_NO_COLUMN)
+        return is_question || tailor_table_find(table, "discrimination|slope") != TAILOR_NO_COLUMN;
+    if (!is_question || !g_ascii_isupper(*table->headings[first]) ||
+        tailor_table_find(table, "c") == TAILOR_NO_COLUMN)
+        return false;
+    tailor_column_sample cells = tailor_sample_column(table, first);
+    tailor_column_sample keys = tailor_sample_column(table, of[TAILOR_COLUMN_KEY]);
+    return 2 * cells.numbers < cells.filled || (keys.filled > 0 && keys.letters == keys.filled);
+}
+
 static void find_bare_options(const tailor_table *table, tailor_series *options)
 {
-    if (tailor_table_find(table, "discrimination|slope") == TAILOR_NO_COLUMN ||
-        tailor_table_find(table, "difficulty|location|threshold") == TAILOR_NO_COLUMN ||
-        tailor_table_find(table, "a") == TAILOR_NO_COLUMN ||
-        tailor_table_find(table, "b") == TAILOR_NO_COLUMN)
-        return;
     for (char letter[] = "a"; letter[0] <= 'z'; letter[0]++) {
         int column = tailor_table_find(table, letter);
         if (column == TAILOR_NO_COLUMN)
@@ -134,7 +151,7 @@ static tailor_status assign_numbered(const tailor_table *table, int column, cons
             return tailor_table_fail(table, column, err, "number these columns from 1");
         if (tailor_word_in(key, stem, "cb|betaj|extrmt"))
             out->implied = tailor_named_model_find("GRM");
-        if (tailor_word_in(key, stem, "deltaj|delta|step"))
+        if (tailor_word_in(key, stem, "deltaj|delta|step|tau|taucat"))
             out->implied = tailor_named_model_find("PCM");
         tailor_series *series = &out->series[role];
         series->count = MAX(series->count, (int)number);
@@ -143,28 +160,22 @@ static tailor_status assign_numbered(const tailor_table *table, int column, cons
     return TAILOR_DONE;
 }
 
-/* A misspelt parameter would otherwise be left out, and change every score. */
-static tailor_status refuse_misspelling(const tailor_table *table, int column, tailor_error *err)
+/* TIMSS and PIRLS print "Step 1 (dj1)" for a distance below the location, under D = 1.7. */
+static char *key_of(const tailor_table *table, int column, tailor_bank_columns *out)
 {
-    static const char *const WORDS[] = {"discrimination", "difficulty", "guessing", "reversed"};
-    static const char *const STEMS[] = {"guess", "chance", "asymptote", "slip"};
-    const char *key = table->keys[column];
-    bool is_error =
-        g_str_has_prefix(key, "se") || g_str_has_suffix(key, "se") || strstr(key, "err");
-    for (size_t i = 0; i < G_N_ELEMENTS(STEMS) && !is_error; i++)
-        if (strstr(key, STEMS[i]))
-            return tailor_table_fail(table, column, err,
-                                     "if this is an asymptote, head it c for the lower or u for "
-                                     "the upper; if not, rename it");
-    tailor_hint hint = {.given = key};
-    for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
-        tailor_hint_consider(&hint, WORDS[i]);
-    if (!hint.best || hint.distance > 1 || tailor_table_find(table, hint.best) != TAILOR_NO_COLUMN)
-        return TAILOR_OK;
-    return tailor_table_fail(table, column, err, "did you mean '%s'? If not, rename the column",
-                             hint.best);
+    static const double TIMSS_SCALE = 1.7;
+    char *key = bare_key(table->keys[column]);
+    const char *remark = strchr(table->headings[column], '(');
+    g_autofree char *symbol = tailor_heading_key(remark ? remark : "");
+    if (!g_str_has_prefix(key, "step") || !g_str_has_prefix(symbol, "dj"))
+        return key;
+    g_free(key);
+    out->usual_scale = TIMSS_SCALE;
+    out->implied = tailor_named_model_find("GPCM");
+    return g_steal_pointer(&symbol);
 }
 
+/* TAILOR_DONE if the column means nothing here. */
 static tailor_status classify(const tailor_table *table, int column, int *plain_d,
                               tailor_bank_columns *out, tailor_error *err)
 {
@@ -180,20 +191,15 @@ static tailor_status classify(const tailor_table *table, int column, int *plain_
     for (int number = 1; number <= options->count; number++)
         if (options->columns[number] == column)
             return TAILOR_OK;
-    g_autofree char *key = bare_key(table->keys[column]);
+    g_autofree char *key = key_of(table, column, out);
     if (strcmp(key, "d") == 0)
         return assign(table, column, plain_d, err);
     if (strcmp(key, "measure") == 0)
         out->implied = tailor_named_model_find("Rasch");
     for (int role = TAILOR_COLUMN_SLOPE; role < TAILOR_COLUMN_COUNT; role++)
-        if (is_one_of(key, HEADINGS[role]))
+        if (HEADINGS[role] && is_one_of(key, HEADINGS[role]))
             return assign(table, column, &out->of[role], err);
-    tailor_status status = assign_numbered(table, column, key, out, err);
-    if (status != TAILOR_DONE)
-        return status;
-    if (*table->headings[column])
-        tailor_mention(out->ignored, table->headings[column]);
-    return refuse_misspelling(table, column, err);
+    return assign_numbered(table, column, key, out, err);
 }
 
 /* To catR d is the upper asymptote, and to mirt the intercept. */
@@ -248,8 +254,91 @@ static void find_labels(const tailor_table *table, const char *area_column,
         out->of[TAILOR_COLUMN_ID] = 0;
 }
 
-tailor_status tailor_bank_columns_find(const tailor_table *table, const char *area_column,
-                                       tailor_bank_columns *out, tailor_error *err)
+bool tailor_bank_columns_have_parameters(const tailor_bank_columns *columns)
+{
+    for (int role = TAILOR_COLUMN_SLOPE; role < TAILOR_COLUMN_COUNT; role++)
+        if (columns->of[role] != TAILOR_NO_COLUMN)
+            return true;
+    for (int role = TAILOR_SERIES_SLOPES; role < TAILOR_SERIES_COUNT; role++)
+        if (columns->series[role].count > 0)
+            return true;
+    return false;
+}
+
+/* mirt's whole list of coefficients has the mean and variance of one trait after the items. */
+static void find_mirt_population(const tailor_table *table, tailor_bank_columns *out)
+{
+    int mean = tailor_table_find(table, "means"), variance = tailor_table_find(table, "f1");
+    if (mean == TAILOR_NO_COLUMN || variance == TAILOR_NO_COLUMN ||
+        tailor_table_find(table, "itemsa1|itemsa") == TAILOR_NO_COLUMN)
+        return;
+    out->of[TAILOR_COLUMN_MEAN] = mean;
+    out->of[TAILOR_COLUMN_SD] = variance;
+    out->has_variance = true;
+}
+
+/* In mirt's a1,b1..bk,c every item is polytomous, so c is no asymptote. */
+static void find_mirt_shift(const tailor_table *table, tailor_bank_columns *out)
+{
+    int shift = tailor_table_find(table, "c|itemsc"),
+        second = tailor_table_find(table, "b2|itemsb2");
+    if (shift == TAILOR_NO_COLUMN || second == TAILOR_NO_COLUMN ||
+        out->of[TAILOR_COLUMN_LOWER] != shift || out->of[TAILOR_COLUMN_MODEL] != TAILOR_NO_COLUMN ||
+        tailor_table_find(table, "a1|itemsa1") == TAILOR_NO_COLUMN)
+        return;
+    tailor_column_sample shifts = tailor_sample_column(table, shift);
+    tailor_column_sample thresholds = tailor_sample_column(table, second);
+    bool shared = thresholds.numbers > 1 && thresholds.least == thresholds.most;
+    if (thresholds.numbers != shifts.numbers || (!shared && shifts.least == 0 && shifts.most == 0))
+        return;
+    out->of[TAILOR_COLUMN_SHIFT] = shift;
+    out->of[TAILOR_COLUMN_LOWER] = TAILOR_NO_COLUMN;
+}
+
+/* Marks the columns that the user has ruled out. Another of the bank's files may have a name. */
+static bool *list_ruled_out(const tailor_table *table, const tailor_read_options *options)
+{
+    bool *ruled_out = g_new0(bool, (size_t)table->columns + 1);
+    g_auto(GStrv) names = tailor_split_list(options->not_parameters);
+    for (char **name = names; *name; name++) {
+        int column = tailor_table_find_typed(table, *name);
+        if (column != TAILOR_NO_COLUMN)
+            ruled_out[column] = true;
+    }
+    return ruled_out;
+}
+
+static tailor_status classify_all(const tailor_table *table, const tailor_read_options *options,
+                                  tailor_bank_columns *out, tailor_error *err)
+{
+    g_autofree bool *ruled_out = list_ruled_out(table, options);
+    g_autoptr(GArray) unused = g_array_new(false, false, sizeof(int));
+    int plain_d = TAILOR_NO_COLUMN;
+    for (int column = 0; column < table->columns; column++) {
+        tailor_status status =
+            ruled_out[column] ? TAILOR_DONE : classify(table, column, &plain_d, out, err);
+        if (status == TAILOR_OK)
+            continue;
+        if (status != TAILOR_DONE)
+            return status;
+        if (*table->headings[column])
+            tailor_mention(out->ignored, table->headings[column]);
+        if (!ruled_out[column])
+            g_array_append_val(unused, column);
+    }
+    tailor_status status = TAILOR_OK;
+    if (plain_d != TAILOR_NO_COLUMN)
+        status = assign(table, plain_d, &out->of[role_of_plain_d(table, out)], err);
+    bool has_parameters = tailor_bank_columns_have_parameters(out);
+    for (guint i = 0; i < unused->len && status == TAILOR_OK; i++)
+        status =
+            tailor_check_unused_column(table, g_array_index(unused, int, i), has_parameters, err);
+    return status;
+}
+
+tailor_status tailor_bank_columns_find(const tailor_table *table,
+                                       const tailor_read_options *options, tailor_bank_columns *out,
+                                       tailor_error *err)
 {
     *out = (tailor_bank_columns){.ignored = g_string_new(NULL)};
     for (int role = 0; role < TAILOR_COLUMN_COUNT; role++)
@@ -257,14 +346,14 @@ tailor_status tailor_bank_columns_find(const tailor_table *table, const char *ar
     for (int role = 0; role < TAILOR_SERIES_COUNT; role++)
         for (int number = 0; number <= TAILOR_MAX_OPTIONS; number++)
             out->series[role].columns[number] = TAILOR_NO_COLUMN;
-    find_labels(table, area_column, out);
-    find_bare_options(table, &out->series[TAILOR_SERIES_OPTIONS]);
-
-    int plain_d = TAILOR_NO_COLUMN;
-    tailor_status status = TAILOR_OK;
-    for (int column = 0; column < table->columns && status == TAILOR_OK; column++)
-        status = classify(table, column, &plain_d, out, err);
-    if (status == TAILOR_OK && plain_d != TAILOR_NO_COLUMN)
-        status = assign(table, plain_d, &out->of[role_of_plain_d(table, out)], err);
+    find_labels(table, options->area_column, out);
+    find_mirt_population(table, out);
+    if (are_bare_options(table, out->of))
+        find_bare_options(table, &out->series[TAILOR_SERIES_OPTIONS]);
+    tailor_status status = classify_all(table, options, out, err);
+    if (status != TAILOR_OK)
+        return status;
+    find_mirt_shift(table, out);
+    status = tailor_find_author_ratings(table, out, err);
     return status != TAILOR_OK ? status : check_series(table, out, err);
 }

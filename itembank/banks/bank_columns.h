@@ -2,7 +2,7 @@
 #ifndef TAILOR_BANKS_BANK_COLUMNS_H
 #define TAILOR_BANKS_BANK_COLUMNS_H
 
-#include "itembank/questions/questions.h"
+#include "itembank/banks/bank_reader.h"
 #include "itembank/text/table_rows.h"
 
 typedef enum {
@@ -35,6 +35,7 @@ typedef enum {
     TAILOR_COLUMN_LOWER,
     TAILOR_COLUMN_UPPER,
     TAILOR_COLUMN_LOCATION, /* of a rating scale item, whose steps are relative to it */
+    TAILOR_COLUMN_SHIFT,    /* mirt's c beside shared thresholds */
     TAILOR_COLUMN_COUNT
 } tailor_column_role;
 
@@ -48,6 +49,8 @@ typedef enum {
     TAILOR_SERIES_THRESHOLDS,
     TAILOR_SERIES_INTERCEPTS,
     TAILOR_SERIES_OFFSETS,    /* catR's c1..ck, which a modified graded item subtracts from bj */
+    TAILOR_SERIES_SUBTRACTED, /* from the location: Muraki's d, as TIMSS and NAEP print them */
+    TAILOR_SERIES_ADDED,      /* to the location: Andrich's tau, as TAM writes them */
     TAILOR_SERIES_SCORING,    /* mirt's ak0..akk */
     TAILOR_SERIES_POSITIONAL, /* TestDesign's PAR1..PARk */
     TAILOR_SERIES_COUNT
@@ -71,12 +74,31 @@ typedef struct {
     tailor_series series[TAILOR_SERIES_COUNT];
     int dimensions;
     const tailor_named_model *implied; /* by the headings, or NULL */
+    double usual_scale;                /* of the publisher whose headings these are, or 0 */
+    bool has_variance;                 /* in place of the population's SD */
     GString *ignored;                  /* the headings that mean nothing here */
 } tailor_bank_columns;
 
 /* The caller frees out->ignored, also on failure. */
-tailor_status tailor_bank_columns_find(const tailor_table *table, const char *area_column,
-                                       tailor_bank_columns *out, tailor_error *err);
+tailor_status tailor_bank_columns_find(const tailor_table *table,
+                                       const tailor_read_options *options, tailor_bank_columns *out,
+                                       tailor_error *err);
+
+bool tailor_bank_columns_have_parameters(const tailor_bank_columns *columns);
+/* Fails if leaving the column out might change the scores. */
+tailor_status tailor_check_unused_column(const tailor_table *table, int column,
+                                         bool beside_parameters, tailor_error *err);
+
+/* Makes a lone column "difficulty" the rating's, if that is what it holds. */
+tailor_status tailor_find_author_ratings(const tailor_table *table, tailor_bank_columns *columns,
+                                         tailor_error *err);
+/* Leaves *out as it is if the cell is missing. */
+tailor_status tailor_read_author_rating(tailor_table *table, int column, int *out,
+                                        tailor_error *err);
+
+/* Takes what the current row says of the scale constant and the population. */
+tailor_status tailor_bank_row_metric(tailor_bank_reader *reader, tailor_table *table,
+                                     const tailor_bank_columns *columns, tailor_error *err);
 
 /* NULL if Tailor has no such model. */
 const tailor_named_model *tailor_named_model_find(const char *name);

@@ -74,6 +74,7 @@ static tailor_status check_parameters(tailor_bank_reader *reader, const tailor_i
         return tailor_fail(err, TAILOR_ERR_DATA, "it has %d dimensions, but earlier items have %d",
                            dimensions, reader->dimensions);
     reader->dimensions = dimensions;
+    reader->file_has_parameters = true;
     return tailor_item_validate(item, dimensions, err);
 }
 
@@ -107,8 +108,13 @@ tailor_status tailor_bank_reader_add(tailor_bank_reader *reader, const tailor_qu
 static tailor_status read_source(tailor_bank_reader *reader, tailor_source *source,
                                  tailor_error *err)
 {
-    g_ptr_array_add(reader->names, g_strdup(source->name));
-    return tailor_read_bank_source(reader, source, err);
+    char *name = g_strdup(source->name);
+    g_ptr_array_add(reader->names, name);
+    reader->file_has_parameters = reader->file_states_scale = false;
+    tailor_status status = tailor_read_bank_source(reader, source, err);
+    if (reader->file_has_parameters && !reader->file_states_scale)
+        reader->file_without_scale = name;
+    return status;
 }
 
 /* The id of a question whose key spells out an option, or NULL. */
@@ -141,13 +147,22 @@ static tailor_status complete(const tailor_bank_reader *reader, tailor_question 
                               const char *spelt_key, tailor_error *err)
 {
     if (!question->item.categories && !question->pilot) {
-        if (!tailor_read_option_is(reader->options->uncalibrated, "pilot"))
+        bool allowed = tailor_read_option_is(reader->options->uncalibrated, "pilot");
+        if (!allowed && question->difficulty_rating)
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "its difficulty is an author's rating, so it has no parameters; "
+                               "give them under the same id in another file, or make it an "
+                               "unscored pilot item with `uncalibrated = pilot`");
+        if (!allowed)
             return tailor_fail(err, TAILOR_ERR_DATA,
                                "it has no parameters; give them, here or under the same id in "
                                "another file, or make it an unscored pilot item with a column "
                                "'pilot' or `uncalibrated = pilot`");
         question->pilot = true;
     }
+    /* A table of attributes fills its key column for marked tasks too, with a placeholder. */
+    if (question->item.categories > 2 && !question->text && question->option_count == 0)
+        question->accepted = NULL;
     tailor_status status = question->accepted ? read_key(question, spelt_key, err) : TAILOR_OK;
     if (status == TAILOR_OK)
         status =
@@ -188,6 +203,25 @@ static void note_join(const tailor_bank_reader *reader)
                      partly ? "; without text: " : "", partly ? wordless->str : "");
 }
 
+/* A questionnaire's areas are often scales of their own, which one score would blend. */
+static void note_blended_scales(const tailor_bank_reader *reader)
+{
+    g_autoptr(GHashTable) areas = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < tailor_questions_count(reader->questions); i++) {
+        const tailor_question *question = tailor_questions_at(reader->questions, i);
+        const char *area = question->labels.area;
+        if (area && !question->pilot && question->kind == TAILOR_KIND_RATING &&
+            g_hash_table_add(areas, (void *)area))
+            tailor_mention(names, area);
+    }
+    if (reader->dimensions == 1 && g_hash_table_size(areas) > 1)
+        tailor_read_note(reader->options,
+                         "the areas %s make one score together. If they are separate scales, give "
+                         "each its own bank, or its own slope column a1, a2, ... beside intercepts",
+                         names->str);
+}
+
 static tailor_status check_options_applied(const tailor_bank_reader *reader, tailor_error *err)
 {
     if (reader->options->area_column && !reader->found_area_column)
@@ -214,6 +248,8 @@ static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
         return tailor_fail(err, TAILOR_ERR_DATA, "%s has no items",
                            reader->names->len ? (const char *)reader->names->pdata[0] : "the bank");
     tailor_status status = check_options_applied(reader, err);
+    if (status == TAILOR_OK)
+        status = tailor_bank_reader_check_scale(reader, err);
     if (status != TAILOR_OK)
         return status;
     tailor_questions_set_dimensions(reader->questions, MAX(reader->dimensions, 1));
@@ -233,6 +269,7 @@ static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
     tailor_questions_seal(reader->questions);
     if (reader->names->len > 1)
         note_join(reader);
+    note_blended_scales(reader);
     return TAILOR_OK;
 }
 

@@ -35,7 +35,8 @@ typedef struct {
     tailor_status status;
     tailor_error *err;
 
-    const tailor_named_model *stated; /* in the row, or NULL */
+    const tailor_named_model *stated;  /* in the row, or NULL */
+    const tailor_named_model *evident; /* from the row's numbers, or NULL */
     double slopes[TAILOR_MAX_DIMENSIONS];
     bool has_slope;
     numbers places; /* difficulties, or else intercepts */
@@ -104,9 +105,10 @@ static void take_places(reading *row, const double *values, int count, bool are_
     if (count == 0 || isnan(values[0]))
         return;
     if (row->places.count > 0)
-        refuse(
-            row, TAILOR_NO_COLUMN,
-            "the item has more than one of a difficulty, thresholds and intercepts; keep one kind");
+        refuse(row, TAILOR_NO_COLUMN,
+               "the item has more than one of a difficulty, thresholds and intercepts. Head steps "
+               "tau1, tau2, ... if they are added to the location, or dj1, dj2, ... if subtracted "
+               "from it; keep one kind only if each is complete by itself");
     row->places.count = count;
     memcpy(row->places.values, values, (size_t)count * sizeof *values);
     row->are_intercepts = are_intercepts;
@@ -134,19 +136,73 @@ static void undo_running_sums(reading *row, numbers *intercepts)
     }
 }
 
-static void read_places(reading *row)
+/* Returns whether the row has any of these distances from its location. */
+static bool read_relative(reading *row, tailor_series_role role, double location, double sign)
+{
+    numbers found = {0};
+    read_series(row, role, &found);
+    if (found.count > 0 && isnan(location))
+        refuse(row, row->columns->series[role].columns[1],
+               "this is a distance from the item's location, which is missing");
+    for (int k = 0; k < found.count; k++)
+        found.values[k] = location + sign * found.values[k];
+    take_places(row, found.values, found.count, false);
+    return found.count > 0;
+}
+
+/* Beside a location, d1, d2, ... that sum to 0 are Muraki's category parameters. */
+static bool are_centred(reading *row, tailor_series_role role)
+{
+    static const double ROUNDING = 0.01;
+    numbers found = {0};
+    read_series(row, role, &found);
+    double sum = 0;
+    for (int k = 0; k < found.count; k++)
+        sum += found.values[k];
+    return found.count > 1 && fabs(sum) <= ROUNDING * found.count;
+}
+
+/* mirt's rating scale models have thresholds b that items share, and a shift c. Under rsm and
+ * gpcmIRT a step's logit is a (theta - b) + c. Under grsm a cumulative one is a (theta + b + c),
+ * so its b fall. */
+static void apply_shift(reading *row, const tailor_named_model *assumed, numbers *places)
+{
+    double shift = optional_role(row, TAILOR_COLUMN_SHIFT), slope = row->slopes[0];
+    if (isnan(shift) || places->count == 0)
+        return;
+    bool falling = true;
+    for (int k = 1; k < places->count; k++)
+        falling &= places->values[k] < places->values[k - 1];
+    if (falling != (slope == 1))
+        row->evident = tailor_named_model_find(falling ? "GRM" : "GPCM");
+    else if (assumed && tailor_model_properties_of(assumed->model)->most_categories > 2)
+        row->evident = assumed;
+    if (!row->evident) {
+        refuse(row, TAILOR_NO_COLUMN,
+               "give `model = grm` if this is mirt's grsm, or `model = gpcm` if it is its rsm or "
+               "gpcmIRT");
+        return;
+    }
+    bool adjacent = tailor_model_properties_of(row->evident->model)->adjacent;
+    for (int k = 0; k < places->count; k++)
+        places->values[k] =
+            adjacent ? places->values[k] - shift / slope : -(places->values[k] + shift);
+}
+
+static void read_places(reading *row, const tailor_named_model *assumed)
 {
     numbers found = {0};
     double difficulty = optional_role(row, TAILOR_COLUMN_DIFFICULTY);
-    read_series(row, TAILOR_SERIES_OFFSETS, &found);
-    for (int k = 0; k < found.count; k++)
-        found.values[k] = difficulty - found.values[k];
-    if (found.count > 0)
-        take_places(row, found.values, found.count, false);
-    else
+    bool centred = !isnan(difficulty) && are_centred(row, TAILOR_SERIES_INTERCEPTS);
+    bool relative = centred && read_relative(row, TAILOR_SERIES_INTERCEPTS, difficulty, -1);
+    relative |= read_relative(row, TAILOR_SERIES_OFFSETS, difficulty, -1);
+    relative |= read_relative(row, TAILOR_SERIES_SUBTRACTED, difficulty, -1);
+    relative |= read_relative(row, TAILOR_SERIES_ADDED, difficulty, 1);
+    if (!relative)
         take_places(row, &difficulty, 1, false);
 
     read_series(row, TAILOR_SERIES_THRESHOLDS, &found);
+    apply_shift(row, assumed, &found);
     if (row->columns->of[TAILOR_COLUMN_LOCATION] != TAILOR_NO_COLUMN) {
         double location = optional_role(row, TAILOR_COLUMN_LOCATION);
         for (int k = 0; k < found.count; k++)
@@ -156,6 +212,8 @@ static void read_places(reading *row)
 
     double intercept = optional_role(row, TAILOR_COLUMN_INTERCEPT);
     take_places(row, &intercept, 1, true);
+    if (centred)
+        return;
     read_series(row, TAILOR_SERIES_INTERCEPTS, &found);
     undo_running_sums(row, &found);
     take_places(row, found.values, found.count, true);
@@ -188,12 +246,22 @@ static void read_positional(reading *row, const tailor_named_model *model)
         row->upper = found.values[first + count + 1];
 }
 
+/* TestDesign also numbers its models. */
+static const char *numbered_model(const char *text)
+{
+    static const char *const NAMES[] = {"1PL", "2PL", "3PL", "PC", "GPC", "GR"};
+    size_t index = (size_t)(text[0] - '1');
+    return index < G_N_ELEMENTS(NAMES) && !text[1] ? NAMES[index] : text;
+}
+
 static void read_stated_model(reading *row)
 {
     int column = row->columns->of[TAILOR_COLUMN_MODEL];
     if (tailor_table_is_missing(row->table, column))
         return;
     const char *name = tailor_table_text(row->table, column);
+    if (row->columns->series[TAILOR_SERIES_POSITIONAL].count > 0)
+        name = numbered_model(name);
     row->stated = tailor_named_model_find(name);
     if (!row->stated)
         refuse(row, column,
@@ -242,6 +310,8 @@ static tailor_model choose_model(reading *row, const tailor_named_model *assumed
         check_stated_model(row);
         return row->stated->model;
     }
+    if (row->evident && row->places.count > 1)
+        return row->evident->model;
     if (row->are_steps)
         return TAILOR_PARTIAL_CREDIT;
     if (row->places.count == 1)
@@ -271,9 +341,8 @@ static void supply_slope(reading *row, const tailor_named_model *assumed)
         refuse(row, slopes->columns[1], "the slope is missing");
     else
         refuse(row, TAILOR_NO_COLUMN,
-               "there is no column 'a' for the slope; add it, or give `model = rasch` or `model = "
-               "pcm` "
-               "if every slope is 1");
+               "there is no column 'a' for the slope; add it, or give `model = rasch` or "
+               "`model = pcm` if the items were calibrated with every slope at 1");
 }
 
 static void refuse_placeless(reading *row)
@@ -322,7 +391,7 @@ tailor_status tailor_bank_row_item(tailor_table *table, const tailor_bank_column
     *out = (tailor_item){0};
     read_stated_model(&row);
     read_slopes(&row);
-    read_places(&row);
+    read_places(&row, assumed);
     row.lower = optional_role(&row, TAILOR_COLUMN_LOWER);
     row.upper = optional_role(&row, TAILOR_COLUMN_UPPER);
     read_positional(&row, row.stated ? row.stated : assumed);

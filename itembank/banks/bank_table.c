@@ -35,25 +35,16 @@ static tailor_status parse_model_option(bank_table *bank, tailor_error *err)
     return TAILOR_OK;
 }
 
-static bool has_parameters(const tailor_bank_columns *columns)
-{
-    for (int role = TAILOR_COLUMN_SLOPE; role < TAILOR_COLUMN_COUNT; role++)
-        if (columns->of[role] != TAILOR_NO_COLUMN)
-            return true;
-    for (int role = TAILOR_SERIES_SLOPES; role < TAILOR_SERIES_COUNT; role++)
-        if (columns->series[role].count > 0)
-            return true;
-    return false;
-}
-
 static tailor_status check_usable(const bank_table *bank, tailor_error *err)
 {
     const tailor_bank_columns *columns = &bank->columns;
     bool describes = columns->series[TAILOR_SERIES_OPTIONS].count > 0;
     for (int role = TAILOR_COLUMN_AREA; role < TAILOR_COLUMN_MODEL; role++)
         describes |= columns->of[role] != TAILOR_NO_COLUMN;
+    bool is_question = columns->of[TAILOR_COLUMN_TEXT] != TAILOR_NO_COLUMN &&
+                       columns->series[TAILOR_SERIES_OPTIONS].count > 0;
     bool has_id = columns->of[TAILOR_COLUMN_ID] != TAILOR_NO_COLUMN;
-    if (has_parameters(columns) || (describes && has_id))
+    if (tailor_bank_columns_have_parameters(columns) || (describes && has_id) || is_question)
         return TAILOR_OK;
     g_autofree char *headings = tailor_table_list_headings(bank->table);
     return tailor_table_fail(bank->table, TAILOR_NO_COLUMN, err,
@@ -166,8 +157,9 @@ static tailor_status check_options(const bank_table *bank, const tailor_question
     const tailor_bank_columns *columns = &bank->columns;
     const tailor_series *series = &columns->series[TAILOR_SERIES_OPTIONS];
     const char *key = part->accepted;
-    if (series->count == 0 && columns->ignored->len > 0 && key && g_ascii_isalpha(key[0]) &&
-        !key[1])
+    bool only_attributes = !part->text && part->item.categories == 0;
+    if (!only_attributes && series->count == 0 && columns->ignored->len > 0 && key &&
+        g_ascii_isalpha(key[0]) && !key[1])
         return tailor_table_fail(bank->table, columns->of[TAILOR_COLUMN_KEY], err,
                                  "the key '%s' looks like an option's letter, but no column holds "
                                  "options; head them option1, option2, ... or, if the letter is "
@@ -253,6 +245,9 @@ static tailor_status read_wording(bank_table *bank, tailor_question *part, const
         status = read_shuffle(bank, part, err);
     if (status == TAILOR_OK)
         status = read_coding(bank, part, err);
+    if (status == TAILOR_OK)
+        status = tailor_read_author_rating(bank->table, bank->columns.of[TAILOR_COLUMN_RATING],
+                                           &part->difficulty_rating, err);
     return status != TAILOR_OK ? status : read_correlation(bank, err);
 }
 
@@ -293,6 +288,8 @@ static tailor_status read_row(bank_table *bank, tailor_error *err)
         status = read_wording(bank, &part, options, err);
     if (status == TAILOR_OK)
         status = read_extras(bank, &part, feedback, err);
+    if (status == TAILOR_OK)
+        status = tailor_bank_row_metric(bank->reader, bank->table, &bank->columns, err);
     if (status != TAILOR_OK)
         return status;
     bank->of_model[part.item.model] += part.item.categories > 0;
@@ -319,6 +316,11 @@ static void note_reading(const bank_table *bank)
     if (columns->of[TAILOR_COLUMN_INTERCEPT] != TAILOR_NO_COLUMN ||
         columns->series[TAILOR_SERIES_INTERCEPTS].count > 0)
         g_string_append(text, " as slopes and intercepts");
+    double scale = tailor_questions_metric(bank->reader->questions).scale;
+    if (bank->reader->file_states_scale && scale != 1)
+        g_string_append_printf(text, " under D = %g", scale);
+    if (columns->of[TAILOR_COLUMN_RATING] != TAILOR_NO_COLUMN)
+        g_string_append(text, ", with an author's ratings of difficulty");
     if (bank->pilots > 0)
         g_string_append_printf(text, ", with %zu marked as pilots", bank->pilots);
     if (columns->of[TAILOR_COLUMN_ID] == TAILOR_NO_COLUMN)
@@ -337,8 +339,7 @@ tailor_status tailor_read_bank_table(tailor_bank_reader *reader, tailor_table *t
         .table = table,
         .assumed_by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
-    tailor_status status =
-        tailor_bank_columns_find(table, reader->options->area_column, &bank.columns, err);
+    tailor_status status = tailor_bank_columns_find(table, reader->options, &bank.columns, err);
     reader->found_area_column |= bank.columns.of[TAILOR_COLUMN_AREA] != TAILOR_NO_COLUMN;
     if (status == TAILOR_OK)
         status = parse_model_option(&bank, err);

@@ -271,6 +271,17 @@ static void put_row(const line *row, const extent *needs, tailor_bank_form form,
     }
 }
 
+/* In every row, so that it survives sorting and deleting rows in a spreadsheet. */
+static void put_metric(const line *row, tailor_metric metric)
+{
+    if (metric.scale != 0)
+        put_number(row, "scale_constant", UNNUMBERED, true, metric.scale);
+    if (metric.sd == 0)
+        return;
+    put_number(row, "population_mean", UNNUMBERED, true, metric.mean);
+    put_number(row, "population_sd", UNNUMBERED, true, metric.sd);
+}
+
 tailor_status tailor_questions_write(const tailor_questions *questions, tailor_bank_form form,
                                      double scale, GString *out, tailor_error *err)
 {
@@ -282,10 +293,12 @@ tailor_status tailor_questions_write(const tailor_questions *questions, tailor_b
     const char *correlation = own ? tailor_questions_correlation(questions) : NULL;
     g_autofree char *spaced = correlation ? g_strdelimit(g_strdup(correlation), ",", ' ') : NULL;
 
+    tailor_metric metric = own ? tailor_questions_metric(questions) : (tailor_metric){0};
     line row = {.out = out, .is_header = true, .blank = own ? "" : "NA"};
     g_string_append(out, own ? "id" : "\"\"");
     put_row(&row, &needs, form, &(tailor_question){0}, scale);
     put_text(&row, spaced != NULL, "trait_correlation", NULL);
+    put_metric(&row, metric);
     g_string_append_c(out, '\n');
     row.is_header = false;
     for (size_t i = 0; i < tailor_questions_count(questions); i++) {
@@ -294,6 +307,7 @@ tailor_status tailor_questions_write(const tailor_questions *questions, tailor_b
             continue;
         put_row(&row, &needs, form, question, scale);
         put_text(&row, spaced != NULL, "trait_correlation", i == 0 ? spaced : NULL);
+        put_metric(&row, metric);
         g_string_append_c(out, '\n');
     }
     return TAILOR_OK;

@@ -1,7 +1,9 @@
 #include "tailor/calibrated_bank.h"
 
-#include "itembank/questions/questions.h"
+#include "itembank/banks/bank_reader.h"
 #include "tailor/numbers.h"
+
+#include <math.h>
 
 tailor_calibration_data tailor_calibration_data_of(const tailor_people *people)
 {
@@ -92,6 +94,31 @@ static void set_correlation(const calibrated *self, tailor_questions *bank)
         tailor_questions_set_correlation(bank, triangle->str);
 }
 
+/* The standard population goes without saying. */
+static void set_population(tailor_metric *metric, double mean, double sd)
+{
+    static const double PLACES = 1e6;
+    mean = round(mean * PLACES) / PLACES + 0.0;
+    sd = round(sd * PLACES) / PLACES;
+    bool stated = tailor_is_population(mean, sd) && (mean != 0 || sd != 1);
+    metric->mean = stated ? mean : 0;
+    metric->sd = stated ? sd : 0;
+}
+
+/* Anchors keep their own population, since it is their scale that the items join. */
+static tailor_metric metric_of(const calibrated *self)
+{
+    const tailor_calibration *fit = self->result->fit;
+    tailor_metric metric = {.scale = self->result->scale};
+    if (self->fixed) {
+        tailor_metric fixed = tailor_questions_metric(self->fixed);
+        set_population(&metric, fixed.mean, fixed.sd);
+    } else if (fit->dimensions == 1) {
+        set_population(&metric, fit->mean[0], sqrt(fit->covariance[0]));
+    }
+    return metric;
+}
+
 tailor_status tailor_questions_from_calibration(const tailor_calibration_data *data,
                                                 const tailor_calibration_result *result,
                                                 const tailor_questions *known,
@@ -118,6 +145,7 @@ tailor_status tailor_questions_from_calibration(const tailor_calibration_data *d
                            "the answers determine no item, so no bank was written; add people, a "
                            "prior on the slopes or `force`");
     set_correlation(&self, bank);
+    tailor_questions_set_metric(bank, metric_of(&self));
     *out = g_steal_pointer(&bank);
     return TAILOR_OK;
 }
@@ -129,6 +157,11 @@ tailor_status tailor_questions_from_linking(const tailor_linking_result *result,
 {
     *out = NULL;
     g_autoptr(tailor_questions) bank = tailor_questions_new(1);
+    tailor_metric metric = {.scale = result->target_scale};
+    tailor_metric from = tailor_questions_metric(merged_into ? merged_into : source);
+    tailor_linking move = merged_into ? (tailor_linking){.slope = 1} : result->linking;
+    set_population(&metric, move.slope * from.mean + move.intercept, fabs(move.slope) * from.sd);
+    tailor_questions_set_metric(bank, metric);
     size_t kept = merged_into ? tailor_questions_count(merged_into) : 0;
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; status == TAILOR_OK && i < kept; i++)

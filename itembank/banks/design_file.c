@@ -284,10 +284,29 @@ tailor_status tailor_settings_from_questions(tailor_settings *settings,
 {
     if (!questions)
         return tailor_fail(err, TAILOR_ERR_DATA, "the questions are NULL");
+    tailor_metric metric = tailor_questions_metric(questions);
+    const struct {
+        const char *name;
+        bool stated;
+        double value;
+    } numbers[] = {{"scale", metric.scale != 0 && metric.scale != 1, metric.scale},
+                   {"prior-mean", metric.sd != 0 && metric.mean != 0, metric.mean},
+                   {"prior-sd", metric.sd != 0 && metric.sd != 1, metric.sd}};
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers) && status == TAILOR_OK; i++)
+        if (numbers[i].stated && !tailor_settings_is_set(settings, numbers[i].name))
+            status = tailor_settings_set_number(settings, numbers[i].name, numbers[i].value, err);
     const char *correlation = tailor_questions_correlation(questions);
-    if (!correlation || tailor_settings_is_set(settings, "prior-correlation"))
-        return TAILOR_OK;
+    if (status != TAILOR_OK || !correlation ||
+        tailor_settings_is_set(settings, "prior-correlation"))
+        return status;
     return tailor_settings_set(settings, "prior-correlation", correlation, err);
+}
+
+double tailor_settings_named_scale(const tailor_settings *settings)
+{
+    return tailor_settings_is_set(settings, "scale") ? tailor_settings_number(settings, "scale")
+                                                     : 0;
 }
 
 /* Keeps the pieces of the text that are not among the ids. Returns whether any was. */

@@ -105,6 +105,30 @@ static tailor_status read_item(tailor_bank_reader *reader, tailor_table *table, 
     return tailor_bank_reader_add(reader, &part, dimensions, table->line, err);
 }
 
+/* A group's row is 0, label, group, factors, the kind of prior, then the mean and the variance,
+ * which under an empirical histogram come after its points and range. */
+static tailor_status read_group(tailor_bank_reader *reader, tailor_table *table, tailor_error *err)
+{
+    enum { PRIOR = 4, NORMAL_MEAN = 5, HISTOGRAM_MEAN = 7 };
+    if (strcmp(tailor_table_text(table, GROUP), table->headings[GROUP]) != 0 ||
+        strcmp(tailor_table_text(table, FACTORS), "1") != 0)
+        return TAILOR_OK;
+    int histogram = 0;
+    double mean = 0, variance = 1;
+    tailor_status status = read_count(table, PRIOR, "the kind of prior", 0, 1, &histogram, err);
+    int column = histogram ? HISTOGRAM_MEAN : NORMAL_MEAN;
+    if (status == TAILOR_OK)
+        status = tailor_table_number(table, column, &mean, err);
+    if (status == TAILOR_OK)
+        status = tailor_table_number(table, column + 1, &variance, err);
+    if (status != TAILOR_OK || (mean == 0 && variance == 1))
+        return status;
+    status = tailor_bank_reader_state_population(reader, mean, sqrt(variance), err);
+    if (status != TAILOR_OK)
+        tailor_table_locate(table, column, err);
+    return status;
+}
+
 tailor_status tailor_read_flexmirt(tailor_bank_reader *reader, tailor_table *table,
                                    tailor_error *err)
 {
@@ -114,16 +138,14 @@ tailor_status tailor_read_flexmirt(tailor_bank_reader *reader, tailor_table *tab
     while ((status = tailor_table_next(table, err)) == TAILOR_OK) {
         int kind = 0;
         status = read_count(table, KIND, "the kind of row", 0, 1, &kind, err);
-        if (status == TAILOR_OK && kind == 1)
-            status = read_item(reader, table, err);
+        if (status == TAILOR_OK)
+            status = kind == 1 ? read_item(reader, table, err) : read_group(reader, table, err);
         if (status != TAILOR_OK)
             return status;
         items += (size_t)kind;
     }
     if (status != TAILOR_DONE)
         return status;
-    tailor_read_note(reader->options,
-                     "%s: %zu items from flexMIRT; its group's distribution is not used",
-                     table->source->name, items);
+    tailor_read_note(reader->options, "%s: %zu items from flexMIRT", table->source->name, items);
     return TAILOR_OK;
 }

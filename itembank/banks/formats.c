@@ -10,6 +10,8 @@ static const struct {
 } FORMATS[] = {
     {tailor_is_flexmirt_report, tailor_refuse_flexmirt_report},
     {tailor_is_winsteps, tailor_read_winsteps},
+    {tailor_is_bilog, tailor_read_bilog},
+    {tailor_is_parscale, tailor_read_parscale},
     {tailor_is_moodle, tailor_read_moodle},
 };
 
@@ -19,6 +21,7 @@ static const struct {
     tailor_status (*read)(tailor_bank_reader *reader, tailor_table *table, tailor_error *err);
 } TABLE_FORMATS[] = {
     {tailor_is_flexmirt, tailor_read_flexmirt},
+    {tailor_is_winsteps_table, tailor_read_winsteps_table},
 };
 
 /* A code meant for answers, such as 0 or -1, is a good parameter. */
@@ -36,7 +39,7 @@ tailor_status tailor_read_bank_source(tailor_bank_reader *reader, tailor_source 
                                       tailor_error *err)
 {
     g_autoptr(tailor_source) source = owned;
-    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS) && !source->converted_from; i++)
         if (FORMATS[i].recognises(source))
             return FORMATS[i].read(reader, source, err);
 

@@ -1,13 +1,20 @@
 itembank_sources += files(
+  'author_ratings.c',
   'bank_columns.c',
   'bank_file.c',
+  'bank_metric.c',
   'bank_row.c',
   'bank_table.c',
   'bank_writer.c',
+  'bilog.c',
   'calibrated_bank.c',
+  'column_sample.c',
   'design_file.c',
+  'fixed_columns.c',
   'flexmirt.c',
   'formats.c',
+  'parscale.c',
+  'unused_columns.c',
   'winsteps.c',
 )
 

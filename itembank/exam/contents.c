@@ -21,9 +21,9 @@ tailor_status tailor_exam_questions(tailor_exam *exam, tailor_questions **out, t
         db_query(exam, "SELECT scale, population_mean, population_sd FROM banks WHERE id = ?",
                  db_int(exam->bank));
     while (db_row(exam, row))
-        tailor_questions_set_metric(questions,
-                                    (tailor_metric){db_column_real(row, 0), db_column_real(row, 1),
-                                                    db_column_real(row, 2)});
+        tailor_questions_set_metric(questions, (tailor_metric){.scale = db_column_real(row, 0),
+                                                               .mean = db_column_real(row, 1),
+                                                               .sd = db_column_real(row, 2)});
     const tailor_settings *settings = exam_design_settings(exam, exam->design);
     if (tailor_settings_is_set(settings, "prior-correlation"))
         tailor_questions_set_correlation(questions,

@@ -248,6 +248,12 @@ tailor_status tailor_questions_settle_scale(const tailor_questions *questions, d
                            "the bank's parameters are on the scale D = %g, not %g; leave out "
                            "`scale`",
                            own, *scale);
+    if (own == 0 && *scale == 0 && questions->metric.needs_scale)
+        return tailor_fail(
+            err, TAILOR_ERR_DESIGN,
+            "PARSCALE and BILOG leave the scale constant out of their files; give "
+            "`scale = 1.7` if the calibration used the normal metric, or `scale = 1` "
+            "if it used the logistic one");
     if (own != 0)
         *scale = own;
     return TAILOR_OK;

@@ -20,6 +20,8 @@ static const tailor_read_option OPTIONS[] = {
      "grm, gpcm, pcm or rasch, where the bank does not say; item by item as grm,q7=gpcm"},
     {"area-column", BANK, FIELD(area_column), false, "COLUMN",
      "the column that holds the content area"},
+    {"not-parameters", BANK, FIELD(not_parameters), false, "COLUMN,...",
+     "columns of a bank to leave out, although they look like parameters"},
     {"unsupported", BANK, FIELD(unsupported), true, "refuse|skip",
      "what to do with Moodle questions of a type that Tailor cannot give"},
     {"uncalibrated", BANK, FIELD(uncalibrated), true, "refuse|pilot",

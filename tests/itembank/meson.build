@@ -6,6 +6,8 @@ unit_tests += [
 ]
 python_tests += [
   'itembank/banks/test_demo_banks',
+  'itembank/banks/test_metric',
+  'itembank/banks/test_other_programs',
   'itembank/exam/test_administer',
   'itembank/exam/test_corrections',
   'itembank/exam/test_faults',

@@ -68,8 +68,9 @@ static tailor_status read_bank(const ui_arguments *arguments, ui_setup *setup,
         status = tailor_questions_demo(&setup->questions, err);
     else
         status = tailor_questions_read(&setup->path, 1, &options, &setup->questions, err);
-    return status == TAILOR_OK ? tailor_settings_from_questions(stored, setup->questions, err)
-                               : status;
+    if (status != TAILOR_OK || setup->from_exam)
+        return status;
+    return tailor_settings_from_questions(stored, setup->questions, err);
 }
 
 static char *stem_of(const char *path)
@@ -111,7 +112,11 @@ static tailor_status load_design(const ui_arguments *arguments, ui_setup *setup,
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "%s holds its items with scale %s, not %g; leave the scale out",
                            setup->path, tailor_settings_text(stored, "scale"), scale);
-    return TAILOR_OK;
+    scale = tailor_settings_named_scale(design->settings);
+    status = tailor_questions_settle_scale(setup->questions, &scale, err);
+    if (status != TAILOR_OK)
+        tailor_error_locate(err, "%s", setup->path);
+    return status;
 }
 
 tailor_status ui_setup_read(const ui_arguments *arguments, const char *path, ui_setup *out,
@@ -139,7 +144,7 @@ tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_
     for (size_t i = 0; i < out->design_count && status == TAILOR_OK; i++) {
         ui_design *design = &out->designs[i];
         status = tailor_questions_to_bank(
-            out->questions, tailor_settings_number(design->settings, "scale"), &design->bank, err);
+            out->questions, tailor_settings_named_scale(design->settings), &design->bank, err);
         if (status != TAILOR_OK)
             tailor_error_locate(err, "%s", path);
     }

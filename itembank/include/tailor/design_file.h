@@ -18,10 +18,14 @@ tailor_status tailor_design_file_parse(const char *name, const char *text,
 /* A design file of the options that are set. The caller frees it with free. */
 char *tailor_design_file_text(const tailor_settings *settings);
 
-/* Sets what the bank's file says of the design, which is its traits' correlations, unless the
- * settings say it already. The command does this before it reads a design file. */
+/* Sets what the bank's file says of the design, unless the settings say it already: its scale
+ * constant, its population as the prior, and its traits' correlations. The command does this before
+ * it reads a design file. */
 tailor_status tailor_settings_from_questions(tailor_settings *settings,
                                              const tailor_questions *questions, tailor_error *err);
+
+/* The option scale for tailor_questions_to_bank: 0 unless it was set. */
+double tailor_settings_named_scale(const tailor_settings *settings);
 
 TAILOR_END_DECLS
 

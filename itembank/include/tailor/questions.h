@@ -116,13 +116,15 @@ void tailor_questions_set_correlation(tailor_questions *questions, const char *c
 
 /* What a bank says of the scale that its parameters are on. */
 typedef struct {
-    double scale;    /* the constant D; 0 if the bank does not say */
-    double mean, sd; /* of its population; sd is 0 if the bank does not say */
+    double scale;     /* the constant D; 0 if the bank does not say */
+    double mean, sd;  /* of its population; sd is 0 if the bank does not say */
+    bool needs_scale; /* its program leaves D out of the file, and often uses another than 1 */
 } tailor_metric;
 
 tailor_metric tailor_questions_metric(const tailor_questions *questions);
 void tailor_questions_set_metric(tailor_questions *questions, tailor_metric metric);
-/* Sets a *scale of 0 to the bank's own constant, if it has one. Refuses any other than its own. */
+/* Sets a *scale of 0 to the bank's own constant, if it has one. Refuses any other than its own,
+ * and 0 if the bank needs one named. */
 tailor_status tailor_questions_settle_scale(const tailor_questions *questions, double *scale,
                                             tailor_error *err);
 

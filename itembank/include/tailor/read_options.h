@@ -12,7 +12,7 @@ TAILOR_BEGIN_DECLS
 /* Every text is borrowed, and NULL means the default; all zeros is valid. */
 typedef struct {
     const char *encoding, *sheet, *missing;
-    const char *model, *area_column, *unsupported, *uncalibrated;
+    const char *model, *area_column, *not_parameters, *unsupported, *uncalibrated;
     const char *layout, *coding, *answers, *choices, *key, *reverse, *omissions, *group, *ignore;
     const char *id, *items, *weights, *labels;
 

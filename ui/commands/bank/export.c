@@ -21,8 +21,12 @@ static tailor_status write_bank(const ui_arguments *arguments, const ui_setup *s
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "%s has only pilot items, which that form leaves out; leave out --as",
                            setup->path);
-    /* What is exported to be edited and imported again must not get the constant twice. */
-    bool as_stored = setup->from_exam && form == TAILOR_FORM_TAILOR;
+    /* What is exported to be edited and imported again keeps its figures, and says its constant. */
+    tailor_metric metric = tailor_questions_metric(setup->questions);
+    bool as_stored = (setup->from_exam || metric.scale != 0) && form == TAILOR_FORM_TAILOR;
+    if (scale != 1 || ui_given(arguments, "scale"))
+        metric.scale = as_stored ? scale : 1;
+    tailor_questions_set_metric(setup->questions, metric);
     g_autoptr(GString) text = g_string_new(NULL);
     const char *path = ui_get_text(arguments, "out");
     FILE *stream;
@@ -37,11 +41,11 @@ static tailor_status write_bank(const ui_arguments *arguments, const ui_setup *s
     ui_write_file_text(text->str, stream);
     if (all_pilots)
         ui_note("Every item is a pilot: as you give one parameters, set its pilot cell to no.");
-    if (scale != 1 && as_stored)
-        ui_note("The parameters are as stored, under D = %g: elsewhere, read them with --scale %g.",
-                scale, scale);
-    else if (scale != 1)
+    if (scale != 1 && !as_stored)
         ui_note("D = %g is multiplied into the parameters: read them with D = 1.", scale);
+    if (metric.sd > 0 && form != TAILOR_FORM_TAILOR)
+        ui_note("That form has no place for the population: its mean is %g and its SD %g.",
+                metric.mean, metric.sd);
     return TAILOR_OK;
 }
 

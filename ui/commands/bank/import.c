@@ -1,4 +1,5 @@
 #include "itembank/banks/bank_file.h"
+#include "tailor/design_file.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/exam/storing.h"
 
@@ -68,24 +69,73 @@ static tailor_status check_rescaling(const ui_draft *draft, const tailor_questio
     return TAILOR_OK;
 }
 
+/* Applies the command's design options. A constant that they name must be the files' own, and
+ * some files need one named. */
+static tailor_status apply_options(const ui_arguments *arguments, ui_draft *draft,
+                                   tailor_questions *incoming, tailor_error *err)
+{
+    double stored = tailor_settings_named_scale(draft->settings);
+    tailor_settings_set(draft->settings, "scale", "", NULL);
+    const char *correlation = tailor_questions_correlation(incoming);
+    tailor_status status =
+        correlation ? tailor_settings_set(draft->settings, "prior-correlation", correlation, err)
+                    : TAILOR_OK;
+    if (status == TAILOR_OK)
+        status = ui_settings_apply(arguments, 0, draft->settings, err);
+    double scale = tailor_settings_named_scale(draft->settings);
+    if (status == TAILOR_OK && scale == 0 && stored != 0)
+        status = tailor_settings_set_number(draft->settings, "scale", stored, err);
+    if (status == TAILOR_OK)
+        status = tailor_questions_settle_scale(incoming, &scale, err);
+    tailor_metric metric = tailor_questions_metric(incoming);
+    if (metric.needs_scale)
+        metric.scale = scale;
+    tailor_questions_set_metric(incoming, metric);
+    return status;
+}
+
+/* A new population replaces the prior that the old one gave, but not one that the user chose. */
+static tailor_status follow_population(ui_draft *draft, tailor_metric old, tailor_error *err)
+{
+    tailor_metric metric = tailor_questions_metric(draft->questions);
+    if (metric.mean == old.mean && metric.sd == old.sd)
+        return TAILOR_OK;
+    if (old.sd > 0 && tailor_settings_number(draft->settings, "prior-mean") == old.mean)
+        tailor_settings_set(draft->settings, "prior-mean", "", NULL);
+    if (old.sd > 0 && tailor_settings_number(draft->settings, "prior-sd") == old.sd)
+        tailor_settings_set(draft->settings, "prior-sd", "", NULL);
+    return tailor_settings_from_questions(draft->settings, draft->questions, err);
+}
+
 static tailor_status take_in(const ui_arguments *arguments, ui_draft *draft,
-                             const tailor_questions *incoming, tailor_error *err)
+                             tailor_questions *incoming, tailor_error *err)
 {
     bool is_new = !draft->questions;
     double old_scale = tailor_settings_number(draft->settings, "scale");
+    tailor_status status = apply_options(arguments, draft, incoming, err);
+    if (status != TAILOR_OK)
+        return status;
     tailor_questions *stored =
         is_new ? tailor_questions_new(tailor_questions_dimensions(incoming)) : draft->questions;
-    tailor_status status = tailor_questions_merge(stored, incoming, ui_given(arguments, "replace"),
-                                                  &draft->questions, err);
+    /* Where both constants are known, merging converts the new parameters to the stored one. */
+    bool says_scale = tailor_questions_metric(incoming).scale != 0;
+    tailor_metric old = tailor_questions_metric(stored);
+    if (says_scale)
+        old.scale = old_scale;
+    tailor_questions_set_metric(stored, old);
+    status = tailor_questions_merge(stored, incoming, ui_given(arguments, "replace"),
+                                    &draft->questions, err);
     tailor_questions_free(stored);
-    const char *correlation = tailor_questions_correlation(incoming);
-    if (status == TAILOR_OK && correlation)
-        status = tailor_settings_set(draft->settings, "prior-correlation", correlation, err);
     if (status == TAILOR_OK)
-        status = ui_settings_apply(arguments, 0, draft->settings, err);
-    if (status == TAILOR_OK && tailor_settings_number(draft->settings, "scale") != old_scale)
-        status = check_rescaling(draft, incoming, old_scale, err);
-    return status;
+        status = follow_population(draft, old, err);
+    if (status != TAILOR_OK)
+        return status;
+    double scale = tailor_settings_number(draft->settings, "scale");
+    double merged = tailor_questions_metric(draft->questions).scale;
+    if (says_scale)
+        return scale == merged ? TAILOR_OK
+                               : tailor_settings_set_number(draft->settings, "scale", merged, err);
+    return scale == old_scale ? TAILOR_OK : check_rescaling(draft, incoming, old_scale, err);
 }
 
 static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)

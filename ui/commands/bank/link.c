@@ -72,6 +72,12 @@ static tailor_status write_linked(const job *self, tailor_error *err)
     tailor_status status = tailor_questions_from_linking(
         self->result, self->source.questions,
         ui_given(self->arguments, "merge") ? self->target.questions : NULL, &linked, err);
+    /* Scores from both banks are comparable only under one prior. */
+    tailor_metric target = tailor_questions_metric(self->target.questions);
+    if (status == TAILOR_OK && target.sd > 0)
+        tailor_questions_set_metric(linked, (tailor_metric){.scale = self->result->target_scale,
+                                                            .mean = target.mean,
+                                                            .sd = target.sd});
     if (status == TAILOR_OK)
         status = tailor_questions_write(linked, TAILOR_FORM_TAILOR, 1, text, err);
     if (status == TAILOR_OK)

@@ -17,6 +17,7 @@ static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tail
     tailor_questions *stored = draft->questions;
     draft->questions = tailor_questions_new(tailor_questions_dimensions(stored));
     tailor_questions_set_metric(draft->questions, tailor_questions_metric(stored));
+    tailor_questions_set_metric(draft->questions, tailor_questions_metric(stored));
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; i < count && status == TAILOR_OK; i++)
         if (!retired[i])

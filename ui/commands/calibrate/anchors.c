@@ -12,7 +12,7 @@ const tailor_questions *ui_calibration_anchor_bank(const ui_calibration_job *job
     return job->anchor_bank ? job->anchor_bank : job->questions;
 }
 
-/* An exam file brings its scale constant. */
+/* A bank brings its scale constant. */
 static tailor_status read_bank(const ui_calibration_job *job, const char *path, double *scale,
                                tailor_questions **out, tailor_error *err)
 {
@@ -27,7 +27,15 @@ static tailor_status read_bank(const ui_calibration_job *job, const char *path, 
         if (tailor_family_of(family)->slopes == TAILOR_SLOPES_UNIT ||
             tailor_family_is_polytomous(family))
             options.model = tailor_family_name(family);
-        return tailor_questions_read(&path, 1, &options, out, err);
+        tailor_status status = tailor_questions_read(&path, 1, &options, out, err);
+        if (status != TAILOR_OK)
+            return status;
+        if (!ui_given(job->arguments, "scale") && tailor_questions_metric(*out).scale != 0)
+            *scale = 0;
+        status = tailor_questions_settle_scale(*out, scale, err);
+        if (status != TAILOR_OK)
+            tailor_error_locate(err, "%s", path);
+        return status;
     }
     tailor_exam *exam;
     tailor_status status = tailor_exam_open(path, TAILOR_EXAM_READ, &exam, err);

@@ -21,7 +21,11 @@ static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tail
     for (size_t i = 0; i < count && ui_given(arguments, "reset"); i++)
         if (!belongs_to_bank(options[i].name))
             tailor_settings_set(draft->settings, options[i].name, "", NULL);
-    return ui_settings_apply(arguments, 0, draft->settings, err);
+    tailor_status status =
+        ui_given(arguments, "reset")
+            ? tailor_settings_from_questions(draft->settings, draft->questions, err)
+            : TAILOR_OK;
+    return status == TAILOR_OK ? ui_settings_apply(arguments, 0, draft->settings, err) : status;
 }
 
 static void report_options(const ui_arguments *arguments, const tailor_settings *settings)

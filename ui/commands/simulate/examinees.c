@@ -110,7 +110,7 @@ static tailor_status read_truth(const ui_arguments *arguments, const ui_setup *s
         return status;
     const tailor_bank *believed = setup->designs[0].bank;
     ui_design *own = &out->truth.designs[0];
-    if (!out->truth.from_exam)
+    if (!out->truth.from_exam && tailor_questions_metric(out->truth.questions).scale == 0)
         status =
             tailor_settings_set_number(own->settings, "scale", tailor_bank_scale(believed), err);
     if (status == TAILOR_OK)
