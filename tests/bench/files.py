@@ -45,8 +45,9 @@ def time_score(bench: Bench, name: str, count: int) -> None:
 
 def time_workbook(bench: Bench) -> None:
     draw = random.Random(1)
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
+    # Not write_only: that omits the size of the sheet, and openpyxl would read it twice.
+    book = openpyxl.Workbook()
+    sheet = book.active
     sheet.append(["id", *item_ids(59, 2000)])
     for person in range(20_000):
         sheet.append([f"p{person}", *draw.choices((0, 1), k=59)])
