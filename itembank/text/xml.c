@@ -13,6 +13,7 @@
     X(xmlCtxtReadMemory)                                                                           \
     X(xmlCtxtUseOptions)                                                                           \
     X(xmlFreeDoc)                                                                                  \
+    X(xmlFreeEnumeration)                                                                          \
     X(xmlFreeParserCtxt)                                                                           \
     X(xmlInitParser)                                                                               \
     X(xmlNewParserCtxt)                                                                            \
@@ -69,7 +70,7 @@ static void refuse(reading *self, const char *cause)
                                          self->parser->input->line, cause));
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): libxml2 fixes the type */
+/* NOLINTBEGIN(readability-non-const-parameter): libxml2 fixes the type */
 static void on_entity(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
                       const xmlChar *system_id, xmlChar *content)
 {
@@ -77,6 +78,7 @@ static void on_entity(void *parser, const xmlChar *name, int type, const xmlChar
     refuse(reading_of(parser), "the XML declares an entity, which could name another file or "
                                "expand without end; export it without one");
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 static void on_doctype(void *parser, const xmlChar *name, const xmlChar *public_id,
                        const xmlChar *system_id)
@@ -84,6 +86,16 @@ static void on_doctype(void *parser, const xmlChar *name, const xmlChar *public_
     (void)name, (void)public_id, (void)system_id;
     refuse(reading_of(parser), "the XML has a document type, which could declare an entity or name "
                                "another file; no workbook has one");
+}
+
+/* Declarations of default attributes would multiply with the elements. */
+static void on_attribute_list(void *parser, const xmlChar *element, const xmlChar *name, int type,
+                              int kind, const xmlChar *fallback, xmlEnumeration *values)
+{
+    (void)element, (void)name, (void)type, (void)kind, (void)fallback;
+    lib.xmlFreeEnumeration(values);
+    refuse(reading_of(parser),
+           "the XML declares attributes in a document type; export it without one");
 }
 
 /* libxml2 compares each attribute of an element with every other before any handler can object.
@@ -183,6 +195,7 @@ static void guard(reading *self)
     self->parser->_private = self;
     handler->serror = (xmlStructuredErrorFunc)on_error;
     handler->entityDecl = on_entity;
+    handler->attributeDecl = on_attribute_list;
     handler->unparsedEntityDecl = NULL;
     handler->externalSubset = NULL;
     handler->resolveEntity = NULL;

@@ -71,9 +71,11 @@ def compare_with_release(bench: Bench) -> None:
         else:
             write_long(answers, 200_000, item_ids(2000, 2000), 30)
         command = ("score", "bank.csv", answers, *SCORING)
-        bench.figure(f"CSV of 200,000 people, {layout}", bench.tailor(*command, repeats=7).cpu,
-                     "s", "the last release", bench.time(released, *command, repeats=7).cpu,
-                     at_least=1)
+        # In turns, so that a change in the machine's load falls on both.
+        ours, theirs = zip(*((bench.tailor(*command, repeats=1).cpu,
+                              bench.time(released, *command).cpu) for _ in range(9)))
+        bench.figure(f"CSV of 200,000 people, {layout}", min(ours), "s", "the last release",
+                     min(theirs), at_least=1)
 
 
 def run(bench: Bench) -> None:

@@ -10,6 +10,12 @@
 #include <math.h>
 #include <readstat.h>
 
+/* For labels in lower case and without punctuation, which may start with their code. */
+static const char NO_ANSWER[] =
+    "^[0-9 ]*(don.?t know|do not know|dk|refus(ed|al)|no (answer|response)|missing|omit(ted)?|"
+    "not (applicable|administered|reached|answered|asked|ascertained)|inapplicable|n a|"
+    "prefer not|skipped|invalid)\\b";
+
 typedef readstat_error_t parse_function(readstat_parser_t *, const char *, void *);
 
 typedef struct {
@@ -19,6 +25,7 @@ typedef struct {
     tailor_status status;
     tailor_error *err;
 
+    GRegex *no_answer;
     GHashTable *doubtful; /* by name of a set of labels: a table of labels by code */
     GPtrArray *columns;   /* per variable: its table in doubtful, or NULL */
     GStrv missing;        /* the user's codes */
@@ -90,15 +97,11 @@ static const char *text_of(readstat_value_t value, char digits[G_ASCII_DTOSTR_BU
     return digits;
 }
 
-static bool means_no_answer(const char *label)
+static bool means_no_answer(const reader *self, const char *label)
 {
     g_autofree char *valid = g_utf8_make_valid(label, -1);
     g_autofree char *folded = tailor_fold_text(valid, "'`/.,-_()[]");
-    return g_regex_match_simple(
-        "^[0-9 ]*(don.?t know|do not know|dk|refus(ed|al)|no (answer|response)|missing|omit(ted)?|"
-        "not (applicable|administered|reached|answered|asked|ascertained)|inapplicable|n a|"
-        "prefer not|skipped|invalid)\\b",
-        folded, 0, 0);
+    return g_regex_match(self->no_answer, folded, 0, NULL);
 }
 
 /* Whether the user's codes have this one, for all items or as item=code. */
@@ -116,7 +119,7 @@ static int on_label(const char *set, readstat_value_t value, const char *label, 
     reader *self = context;
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     const char *code = text_of(value, digits);
-    if (!set || !label || !means_no_answer(label))
+    if (!set || !label || !means_no_answer(self, label))
         return READSTAT_HANDLER_OK;
     GHashTable *labels = g_hash_table_lookup(self->doubtful, set);
     if (!labels) {
@@ -202,7 +205,9 @@ static tailor_status convert(tailor_conversion *conversion, parse_function *pars
     g_autoptr(GPtrArray) columns = g_ptr_array_new();
     g_autoptr(GHashTable) doubtful =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+    g_autoptr(GRegex) no_answer = g_regex_new(NO_ANSWER, 0, 0, NULL);
     reader self = {.conversion = conversion,
+                   .no_answer = no_answer,
                    .err = err,
                    .doubtful = doubtful,
                    .columns = columns,

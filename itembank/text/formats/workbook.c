@@ -251,6 +251,7 @@ static tailor_status convert(reader *self, tailor_error *err)
             (tailor_xml_events){open_in_strings, close_in_strings, tailor_rich_text_add}, err);
     if (status != TAILOR_OK)
         return status;
+    g_assert(chosen);
     conversion->description = g_strdup_printf("sheet '%s'", chosen->name);
     status = tailor_worksheet_convert(&self->book, chosen->member, err);
     if (status != TAILOR_OK)
