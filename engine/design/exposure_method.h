@@ -14,7 +14,8 @@
     ROW(progressive, "progressive", "blends in chance, under a cap")                               \
     ROW(stratified, "stratified", "saves steep items for last")                                    \
     ROW(sympson_hetter, "sympson-hetter", "holds a cap by fixed gates")                            \
-    ROW(eligibility, "eligibility", "holds a cap for whoever comes")
+    ROW(eligibility, "eligibility", "holds a cap for whoever comes")                               \
+    ROW(priced, "priced", "does so with shorter tests, by a price on each item")
 
 /* The option's placeholder and help, each without its first separator. */
 #define TAILOR_EXPOSURE_WORD(name, word, help) "|" word
@@ -38,6 +39,7 @@ struct tailor_exposure_method {
     bool adds_noise;     /* to the criterion, item by item, so that equal items differ */
     bool holds_cap;      /* by gates, and by a room's counts */
     bool derives_gates;  /* by simulation, before the first test */
+    bool sets_prices;    /* its gates never shut, but weigh the criterion */
     bool one_trait_only; /* it is refused in several dimensions */
 
     /* Checks the design, and adds what the method needs to it. */
@@ -50,6 +52,10 @@ struct tailor_exposure_method {
     /* Picks among the allowed items, in place of the best. */
     tailor_item_id (*pick)(struct tailor_selector *selector, const struct tailor_situation *now,
                            tailor_query *query, double progress);
+    /* In place of Sympson and Hetter's step of the derivation: the gate that would bring an item's
+     * exposure to the target. */
+    double (*derive_gate)(const tailor_exposure *exposure, size_t cell, double visits,
+                          double target);
     /* For a method that shares state: an item's next gate in a band that has had these visits.
      * cell indexes the arrays of bands by items. */
     double (*move_gate)(const tailor_exposure *exposure, const tailor_exposure_rules *rules,

@@ -76,10 +76,11 @@ static tailor_status read_gates(void *context, tailor_list *list, tailor_error *
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "this value was not written by Tailor; remove it, and it is derived");
     rules->gates_given = true;
-    /* Every method's gates are derived as Sympson and Hetter's, so theirs serve any. */
+    /* Sympson and Hetter's gates serve any method that derives its own as they do. */
     uint64_t stamped = strtoull(stamp->value, NULL, 16);
     rules->gates_current = stamped == fingerprint(design, rules->method) ||
-                           stamped == fingerprint(design, &tailor_exposure_sympson_hetter);
+                           (!rules->method->derive_gate &&
+                            stamped == fingerprint(design, &tailor_exposure_sympson_hetter));
     for (size_t i = 1; i < list->count; i++) {
         tailor_item_id item =
             tailor_bank_find(design->bank, tailor_list_unescape(list->entries[i].name));

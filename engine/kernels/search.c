@@ -4,8 +4,6 @@
 
 #include "kernels/floats.h"
 
-#include <stdbool.h>
-
 typedef uint32_t words __attribute__((vector_size(sizeof(floats))));
 
 static inline floats load_floats(const float *from)
@@ -37,6 +35,15 @@ static inline float_bits allowed_lanes(const tailor_query *query, const uint32_t
 #endif
 }
 
+static inline floats gather_floats(const float *from, const uint32_t *items)
+{
+    floats values;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < FLOATS; lane++)
+        values[lane] = from[items[lane]];
+    return values;
+}
+
 /* Stores each lane's upper bound, and returns its lower bound. */
 static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const tailor_query *query,
                                  bool again, float *highs)
@@ -50,6 +57,11 @@ static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const t
         TAILOR_MIX(bits, query->key);
         value += query->noise * 0x1p-24F * __builtin_convertvector((float_bits)bits, floats);
         slack += query->noise * 1e-6F;
+    }
+    if (query->weights) {
+        floats weights = gather_floats(query->weights, strip->items + lane);
+        value = query->is_distance ? value + (1 - 1 / weights) : value * weights;
+        slack = query->is_distance ? slack + 1e-6F / weights : slack * weights;
     }
     float_bits allowed = again ? (float_bits)(load_floats(highs) > -INFINITY)
                                : allowed_lanes(query, strip->items + lane);
@@ -102,4 +114,16 @@ static void close_gates(const float *restrict draws, const float *restrict gates
         flags[i] = (uint8_t)((flags[i] & ~bit) | (draws[i] < gates[i] ? 0 : bit));
 }
 
-const tailor_search_kernels TAILOR_KERNEL(tailor_search) = {shortlist, draw_at, close_gates};
+static void jitter(const float *restrict draws, const float *restrict weights, size_t count,
+                   float *restrict out)
+{
+    const float spread = 0.16F, least = 1e-6F;
+    for (size_t i = 0; i < count; i++) {
+        float rest = 1 - (draws[i] < 1 ? draws[i] : 1);
+        out[i] =
+            (weights[i] > least ? weights[i] : least) * (1 - spread * (1 - rest * rest * rest));
+    }
+}
+
+const tailor_search_kernels TAILOR_KERNEL(tailor_search) = {shortlist, draw_at, close_gates,
+                                                            jitter};

@@ -5,6 +5,7 @@
 #include "kernels/isa.h"
 #include "tailor/random.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { TAILOR_STRIP = 16 };
@@ -33,6 +34,9 @@ typedef struct {
     float across; /* where the aim lies in its cell, from 0 to 1 */
     float noise;  /* each item's value also gets this times its tailor_noise */
     uint64_t key;
+    /* Unless NULL, a weight of at most 1 per item, applied as by tailor_weighted. */
+    const float *weights;
+    bool is_distance;
 
     /* Set by the search: the highest value is at least this, and within a slack of it. */
     float floor;
@@ -52,9 +56,18 @@ typedef struct {
     /* Sets bit in flags where the draw is not below the gate, and clears it elsewhere. */
     void (*close_gates)(const float *draws, const float *gates, size_t count, uint8_t bit,
                         uint8_t *flags);
+    /* Each weight times the jitter 1 - J + J (1 - draw)^3, where J is 0.16. Its SD is 0.045, and
+     * its thin upper tail keeps the response to a price smooth for items that few people get. */
+    void (*jitter)(const float *draws, const float *weights, size_t count, float *out);
 } tailor_search_kernels;
 
 TAILOR_DECLARE_KERNELS(tailor_search_kernels, tailor_search);
+
+/* A criterion's value under a weight. Minus a distance has no scale, so it is lowered instead. */
+static inline double tailor_weighted(double value, double weight, bool is_distance)
+{
+    return is_distance ? value + (1 - 1 / weight) : value * weight;
+}
 
 /* A coarse uniform number in [0, 1) for one of many items. The key comes from tailor/random.h, so
  * a few rounds of multiplying and shifting are enough to spread it over them. It is a macro so that

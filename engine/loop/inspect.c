@@ -29,6 +29,8 @@ static const char *obstacle_to(const tailor_test *test, tailor_item_id item)
         return "its area is not due";
     if (pool->ineligible[item] & TAILOR_INELIGIBLE_GATE)
         return "closed by exposure control";
+    if (pool->weights && pool->weights[item] < pool->weights[choice.item])
+        return "its price is higher";
     return pool->ineligible[item] & pool->enforced & TAILOR_INELIGIBLE_STRATUM
                ? "in another stratum"
                : NULL;

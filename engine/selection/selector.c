@@ -85,6 +85,16 @@ void tailor_selector_score(tailor_selector *selector, const tailor_situation *no
     }
 }
 
+/* The same, after the items' prices if priced is set. */
+static void score_listed(tailor_selector *selector, const tailor_situation *now, size_t count,
+                         bool priced)
+{
+    tailor_selector_score(selector, now, count);
+    for (size_t i = 0; priced && i < count; i++)
+        selector->values[i] =
+            tailor_pool_priced(&selector->pool, selector->items[i], selector->values[i]);
+}
+
 static tailor_item_id earliest_best(const tailor_selector *selector, size_t count, double highest)
 {
     double floor = tailor_criterion_tie_floor(selector->pool.design, highest);
@@ -94,7 +104,7 @@ static tailor_item_id earliest_best(const tailor_selector *selector, size_t coun
 /* The aim is known only to within TAILOR_THETA_TIE, so an item that is the best at either end of
  * that range ties with the best at the aim. */
 static tailor_item_id best_near_aim(tailor_selector *selector, const tailor_situation *now,
-                                    size_t count, double highest)
+                                    size_t count, double highest, bool priced)
 {
     double floor = highest - tailor_index_tie_margin(&selector->index, highest);
     size_t close = 0;
@@ -108,25 +118,26 @@ static tailor_item_id best_near_aim(tailor_selector *selector, const tailor_situ
     tailor_item_id best = earliest_best(selector, close, highest);
     for (int side = -1; side <= 1; side += 2) {
         double aim = *now->aim + side * TAILOR_THETA_TIE;
-        tailor_selector_score(selector, &(tailor_situation){.aim = &aim}, close);
+        score_listed(selector, &(tailor_situation){.aim = &aim}, close, priced);
         tailor_item_id item = earliest_best(selector, close, highest_of(selector->values, close));
         best = item < best ? item : best;
     }
     return best;
 }
 
-/* The best of the count items listed in the selector, after adding the query's noise. */
+/* The best of the count items listed in the selector, after the query's prices and noise. */
 static tailor_item_id best_listed(tailor_selector *selector, const tailor_situation *now,
                                   size_t count, const tailor_query *query)
 {
     if (count <= 1)
         return count ? selector->items[0] : TAILOR_NO_ITEM;
-    tailor_selector_score(selector, now, count);
+    bool priced = query->weights != NULL;
+    score_listed(selector, now, count, priced);
     for (size_t i = 0; query->noise > 0 && i < count; i++)
         selector->values[i] += (double)query->noise * tailor_noise(query->key, selector->items[i]);
     double highest = highest_of(selector->values, count);
     return selector->index.design && query->noise == 0
-               ? best_near_aim(selector, now, count, highest)
+               ? best_near_aim(selector, now, count, highest, priced)
                : earliest_best(selector, count, highest);
 }
 
@@ -136,7 +147,7 @@ bool tailor_selector_ties(tailor_selector *selector, const tailor_situation *now
     selector->items[0] = one;
     selector->items[1] = other;
     selector->matrix_is_current = false;
-    tailor_selector_score(selector, now, 2);
+    score_listed(selector, now, 2, selector->pool.closed_band != SIZE_MAX);
     double highest = highest_of(selector->values, 2);
     double floor = tailor_criterion_tie_floor(selector->pool.design, highest) -
                    tailor_index_tie_margin(&selector->index, highest);
@@ -149,9 +160,10 @@ static tailor_item_id best_in_matrix(const tailor_situation *now, const tailor_c
     tailor_item_id best = TAILOR_NO_ITEM;
     double to_beat = -INFINITY;
     for (tailor_item_id item = 0, count = (tailor_item_id)matrix->width[0]; item < count; item++) {
-        if (matrix->values[matrix->position[item]] <= to_beat || !tailor_pool_allows(pool, item))
+        double bound = matrix->values[matrix->position[item]];
+        if (tailor_pool_priced(pool, item, bound) <= to_beat || !tailor_pool_allows(pool, item))
             continue;
-        double value = tailor_criterion_value(now, matrix, item);
+        double value = tailor_pool_priced(pool, item, tailor_criterion_value(now, matrix, item));
         if (value > to_beat) {
             /* A later item must be better by more than a tie. */
             to_beat = 2 * value - tailor_criterion_tie_floor(pool->design, value);
@@ -214,6 +226,20 @@ static tailor_item_id nearest_open(tailor_selector *selector)
     return selector->items[0];
 }
 
+/* Random selection under prices: their jitter already puts equal items in a random order. */
+static tailor_item_id cheapest_allowed(const tailor_pool *pool)
+{
+    tailor_item_id cheapest = TAILOR_NO_ITEM;
+    float highest = 0;
+    for (tailor_item_id item = 0, count = (tailor_item_id)pool->design->bank->count; item < count;
+         item++)
+        if (pool->weights[item] > highest && tailor_pool_allows(pool, item)) {
+            highest = pool->weights[item];
+            cheapest = item;
+        }
+    return cheapest;
+}
+
 static tailor_item_id pick_allowed(tailor_selector *selector, const tailor_situation *now,
                                    double progress)
 {
@@ -221,7 +247,8 @@ static tailor_item_id pick_allowed(tailor_selector *selector, const tailor_situa
     const tailor_exposure_method *method = design->exposure.method;
     tailor_query query = tailor_pool_query(&selector->pool);
     if (design->selection.criterion->is_random)
-        return tailor_selector_any(selector, now);
+        return query.weights ? cheapest_allowed(&selector->pool)
+                             : tailor_selector_any(selector, now);
     return method->pick ? method->pick(selector, now, &query, progress)
                         : tailor_selector_best(selector, now, &query);
 }

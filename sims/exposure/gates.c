@@ -1,7 +1,7 @@
 /* Sympson and Hetter's (1985) gates: an item that is selected for a share P(S) of people is let
  * through with probability min(1, cap / P(S)). P(S) depends on the gates, so both are found by
  * repeated simulation. The people come from the design's prior under a fixed seed, so a design and
- * a bank always give the same gates. */
+ * a bank always give the same gates. Prices are derived by the same rounds. */
 #include "sims/exposure/gates.h"
 
 #include "sims/simulation/administer.h"
@@ -14,9 +14,12 @@
 /* Closing the best items raises the demand for the next best, so many small rounds first let the
  * gates spread through the bank. A few large ones, whose counts add up, then make them precise. */
 enum { SPREADING_ROUNDS = 30, SPREADING_SIZE = 400, REFINING_ROUNDS = 8, REFINING_SIZE = 5000 };
+/* Prices take small steps, so under a tight cap they spread this many times over. */
+enum { MOST_SPREADS = 5 };
 enum { BISECTIONS = 6, SEED = 1985 };
 
-/* A cap is held if no more of the items than this had to be given through shut gates. */
+/* A cap is held if no more of the items than this had to be given through shut gates, or
+ * under prices were given beyond the cap. */
 static const double FORCED_SHARE = 0.01;
 
 typedef struct {
@@ -26,6 +29,7 @@ typedef struct {
     const tailor_progress *progress;
     uint32_t rounds;
     uint64_t given, forced; /* in the last round */
+    size_t people;          /* likewise */
 } derivation;
 
 static void finished(void *context, int thread, tailor_test *test, const sim_batch *batch,
@@ -60,6 +64,7 @@ static tailor_status run_round(derivation *job, double cap, size_t size, double 
                              .exposure = job->exposure};
     double before = total_given(job->exposure);
     job->forced = 0;
+    job->people = people.count;
     tailor_status status = sim_administer(job->simulator, &people, &observer, err);
     job->given = (uint64_t)llround(total_given(job->exposure) - before);
     tailor_exposure_derive(job->exposure, job->design, cap, keep);
@@ -73,18 +78,46 @@ static tailor_status report(const derivation *job, double fraction, tailor_error
     return tailor_fail(err, TAILOR_ERR_CANCELLED, "interrupted");
 }
 
-static tailor_status spread(derivation *job, double cap, bool *held, tailor_error *err)
+/* The share of the items given that went beyond the cap, by more than chance explains. */
+static double share_beyond_cap(const tailor_exposure *exposure, double cap)
 {
-    tailor_exposure_free(job->exposure);
-    tailor_status status = tailor_exposure_new(job->design, &job->exposure, err);
-    job->rounds = 0;
+    double beyond = 0;
+    for (size_t i = 0; i < exposure->bands * exposure->items; i++) {
+        double allowed = cap * exposure->visits[i / exposure->items];
+        beyond += MAX(exposure->given[i] - allowed - sqrt(allowed), 0);
+    }
+    return beyond / MAX(total_given(exposure), 1);
+}
+
+static tailor_status spread_once(derivation *job, double cap, tailor_error *err)
+{
+    tailor_status status = TAILOR_OK;
     for (int round = 0; status == TAILOR_OK && round < SPREADING_ROUNDS; round++) {
         double keep = round < SPREADING_ROUNDS * 2 / 3 ? 0 : 0.5;
         status = run_round(job, cap, SPREADING_SIZE, keep, err);
         if (status == TAILOR_OK)
             status = report(job, 0.25 * round / SPREADING_ROUNDS, err);
     }
-    *held = (double)job->forced <= FORCED_SHARE * (double)job->given;
+    return status;
+}
+
+static tailor_status spread(derivation *job, double cap, bool *held, tailor_error *err)
+{
+    tailor_exposure_free(job->exposure);
+    tailor_status status = tailor_exposure_new(job->design, &job->exposure, err);
+    job->rounds = 0;
+    *held = false;
+    for (int pass = 0; status == TAILOR_OK && !*held && pass < MOST_SPREADS; pass++) {
+        status = spread_once(job, cap, err);
+        if (!job->exposure->priced) {
+            *held = (double)job->forced <= FORCED_SHARE * (double)job->given;
+            break;
+        }
+        /* The tests already take more than the whole bank has room for, and will only lengthen. */
+        if ((double)job->given > cap * (double)(job->people * job->exposure->items))
+            break;
+        *held = share_beyond_cap(job->exposure, cap) <= FORCED_SHARE;
+    }
     return status;
 }
 

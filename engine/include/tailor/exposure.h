@@ -1,7 +1,8 @@
 /* Exposure state that examinees share. A gate is the probability that an item is open to an
  * examinee whose estimate lies in an ability band. Sympson-Hetter's gates are fixed in the design;
  * the eligibility and progressive methods move theirs as tests finish. tailor/room.h holds the cap
- * among tests that have not. */
+ * among tests that have not. The priced method keeps a weight on the criterion in each gate's
+ * place, and moves it likewise. */
 #ifndef TAILOR_EXPOSURE_H
 #define TAILOR_EXPOSURE_H
 
@@ -19,10 +20,13 @@ typedef struct {
     double *given;   /* bands by items: times given in those tests */
     double *opened;  /* bands by items: how many of them the item was open to, in expectation */
     float *gates;    /* bands by items */
+    bool priced;     /* the gates are weights, and opened is their sum over the tests */
 } tailor_exposure;
 
 /* Whether the design's method holds exposure under max-exposure. */
 bool tailor_design_has_cap(const tailor_design *design);
+/* Whether it does so by prices, so that no gate shuts. */
+bool tailor_design_sets_prices(const tailor_design *design);
 /* Whether the design's tests depend on earlier tests. If not, no tailor_exposure is needed. */
 bool tailor_design_shares_exposure(const tailor_design *design);
 /* Whether the option "gates" has yet to be derived, by simulation, before a test can start. */

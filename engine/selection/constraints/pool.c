@@ -16,19 +16,22 @@ bool tailor_pool_init(tailor_pool *pool, const tailor_design *design)
     }
     pool->ineligible = calloc(design->bank->count, 1);
     pool->draws = calloc(design->bank->count, sizeof *pool->draws);
+    bool priced = design->exposure.method->sets_prices;
+    pool->weights = priced ? calloc(design->bank->count, sizeof *pool->weights) : NULL;
     pool->area_counts = calloc(pool->counter_count, sizeof *pool->area_counts);
     pool->area_closed = calloc(areas, 1);
     pool->area_priorities = calloc(areas, sizeof *pool->area_priorities);
     for (size_t row = 0; pool->area_counts && row < TAILOR_CONTENT_RULE_COUNT; row++)
         pool->counts[row] = pool->area_counts + first[row];
     return pool->ineligible && pool->draws && pool->area_counts && pool->area_closed &&
-           pool->area_priorities;
+           pool->area_priorities && (pool->weights || !priced);
 }
 
 void tailor_pool_clear(tailor_pool *pool)
 {
     free(pool->ineligible);
     free(pool->draws);
+    free(pool->weights);
     free(pool->area_counts);
     free(pool->area_closed);
     free(pool->area_priorities);
@@ -62,8 +65,11 @@ void tailor_pool_apply_gates(tailor_pool *pool, double theta)
     size_t band = tailor_exposure_band(&design->exposure, theta), items = design->bank->count;
     if (band == pool->closed_band)
         return;
-    design->search->close_gates(pool->draws, pool->gates + band * items, items,
-                                TAILOR_INELIGIBLE_GATE, pool->ineligible);
+    if (pool->weights)
+        design->search->jitter(pool->draws, pool->gates + band * items, items, pool->weights);
+    else
+        design->search->close_gates(pool->draws, pool->gates + band * items, items,
+                                    TAILOR_INELIGIBLE_GATE, pool->ineligible);
     pool->closed_band = band;
 }
 

@@ -21,6 +21,8 @@ typedef struct tailor_pool {
     const float *gates;
     float *draws;       /* per item: its gate is open while this is below it */
     size_t closed_band; /* the band whose gates are applied; SIZE_MAX for none */
+    /* Per item: the weight of its price, to this examinee in that band. NULL without prices. */
+    float *weights;
 
     size_t stratum; /* the one whose items are eligible; SIZE_MAX for none yet */
 
@@ -45,8 +47,16 @@ static inline void tailor_pool_mark(tailor_pool *pool, tailor_item_id item, uint
 
 void tailor_pool_take(tailor_pool *pool, tailor_item_id item);
 void tailor_pool_put_back(tailor_pool *pool, tailor_item_id item);
-/* Closes the items whose gates are shut to this examinee at this ability. */
+/* Closes the items whose gates are shut to this examinee at this ability, or sets their weights. */
 void tailor_pool_apply_gates(tailor_pool *pool, double theta);
+
+/* An item's criterion after its price, if it has one. The gates must have been applied. */
+static inline double tailor_pool_priced(const tailor_pool *pool, tailor_item_id item, double value)
+{
+    return pool->weights ? tailor_weighted(value, pool->weights[item],
+                                           pool->design->selection.criterion->is_distance)
+                         : value;
+}
 
 /* Shuts the gate of an item, and of its passage, in every band. */
 void tailor_pool_pass_over(tailor_pool *pool, tailor_item_id item);
@@ -86,7 +96,9 @@ static inline tailor_query tailor_pool_query(const tailor_pool *pool)
     return (tailor_query){.ineligible = pool->ineligible,
                           .enforced = pool->enforced,
                           .area_of = content->has_area_rules ? content->area_of : NULL,
-                          .area_closed = pool->area_closed};
+                          .area_closed = pool->area_closed,
+                          .weights = pool->weights,
+                          .is_distance = pool->design->selection.criterion->is_distance};
 }
 
 /* The items that the filter allows, in the bank's order; returns how many. */

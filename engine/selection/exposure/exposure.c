@@ -13,6 +13,11 @@
 /* A test passes through other bands on its way to the one that it is counted in. Tying each gate
  * to its neighbours by this factor lets a band's excess close the item on the way there too. */
 static const float NEIGHBOUR_FACTOR = 4;
+/* The factor between weights that has about the same effect. */
+static const float PRICED_NEIGHBOUR_FACTOR = 1.25F;
+/* Under prices, an item passed over counts as this share of one given. A small room fills some
+ * items by chance alone, and counting those in full would price them well under the cap. */
+static const double PASSED_OVER_SHARE = 0.25;
 
 static size_t counters(const tailor_exposure *exposure)
 {
@@ -30,6 +35,7 @@ tailor_status tailor_exposure_new(const tailor_design *design, tailor_exposure *
         return tailor_out_of_memory(err);
     exposure->bands = design->exposure.bands;
     exposure->items = design->bank->count;
+    exposure->priced = tailor_design_sets_prices(design);
     size_t cells = exposure->bands * exposure->items;
     exposure->visits = calloc(counters(exposure), sizeof *exposure->visits);
     exposure->gates = calloc(cells, sizeof *exposure->gates);
@@ -74,10 +80,48 @@ void tailor_exposure_record(tailor_exposure *exposure, const tailor_test *test)
 }
 
 /* Were it counted as open, the demand would look smaller than it is, and the gate would widen until
- * the quickest examinees took all of the item's places. */
+ * the quickest examinees took all of the item's places. A price must answer to that demand too. */
 void tailor_exposure_count_passed_over(tailor_exposure *exposure, size_t band, tailor_item_id item)
 {
-    exposure->opened[band * exposure->items + item]--;
+    if (exposure->priced)
+        exposure->given[band * exposure->items + item] += PASSED_OVER_SHARE;
+    else
+        exposure->opened[band * exposure->items + item]--;
+}
+
+/* What one item did in one band, over some visits. */
+typedef struct {
+    double given, opened;
+} history;
+
+/* The history of an item that has been at the cap all along, under its derived weight. */
+static history at_derived_price(const tailor_exposure_rules *rules, size_t cell, double visits)
+{
+    return (history){rules->cap * visits, rules->gates[cell] * visits};
+}
+
+static history history_of_new_item(const tailor_exposure_rules *rules, size_t cell, double visits)
+{
+    if (rules->method->sets_prices)
+        return at_derived_price(rules, cell, visits);
+    /* With no derived gate to restrain it, a new item would go to everyone until it had caught up
+     * with the tests that it missed. */
+    return (history){rules->gates_given ? 0 : rules->cap * visits, 0};
+}
+
+/* A change may have put an idle item in demand, which its history would hide for long. */
+static history under_new_gates(const tailor_exposure_rules *rules, size_t cell, double visits,
+                               history past)
+{
+    if (rules->gates[cell] == 1)
+        return past;
+    if (!rules->method->sets_prices)
+        return (history){past.given,
+                         tailor_min(past.opened, past.given * rules->gates[cell] / rules->cap)};
+    history derived = at_derived_price(rules, cell, visits);
+    return past.opened <= derived.opened
+               ? past
+               : (history){tailor_max(past.given, derived.given), derived.opened};
 }
 
 static void carry_band(tailor_exposure *exposure, const tailor_design *design, size_t band,
@@ -89,20 +133,19 @@ static void carry_band(tailor_exposure *exposure, const tailor_design *design, s
     exposure->visits[band] += visits;
     for (size_t item = 0; item < exposure->items; item++) {
         size_t cell = band * exposure->items + item;
-        if (source->position_of[item] == TAILOR_NO_ITEM) {
-            /* With no derived gate to restrain it, a new item would go to everyone until it had
-             * caught up with the tests that it missed. */
-            exposure->given[cell] += rules->gates_given ? 0 : rules->cap * visits;
-            continue;
+        history past = history_of_new_item(rules, cell, visits);
+        if (source->position_of[item] != TAILOR_NO_ITEM) {
+            size_t from = old_band * old->items + source->position_of[item];
+            past.given = share * old->given[from];
+            past.opened = share * (old->opened[from] + old->pending[old_band] * old->gates[from]);
+            /* Gates say nothing about weights, nor weights about gates. */
+            if (old->priced != exposure->priced)
+                past.opened = visits;
+            if (!source->same_gates)
+                past = under_new_gates(rules, cell, visits, past);
         }
-        size_t from = old_band * old->items + source->position_of[item];
-        double given = share * old->given[from];
-        double opened = share * (old->opened[from] + old->pending[old_band] * old->gates[from]);
-        /* A change may have put an idle item in demand, which its history would hide for long. */
-        if (!source->same_gates && rules->gates[cell] < 1)
-            opened = tailor_min(opened, given * rules->gates[cell] / rules->cap);
-        exposure->given[cell] += given;
-        exposure->opened[cell] += opened;
+        exposure->given[cell] += past.given;
+        exposure->opened[cell] += past.opened;
     }
 }
 
@@ -150,10 +193,11 @@ static void tie_bands(tailor_exposure *exposure)
 {
     size_t items = exposure->items, cells = exposure->bands * items;
     float *gates = exposure->gates;
+    float factor = exposure->priced ? PRICED_NEIGHBOUR_FACTOR : NEIGHBOUR_FACTOR;
     for (size_t i = items; i < cells; i++)
-        gates[i] = fminf(gates[i], NEIGHBOUR_FACTOR * gates[i - items]);
+        gates[i] = fminf(gates[i], factor * gates[i - items]);
     for (size_t i = cells - items; i-- > 0;)
-        gates[i] = fminf(gates[i], NEIGHBOUR_FACTOR * gates[i + items]);
+        gates[i] = fminf(gates[i], factor * gates[i + items]);
 }
 
 /* Any of a passage's items lets in the rest, so they all take the narrowest of their gates. */
@@ -182,20 +226,29 @@ void tailor_exposure_update(tailor_exposure *exposure, const tailor_design *desi
     tie_passages(exposure, design);
 }
 
+static double derive_gate(const tailor_exposure *exposure, size_t cell, double visits,
+                          double target)
+{
+    (void)visits;
+    double gate = target * exposure->opened[cell] / tailor_max(exposure->given[cell], 0.01);
+    return tailor_clamp(gate, TAILOR_NARROWEST_GATE, 1);
+}
+
 void tailor_exposure_derive(tailor_exposure *exposure, const tailor_design *design, double cap,
                             double keep)
 {
+    const tailor_exposure_method *method = design->exposure.method;
     settle_pending(exposure);
     for (size_t band = 0; band < exposure->bands; band++) {
-        if (exposure->visits[band] == 0)
+        double visits = exposure->visits[band];
+        if (visits == 0)
             continue;
         /* Aim one standard error of the counts under the cap. */
-        double error = sqrt(cap * (1 - cap) / exposure->visits[band]);
+        double error = sqrt(cap * (1 - cap) / visits);
         double target = cap - tailor_min(error, cap / 20);
-        for (size_t i = band * exposure->items; i < (band + 1) * exposure->items; i++) {
-            double gate = target * exposure->opened[i] / tailor_max(exposure->given[i], 0.01);
-            exposure->gates[i] = (float)tailor_clamp(gate, TAILOR_NARROWEST_GATE, 1);
-        }
+        for (size_t i = band * exposure->items; i < (band + 1) * exposure->items; i++)
+            exposure->gates[i] = (float)(method->derive_gate ? method->derive_gate : derive_gate)(
+                exposure, i, visits, target);
     }
     tie_bands(exposure);
     tie_passages(exposure, design);

@@ -3,6 +3,7 @@ engine_sources += files(
   'exposure.c',
   'methods.c',
   'none.c',
+  'priced.c',
   'progressive.c',
   'randomesque.c',
   'room.c',

@@ -75,6 +75,11 @@ bool tailor_design_has_cap(const tailor_design *design)
     return design->exposure.method->holds_cap;
 }
 
+bool tailor_design_sets_prices(const tailor_design *design)
+{
+    return design->exposure.method->sets_prices;
+}
+
 bool tailor_design_shares_exposure(const tailor_design *design)
 {
     return design->exposure.method->move_gate != NULL;
