@@ -96,6 +96,16 @@ static const char *take_plain_cell(tailor_row *row, const char *text, const char
     return after;
 }
 
+/* The end of a cell of visible ASCII without quotes, as most ids and numbers are; otherwise NULL.
+ */
+static const char *end_of_word(const char *at, char separator)
+{
+    const char *after = at;
+    while ((signed char)*after > '"' && *after != separator)
+        after++;
+    return after > at && (*after == separator || *after == '\n') ? after : NULL;
+}
+
 static tailor_row_status take_quoted_cell(tailor_row *row, const char *text, const char **at,
                                           const char *end, char separator)
 {
@@ -126,8 +136,13 @@ tailor_row_status tailor_row_split(tailor_row *row, const char *text, const char
     *row = (tailor_row){.cells = row->cells, .capacity = row->capacity, .lines = 1};
     reserve_line(row, text, end);
     for (const char *at = text;; at++) {
-        at = skip_blanks(take_short_cells(row, text, at, separator), separator);
-        if (*at == '"') {
+        at = take_short_cells(row, text, at, separator);
+        const char *after = end_of_word(at, separator);
+        at = after ? at : skip_blanks(at, separator);
+        if (after) {
+            add_cell(row, text, at, after, false);
+            at = after;
+        } else if (*at == '"') {
             tailor_row_status status = take_quoted_cell(row, text, &at, end, separator);
             if (status != TAILOR_ROW_OK)
                 return status;
