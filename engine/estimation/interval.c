@@ -95,12 +95,13 @@ static double end_between(curve *of, double top, point inside, point outside)
 }
 
 /* The outermost ability that is inside, coming along the scan from one of its bounds. */
-static double end_from(curve *of, const point *bound, ptrdiff_t direction, point peak)
+static double end_from(curve *of, const point *bound, int steps, ptrdiff_t direction, point peak)
 {
     if (excess(peak.height, *bound) <= 0)
         return direction > 0 ? -INFINITY : INFINITY;
     const point *outside = bound;
-    while ((peak.theta - outside[direction].theta) * (double)direction > 0) {
+    for (int i = 1; i < steps && (peak.theta - outside[direction].theta) * (double)direction > 0;
+         i++) {
         if (excess(peak.height, outside[direction]) <= 0)
             return end_between(of, peak.height, outside[direction], *outside);
         outside += direction;
@@ -151,7 +152,7 @@ tailor_interval tailor_evidence_interval(const tailor_evidence *evidence,
     }
     point peak = peak_near(&at_best, best, step);
     of = at_best;
-    double low = end_from(&of, scan, 1, peak);
-    double high = end_from(&at_best, scan + steps, -1, peak);
+    double low = end_from(&of, scan, steps, 1, peak);
+    double high = end_from(&at_best, scan + steps, steps, -1, peak);
     return (tailor_interval){fmin(low, estimate), fmax(high, estimate)};
 }
