@@ -1,1 +1,2 @@
 engine_sources += files('program.c', 'solve.c')
+engine_sources += files('basis.c', 'branching.c', 'domain.c', 'simplex.c', 'sparse.c')

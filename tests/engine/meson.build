@@ -1,4 +1,5 @@
 unit_tests += [
+  'engine/assembly/test_branching',
   'engine/calibration/test_engine',
   'engine/calibration/test_job',
   'engine/calibration/test_kernels',

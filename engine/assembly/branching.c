@@ -1,0 +1,267 @@
+/* Depth-first branch and bound (Land and Doig 1960). The solution of the step before is nearly
+ * always still feasible, and close to the best, so its cutoff rules out most variables at once. */
+#include "assembly/branching.h"
+
+#include "kernels/search.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A branch is dropped only if its bound is this far below the best solution, since the bound
+ * carries the rounding of every pivot. Solutions are compared by fresh sums. */
+static const double BOUND_MARGIN = 1e-10;
+static const double WHOLE = 1e-9;
+enum { MOST_WORK = 200000000, MOST_NODES = 2000 };
+
+void tailor_plan_clear(tailor_plan *plan)
+{
+    free(plan->ones);
+    free(plan->basis);
+}
+
+bool tailor_brancher_init(tailor_brancher *brancher, const tailor_sparse *sparse)
+{
+    size_t count = sparse->variable_count;
+    *brancher = (tailor_brancher){
+        .most_work = MOST_WORK,
+        .most_nodes = MOST_NODES,
+        .tie_breaks = calloc(count + 1, sizeof *brancher->tie_breaks),
+        .fixed_sums = calloc(sparse->row_count + 1, sizeof *brancher->fixed_sums),
+        .sums = calloc(sparse->row_count + 1, sizeof *brancher->sums),
+        .branches = calloc(count + 1, sizeof *brancher->branches),
+        .best = calloc(count + 1, sizeof *brancher->best),
+        .candidate = calloc(count + 1, sizeof *brancher->candidate),
+    };
+    if (!tailor_simplex_init(&brancher->simplex, sparse) || !brancher->tie_breaks ||
+        !brancher->fixed_sums || !brancher->sums || !brancher->branches || !brancher->best ||
+        !brancher->candidate)
+        return false;
+    /* Uneven steps, so that different sets of variables have different sums. */
+    for (uint32_t i = 0; i < count; i++)
+        brancher->tie_breaks[i] =
+            TAILOR_TIE_BREAK * ((double)(count - i) - 0.5 * tailor_noise(0, i)) / (double)count;
+    return true;
+}
+
+void tailor_brancher_clear(tailor_brancher *brancher)
+{
+    tailor_simplex_clear(&brancher->simplex);
+    free(brancher->tie_breaks);
+    free(brancher->fixed_sums);
+    free(brancher->sums);
+    free(brancher->branches);
+    free(brancher->best);
+    free(brancher->candidate);
+}
+
+/* Keeps the candidate if it is the best so far. False if it breaks a row. */
+static bool offer(tailor_brancher *brancher, const tailor_domain *domain, size_t count)
+{
+    const tailor_sparse *sparse = domain->sparse;
+    double *sums = brancher->sums, objective = 0;
+    for (size_t i = 0; i < domain->binding_count; i++)
+        sums[domain->binding[i]] = brancher->fixed_sums[i];
+    for (size_t i = 0; i < count; i++) {
+        objective += brancher->simplex.costs[brancher->candidate[i]];
+        tailor_line_add(&sparse->by_column, brancher->candidate[i], 1, sums);
+    }
+    bool allowed = true;
+    for (size_t i = 0; i < domain->binding_count; i++) {
+        uint32_t row = domain->binding[i];
+        allowed &= (sums[row] >= domain->rows[row].lower - sparse->rows[row].tolerance) &
+                   (sums[row] <= domain->rows[row].upper + sparse->rows[row].tolerance);
+    }
+    if (allowed && objective > brancher->best_objective) {
+        brancher->best_objective = objective;
+        brancher->best_count = count;
+        memcpy(brancher->best, brancher->candidate, count * sizeof *brancher->best);
+    }
+    return allowed;
+}
+
+static bool offer_values(tailor_brancher *brancher, const tailor_domain *domain,
+                         const double *values)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < domain->open_count; i++) {
+        brancher->candidate[count] = domain->open[i];
+        count += values[domain->open[i]] > 0.5;
+    }
+    return offer(brancher, domain, count);
+}
+
+/* The basic variable to branch on; TAILOR_NO_PLACE if all are whole. One that is in many rows, such
+ * as a passage, decides the most. */
+static uint32_t most_fractional(const tailor_simplex *simplex)
+{
+    uint32_t best = TAILOR_NO_PLACE;
+    double highest = 0;
+    for (size_t place = 0; place < simplex->basis.size; place++) {
+        uint32_t variable = simplex->basis.variables[place];
+        double fraction = 0.5 - fabs(simplex->values[variable] - 0.5);
+        double rows = tailor_line_length(&simplex->sparse->by_column, variable);
+        double score = fraction * rows * rows;
+        if (fraction > WHOLE && score > highest * (1 + WHOLE) &&
+            simplex->domain->states[variable] == TAILOR_FREE) {
+            highest = score;
+            best = variable;
+        }
+    }
+    return best;
+}
+
+static tailor_simplex_outcome solve_node(tailor_brancher *brancher)
+{
+    return tailor_simplex_solve(&brancher->simplex, brancher->best_objective - BOUND_MARGIN,
+                                brancher->most_work);
+}
+
+static tailor_simplex_outcome descend(tailor_brancher *brancher, tailor_domain *domain,
+                                      const tailor_branch *branch)
+{
+    if (!tailor_domain_fix(domain, branch->variable, branch->value) ||
+        !tailor_simplex_follow(&brancher->simplex, branch->trail_count))
+        return TAILOR_SIMPLEX_CUT_OFF;
+    return solve_node(brancher);
+}
+
+/* Returns whether the search was finished, and so has proved its result. */
+static bool search(tailor_brancher *brancher, tailor_domain *domain, tailor_simplex_outcome outcome)
+{
+    tailor_simplex *simplex = &brancher->simplex;
+    tailor_branch *branches = brancher->branches;
+    size_t depth = 0;
+    while (outcome != TAILOR_SIMPLEX_GAVE_UP) {
+        if (outcome == TAILOR_SIMPLEX_OPTIMAL) {
+            uint32_t variable = most_fractional(simplex);
+            if (variable != TAILOR_NO_PLACE) {
+                branches[depth] = (tailor_branch){.variable = variable,
+                                                  .value = simplex->values[variable] > 0.49,
+                                                  .trail_count = domain->trail_count,
+                                                  .active_count = simplex->active_count,
+                                                  .bound = simplex->objective};
+                outcome = descend(brancher, domain, &branches[depth++]);
+                continue;
+            }
+            if (!offer_values(brancher, domain, simplex->values))
+                return false;
+        }
+        while (depth > 0 && (branches[depth - 1].last ||
+                             branches[depth - 1].bound < brancher->best_objective - BOUND_MARGIN))
+            depth--;
+        if (depth == 0)
+            return true;
+        tailor_branch *branch = &branches[depth - 1];
+        branch->last = true;
+        branch->value = !branch->value;
+        tailor_domain_undo(domain, branch->trail_count);
+        tailor_simplex_reopen(simplex, branch->active_count);
+        outcome = descend(brancher, domain, branch);
+    }
+    return false;
+}
+
+static tailor_status ask_glpk(tailor_brancher *brancher, const tailor_domain *domain,
+                              tailor_solved *outcome, tailor_error *err)
+{
+    size_t count = domain->sparse->variable_count;
+    tailor_program program = tailor_domain_program(domain);
+    double *objective = calloc(3 * count + 1, sizeof *objective);
+    tailor_status status = objective ? TAILOR_OK : tailor_out_of_memory(err);
+    if (objective) {
+        double *start = objective + count;
+        for (size_t i = 0; i < domain->open_count; i++)
+            objective[domain->open[i]] = brancher->simplex.costs[domain->open[i]];
+        for (size_t i = 0; i < domain->one_count; i++)
+            start[domain->ones[i]] = 1;
+        for (size_t i = 0; i < brancher->best_count; i++)
+            start[brancher->best[i]] = 1;
+        tailor_solve_request request = {.objective = objective,
+                                        .start = isinf(brancher->best_objective) ? NULL : start,
+                                        .most_nodes = brancher->most_nodes};
+        tailor_solution solution = {.values = start + count};
+        status = tailor_program_solve(&program, &request, &solution, err);
+        *outcome = solution.outcome;
+        /* GLPK's tolerances are wider than the rows' own. */
+        if (tailor_solved_has_values(*outcome) && !offer_values(brancher, domain, solution.values))
+            *outcome = TAILOR_SOLVED_UNDECIDED;
+    }
+    free(objective);
+    tailor_program_clear(&program);
+    brancher->handed_over++;
+    return status;
+}
+
+static bool make_room(void **array, size_t *room, size_t count, size_t size)
+{
+    if (count < *room)
+        return true;
+    free(*array);
+    *array = calloc(2 * count + 8, size);
+    *room = *array ? 2 * count + 8 : 0;
+    return *array != NULL;
+}
+
+static bool keep_basis(const tailor_simplex *simplex, tailor_plan *plan)
+{
+    void *basis = plan->basis;
+    bool made = make_room(&basis, &plan->basis_room, simplex->basis.size, sizeof *plan->basis);
+    plan->basis = basis;
+    plan->basis_count = made ? tailor_simplex_save(simplex, plan->basis) : 0;
+    return made;
+}
+
+bool tailor_plan_set(tailor_plan *plan, const tailor_domain *domain, const uint32_t *more,
+                     size_t count)
+{
+    void *ones = plan->ones;
+    bool made = make_room(&ones, &plan->one_room, domain->one_count + count, sizeof *plan->ones);
+    plan->ones = ones;
+    plan->one_count = made ? domain->one_count + count : 0;
+    for (size_t i = 0; i < plan->one_count; i++)
+        plan->ones[i] = i < domain->one_count ? domain->ones[i] : more[i - domain->one_count];
+    return made;
+}
+
+static void begin(tailor_brancher *brancher, const tailor_domain *domain, const double *costs,
+                  const tailor_plan *from)
+{
+    for (size_t i = 0; i < domain->open_count; i++)
+        brancher->simplex.costs[domain->open[i]] = costs[i] + brancher->tie_breaks[domain->open[i]];
+    for (size_t i = 0; i < domain->binding_count; i++)
+        brancher->fixed_sums[i] = domain->rows[domain->binding[i]].fixed;
+    size_t count = 0;
+    for (size_t i = 0; i < from->one_count; i++) {
+        brancher->candidate[count] = from->ones[i];
+        count += domain->states[from->ones[i]] == TAILOR_FREE;
+    }
+    brancher->best_objective = -INFINITY;
+    brancher->best_count = 0;
+    offer(brancher, domain, count);
+    tailor_simplex_start(&brancher->simplex, domain, from->basis, from->basis_count);
+}
+
+tailor_status tailor_brancher_solve(tailor_brancher *brancher, tailor_domain *domain,
+                                    const double *costs, const tailor_plan *from, tailor_plan *to,
+                                    tailor_solved *outcome, tailor_error *err)
+{
+    *outcome = TAILOR_SOLVED_INFEASIBLE;
+    if (domain->broken)
+        return TAILOR_OK;
+    begin(brancher, domain, costs, from);
+    tailor_simplex_outcome root = solve_node(brancher);
+    if (!keep_basis(&brancher->simplex, to))
+        return tailor_out_of_memory(err);
+    bool proved = search(brancher, domain, root);
+    tailor_domain_undo(domain, 0);
+    if (!proved && ask_glpk(brancher, domain, outcome, err) != TAILOR_OK)
+        return TAILOR_ERR_MEMORY;
+    if (isinf(brancher->best_objective))
+        return TAILOR_OK;
+    if (*outcome != TAILOR_SOLVED_OPTIMAL)
+        *outcome = proved ? TAILOR_SOLVED_OPTIMAL : TAILOR_SOLVED_FEASIBLE;
+    return tailor_plan_set(to, domain, brancher->best, brancher->best_count)
+               ? TAILOR_OK
+               : tailor_out_of_memory(err);
+}
