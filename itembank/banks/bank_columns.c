@@ -160,16 +160,19 @@ static tailor_status assign_numbered(const tailor_table *table, int column, cons
     return TAILOR_DONE;
 }
 
-/* TIMSS and PIRLS print "Step 1 (dj1)" for a distance below the location, under D = 1.7. */
+/* TIMSS and PIRLS print "Step 1 (di1)" or "(dj1)" for a distance below the location, under D = 1.7.
+ */
 static char *key_of(const tailor_table *table, int column, tailor_bank_columns *out)
 {
     static const double TIMSS_SCALE = 1.7;
     char *key = bare_key(table->keys[column]);
     const char *remark = strchr(table->headings[column], '(');
     g_autofree char *symbol = tailor_heading_key(remark ? remark : "");
-    if (!g_str_has_prefix(key, "step") || !g_str_has_prefix(symbol, "dj"))
+    if (!g_str_has_prefix(key, "step") ||
+        !(g_str_has_prefix(symbol, "dj") || g_str_has_prefix(symbol, "di")))
         return key;
     g_free(key);
+    symbol[1] = 'j';
     out->usual_scale = TIMSS_SCALE;
     out->implied = tailor_named_model_find("GPCM");
     return g_steal_pointer(&symbol);
@@ -252,6 +255,16 @@ static void find_labels(const tailor_table *table, const char *area_column,
     if (out->of[TAILOR_COLUMN_ID] == TAILOR_NO_COLUMN &&
         (!*table->keys[0] || is_one_of(table->keys[0], "x|unnamed0|1|rowname|rownames")))
         out->of[TAILOR_COLUMN_ID] = 0;
+    /* A heading merged across several columns stands above an empty one; the last has the ids. */
+    int *id = &out->of[TAILOR_COLUMN_ID];
+    if (*id == TAILOR_NO_COLUMN || !*table->keys[*id])
+        return;
+    int last = *id;
+    while (last + 1 < table->columns && !*table->headings[last + 1])
+        last++;
+    if (last > *id && tailor_sample_column(table, *id).filled == 0 &&
+        tailor_sample_column(table, last).filled > 0)
+        *id = last;
 }
 
 bool tailor_bank_columns_have_parameters(const tailor_bank_columns *columns)

@@ -292,6 +292,11 @@ static tailor_status read_row(bank_table *bank, tailor_error *err)
         status = tailor_bank_row_metric(bank->reader, bank->table, &bank->columns, err);
     if (status != TAILOR_OK)
         return status;
+    /* Such as a row of units, or the fence of a pasted block, which must not pass for a pilot. */
+    bool is_named = part.labels.id != position && part.labels.id[strspn(part.labels.id, "`~")];
+    if (!is_named && !part.item.categories && !part.text && !part.pilot)
+        return tailor_table_fail(bank->table, TAILOR_NO_COLUMN, err,
+                                 "this row has no id, parameters or question; delete it");
     bank->of_model[part.item.model] += part.item.categories > 0;
     bank->pilots += part.pilot;
     part.said = what_was_said(bank, &part);

@@ -146,6 +146,9 @@ static tailor_status read_titles(ifile *file, tailor_source *source, tailor_erro
     char *line;
     tailor_status status;
     while ((status = tailor_source_line(source, &line, err)) == TAILOR_OK && !is_heading(line)) {
+        if (g_str_has_prefix(line + strspn(line, BLANKS ";"), "PERSON "))
+            return tailor_source_fail(source, source->line - 1, err,
+                                      "this is Winsteps' file of persons (PFILE); give its IFILE");
         const char *unit = strstr(line, "USCALE=");
         if (unit && g_ascii_strtod(unit + strlen("USCALE="), NULL) != 1)
             return tailor_source_fail(source, source->line - 1, err, NOT_LOGITS);
@@ -183,7 +186,7 @@ tailor_status tailor_read_winsteps(tailor_bank_reader *reader, tailor_source *so
 
 bool tailor_is_winsteps_table(const tailor_table *table)
 {
-    return tailor_table_find(table, HEADINGS[ENTRY]) != TAILOR_NO_COLUMN &&
+    return tailor_table_find(table, "entry|modlse") != TAILOR_NO_COLUMN &&
            tailor_table_find(table, HEADINGS[MEASURE]) != TAILOR_NO_COLUMN &&
            tailor_table_find(table, HEADINGS[COUNT]) != TAILOR_NO_COLUMN &&
            tailor_table_find(table, "tau1") == TAILOR_NO_COLUMN;

@@ -61,6 +61,21 @@ def test_timss_steps_lie_below_the_location_under_its_constant(tailor, options):
                 *options) == near(expected)
 
 
+def test_timss_workbooks_merge_their_headings_over_ids_and_errors(tailor):
+    [row] = exported(tailor, "Item,,,Slope (ai),,Location (bi),,Step 1 (di1),,Step 2 (di2),\n"
+                             ",M01_06,M0423,0.9,0.03,0.3,0.02,-0.2,0.04,0.2,0.04\n")
+    assert (row["id"], row["scale_constant"], steps(row)) == ("M0423", "1.7", near(0.5, 0.1))
+
+
+@pytest.mark.parametrize("bank", [B3 + "```\n", ",a,b,note\n,,,logits\nq1,1,0,\n"])
+def test_a_stray_row_is_no_pilot(tailor, bank):
+    assert "delete it" in refusal(tailor, bank, "--uncalibrated", "pilot")
+
+
+def test_winsteps_persons_are_not_items(tailor):
+    assert "PFILE" in refusal(tailor, "; PERSON  Test\n;ENTRY MEASURE NAME\n 1 .5 ada\n")
+
+
 def test_steps_beside_a_location_must_say_which_way_they_lie(tailor):
     assert "tau1" in refusal(tailor, "id,a,location,step1,step2\nq,1,0.5,-0.4,0.4\n")
     [row] = exported(tailor, "id,a,location,d1,d2\nq,1,0.5,0.4,-0.4\n", "--model", "gpcm")
