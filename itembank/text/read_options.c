@@ -10,7 +10,7 @@ static const tailor_read_option OPTIONS[] = {
     {"encoding", BANK | RESPONSES, FIELD(encoding), false, "NAME",
      "the encoding of the input files, such as windows-1252; UTF-8 unless given"},
     {"sheet", BANK | RESPONSES, FIELD(sheet), false, "NAME",
-     "the sheet to read of every workbook; FILE#SHEET names the sheet of one"},
+     "the sheet that holds the items or answers; FILE#SHEET names the sheet of any one workbook"},
     {"missing", BANK | RESPONSES, FIELD(missing), false, "CODE,...",
      "codes for a missing value, beside an empty cell, NA and the like; among answers, also item "
      "by "
