@@ -9,6 +9,7 @@
 typedef struct {
     tailor_response_items *items;
     tailor_response_item *item;
+    tailor_item_id number;
     tailor_table *table;
     int column;
     const char *text;
@@ -62,7 +63,7 @@ static bool agrees(const entry *cell, int code, int option)
 {
     if (cell->item->key >= 0)
         return code == option;
-    return cell->items->options->coding || code == option || code == option - 1;
+    return cell->item->stated || code == option || code == option - 1;
 }
 
 /* Whether an option's text reads as this code, so that each cell with the code needs a look. */
@@ -137,34 +138,54 @@ static tailor_status refuse_text(const entry *cell)
 {
     const char *advice = "if it means no answer, add it to `missing`";
     bool letter = !cell->items->raw && g_ascii_isalpha(cell->text[0]) && !cell->text[1];
-    if (!cell->items->questions && letter)
+    double number;
+    bool is_word = !letter && !tailor_parse_number(cell->text, strlen(cell->text), &number);
+    bool has_options = cell->item->question && cell->item->question->option_count > 0;
+    if (is_word && cell->item->key < 0 && !has_options)
+        advice = "if ratings are spelt out, give all their words, lowest first, in `labels`; if it "
+                 "means no answer, add it to `missing`; name a column that is not an item in "
+                 "`group` or `ignore`, or in `id` if it holds ids";
+    else if (!cell->items->questions && letter)
         advice =
             "if cells hold the options chosen, give `key = FILE`; name a column that is not an "
             "item in `group` or `ignore`";
     else if (!cell->items->questions)
         advice = "if it means no answer, add it to `missing`; name a column that is not an item in "
-                 "`group` or `ignore`";
+                 "`group` or `ignore`, or in `id` if it holds ids";
     else if (letter)
         advice = "if cells hold the options chosen, give `key = FILE`, or `answers = raw` for the "
                  "bank's keys";
     return REFUSE(cell, "'%.60s' is not the code of an answer; %s", cell->text, advice);
 }
 
-static tailor_status refuse_range(const entry *cell, int code)
+/* The advice names the item, since the code may be a true answer to another. */
+static tailor_status refuse_range(const entry *cell, int code, int lowest, int highest)
 {
     const tailor_response_items *items = cell->items;
-    int lowest = MAX(items->coding, 0);
-    int categories = cell->item->categories;
-    const tailor_question *question = cell->item->question;
+    const tailor_response_item *item = cell->item;
     const char *advice = "";
-    if (!items->raw && categories == 2 && (question->key || code > 2))
+    if (item->question && !items->raw && item->categories == 2 && (item->question->key || code > 2))
         advice = "; if cells hold the options chosen, give `answers = raw` or `key = FILE`";
-    else if (code == categories && lowest == 0)
+    else if (item->question && code == highest + 1 && lowest == 0)
         advice = "; if all codes count from 1, give `coding = 1`";
+    else if (code == 0 && !item->stated)
+        advice = "; if all codes count from 0, as in Tailor's own exports, give `coding = 0`";
+    const char *reason = item->lowest < 0 ? items->evidence.message : "";
+    if (item->lowest >= 0 && !item->stated && item->full_mark == 0)
+        reason = ", as the bank says";
+    bool fits_another = false;
+    for (tailor_item_id i = 0; i < items->items->len; i++) {
+        const tailor_response_item *other = tailor_response_item_at(items, i);
+        int first = tailor_response_lowest(items, other);
+        int last = other->question ? first + other->categories - 1 : other->highest;
+        fits_another |= other != item && code >= first && (code <= last || last < 0);
+    }
     return REFUSE(cell,
                   "the code %d is out of range: this item has the codes %d to %d%s. Correct it, or "
-                  "give `missing = %d` if it means no answer%s",
-                  code, lowest, lowest + categories - 1, items->evidence.message, code, advice);
+                  "give `missing = %s%s%d` if it means no answer%s",
+                  code, lowest, highest, reason,
+                  fits_another ? tailor_response_item_id(items, cell->number) : "",
+                  fits_another ? "=" : "", code, advice);
 }
 
 static void settle_coding(const entry *cell, int coding, int code)
@@ -178,11 +199,23 @@ static tailor_status check_against_bank(const entry *cell, int code)
 {
     tailor_response_items *items = cell->items;
     int categories = cell->item->categories;
+    int own = cell->item->lowest;
+    if (own >= 0 && cell->item->highest >= 0 && cell->item->highest != own + categories - 1)
+        return REFUSE(
+            cell,
+            "`coding` gives this item the codes %d to %d, but it has %d categories in the bank",
+            own, cell->item->highest, categories);
+    if (own >= 0)
+        return code < own || code >= own + categories
+                   ? refuse_range(cell, code, own, own + categories - 1)
+                   : TAILOR_OK;
     /* A 2 for a binary item is likelier a slip or a raw choice, so only `coding = 1` allows it. */
-    bool binary = categories == 2 && !items->options->coding;
+    bool binary = categories == 2;
     if (binary && items->coding == 1)
-        return REFUSE(cell, "ratings count from 1%s; if binary items do too, give `coding = 1`",
-                      items->evidence.message);
+        return REFUSE(cell,
+                      "ratings count from 1%s; if binary items do too, give `coding = 1`, or else "
+                      "`coding = 1,%s=0`",
+                      items->evidence.message, tailor_response_item_id(items, cell->number));
     items->binary_seen |= binary;
     if (items->coding < 0 && code == 0)
         settle_coding(cell, 0, code);
@@ -191,7 +224,7 @@ static tailor_status check_against_bank(const entry *cell, int code)
 
     int lowest = MAX(items->coding, 0);
     if (code < lowest || code >= lowest + categories)
-        return refuse_range(cell, code);
+        return refuse_range(cell, code, lowest, lowest + categories - 1);
     if (items->coding < 0 && !binary && !*items->doubt.message) {
         tailor_error_set(&items->doubt,
                          "no code in the file shows whether %d counts from 0 or from 1; say which "
@@ -216,10 +249,16 @@ static tailor_status check_code(const entry *cell, int code)
     }
     if (question)
         return check_against_bank(cell, code);
-    int lowest = MAX(cell->items->coding, 0);
+    int lowest = MAX(cell->item->lowest, 0), highest = cell->item->highest;
+    if (cell->item->scales)
+        return REFUSE(cell, "this item has both words and numbers; use one or the other");
+    if (highest >= 0 && (code < lowest || code > highest))
+        return refuse_range(cell, code, lowest, highest);
     if (code < lowest)
         return REFUSE(cell,
-                      "the code is 0, but `coding` is 1; give `missing = 0` if it means no answer");
+                      "the code is 0, but `coding` is 1; give `coding = 1,%s=0` if this item "
+                      "counts from 0, or add the code to `missing` if it means no answer",
+                      tailor_response_item_id(cell->items, cell->number));
     if (code >= TAILOR_MAX_CATEGORIES + lowest)
         return REFUSE(cell, "the code %d is past the limit of %d categories", code,
                       TAILOR_MAX_CATEGORIES);
@@ -249,6 +288,86 @@ static tailor_status read_typed(const entry *cell, int *out)
             "if it was typed, or else add it to `missing`",
             text);
     return TAILOR_OK;
+}
+
+/* Against a bank a word's category is certain. Without one, words are codes from 1. */
+static tailor_status read_label(const entry *cell, const tailor_label *label, int *out)
+{
+    tailor_response_item *item = cell->item;
+    if (tailor_response_codes_of(item) && !item->scales && !item->question)
+        return REFUSE(cell, "this item has both words and numbers; use one or the other");
+    item->scales = item->scales ? item->scales & label->scales : label->scales;
+    if (!item->scales)
+        return REFUSE(cell,
+                      "'%.60s' is from another scale of `labels` than this item's other words",
+                      cell->text);
+    if (!item->question) {
+        item->lowest = 1;
+        item->highest = -1;
+        *out = label->position + 1;
+        item->codes |= UINT32_C(1) << *out;
+        return TAILOR_OK;
+    }
+    bool fits = false;
+    for (guint i = 0; i < cell->items->scales->len; i++)
+        fits |= item->scales >> i & 1 &&
+                (int)g_strv_length(cell->items->scales->pdata[i]) == item->categories;
+    if (!fits)
+        return REFUSE(cell,
+                      "this item has %d categories, but the scale of '%.60s' in `labels` has "
+                      "another number of words",
+                      item->categories, cell->text);
+    bool turn = item->reversed || item->question->reversed;
+    *out = TAILOR_CODE_SCORED + (turn ? item->categories - 1 - label->position : label->position);
+    return TAILOR_OK;
+}
+
+static const tailor_label *label_of(const entry *cell)
+{
+    if (cell->items->scales->len == 0 || cell->item->key >= 0 ||
+        tailor_table_is_named_missing(cell->table, cell->text))
+        return NULL;
+    g_autofree char *key = tailor_fold_answer(cell->text);
+    return g_hash_table_lookup(cell->items->labels, key);
+}
+
+/* Whether cells are marks, of which only none and all have a category. */
+static bool is_all_or_nothing(const tailor_response_item *item)
+{
+    if (item->full_mark == 0 || item->key >= 0)
+        return false;
+    return item->question ? item->categories == 2
+                          : item->full_mark == 1 || item->full_mark != floor(item->full_mark) ||
+                                item->full_mark >= TAILOR_MAX_CATEGORIES;
+}
+
+/* Leaves *out alone unless the cell is a mark that is not its own code. */
+static tailor_status read_mark(const entry *cell, int *out)
+{
+    double mark, full = cell->item->full_mark;
+    if (full == 0 || code_in(cell, cell->text) == TAILOR_CODE_MISSING ||
+        !tailor_parse_number(cell->text, strlen(cell->text), &mark))
+        return TAILOR_OK;
+    bool binary = is_all_or_nothing(cell->item);
+    if (binary ? mark != 0 && mark != full : mark != floor(mark) || mark < 0 || mark > full)
+        return REFUSE(cell,
+                      "%.60s of %g marks is no category; write this question's marks as whole "
+                      "points from 0 under a plain heading, or leave it out with `ignore`",
+                      cell->text, full);
+    if (binary)
+        *out = TAILOR_CODE_SCORED + (mark == full);
+    return TAILOR_OK;
+}
+
+/* The readings that hold for this item alone. Leaves *out alone if none applies. */
+static tailor_status read_own_code(const entry *cell, int *out)
+{
+    if (tailor_response_is_missing_for(cell->items, cell->number, cell->text)) {
+        *out = TAILOR_CODE_MISSING;
+        return TAILOR_OK;
+    }
+    const tailor_label *label = label_of(cell);
+    return label ? read_label(cell, label, out) : read_mark(cell, out);
 }
 
 static tailor_status read_code(const entry *cell, int *out)
@@ -284,15 +403,20 @@ tailor_status tailor_response_code(tailor_response_items *items, tailor_table *t
         *out = known->code;
         return TAILOR_OK;
     }
-    entry cell = {items,         tailor_response_item_at(items, item), table,
+    entry cell = {items,         tailor_response_item_at(items, item), item, table,
                   place->column, tailor_table_cell_text(table, place), err};
-    tailor_status status = read_code(&cell, out);
+    *out = TAILOR_CODE_UNKNOWN;
+    tailor_status status = read_own_code(&cell, out);
+    bool is_own = *out != TAILOR_CODE_UNKNOWN;
+    if (status == TAILOR_OK && !is_own)
+        status = read_code(&cell, out);
     items->needs_recoding |= *out >= TAILOR_CODE_SCORED;
     if (status != TAILOR_OK)
         return status;
     *known = (tailor_item_spelling){spelling, item, *out};
-    if (*out >= TAILOR_CODE_SCORED || is_typed(&cell))
+    if (is_own || *out >= TAILOR_CODE_SCORED || is_typed(&cell))
         return TAILOR_OK;
+    items->letters_seen |= g_ascii_isalpha(cell.text[0]) && *out != TAILOR_CODE_MISSING;
     cell.item->codes |= UINT32_C(1) << *out;
     if (!is_contested(&cell, *out)) {
         items->spellings[tailor_spelling_slot(spelling)] = (tailor_spelling){spelling, *out};
@@ -304,11 +428,6 @@ tailor_status tailor_response_code(tailor_response_items *items, tailor_table *t
 bool tailor_response_codes_settled(const tailor_response_items *items)
 {
     return items->questions && (items->coding >= 0 || !*items->doubt.message);
-}
-
-static uint32_t codes_of(const tailor_response_items *items, tailor_item_id item)
-{
-    return tailor_response_item_at(items, item)->codes & ~(UINT32_C(1) << TAILOR_CODE_MISSING);
 }
 
 static int highest_code(uint32_t codes)
@@ -324,35 +443,25 @@ static tailor_status refuse_outlier(const tailor_response_items *items, const ch
     for (tailor_item_id i = 0; i < items->items->len; i++) {
         const tailor_response_item *item = tailor_response_item_at(items, i);
         if (item->key >= 0 && items->options->key)
-            codes |= codes_of(items, i) | UINT32_C(1) << item->key;
-        else if (!item->question)
-            codes |= codes_of(items, i);
+            codes |= tailor_response_codes_of(item) | UINT32_C(1) << item->key;
+        else if (!item->question && !item->stated && item->full_mark == 0)
+            codes |= tailor_response_codes_of(item);
     }
+    int top = highest_code(codes);
+    if (items->letters_seen && top > 7 && !(codes >> (top - 2) & 3) && !items->coding_stated)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s has the letter %c but no %c or %c; add it to `missing` if it means "
+                           "no answer, or give `coding = 1` if it is a wrong one",
+                           name, 'A' + top - 1, 'A' + top - 3, 'A' + top - 2);
     uint32_t suspects = codes & (1U << 8 | 1U << 9);
     int lowest = suspects & 1U << 8 ? 8 : 9;
-    if (!suspects || highest_code(codes) > 9 || codes >> (lowest - 2) & 3 || items->options->coding)
+    if (!suspects || top > 9 || codes >> (lowest - 2) & 3 || items->coding_stated)
         return TAILOR_OK;
     return tailor_fail(
         err, TAILOR_ERR_DATA,
         "%s has the code %d but no %d or %d; give `missing = %d` if it means no answer, "
         "or `coding` if it is an answer",
         name, lowest, lowest - 2, lowest - 1, lowest);
-}
-
-/* Without a bank, the whole file tells the coding and each item's categories. */
-static void infer_categories(tailor_response_items *items)
-{
-    uint32_t codes = 0;
-    for (tailor_item_id i = 0; i < items->items->len; i++)
-        if (tailor_response_item_at(items, i)->key < 0)
-            codes |= codes_of(items, i);
-    if (items->coding < 0)
-        items->coding = !(codes & 1) && highest_code(codes) > 1;
-    for (tailor_item_id i = 0; i < items->items->len; i++) {
-        tailor_response_item *item = tailor_response_item_at(items, i);
-        if (item->key < 0)
-            item->categories = MAX(highest_code(codes_of(items, i)) - items->coding + 1, 2);
-    }
 }
 
 /* Ratings from 1 are options as chosen. From 0 they may be those, or categories that Tailor or
@@ -362,15 +471,20 @@ static tailor_status settle_reversal(tailor_response_items *items, tailor_item_i
 {
     tailor_response_item *item = tailor_response_item_at(items, number);
     if (!item->question || !item->question->reversed || item->reversed ||
-        !codes_of(items, number) || tailor_read_option_is(items->options->answers, "scored"))
+        !tailor_response_codes_of(item) || tailor_read_option_is(items->options->answers, "scored"))
         return TAILOR_OK;
-    if (!items->raw && items->coding != 1)
+    bool keyed = false;
+    for (tailor_item_id i = 0; i < items->items->len && !keyed; i++)
+        keyed = tailor_response_item_at(items, i)->question->kind != TAILOR_KIND_RATING;
+    /* Raw answers would have the other items marked afresh. */
+    if (!items->raw && tailor_response_lowest(items, item) != 1)
         return tailor_fail(
             err, TAILOR_ERR_DATA,
-            "%s: the bank marks item '%.60s' as reversed; give `answers = raw` if the "
-            "file has the ratings as chosen, or `answers = scored` if they are already "
-            "turned round",
-            name, item->question->labels.id);
+            "%s: the bank marks item '%.60s' as reversed, and its codes count from 0. Are they "
+            "turned round already, as in the answers that Tailor exports? Then give `answers = "
+            "scored`. If they are the ratings as chosen, %s",
+            name, item->question->labels.id,
+            keyed ? "name the reversed items in `reverse`" : "give `answers = raw`");
     item->reversed = true;
     return TAILOR_OK;
 }
@@ -385,22 +499,26 @@ static int category_of(const tailor_response_item *item, int code, int lowest)
 }
 
 tailor_status tailor_response_codes_finish(tailor_response_items *items, const char *name,
-                                           tailor_answer *answers, size_t count, tailor_error *err)
+                                           const tailor_responses *codes, tailor_answer *answers,
+                                           tailor_error *err)
 {
     tailor_status status = refuse_outlier(items, name, err);
-    if (!items->questions)
-        infer_categories(items);
-    else if (!tailor_response_codes_settled(items))
+    if (status == TAILOR_OK && !items->questions)
+        status = tailor_response_infer(items, codes, name, err);
+    else if (items->questions && !tailor_response_codes_settled(items))
         return tailor_fail(err, TAILOR_ERR_DATA, "%s", items->doubt.message);
     for (tailor_item_id i = 0; i < items->items->len && status == TAILOR_OK; i++) {
+        const tailor_response_item *item = tailor_response_item_at(items, i);
         status = settle_reversal(items, i, name, err);
-        items->needs_recoding |= tailor_response_item_at(items, i)->reversed;
+        items->needs_recoding |=
+            item->reversed || item->key >= 0 || tailor_response_lowest(items, item) > 0;
     }
-    int lowest = MAX(items->coding, 0);
-    if (status != TAILOR_OK || !(items->needs_recoding || items->raw || lowest > 0))
+    if (status != TAILOR_OK || !items->needs_recoding)
         return status;
-    for (tailor_answer *answer = answers; answer < answers + count; answer++)
-        answer->category =
-            category_of(tailor_response_item_at(items, answer->item), answer->category, lowest);
+    for (tailor_answer *answer = answers; answer < answers + codes->starts[codes->people];
+         answer++) {
+        const tailor_response_item *item = tailor_response_item_at(items, answer->item);
+        answer->category = category_of(item, answer->category, tailor_response_lowest(items, item));
+    }
     return TAILOR_OK;
 }

@@ -4,17 +4,8 @@
 
 #include <math.h>
 
-#define PERSON                                                                                     \
-    "id|personid|examineeid|studentid|subjectid|respondentid|participantid|candidateid|userid|"    \
-    "person|examinee|student|subject|respondent|participant|candidate|name"
-/* Columns that are left out unless the bank has such an item. Any other might be a misspelt id. */
-#define ABOUT_PERSON                                                                               \
-    "group|firstname|lastname|surname|email|age|sex|gender|class|school|date|timestamp|session|"   \
-    "attempt|status|row|index|total|totalscore|rawscore|remarks|remark|comments|comment|notes|"    \
-    "note|emailaddress|username"
-
 /* How R, pandas and readr head a column of row names. */
-static bool holds_row_names(const tailor_table *table, int column)
+bool tailor_holds_row_names(const tailor_table *table, int column)
 {
     return column == 0 && (!*table->headings[0] || strcmp(table->headings[0], "...1") == 0 ||
                            strcmp(table->keys[0], "unnamed0") == 0);
@@ -22,8 +13,8 @@ static bool holds_row_names(const tailor_table *table, int column)
 
 int tailor_person_column(const tailor_table *table)
 {
-    int column = tailor_table_find(table, PERSON);
-    return column == TAILOR_NO_COLUMN && holds_row_names(table, 0) ? 0 : column;
+    int column = tailor_table_find(table, TAILOR_PERSON_HEADINGS);
+    return column == TAILOR_NO_COLUMN && tailor_holds_row_names(table, 0) ? 0 : column;
 }
 
 tailor_status tailor_person_keep_id(tailor_table *table, int column, size_t number,
@@ -92,7 +83,8 @@ static tailor_status find_header(const tailor_table *table, tailor_response_item
 {
     int highest = highest_answer(items);
     bool all_answers = true;
-    *out = tailor_table_find(table, PERSON) != TAILOR_NO_COLUMN ||
+    *out = items->options->id || items->options->items ||
+           tailor_table_find(table, TAILOR_PERSON_HEADINGS) != TAILOR_NO_COLUMN ||
            (table->columns == 1 && !could_be_answer(table, items, table->headings[0], G_MAXINT));
     for (int column = 0; column < table->columns; column++) {
         const char *text = table->headings[column];
@@ -118,6 +110,11 @@ static tailor_status assign(tailor_table *table, tailor_response_items *items, i
     } else if (out->items[column] != TAILOR_SKIPPED_ITEM) {
         out->width = column + 1;
         out->item_count++;
+        tailor_response_item *item = tailor_response_item_at(items, out->items[column]);
+        g_free(tailor_response_column_name(table, items, column, &item->full_mark));
+        out->has_marks |= item->full_mark > 0;
+        if (item->full_mark > 0)
+            item->lowest = 0;
     }
     return status;
 }
@@ -140,13 +137,15 @@ static tailor_status assign_in_order(tailor_table *table, tailor_response_items 
                                  "%zu columns of answers are matched by position to a bank of %zu "
                                  "items; give the file a header with the items' ids",
                                  count, expected);
-    tailor_status status = TAILOR_OK;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(names, tailor_response_items_name_at(items, i));
+    tailor_status status = tailor_response_keys_place(items, names, err);
     size_t position = 0;
     for (int column = 0; position < count && status == TAILOR_OK; column++) {
         if (out->items[column] != TAILOR_NO_ITEM)
             continue;
-        g_autofree char *name = tailor_response_items_name_at(items, position++);
-        status = assign(table, items, column, name, out, err);
+        status = assign(table, items, column, names->pdata[position++], out, err);
     }
     return status;
 }
@@ -154,12 +153,20 @@ static tailor_status assign_in_order(tailor_table *table, tailor_response_items 
 static tailor_status assign_by_name(tailor_table *table, tailor_response_items *items,
                                     tailor_response_columns *out, tailor_error *err)
 {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (int column = 0; column < table->columns; column++)
+        if (out->items[column] == TAILOR_NO_ITEM && *table->headings[column])
+            g_ptr_array_add(names, tailor_response_column_name(table, items, column, NULL));
+    if (tailor_response_keys_place(items, names, err) != TAILOR_OK) {
+        tailor_table_locate(table, TAILOR_NO_COLUMN, err);
+        return TAILOR_ERR_DATA;
+    }
     g_autoptr(GHashTable) columns = g_hash_table_new(NULL, NULL);
+    guint position = 0;
     for (int column = 0; column < table->columns; column++) {
-        const char *name = table->headings[column];
-        if (out->items[column] != TAILOR_NO_ITEM || !*name)
+        if (out->items[column] != TAILOR_NO_ITEM || !*table->headings[column])
             continue;
-        tailor_status status = assign(table, items, column, name, out, err);
+        tailor_status status = assign(table, items, column, names->pdata[position++], out, err);
         if (status != TAILOR_OK)
             return status;
         if (out->items[column] != TAILOR_SKIPPED_ITEM &&
@@ -170,80 +177,113 @@ static tailor_status assign_by_name(tailor_table *table, tailor_response_items *
     return TAILOR_OK;
 }
 
-/* Marks the columns that are not items. */
-static void skip_others(const tailor_table *table, tailor_response_items *items,
-                        tailor_response_columns *out)
+/* Moodle's table of grades knows people by their address. */
+static int address_column(const tailor_table *table)
 {
-    for (int column = 0; column < table->columns; column++) {
-        const char *key = table->keys[column];
-        bool used = column == out->id || column == out->group;
-        bool other =
-            !table->headerless && (holds_row_names(table, column) ||
-                                   (tailor_word_in(key, strlen(key), PERSON "|" ABOUT_PERSON) &&
-                                    !tailor_response_items_know(items, table->headings[column])));
-        if (other && !used && *key)
-            tailor_mention(items->left_out, table->headings[column]);
-        out->items[column] = used || other ? TAILOR_SKIPPED_ITEM : TAILOR_NO_ITEM;
+    bool is_moodle = tailor_table_find(table, "timetaken|duration") != TAILOR_NO_COLUMN &&
+                     tailor_table_find(table, "startedon|started") != TAILOR_NO_COLUMN;
+    return is_moodle ? tailor_table_find(table, "emailaddress|username") : TAILOR_NO_COLUMN;
+}
+
+static tailor_status settle_header(tailor_table *table, tailor_response_items *items,
+                                   const tailor_fixed_text *fixed, tailor_response_columns *out,
+                                   tailor_error *err)
+{
+    const tailor_read_options *options = items->options;
+    bool has_header = !fixed->text && !tailor_read_option_is(options->layout, "headerless");
+    tailor_status status =
+        options->layout || fixed->text ? TAILOR_OK : find_header(table, items, &has_header, err);
+    if (status != TAILOR_OK)
+        return status;
+    if (has_header) {
+        if (out->id == TAILOR_NO_COLUMN)
+            out->id = address_column(table);
+        else if (!options->id && items->questions &&
+                 tailor_questions_find(items->questions, table->headings[out->id]) !=
+                     TAILOR_NO_ITEM)
+            out->id = TAILOR_NO_COLUMN;
+        return TAILOR_OK;
     }
-    for (char **name = items->ignored; *name && !table->headerless; name++) {
-        int column = tailor_table_find_typed(table, *name);
-        if (column != TAILOR_NO_COLUMN)
-            out->items[column] = TAILOR_SKIPPED_ITEM;
-    }
+    if (!fixed->text && (options->id || options->items))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "`id` and `items` need a file with a header");
+    tailor_table_drop_header(table);
+    bool has_ids = fixed->text
+                       ? fixed->has_ids
+                       : table->columns > 1 &&
+                             !could_be_answer(table, items, table->headings[0], TAILOR_MAX_OPTIONS);
+    out->id = has_ids ? 0 : TAILOR_NO_COLUMN;
+    return TAILOR_OK;
 }
 
 static tailor_status find_wide(tailor_table *table, tailor_response_items *items,
-                               tailor_response_columns *out, tailor_error *err)
+                               const tailor_fixed_text *fixed, tailor_response_columns *out,
+                               tailor_error *err)
 {
-    const char *layout = items->options->layout;
-    bool has_header = !tailor_read_option_is(layout, "headerless");
-    tailor_status status = layout ? TAILOR_OK : find_header(table, items, &has_header, err);
+    tailor_status status = settle_header(table, items, fixed, out, err);
     if (status != TAILOR_OK)
         return status;
-    if (!has_header) {
-        tailor_table_drop_header(table);
-        bool has_ids = table->columns > 1 &&
-                       !could_be_answer(table, items, table->headings[0], TAILOR_MAX_OPTIONS);
-        out->id = has_ids ? 0 : TAILOR_NO_COLUMN;
-    } else if (out->id != TAILOR_NO_COLUMN && items->questions &&
-               tailor_questions_find(items->questions, table->headings[out->id]) !=
-                   TAILOR_NO_ITEM) {
-        out->id = TAILOR_NO_COLUMN;
-    }
     table->keeps_empty_rows = out->id == TAILOR_NO_COLUMN;
+    out->has_own_ids = out->id != TAILOR_NO_COLUMN &&
+                       (items->options->id || !tailor_holds_row_names(table, out->id));
     out->items = g_new(tailor_item_id, (size_t)table->columns);
-    skip_others(table, items, out);
-    status = has_header && !tailor_read_option_is(layout, "ordered")
-                 ? assign_by_name(table, items, out, err)
-                 : assign_in_order(table, items, out, err);
+    status = tailor_response_select(table, items, out, err);
+    /* The columns are chosen, and the names of items in order are not theirs. */
+    g_strfreev(items->chosen);
+    items->chosen = tailor_split_list(NULL);
+    if (status == TAILOR_OK)
+        status = !table->headerless && !tailor_read_option_is(items->options->layout, "ordered")
+                     ? assign_by_name(table, items, out, err)
+                     : assign_in_order(table, items, out, err);
     if (status == TAILOR_OK && out->item_count == 0)
         return tailor_table_fail(table, TAILOR_NO_COLUMN, err, "no column is an item to be scored");
     return status;
 }
 
+/* Leaves *out as it is if the option is not given. */
+static tailor_status find_named(const tailor_table *table, const char *option, const char *heading,
+                                int *out, tailor_error *err)
+{
+    if (heading)
+        *out = tailor_table_find_typed(table, heading);
+    if (!heading || *out != TAILOR_NO_COLUMN)
+        return TAILOR_OK;
+    g_autofree char *headings = tailor_table_list_headings(table);
+    return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
+                             "there is no column '%s' for `%s`; the columns are %s", heading,
+                             option, headings);
+}
+
 tailor_status tailor_response_columns_find(tailor_table *table, tailor_response_items *items,
+                                           const tailor_fixed_text *fixed,
                                            tailor_response_columns *out, tailor_error *err)
 {
     const tailor_read_options *options = items->options;
     *out = (tailor_response_columns){
         .id = tailor_person_column(table),
-        .group = options->group ? tailor_table_find_typed(table, options->group) : TAILOR_NO_COLUMN,
+        .group = TAILOR_NO_COLUMN,
+        .weight = TAILOR_NO_COLUMN,
+        .has_own_ids = true,
         .item = tailor_table_find(table, "item|itemid|itemname|question|questionid|variable"),
         .answer = tailor_table_find(
             table, items->raw ? "choice|answer|response|resp|value"
                               : "resp|score|category|correct|response|answer|value|rating"),
     };
+    tailor_status status = find_named(table, "id", fixed->text ? NULL : options->id, &out->id, err);
+    if (status == TAILOR_OK)
+        status = find_named(table, "group", options->group, &out->group, err);
+    if (status == TAILOR_OK)
+        status = find_named(table, "weights", options->weights, &out->weight, err);
+    if (status != TAILOR_OK)
+        return status;
     bool fits_long = out->id != TAILOR_NO_COLUMN && out->item != TAILOR_NO_COLUMN &&
                      out->answer != TAILOR_NO_COLUMN;
     out->is_long = options->layout ? tailor_read_option_is(options->layout, "long") : fits_long;
+    if (!out->is_long)
+        return find_wide(table, items, fixed, out, err);
+    if (fits_long)
+        return TAILOR_OK;
     g_autofree char *headings = tailor_table_list_headings(table);
-    if (options->group && out->group == TAILOR_NO_COLUMN)
-        return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
-                                 "there is no column '%s' for `group`; the columns are %s",
-                                 options->group, headings);
-    if (out->is_long && !fits_long)
-        return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
-                                 "the long layout needs the columns id, item and resp, but has %s",
-                                 headings);
-    return out->is_long ? TAILOR_OK : find_wide(table, items, out, err);
+    return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
+                             "the long layout needs the columns id, item and resp, but has %s",
+                             headings);
 }

@@ -29,10 +29,31 @@ tailor_status tailor_response_add_person(tailor_response_file *file, tailor_erro
         const char *group = tailor_table_label(table, columns->group);
         g_ptr_array_add(file->groups, g_string_chunk_insert_const(file->texts, group ? group : ""));
     }
+    if (columns->weight != TAILOR_NO_COLUMN) {
+        double weight;
+        tailor_status status = tailor_response_read_weight(file, &weight, err);
+        if (status != TAILOR_OK)
+            return status;
+        g_array_append_val(file->weights, weight);
+    }
     if (columns->id == TAILOR_NO_COLUMN)
         return TAILOR_OK;
     return tailor_person_keep_id(table, columns->id, file->first + file->people, file->texts,
                                  file->ids, err);
+}
+
+static void describe_coding(const tailor_response_items *items, GString *text)
+{
+    size_t from[2] = {0};
+    for (tailor_item_id i = 0; i < items->items->len; i++) {
+        const tailor_response_item *item = tailor_response_item_at(items, i);
+        if (item->key < 0 && tailor_response_codes_of(item))
+            from[tailor_response_lowest(items, item) > 0]++;
+    }
+    if (from[0] > 0 && from[1] > 0)
+        g_string_append_printf(text, ", %zu coded from 0 and %zu from 1", from[0], from[1]);
+    else if (!items->raw || from[1] > 0)
+        g_string_append_printf(text, ", coded from %d", from[1] > 0);
 }
 
 static void note_reading(const tailor_response_file *file)
@@ -45,8 +66,7 @@ static void note_reading(const tailor_response_file *file)
                         file->table->headerless ? " in order, without a header" : "");
     if (items->raw)
         g_string_append(text, ", raw answers");
-    if (!items->raw || items->coding == 1)
-        g_string_append_printf(text, ", coded from %d", MAX(items->coding, 0));
+    describe_coding(items, text);
     size_t reversed = 0;
     for (tailor_item_id item = 0; item < items->items->len; item++)
         reversed += tailor_response_item_at(items, item)->reversed;
@@ -54,7 +74,8 @@ static void note_reading(const tailor_response_file *file)
         g_string_append_printf(text, ", %zu reversed", reversed);
     if (file->counts_omissions)
         g_string_append(text, ", omissions counted as wrong");
-    g_autofree char *dialect = tailor_table_describe(file->table);
+    g_autofree char *dialect =
+        file->fixed.text ? g_strdup("a character per answer") : tailor_table_describe(file->table);
     tailor_read_note(items->options, "%s: %s, %s%s%s", file->table->source->name, text->str,
                      dialect, items->left_out->len ? "; not scored: " : "", items->left_out->str);
 }
@@ -81,9 +102,14 @@ static void describe_items(tailor_response_file *file, tailor_people *out)
     out->item_ids = (const char *const *)file->items.ids->pdata;
     out->categories = file->categories = g_new(int, count);
     out->reversed = file->reversed = g_new(bool, count);
+    out->lowest_codes = file->lowest_codes = g_new(int, count);
+    out->labels = file->labels = g_new(const char *const *, count);
     for (tailor_item_id item = 0; item < count; item++) {
-        file->categories[item] = tailor_response_item_at(&file->items, item)->categories;
-        file->reversed[item] = tailor_response_item_at(&file->items, item)->reversed;
+        const tailor_response_item *own = tailor_response_item_at(&file->items, item);
+        file->lowest_codes[item] = own->key < 0 ? tailor_response_lowest(&file->items, own) : 0;
+        file->labels[item] = tailor_response_item_words(&file->items, own);
+        file->categories[item] = own->categories;
+        file->reversed[item] = own->reversed;
     }
 }
 
@@ -94,7 +120,30 @@ static void forget_people(tailor_response_file *file)
     g_array_set_size(file->starts, 1);
     g_ptr_array_set_size(file->ids, 0);
     g_ptr_array_set_size(file->groups, 0);
+    g_array_set_size(file->weights, 0);
     g_string_chunk_clear(file->texts);
+}
+
+static tailor_responses people_at_hand(const tailor_response_file *file)
+{
+    return (tailor_responses){file->people, file->items.items->len,
+                              (const size_t *)file->starts->data, file->answers};
+}
+
+static tailor_status settle_people(tailor_response_file *file, bool whole, tailor_error *err)
+{
+    tailor_status status = TAILOR_OK;
+    if (file->first == 0)
+        status = tailor_response_items_check_named(&file->items, file->table, err);
+    if (status == TAILOR_OK && file->first == 0)
+        status = tailor_response_rules_check(&file->items, file->columns.is_long, err);
+    if (status == TAILOR_OK && whole && file->weights->len > 0)
+        status = tailor_response_apply_weights(file, err);
+    if (status != TAILOR_OK)
+        return status;
+    tailor_responses codes = people_at_hand(file);
+    return tailor_response_codes_finish(&file->items, file->table->source->name, &codes,
+                                        file->answers, err);
 }
 
 static tailor_status read_people(tailor_response_file *file, bool whole, tailor_people *out,
@@ -114,23 +163,24 @@ static tailor_status read_people(tailor_response_file *file, bool whole, tailor_
     if (file->empty_rows > 0)
         tailor_read_note(file->items.options, "%s: left out the empty rows at the end: %zu", name,
                          file->empty_rows);
+    if (file->ended && file->extra_rows > 0)
+        tailor_read_note(file->items.options,
+                         "%s: left out the export's further headers and averages: %zu row%s", name,
+                         file->extra_rows, file->extra_rows == 1 ? "" : "s");
     if (!file->columns.is_long)
         note_repeated_ids(file);
     if (file->people == 0)
         return file->first > 0 ? TAILOR_DONE
                                : tailor_fail(err, TAILOR_ERR_DATA,
                                              "%s has a header but no rows of answers", name);
-    status = file->first == 0 ? tailor_response_items_check_named(&file->items, file->table, err)
-                              : TAILOR_OK;
-    if (status == TAILOR_OK)
-        status = tailor_response_codes_finish(&file->items, name, file->answers, file->count, err);
+    status = settle_people(file, whole, err);
     if (status != TAILOR_OK)
         return status;
     if (file->first == 0)
         note_reading(file);
     *out = (tailor_people){
-        .responses = {file->people, file->items.items->len, (const size_t *)file->starts->data,
-                      file->answers},
+        .responses = people_at_hand(file),
+        .weights = file->weights->len ? (const double *)file->weights->data : NULL,
         .first = file->first,
         .ids = file->ids->len ? (const char *const *)file->ids->pdata : NULL,
         .groups = file->groups->len ? (const char *const *)file->groups->pdata : NULL,
@@ -170,17 +220,21 @@ tailor_status tailor_response_file_open(const char *path, const tailor_questions
         .starts = g_array_new(false, true, sizeof(size_t)),
         .ids = g_ptr_array_new(),
         .groups = g_ptr_array_new(),
+        .weights = g_array_new(false, false, sizeof(double)),
         .texts = g_string_chunk_new(1 << 16),
     };
-    tailor_source *source;
+    g_autoptr(tailor_source) source = NULL;
     tailor_status status =
         tailor_source_open(path, options, TAILOR_MAX_RESPONSE_FILE, &source, err);
     if (status == TAILOR_OK)
-        status = tailor_table_from_source(source, options, "", &file->table, err);
+        status = tailor_fixed_rewrite(&source, options, &file->fixed, err);
+    if (status == TAILOR_OK)
+        status = tailor_table_from_source(g_steal_pointer(&source), options, "", &file->table, err);
     if (status == TAILOR_OK)
         status = tailor_response_items_init(&file->items, questions, options, err);
     if (status == TAILOR_OK)
-        status = tailor_response_columns_find(file->table, &file->items, &file->columns, err);
+        status = tailor_response_columns_find(file->table, &file->items, &file->fixed,
+                                              &file->columns, err);
     if (status == TAILOR_OK)
         status = tailor_response_reserve(file, 1, err);
     file->counts_omissions = tailor_read_option_is(options->omissions, "wrong");
@@ -207,6 +261,11 @@ void tailor_response_file_close(tailor_response_file *file)
     g_string_chunk_free(file->texts);
     if (file->id_log.texts)
         g_string_free(file->id_log.texts, true);
+    if (file->fixed.text)
+        g_string_free(file->fixed.text, true);
+    g_array_unref(file->weights);
+    g_free(file->lowest_codes);
+    g_free((void *)file->labels);
     g_free(file->categories);
     g_free(file->reversed);
     g_free(file);

@@ -18,7 +18,12 @@ const char *tailor_response_item_id(const tailor_response_items *items, tailor_i
 
 static void add_item(tailor_response_items *items, const tailor_question *question)
 {
-    tailor_response_item item = {question, -1, false, question ? question->item.categories : 2, 0};
+    tailor_response_item item = {
+        .question = question,
+        .key = -1,
+        .categories = question ? question->item.categories : 2,
+        .lowest = question && question->coding.known ? question->coding.lowest : -1,
+        .highest = -1};
     g_array_append_val(items->items, item);
     g_array_set_size(items->passed, items->items->len);
 }
@@ -38,10 +43,19 @@ tailor_status tailor_response_items_init(tailor_response_items *items,
         .key_names = g_ptr_array_new_with_free_func(g_free),
         .ignored = tailor_split_list(options->ignore),
         .to_reverse = tailor_split_list(options->reverse),
+        .chosen = tailor_split_list(options->items),
+        .missing = tailor_split_list(options->missing),
+        .codings = tailor_split_list(options->coding),
+        .scales = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+        .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .left_out = g_string_new(NULL),
         .raw = options->key || options->choices || tailor_read_option_is(options->answers, "raw"),
-        .coding = options->coding ? options->coding[0] - '0' : -1,
+        .coding = -1,
+        .highest = -1,
     };
+    tailor_status status = tailor_response_rules_read(items, err);
+    if (status != TAILOR_OK)
+        return status;
     for (tailor_item_id item = 0; questions && item < tailor_questions_bank_size(questions); item++)
         add_item(items, tailor_questions_at(questions, tailor_questions_index_of(questions, item)));
     if (!questions && items->raw && !options->key)
@@ -63,6 +77,11 @@ void tailor_response_items_clear(tailor_response_items *items)
     g_ptr_array_unref(items->key_names);
     g_strfreev(items->ignored);
     g_strfreev(items->to_reverse);
+    g_strfreev(items->chosen);
+    g_strfreev(items->missing);
+    g_strfreev(items->codings);
+    g_ptr_array_unref(items->scales);
+    g_hash_table_unref(items->labels);
     g_string_free(items->left_out, true);
 }
 
@@ -115,11 +134,13 @@ static tailor_status refuse_unknown(const tailor_response_items *items, const ch
     tailor_hint hint = {.given = name};
     for (size_t i = 0; i < tailor_questions_count(items->questions); i++)
         tailor_hint_consider(&hint, tailor_questions_at(items->questions, i)->labels.id);
-    return tailor_fail(err, TAILOR_ERR_DATA,
-                       "the bank has no item '%.60s' (%s '%.60s'); correct the name, leave it out "
-                       "with `ignore`, or match columns by position with `layout = ordered`",
-                       name, hint.best ? "the nearest is" : "its first is",
-                       hint.best ? hint.best : tailor_questions_at(items->questions, 0)->labels.id);
+    return tailor_fail(
+        err, TAILOR_ERR_DATA,
+        "the bank has no item '%.60s' (%s '%.60s'); correct the name, or leave it out "
+        "with `ignore` or `items`. Give `id` if it holds people's ids, and `layout = ordered` only "
+        "if the columns are the bank's items in its order",
+        name, hint.best ? "the nearest is" : "its first is",
+        hint.best ? hint.best : tailor_questions_at(items->questions, 0)->labels.id);
 }
 
 static tailor_status set_key(tailor_response_items *items, tailor_item_id number, tailor_error *err)
@@ -149,7 +170,7 @@ static tailor_status meet(tailor_response_items *items, const char *name, tailor
                           tailor_error *err)
 {
     *out = TAILOR_SKIPPED_ITEM;
-    if (is_listed(items->ignored, name))
+    if (is_listed(items->ignored, name) || !tailor_response_is_chosen(items, name))
         return TAILOR_OK;
     if (items->questions) {
         tailor_item_id index = find_question(items, name);
@@ -170,6 +191,8 @@ static tailor_status meet(tailor_response_items *items, const char *name, tailor
     }
     tailor_response_item_at(items, *out)->reversed =
         is_listed(items->to_reverse, tailor_response_item_id(items, *out));
+    tailor_response_rules_apply(items, tailor_response_item_id(items, *out),
+                                tailor_response_item_at(items, *out));
     return items->raw ? set_key(items, *out, err) : TAILOR_OK;
 }
 

@@ -26,14 +26,24 @@ typedef struct {
     int code;
 } tailor_item_spelling;
 
-enum { TAILOR_SPELLING_BITS = 8, TAILOR_ITEM_SPELLINGS = 1024 };
+enum { TAILOR_SPELLING_BITS = 8, TAILOR_ITEM_SPELLINGS = 1024, TAILOR_MAX_SCALES = 32 };
+
+/* A word of the option labels. */
+typedef struct {
+    int position;    /* from 0 */
+    uint32_t scales; /* a bit for each scale that has it */
+} tailor_label;
 
 typedef struct {
     const tailor_question *question; /* NULL without a bank */
     int key;                         /* the right code, or -1 if cells are not marked by a key */
     bool reversed;
     int categories;
-    uint32_t codes; /* a bit for each code that its cells have had */
+    uint32_t codes;      /* a bit for each code that its cells have had */
+    int lowest, highest; /* its own codes; each is -1 while unknown */
+    bool stated;         /* by the option coding, and not by the bank or the file */
+    uint32_t scales;     /* a bit for each scale that has all the words met; 0 if none was met */
+    double full_mark;    /* if its heading gives one; otherwise 0 */
 } tailor_response_item;
 
 typedef struct {
@@ -49,12 +59,15 @@ typedef struct {
     GHashTable *by_folded_id;
     GHashTable *keys;     /* from the key file: folded name to code + 1, or to 0 if blank */
     GPtrArray *key_names; /* in its order */
-    GStrv ignored, to_reverse;
+    GStrv ignored, to_reverse, chosen, missing, codings; /* the options' lists */
+    GPtrArray *scales;                                   /* of the option labels, each a GStrv */
+    GHashTable *labels;                                  /* folded words to their tailor_label */
     GString *left_out;
 
     bool raw;
-    int coding; /* 0, 1, or -1 while unknown */
-    bool binary_seen, needs_recoding;
+    int coding, highest; /* of the items that have none of their own; -1 while unknown */
+    bool coding_stated;
+    bool letters_seen, binary_seen, needs_recoding;
     tailor_error doubt;    /* why answers wait for the coding; empty if none do */
     tailor_error evidence; /* the cell that told the coding */
 } tailor_response_items;
@@ -77,8 +90,26 @@ char *tailor_response_items_name_at(const tailor_response_items *items, size_t p
 tailor_status tailor_response_items_check_named(tailor_response_items *items,
                                                 const tailor_table *table, tailor_error *err);
 
+/* Reads the options that may speak of single items; gives a new item its coding; and, once every
+ * item has been met, checks that they name none that does not exist. */
+tailor_status tailor_response_rules_read(tailor_response_items *items, tailor_error *err);
+void tailor_response_rules_apply(const tailor_response_items *items, const char *id,
+                                 tailor_response_item *item);
+tailor_status tailor_response_rules_check(const tailor_response_items *items, bool is_long,
+                                          tailor_error *err);
+/* In a pattern, * stands for any text and ? for any character. */
+bool tailor_response_name_matches(const char *pattern, const char *name);
+/* Whether the option items takes this name in, as it does all if it is not given. */
+bool tailor_response_is_chosen(const tailor_response_items *items, const char *name);
+/* Whether the option missing gives this code to this item in particular. */
+bool tailor_response_is_missing_for(const tailor_response_items *items, tailor_item_id item,
+                                    const char *text);
+
 /* Reads a file of keys, as a row under the items' names or as columns id and key. */
 tailor_status tailor_response_keys_read(tailor_response_items *items, tailor_error *err);
+/* If the keys are only numbered, and the items are not, gives them to these names in order. */
+tailor_status tailor_response_keys_place(tailor_response_items *items, const GPtrArray *names,
+                                         tailor_error *err);
 
 /* Reads and checks a cell of the current row. */
 tailor_status tailor_response_code(tailor_response_items *items, tailor_table *table,
@@ -86,14 +117,38 @@ tailor_status tailor_response_code(tailor_response_items *items, tailor_table *t
                                    tailor_error *err);
 /* Whether every code so far has a certain category. */
 bool tailor_response_codes_settled(const tailor_response_items *items);
-/* Turns codes into categories. Call it when they are settled, or at the end of the file. */
+/* Turns codes into categories. Call it when they are settled, or at the end of the file.
+ * answers is the array that codes borrows. */
 tailor_status tailor_response_codes_finish(tailor_response_items *items, const char *name,
-                                           tailor_answer *answers, size_t count, tailor_error *err);
+                                           const tailor_responses *codes, tailor_answer *answers,
+                                           tailor_error *err);
+/* Without a bank: settles each item's coding and categories from the whole file's codes. */
+tailor_status tailor_response_infer(tailor_response_items *items, const tailor_responses *codes,
+                                    const char *name, tailor_error *err);
 
 static inline tailor_response_item *tailor_response_item_at(const tailor_response_items *items,
                                                             tailor_item_id item)
 {
     return &g_array_index(items->items, tailor_response_item, item);
+}
+
+static inline uint32_t tailor_response_codes_of(const tailor_response_item *item)
+{
+    return item->codes & ~(UINT32_C(1) << TAILOR_CODE_MISSING);
+}
+
+static inline int tailor_response_lowest(const tailor_response_items *items,
+                                         const tailor_response_item *item)
+{
+    return item->lowest >= 0 ? item->lowest : MAX(items->coding, 0);
+}
+
+/* The one scale whose words the item's cells have had, or NULL. */
+static inline const char *const *tailor_response_item_words(const tailor_response_items *items,
+                                                            const tailor_response_item *item)
+{
+    bool one = __builtin_popcount(item->scales) == 1;
+    return one ? items->scales->pdata[__builtin_ctz(item->scales)] : NULL;
 }
 
 /* 0 for a cell too long to remember. */

@@ -1,4 +1,5 @@
 /* The file of `key`. */
+#include "itembank/responses/response_fixed.h"
 #include "itembank/responses/response_items.h"
 #include "itembank/text/words.h"
 
@@ -44,23 +45,112 @@ static tailor_status read_row_of_keys(tailor_response_items *items, tailor_table
     return status;
 }
 
+static tailor_status add_next_key(tailor_response_items *items, tailor_table *table, int column,
+                                  tailor_error *err)
+{
+    g_autofree char *position = g_strdup_printf("%u", items->key_names->len + 1);
+    return add_key(items, table, position, column, err);
+}
+
+/* Keys without names or a header: in one row, one column or one string. */
+static tailor_status read_bare_keys(tailor_response_items *items, tailor_table *table,
+                                    tailor_error *err)
+{
+    tailor_status status = TAILOR_OK;
+    tailor_table_drop_header(table);
+    while (status == TAILOR_OK && (status = tailor_table_next(table, err)) == TAILOR_OK)
+        for (int column = 0; column < table->columns && status == TAILOR_OK; column++)
+            status = add_next_key(items, table, column, err);
+    return status;
+}
+
+static bool is_lone_row(const tailor_table *table)
+{
+    const tailor_source *source = table->source;
+    size_t end = source->start + table->row.length;
+    return end + strspn(source->data + end, " \t\r\n") >= source->ready;
+}
+
+static bool has_bare_keys(const tailor_table *table)
+{
+    for (int column = 0; column < table->columns; column++)
+        if (option_of(table->headings[column]) < 0)
+            return false;
+    return is_lone_row(table) || (table->columns == 1 && table->headings[0][0] != '\0');
+}
+
+static bool is_numbered(const GPtrArray *names)
+{
+    for (guint i = 0; i < names->len; i++)
+        if (!g_ascii_string_to_unsigned(names->pdata[i], 10, i + 1, i + 1, NULL, NULL))
+            return false;
+    return names->len > 0;
+}
+
+tailor_status tailor_response_keys_place(tailor_response_items *items, const GPtrArray *names,
+                                         tailor_error *err)
+{
+    if (!is_numbered(items->key_names))
+        return TAILOR_OK;
+    for (guint i = 0; i < names->len; i++)
+        if (g_hash_table_contains(items->keys, names->pdata[i]))
+            return TAILOR_OK;
+    if (names->len != items->key_names->len)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%u keys are matched by position to %u columns of answers; name each "
+                           "key's item in %s, or leave out columns that are no items with `ignore`",
+                           items->key_names->len, names->len, items->options->key);
+    for (guint i = 0; i < names->len; i++)
+        g_hash_table_insert(items->keys, tailor_response_fold(names->pdata[i]),
+                            g_hash_table_lookup(items->keys, items->key_names->pdata[i]));
+    return TAILOR_OK;
+}
+
+static tailor_status open_keys(const tailor_response_items *items, const tailor_read_options *plain,
+                               tailor_fixed_text *fixed, tailor_table **out, tailor_error *err)
+{
+    g_autoptr(tailor_source) source = NULL;
+    tailor_status status =
+        tailor_source_open(items->options->key, plain, TAILOR_MAX_TABLE_FILE, &source, err);
+    if (status == TAILOR_OK)
+        status = tailor_fixed_rewrite(&source, plain, fixed, err);
+    if (status != TAILOR_OK)
+        return status;
+    return tailor_table_from_source(g_steal_pointer(&source), plain, "key", out, err);
+}
+
+static tailor_status read_keys(tailor_response_items *items, tailor_table *table, tailor_error *err)
+{
+    if (has_bare_keys(table))
+        return read_bare_keys(items, table, err);
+    int key = tailor_table_find(table, "key|answerkey|correctanswer|answer|correct");
+    int id = MAX(tailor_table_find(table, "id|itemid|item|name"), 0);
+    tailor_status status = TAILOR_OK;
+    while (status == TAILOR_OK && (status = tailor_table_next(table, err)) == TAILOR_OK) {
+        if (key == TAILOR_NO_COLUMN)
+            status = read_row_of_keys(items, table, err);
+        else if (key == id)
+            status = add_next_key(items, table, key, err);
+        else
+            status = add_key(items, table, tailor_table_text(table, id), key, err);
+    }
+    return status;
+}
+
 tailor_status tailor_response_keys_read(tailor_response_items *items, tailor_error *err)
 {
     g_autoptr(tailor_table) table = NULL;
     tailor_read_options plain = {.encoding = items->options->encoding};
-    tailor_status status = tailor_table_open(items->options->key, &plain, &table, err);
-    if (status != TAILOR_OK)
-        return status;
-    int key = tailor_table_find(table, "key|answerkey|correctanswer|answer|correct");
-    int id = MAX(tailor_table_find(table, "id|itemid|item|name"), 0);
-    while (status == TAILOR_OK && (status = tailor_table_next(table, err)) == TAILOR_OK)
-        status = key == TAILOR_NO_COLUMN
-                     ? read_row_of_keys(items, table, err)
-                     : add_key(items, table, tailor_table_text(table, id), key, err);
+    tailor_fixed_text fixed = {0};
+    tailor_status status = open_keys(items, &plain, &fixed, &table, err);
+    if (status == TAILOR_OK)
+        status = read_keys(items, table, err);
+    if (fixed.text)
+        g_string_free(fixed.text, true);
     if (status == TAILOR_DONE && items->key_names->len == 0)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "%s has no keys; put the items' names in one row and their keys in the "
                            "next",
-                           table->source->name);
+                           items->options->key);
     return status == TAILOR_DONE ? TAILOR_OK : status;
 }

@@ -3,6 +3,25 @@
 
 enum { CODE_BITS = 8 };
 
+/* Ids that differ only in letter case or Unicode form are one person's, as in an exam file. Returns
+ * the person's position from 1, which is the next free one if they are new. */
+static guint meet_spelling(tailor_response_file *file, GHashTable *people, const char *id)
+{
+    g_autofree char *lower = g_str_is_ascii(id) ? NULL : g_utf8_casefold(id, -1);
+    g_autofree char *folded =
+        lower ? g_utf8_normalize(lower, -1, G_NORMALIZE_NFC) : g_ascii_strdown(id, -1);
+    bool differs = folded && strcmp(folded, id) != 0;
+    guint position = differs ? GPOINTER_TO_UINT(g_hash_table_lookup(people, folded)) : 0;
+    if (!position) {
+        position = (guint)file->people + 1;
+        if (differs)
+            g_hash_table_insert(people, g_string_chunk_insert(file->texts, folded),
+                                GUINT_TO_POINTER(position));
+    }
+    g_hash_table_insert(people, g_string_chunk_insert(file->texts, id), GUINT_TO_POINTER(position));
+    return position;
+}
+
 static tailor_status find_person(tailor_response_file *file, GHashTable *people, uint32_t *person,
                                  tailor_error *err)
 {
@@ -12,13 +31,20 @@ static tailor_status find_person(tailor_response_file *file, GHashTable *people,
         return tailor_table_fail(table, file->columns.id, err, "the person has no id; give one");
     if (file->people == 0 || strcmp(id, file->ids->pdata[*person]) != 0) {
         guint position = GPOINTER_TO_UINT(g_hash_table_lookup(people, id));
-        *person = position ? position - 1 : (uint32_t)file->people;
+        if (!position)
+            position = meet_spelling(file, people, id);
+        *person = position - 1;
     }
-    if (*person == file->people) {
-        tailor_status status = tailor_response_add_person(file, err);
-        if (status == TAILOR_OK)
-            g_hash_table_insert(people, file->ids->pdata[*person], GUINT_TO_POINTER(*person + 1));
-        return status;
+    if (*person == file->people)
+        return tailor_response_add_person(file, err);
+    if (file->columns.weight != TAILOR_NO_COLUMN) {
+        double weight;
+        tailor_status status = tailor_response_read_weight(file, &weight, err);
+        if (status != TAILOR_OK)
+            return status;
+        if (weight != g_array_index(file->weights, double, *person))
+            return tailor_table_fail(table, file->columns.weight, err,
+                                     "an earlier row gives '%.60s' another weight", id);
     }
     const char *group = tailor_table_label(table, file->columns.group);
     if (group && strcmp(group, file->groups->pdata[*person]) != 0)

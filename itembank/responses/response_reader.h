@@ -8,10 +8,12 @@
 
 struct tailor_response_file {
     tailor_table *table;
+    tailor_fixed_text fixed;
     tailor_response_items items;
     tailor_response_columns columns;
     bool counts_omissions, ended;
     size_t empty_rows; /* just read: they are people only if somebody follows them */
+    size_t extra_rows; /* an export's further headers and averages */
     tailor_id_log id_log;
 
     /* The people at hand. */
@@ -20,9 +22,11 @@ struct tailor_response_file {
     tailor_answer *answers;
     size_t count, capacity;
     GPtrArray *ids, *groups;
+    GArray *weights; /* double */
     GStringChunk *texts;
 
-    int *categories;
+    int *categories, *lowest_codes;
+    const char *const **labels;
     bool *reversed;
 };
 
@@ -30,6 +34,13 @@ struct tailor_response_file {
 tailor_status tailor_response_reserve(tailor_response_file *file, size_t more, tailor_error *err);
 /* Counts the current row's person, and keeps the id and the group. */
 tailor_status tailor_response_add_person(tailor_response_file *file, tailor_error *err);
+
+/* Of the current row. */
+tailor_status tailor_response_read_weight(tailor_response_file *file, double *out,
+                                          tailor_error *err);
+/* Once everybody is at hand: repeats each row by its count, or keeps the sampling weights. People
+ * of weight 0 go. */
+tailor_status tailor_response_apply_weights(tailor_response_file *file, tailor_error *err);
 
 /* These leave codes in the answers, and return TAILOR_DONE once the file has ended. */
 tailor_status tailor_response_read_wide(tailor_response_file *file, bool whole, tailor_error *err);

@@ -93,6 +93,12 @@ tailor_status tailor_response_read_wide(tailor_response_file *file, bool whole, 
             file->empty_rows++;
             continue;
         }
+        size_t before = file->first + file->people;
+        if ((before == 0 || file->columns.has_marks) &&
+            tailor_response_is_extra_row(file->table, &file->columns, before)) {
+            file->extra_rows++;
+            continue;
+        }
         if (file->empty_rows > 0)
             status = add_empty_rows(file, err);
         if (status == TAILOR_OK)

@@ -10,6 +10,7 @@ typedef struct {
 
 typedef struct {
     const tailor_responses *responses;
+    const double *weights;
     const tailor_calibration *fit;
     tailor_patterns *patterns;
     item_digit *digits;
@@ -141,7 +142,7 @@ static size_t encode(const builder *self, const tailor_answer *answers, size_t c
 }
 
 /* The rows lie at the end of the list already, and stay there if they are new. */
-static void count_pattern(const builder *self, size_t length)
+static void count_pattern(const builder *self, size_t length, double weight)
 {
     tailor_patterns *patterns = self->patterns;
     const uint32_t *rows = patterns->rows + patterns->starts[patterns->count];
@@ -153,11 +154,11 @@ static void count_pattern(const builder *self, size_t length)
         const size_t *start = patterns->starts + self->slots[slot] - 1;
         if (start[1] - start[0] == length &&
             memcmp(patterns->rows + start[0], rows, length * sizeof *rows) == 0) {
-            patterns->weights[self->slots[slot] - 1]++;
+            patterns->weights[self->slots[slot] - 1] += weight;
             return;
         }
     }
-    patterns->weights[patterns->count] = 1;
+    patterns->weights[patterns->count] = weight;
     patterns->starts[patterns->count + 1] = patterns->starts[patterns->count] + length;
     self->slots[slot] = (uint32_t)++patterns->count;
 }
@@ -207,19 +208,20 @@ static tailor_status build(builder *self, tailor_error *err)
                                person + 1);
         if (self->fit->population_of)
             own[length++] = (uint32_t)patterns->first_population + self->fit->population_of[person];
-        count_pattern(self, length);
+        count_pattern(self, length, self->weights ? self->weights[person] : 1);
         patterns->longest = count > patterns->longest ? count : patterns->longest;
     }
     pad_unused_categories(self);
     return TAILOR_OK;
 }
 
-tailor_status tailor_patterns_build(const tailor_responses *responses,
+tailor_status tailor_patterns_build(const tailor_responses *responses, const double *weights,
                                     const tailor_calibration *fit, tailor_patterns *out,
                                     tailor_error *err)
 {
     *out = (tailor_patterns){.first_cell = calloc(fit->count + 1, sizeof *out->first_cell)};
-    builder self = {.responses = responses, .fit = fit, .patterns = out, .slot_count = 1};
+    builder self = {
+        .responses = responses, .weights = weights, .fit = fit, .patterns = out, .slot_count = 1};
     while (self.slot_count < 3 * fit->people)
         self.slot_count *= 2;
     self.digits = calloc(fit->count + 1, sizeof *self.digits);

@@ -29,8 +29,9 @@ typedef struct {
     uint32_t *cell_item;
 } tailor_patterns;
 
-/* responses have been prepared into fit. Release the patterns even after a failure. */
-tailor_status tailor_patterns_build(const tailor_responses *responses,
+/* responses have been prepared into fit. weights, per person, may be NULL. Release the patterns
+ * even after a failure. */
+tailor_status tailor_patterns_build(const tailor_responses *responses, const double *weights,
                                     const tailor_calibration *fit, tailor_patterns *out,
                                     tailor_error *err);
 void tailor_patterns_release(tailor_patterns *patterns);

@@ -164,7 +164,7 @@ static tailor_status take_means(const tailor_target *target, const tailor_poster
 static tailor_status list_patterns(tailor_target *target, tailor_error *err)
 {
     tailor_status status =
-        tailor_patterns_build(target->responses, target->prepared, &target->patterns, err);
+        tailor_patterns_build(target->responses, NULL, target->prepared, &target->patterns, err);
     if (status != TAILOR_OK)
         return status;
     uint32_t *next = target->pattern_of = calloc(target->prepared->people, sizeof *next);

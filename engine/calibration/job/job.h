@@ -24,9 +24,9 @@ typedef tailor_status tailor_calibration_step(tailor_calibration_job *job, tailo
 
 tailor_calibration_step tailor_job_check_input, tailor_job_match_anchors, tailor_job_check_codes,
     tailor_job_settle_categories, tailor_job_settle_priors, tailor_job_settle_pattern,
-    tailor_job_settle_dimensions, tailor_job_settle_populations, tailor_job_test_drift,
-    tailor_job_assign_dif_groups, tailor_job_fit_factors, tailor_job_check_items,
-    tailor_job_fill_bank;
+    tailor_job_settle_dimensions, tailor_job_settle_weights, tailor_job_settle_populations,
+    tailor_job_test_drift, tailor_job_assign_dif_groups, tailor_job_fit_factors,
+    tailor_job_check_items, tailor_job_fill_bank;
 
 /* Puts the table's name, if it has one, in front of a failure's message. */
 static inline tailor_status tailor_job_locate(tailor_status status, const char *name,

@@ -10,4 +10,5 @@ engine_sources += files(
   'pattern.c',
   'populations.c',
   'priors.c',
+  'weights.c',
 )

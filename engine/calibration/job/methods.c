@@ -39,7 +39,7 @@ static const struct {
     tailor_method_properties properties;
     tailor_status (*run)(const request *r, tailor_error *err);
 } METHODS[TAILOR_CALIBRATION_METHODS] = {
-    [TAILOR_METHOD_EM] = {{"em", .marginal = true, .quadrature = true}, run_em},
+    [TAILOR_METHOD_EM] = {{"em", .marginal = true, .quadrature = true, .weighted = true}, run_em},
     [TAILOR_METHOD_JML] = {{"jml", .biased = true}, run_jml},
     [TAILOR_METHOD_CONDITIONAL] = {{"conditional", .known_abilities = true}, run_conditional},
     [TAILOR_METHOD_GIBBS] = {{"gibbs", .marginal = true, .samples = true}, run_gibbs},
@@ -74,5 +74,9 @@ tailor_status tailor_calibrate_by(const tailor_responses *responses,
     if ((unsigned)options->method >= TAILOR_CALIBRATION_METHODS ||
         (unsigned)spec->family >= TAILOR_FAMILIES)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "the method or the model is unknown");
+    if (spec->weights && !METHODS[options->method].properties.weighted)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "`method = %s` cannot take sampling weights; give `method = em`",
+                           METHODS[options->method].properties.name);
     return METHODS[options->method].run(&(request){responses, spec, options, out, posterior}, err);
 }

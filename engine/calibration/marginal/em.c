@@ -188,7 +188,7 @@ static void compare_with_table(const tailor_marginal_likelihood *self)
         if (patterns->first_cell[i + 1] > patterns->first_cell[i] &&
             fit->items[i].answers < fit->people)
             return;
-    if (cells > people || fit->population_count > 0)
+    if (cells > people || fit->population_count > 0 || self->spec->weights)
         return;
     for (size_t i = 0; i < patterns->observed; i++)
         saturated += patterns->weights[i] * log(patterns->weights[i] / people);
@@ -272,9 +272,14 @@ static tailor_status estimate(tailor_marginal_likelihood *marginal, tailor_error
                                 "The log-likelihood is uncertain by %.1f even on the finest "
                                 "points: some slopes or correlations are extreme.",
                                 fit->log_likelihood_error);
+    if (spec->weights)
+        tailor_calibration_note(fit,
+                                "The estimates are weighted. Standard errors and the "
+                                "log-likelihood are for the effective sample size, without "
+                                "clusters or strata; counts and observed curves are unweighted.");
     compare_with_table(marginal);
     tailor_status status = fix_metric(marginal, err);
-    tailor_groups_finish(fit);
+    tailor_groups_finish(marginal);
     return status;
 }
 
@@ -308,7 +313,8 @@ tailor_status tailor_calibrate_em(const tailor_responses *responses,
     if (status == TAILOR_OK)
         status = tailor_groups_start(&self, &prepared.responses, err);
     if (status == TAILOR_OK)
-        status = tailor_patterns_build(&prepared.responses, self.fit, &self.patterns, err);
+        status = tailor_patterns_build(&prepared.responses, spec->weights, self.fit, &self.patterns,
+                                       err);
     tailor_prepared_release(&prepared);
     if (status == TAILOR_OK)
         status = tailor_marginal_start(&self, err);

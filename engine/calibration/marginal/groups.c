@@ -78,15 +78,19 @@ void tailor_groups_store(tailor_marginal_likelihood *self)
     }
 }
 
-void tailor_groups_finish(tailor_calibration *fit)
+void tailor_groups_finish(const tailor_marginal_likelihood *self)
 {
+    tailor_calibration *fit = self->fit;
     if (fit->population_count == 0)
         return;
     fit->populations[0] = tailor_group_at(fit, 0);
-    double mean = 0, square = 0;
+    double mean = 0, square = 0, weight = 0;
+    for (size_t g = 0; g < fit->population_count; g++)
+        weight += self->group_moments[g].count;
     for (size_t g = 0; g < fit->population_count; g++) {
         const tailor_group_population *own = &fit->populations[g];
-        double share = (double)own->people / (double)fit->people;
+        double share = self->spec->weights ? self->group_moments[g].count / weight
+                                           : (double)own->people / (double)fit->people;
         mean += share * own->mean;
         square += share * (own->variance + own->mean * own->mean);
     }

@@ -17,6 +17,6 @@ double tailor_group_score(const tailor_calibration *fit, const tailor_free_param
 /* As tailor_population_store. */
 void tailor_groups_store(tailor_marginal_likelihood *self);
 /* Lists the first group with the rest, and makes the result's own population that of everyone. */
-void tailor_groups_finish(tailor_calibration *fit);
+void tailor_groups_finish(const tailor_marginal_likelihood *self);
 
 #endif

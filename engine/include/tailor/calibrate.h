@@ -59,6 +59,9 @@ typedef struct {
      * scale unless anchors do. */
     size_t population_count;
     const uint8_t *population_of; /* per person */
+
+    /* Per person, above 0, or NULL. Only EM takes them, and counts each as so many people. */
+    const double *weights;
 } tailor_calibration_spec;
 
 typedef enum {

@@ -24,6 +24,10 @@ typedef struct {
     const char *const *item_ids; /* NULL means positions, counted from 1 */
     const int *categories;       /* NULL means the highest answer plus one */
     const bool *reversed;        /* the answers have been turned round */
+    /* Only passed on, for the bank to remember: the lowest category's code, and the categories'
+     * words, which end in NULL and may be NULL for an item. */
+    const int *lowest_codes;
+    const char *const *const *labels;
     /* An achievement item is held back if it looks miskeyed. Where the kind is unstated, an item is
      * a rating if it is reversed, or has over two categories as most of the items do. */
     const tailor_item_kind *kinds;
@@ -32,6 +36,7 @@ typedef struct {
     const char *const *person_ids;
     const char *const *groups; /* "" for none. Each large enough gets a population. */
     const double *abilities;   /* for the conditional method */
+    const double *weights;     /* of sampling: above 0, on any scale */
 
     const tailor_bank *anchors; /* its items, matched by id, stay fixed */
     const tailor_bank *earlier; /* items are tested for drift from it */

@@ -21,6 +21,7 @@ typedef struct {
     bool samples;         /* it gives a posterior, needs priors, and keeps slopes positive */
     bool known_abilities; /* it needs them */
     bool biased;          /* outward, which it corrects where slopes are shared */
+    bool weighted;        /* it takes sampling weights */
 } tailor_method_properties;
 
 /* method must be below TAILOR_CALIBRATION_METHODS. */

@@ -216,7 +216,7 @@ def test_report_draws_every_item_and_keeps_markup_as_text(tailor, tmp_path):
     pilot("2pl")
     data = tmp_path / "pilot.csv"
     data.write_text(data.read_text().replace("I0", "<script>x</script>", 1))
-    tailor("calibrate", data, "--model", "2pl", "--report", "report.html")
+    tailor("calibrate", data, "--model", "2pl", "--items", "*", "--report", "report.html")
     page = (tmp_path / "report.html").read_text()
     assert page.count("<svg") >= 8 and "Observed" in page
     assert "<script>x" not in page and "&lt;script&gt;x" in page
