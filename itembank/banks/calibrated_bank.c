@@ -12,6 +12,9 @@ tailor_calibration_data tailor_calibration_data_of(const tailor_people *people)
         .item_ids = people->item_ids,
         .categories = people->categories,
         .reversed = people->reversed,
+        .lowest_codes = people->lowest_codes,
+        .labels = people->labels,
+        .weights = people->weights,
         .person_ids = people->ids,
         .groups = people->groups,
     };
@@ -39,6 +42,21 @@ static bool has_reverse_wording(const tailor_calibration_result *result)
             !result->bank[i].achievement)
             return true;
     return false;
+}
+
+/* So that later files of the same form need no option. */
+static void remember_codes(const tailor_calibration_data *data, size_t index,
+                           tailor_question *question)
+{
+    if (data->lowest_codes && !question->coding.known)
+        question->coding = (tailor_item_coding){true, data->lowest_codes[index]};
+    const char *const *words = data->labels ? data->labels[index] : NULL;
+    if (!words || question->option_count > 0 || question->accepted ||
+        (int)g_strv_length((char **)words) != question->item.categories)
+        return;
+    question->options = words;
+    question->option_count = question->item.categories;
+    question->kind = TAILOR_KIND_RATING;
 }
 
 static tailor_question question_of(const calibrated *self, size_t index)
@@ -70,6 +88,7 @@ static tailor_question question_of(const calibrated *self, size_t index)
         question.item = tailor_item_scaled(&known->item, 0);
     else
         question.item = entry->item;
+    remember_codes(data, index, &question);
     return question;
 }
 

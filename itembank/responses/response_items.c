@@ -18,12 +18,14 @@ const char *tailor_response_item_id(const tailor_response_items *items, tailor_i
 
 static void add_item(tailor_response_items *items, const tailor_question *question)
 {
-    tailor_response_item item = {
-        .question = question,
-        .key = -1,
-        .categories = question ? question->item.categories : 2,
-        .lowest = question && question->coding.known ? question->coding.lowest : -1,
-        .highest = -1};
+    /* Scores that a program exported need not be coded as the answers once calibrated were. */
+    bool remembered = question && question->coding.known && !items->options->may_be_exported &&
+                      !tailor_read_option_is(items->options->answers, "scored");
+    tailor_response_item item = {.question = question,
+                                 .key = -1,
+                                 .categories = question ? question->item.categories : 2,
+                                 .lowest = remembered ? question->coding.lowest : -1,
+                                 .highest = -1};
     g_array_append_val(items->items, item);
     g_array_set_size(items->passed, items->items->len);
 }

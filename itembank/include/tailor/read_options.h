@@ -5,6 +5,7 @@
 
 #include "tailor/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 TAILOR_BEGIN_DECLS
@@ -15,6 +16,8 @@ typedef struct {
     const char *model, *area_column, *not_parameters, *unsupported, *uncalibrated;
     const char *layout, *coding, *answers, *choices, *key, *reverse, *omissions, *group, *ignore;
     const char *id, *items, *weights, *labels;
+    /* The responses may be an exam's answer matrix, so the bank's coding is not assumed. */
+    bool may_be_exported;
 
     /* Told how each file was read, a line at a time. The text may quote the file. May be NULL. */
     void (*note)(void *context, const char *text);

@@ -50,6 +50,15 @@ def test_each_item_has_its_own_coding_and_the_bank_remembers_it(tailor):
     assert "--coding 0" in tailor.error("score", "bank.csv", "clean.csv")
 
 
+def test_an_exam_does_not_assume_the_coding_of_its_bank(tailor):
+    bank = saved("bank.csv", "id,model,a,b1,b2,lowest_code,text,option1,option2,option3\n"
+                             "q1,GRM,1,-1,1,1,How often?,Never,Often,Always\n")
+    tailor("bank", "import", "exam.db", bank)
+    assert "--coding 0" in tailor.error("score", "exam.db", saved("matrix.csv", "id,q1\nbo,1\n"))
+    assert tailor.csv("score", "exam.db", saved("matrix.csv", "id,q1\nbo,0\n")) == \
+        tailor.csv("score", bank, saved("answers.csv", "id,q1\nbo,1\n"))
+
+
 def test_scales_that_may_start_apart_are_asked_about(tailor):
     answers = np.column_stack([ratings(5)[:, :3], ratings(4)[:, 3:]])
     path = table(NAMES, answers + [0, 0, 0, 1, 1, 1])
@@ -216,7 +225,8 @@ def test_reversed_ratings_from_zero_are_a_question(tailor):
     message = tailor.error(*arguments)
     assert "--answers scored" in message and "--reverse" in message and "raw" not in message
     turned = tailor.csv(*arguments, "--reverse", "q1")
-    assert turned == tailor.csv(*score_arguments(bank, "q1,q2\n2,1\n"), "--answers", "scored")
+    assert turned == tailor.csv(*score_arguments(bank, "q1,q2\n2,1\n"), "--answers", "scored",
+                                "--coding", 0)
 
 
 def numbered(path, first_row, columns):

@@ -84,6 +84,7 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
     tailor_response_file *file = NULL;
     tailor_status status = ui_setup_load(arguments, ui_operand(arguments, 0), &setup, err);
     if (status == TAILOR_OK) {
+        options.may_be_exported = setup.from_exam;
         tailor_settings_keep_scoring(setup.designs->settings);
         status = ui_setup_build(&setup, err);
     }

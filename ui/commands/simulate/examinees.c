@@ -87,6 +87,11 @@ static tailor_status read_responses(const char *path, const ui_setup *setup, ui_
         status = tailor_response_file_all(out->response_file, &out->people, err);
     if (status != TAILOR_OK)
         return status;
+    if (out->people.weights)
+        return tailor_fail(
+            err, TAILOR_ERR_DESIGN,
+            "a simulation cannot take sampling weights; give --ignore %s to count each person once",
+            out->read_options.weights);
     tailor_simulees *population = &out->population;
     population->responses = &out->people.responses;
     population->count = population->responses->people;
@@ -149,6 +154,7 @@ tailor_status ui_examinees_open(const ui_arguments *arguments, const ui_setup *s
                                          (uint64_t)ui_get_integer(arguments, "seed")),
         .read_options = ui_read_options(arguments),
     };
+    out->read_options.may_be_exported = setup->from_exam;
     int dimensions = tailor_bank_dimensions(setup->designs[0].bank);
     tailor_status status = check_sources(arguments, err);
     if (status != TAILOR_OK)
