@@ -84,7 +84,7 @@ static double end_between(curve *of, double top, point inside, point outside)
         double own = excess(top, probe);
         if (fabs(own) < TOLERANCE / 10)
             return probe.theta;
-        int side = own > 0;
+        int side = own > 0 ? 1 : 0;
         if (side == moved)
             excesses[1 - side] /= 2;
         ends[side] = probe.theta;
