@@ -7,10 +7,13 @@
 #define OPTION_STEMS                                                                               \
     "option|choice|opt|answer|ans|response|alternative|alt|answeroption|answerchoice"
 
+#define ID_HEADINGS                                                                                \
+    "id|itemid|questionid|item|itemname|name|label|itemcode|itemno|itemnumber|"                    \
+    "questionno|questionnumber|no"
+
 /* As tailor_heading_key spells them, the likeliest first. */
 static const char *const HEADINGS[TAILOR_COLUMN_COUNT] = {
-    [TAILOR_COLUMN_ID] = "id|itemid|questionid|item|itemname|name|label|itemcode|itemno|itemnumber|"
-                         "questionno|questionnumber|no",
+    [TAILOR_COLUMN_ID] = (ID_HEADINGS),
     [TAILOR_COLUMN_AREA] = "area|contentarea|content|group|domain|topic|strand|subscale|category",
     [TAILOR_COLUMN_PASSAGE] = "passage|passageid|testlet|stimulus|stid",
     [TAILOR_COLUMN_ENEMIES] = "enemies|enemy",
@@ -167,7 +170,9 @@ static char *key_of(const tailor_table *table, int column, tailor_bank_columns *
     static const double TIMSS_SCALE = 1.7;
     char *key = bare_key(table->keys[column]);
     const char *remark = strchr(table->headings[column], '(');
-    g_autofree char *symbol = tailor_heading_key(remark ? remark : "");
+    /* A workbook's subscript comes in brackets of its own: (d_(i1)). */
+    g_autofree char *flat = g_strdelimit(g_strdup(remark ? remark : ""), "([", ' ');
+    g_autofree char *symbol = tailor_heading_key(flat);
     if (!g_str_has_prefix(key, "step") ||
         !(g_str_has_prefix(symbol, "dj") || g_str_has_prefix(symbol, "di")))
         return key;

@@ -62,7 +62,7 @@ def test_timss_steps_lie_below_the_location_under_its_constant(tailor, options):
 
 
 def test_timss_workbooks_merge_their_headings_over_ids_and_errors(tailor):
-    [row] = exported(tailor, "Item,,,Slope (ai),,Location (bi),,Step 1 (di1),,Step 2 (di2),\n"
+    [row] = exported(tailor, "Item,,,Slope (ai),,Location (bi),,Step 1 (di1),,Step 2 (d_(i2)),\n"
                              ",M01_06,M0423,0.9,0.03,0.3,0.02,-0.2,0.04,0.2,0.04\n")
     assert (row["id"], row["scale_constant"], steps(row)) == ("M0423", "1.7", near(0.5, 0.1))
 
