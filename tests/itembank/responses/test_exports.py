@@ -141,7 +141,7 @@ def test_sampling_weights(tailor):
     inflation = np.sqrt((copies ** 2).sum() / copies.sum())
     for ours, theirs in zip(weighted, repeated):
         assert float(ours["b"]) == pytest.approx(float(theirs["b"]), abs=2e-3)
-        assert float(ours["se_a"]) == pytest.approx(float(theirs["se_a"]) * inflation, rel=0.01)
+        assert float(ours["a_se"]) == pytest.approx(float(theirs["a_se"]) * inflation, rel=0.01)
     for options in (["--method", "jml"], ["--method", "gibbs"], ["--fit"]):
         assert "sampling weights" in refusal(tailor, path, "--weights", "w", *options, model="2pl",
                                              status=2)

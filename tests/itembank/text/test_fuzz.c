@@ -87,7 +87,9 @@ static void read_responses(const char *path, const tailor_questions *questions,
     tailor_error err;
     if (tailor_response_file_open(path, questions, options, &file, &err) != TAILOR_OK)
         return;
-    while (tailor_response_file_next(file, &people, &err) == TAILOR_OK)
+    bool whole = options->weights && !questions;
+    while ((whole ? tailor_response_file_all : tailor_response_file_next)(file, &people, &err) ==
+           TAILOR_OK)
         check_people(&people, questions);
     tailor_response_file_close(file);
 }
@@ -104,6 +106,13 @@ static void fuzz_responses(const char *text, size_t length)
         {.coding = "1", .group = "group", .reverse = "q4", .ignore = "q2"},
         {.layout = "ordered", .answers = "scored"},
         {.key = path},
+        {.id = "who",
+         .items = "q*",
+         .missing = "q3=2",
+         .coding = "1-3,q1=0",
+         .labels = "no,yes;no,yes,very"},
+        {.layout = "fixed", .id = "1-2", .items = "4-7"},
+        {.weights = "n", .note = check_note},
     };
     /* The length chooses the options, so that the fuzzer can steer them. */
     const tailor_read_options *options = &variants[length % G_N_ELEMENTS(variants)];
