@@ -70,8 +70,8 @@ bool tailor_is_winsteps(const tailor_source *source);
 tailor_status tailor_read_winsteps(tailor_bank_reader *reader, tailor_source *source,
                                    tailor_error *err);
 
-bool tailor_is_moodle(const tailor_source *source);
-tailor_status tailor_read_moodle(tailor_bank_reader *reader, tailor_source *source,
-                                 tailor_error *err);
+bool tailor_is_question_file(const tailor_source *source);
+tailor_status tailor_read_question_file(tailor_bank_reader *reader, tailor_source *source,
+                                        tailor_error *err);
 
 #endif

@@ -12,7 +12,7 @@ static const struct {
     {tailor_is_winsteps, tailor_read_winsteps},
     {tailor_is_bilog, tailor_read_bilog},
     {tailor_is_parscale, tailor_read_parscale},
-    {tailor_is_moodle, tailor_read_moodle},
+    {tailor_is_question_file, tailor_read_question_file},
 };
 
 /* Any other file is a table, which is told by its first row. */

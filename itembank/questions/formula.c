@@ -225,13 +225,14 @@ static void read_command(tex_reader *self, GString *out)
     }
 }
 
-/* Braces show nothing, so {a/b}^2 and {a/b}c need brackets to keep their meaning. */
+/* Braces show nothing, so {a^2}^3 and {a/b}c need brackets to keep their meaning. */
 static void read_group(tex_reader *self, GString *out)
 {
     size_t start = out->len;
-    self->at++;
+    const char *source = self->at++;
     read_until(self, '}', out);
-    if (strchr(out->str + start, '/') && runs_on(self))
+    bool is_power = memchr(source, '^', (size_t)(self->at - source)) != NULL;
+    if ((strchr(out->str + start, '/') && runs_on(self)) || (is_power && *self->at == '^'))
         g_string_append_c(g_string_insert_c(out, (gssize)start, '('), ')');
 }
 

@@ -1,6 +1,7 @@
 unit_tests += [
   'itembank/banks/test_banks',
   'itembank/questions/test_questions',
+  'itembank/questions/test_wording',
   'itembank/text/test_fuzz',
   'itembank/text/test_streams',
 ]
@@ -17,6 +18,7 @@ python_tests += [
   'itembank/exam/test_reported_scores',
   'itembank/exam/test_room',
   'itembank/exam/test_upgrade',
+  'itembank/questions/test_question_files',
   'itembank/responses/test_marking',
   'itembank/text/test_bad_input',
   'itembank/text/test_formats',

@@ -1,5 +1,6 @@
 #include "ui/screens/pane.h"
 
+#include "itembank/questions/markdown.h"
 #include "ui/report/text.h"
 #include "ui/screens/wording.h"
 
@@ -7,6 +8,7 @@
 
 typedef struct {
     char *label, *text;
+    guint8 *styles; /* of each byte of the text, or NULL */
     int indent;
     ui_role label_role, role;
 } line;
@@ -49,6 +51,7 @@ static void clear_line(gpointer element)
     line *old = element;
     g_free(old->label);
     g_free(old->text);
+    g_free(old->styles);
 }
 
 void ui_pane_reset(ui_pane *pane, int width)
@@ -72,10 +75,51 @@ void ui_pane_add(ui_pane *pane, ui_role label_role, const char *label, ui_role r
     g_auto(GStrv) wrapped = ui_text_wrap(expanded, MAX(2, pane->width - indent));
     guint count = g_strv_length(wrapped);
     for (guint i = 0; i < MAX(count, 1); i++) {
-        line added = {g_strdup(i == 0 ? label : NULL), g_strdup(count ? wrapped[i] : ""), indent,
-                      label_role, role};
+        line added = {g_strdup(i == 0 ? label : NULL),
+                      g_strdup(count ? wrapped[i] : ""),
+                      NULL,
+                      indent,
+                      label_role,
+                      role};
         g_array_append_val(pane->lines, added);
     }
+}
+
+static bool is_blank(const char *at)
+{
+    g_autofree char *character = g_strndup(at, (size_t)(g_utf8_next_char(at) - at));
+    g_autofree char *safe = ui_text_safe(character);
+    return g_ascii_isspace(*safe);
+}
+
+/* Wrapping changes only white space, so the other characters pair off in order. *at moves on. */
+static void style_line(line *shown, const char *text, const guint8 *styles, const char **at)
+{
+    shown->styles = g_malloc0(strlen(shown->text) + 1);
+    for (const char *to = shown->text; *to && **at; to = g_utf8_next_char(to)) {
+        bool is_space = *to == ' ';
+        while (!is_space && **at && is_blank(*at))
+            *at = g_utf8_next_char(*at);
+        if (!**at || (is_space && **at != ' '))
+            continue;
+        memset(shown->styles + (to - shown->text), styles[*at - text],
+               (size_t)(g_utf8_next_char(to) - to));
+        *at = g_utf8_next_char(*at);
+    }
+}
+
+void ui_pane_wording(ui_pane *pane, ui_role label_role, const char *label, ui_role role,
+                     const char *wording, bool is_markdown)
+{
+    /* A terminal that cannot underline gets the marks of plain lines. */
+    bool is_styled = is_markdown && termattrs() & A_UNDERLINE;
+    g_autoptr(GByteArray) styles = is_styled ? g_byte_array_new() : NULL;
+    g_autofree char *text = tailor_wording_lines(wording, is_markdown, styles);
+    guint first = pane->lines->len;
+    ui_pane_add(pane, label_role, label, role, text);
+    const char *at = text;
+    for (guint i = first; is_styled && i < pane->lines->len; i++)
+        style_line(&g_array_index(pane->lines, line, i), text, styles->data, &at);
 }
 
 void ui_pane_text(ui_pane *pane, ui_role role, const char *text)
@@ -127,6 +171,31 @@ static void draw_scroll_bar(const ui_pane *pane, int row, int column)
         ui_screen_put(row + pane->height - 1, column, 1, UI_ROLE_ACCENT, ui_glyph("▼", "v"));
 }
 
+static attr_t attributes_of(ui_role role, unsigned style)
+{
+    attr_t attributes = ui_screen_style(role);
+    if (style & TAILOR_STYLE_CODE && role != UI_ROLE_SELECTED)
+        attributes = ui_screen_style(UI_ROLE_ACCENT) & ~A_BOLD;
+    if (style & TAILOR_STYLE_ITALIC)
+        attributes |= termattrs() & A_ITALIC ? A_ITALIC : A_UNDERLINE;
+    return attributes | (style & TAILOR_STYLE_BOLD ? A_BOLD : A_NORMAL) |
+           (style & TAILOR_STYLE_UNDERLINE ? A_UNDERLINE : A_NORMAL);
+}
+
+static void draw_text(const line *shown, int row, int column, int width)
+{
+    size_t length = strlen(shown->text);
+    for (size_t start = 0, end = 0; start < length && width > 0; start = end) {
+        unsigned style = shown->styles ? shown->styles[start] : 0;
+        while (end < length && (!shown->styles || shown->styles[end] == style))
+            end++;
+        g_autofree char *run = g_strndup(shown->text + start, end - start);
+        int used = ui_screen_put_styled(row, column, width, attributes_of(shown->role, style), run);
+        column += used;
+        width -= used;
+    }
+}
+
 void ui_pane_draw(ui_pane *pane, int row, int column, int height)
 {
     pane->height = height;
@@ -137,8 +206,7 @@ void ui_pane_draw(ui_pane *pane, int row, int column, int height)
             ui_put_repeated(row + i, column, pane->width, shown->role, " ");
         if (shown->label)
             ui_screen_put(row + i, column, shown->indent, shown->label_role, shown->label);
-        ui_screen_put(row + i, column + shown->indent, pane->width - shown->indent, shown->role,
-                      shown->text);
+        draw_text(shown, row + i, column + shown->indent, pane->width - shown->indent);
     }
     if (ui_pane_overflows(pane))
         draw_scroll_bar(pane, row, column + pane->width + 1);

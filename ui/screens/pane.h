@@ -30,6 +30,9 @@ void ui_pane_clear(ui_pane *pane);
 /* Adds a paragraph, with a label, which may be NULL, that hangs to its left. */
 void ui_pane_add(ui_pane *pane, ui_role label_role, const char *label, ui_role role,
                  const char *text);
+/* The same for a question's wording, with the emphasis that Markdown gives it. */
+void ui_pane_wording(ui_pane *pane, ui_role label_role, const char *label, ui_role role,
+                     const char *wording, bool is_markdown);
 void ui_pane_text(ui_pane *pane, ui_role role, const char *text);
 int ui_pane_length(const ui_pane *pane);
 /* Draws a scroll bar to the right of a pane that does not fit. */

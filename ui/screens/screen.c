@@ -241,7 +241,7 @@ attr_t ui_screen_style(ui_role role)
     return terminal.coloured ? COLOR_PAIR(role) | ROLES[role].with_colour : ROLES[role].without;
 }
 
-static int put_styled(int row, int column, int width, attr_t style, const char *text)
+int ui_screen_put_styled(int row, int column, int width, attr_t style, const char *text)
 {
     g_autofree char *fitted = ui_text_fit(text, MIN(width, COLS - column));
     /* Left to ncurses, bytes outside the locale would spread over several columns each. */
@@ -259,7 +259,7 @@ static int put_styled(int row, int column, int width, attr_t style, const char *
 
 int ui_screen_put(int row, int column, int width, ui_role role, const char *text)
 {
-    return put_styled(row, column, width, ui_screen_style(role), text);
+    return ui_screen_put_styled(row, column, width, ui_screen_style(role), text);
 }
 
 void ui_screen_chart(const ui_chart *chart, int row, int column, int width, int height)
@@ -272,7 +272,7 @@ void ui_screen_chart(const ui_chart *chart, int row, int column, int width, int 
             if (cell->colour > 0 && terminal.coloured)
                 style = COLOR_PAIR(FIRST_SERIES_PAIR + (cell->colour - 1) % UI_COLOURS);
             if (cell->glyph[0])
-                put_styled(row + y, column + x, width - x, style, cell->glyph);
+                ui_screen_put_styled(row + y, column + x, width - x, style, cell->glyph);
         }
     ui_canvas_free(canvas);
 }

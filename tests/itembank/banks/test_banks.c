@@ -131,9 +131,9 @@ TEST(files_are_joined_by_id)
         {"id,a,b\nq2,1,1\n", "item 'q2': an earlier file has already given its parameters"},
         {"id,a1,a2,d\nq3,1,1,0\n", "it has 2 dimensions, but earlier items have 1"},
         {"::q2::Open {=a ~b\n", "line 1: the question's braces do not match"},
-        {"What? {T}\n", "line 1: the question has no name"},
-        {"<quiz>\n<question></quiz>", "line 2: this is not valid Moodle XML"},
-        {"<?xml version=\"1.0\"?>\n<Workbook/>", "<Workbook> does not belong here"},
+        {"What? {T}\n", "item '1': it has no parameters"},
+        {"<quiz>\n<question></quiz>", "line 2: this is not valid XML"},
+        {"<?xml version=\"1.0\"?>\n<Workbook/>", "XML of an unknown kind"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
         tailor_questions *questions;
@@ -162,20 +162,21 @@ static void assert_moodle(const char *name, const char *unsupported, const char 
 TEST(gift_gives_each_kind_of_question)
 {
     assert_moodle("kinds.gift", "'Essay' on line 14 (essay), 'Pairs' on line 16 (matching)",
-                  "alg1,,,Algebra,yes,What is 3^2 × 1?,9,6,9.1,A,yes\n"
-                  "Gap,,,Algebra,yes,Two plus _____ is four: really.,,,,two|2,\n"
-                  "Range,,,Algebra,yes,Pick a number from 1 to 5.,,,,3 +- 2,\n"
-                  "Near,,,Algebra,yes,What is pi?,,,,3.14 +- 0.01,\n"
-                  "Fact,,,Algebra,yes,Zero is even.,True,False,,A,no\n");
+                  "alg1,,,Algebra,yes,What is 3² × 1?,9,6,9.1,A,yes,,General,Yes\n"
+                  "Gap,,,Algebra,yes,Two plus _____ is four: really.,,,,two|2,,text,,\n"
+                  "Range,,,Algebra,yes,Pick a number from 1 to 5.,,,,3 +- 2,,,,\n"
+                  "Near,,,Algebra,yes,What is pi?,,,,3.14 +- 0.01,,,,\n"
+                  "Fact,,,Algebra,yes,Zero is even.,True,False,,A,no,,,\n");
 }
 
 TEST(moodle_xml_gives_each_kind_of_question)
 {
     assert_moodle("kinds.xml", "'Picture' on line 23 (a picture",
-                  "alg1,,,Algebra,yes,What is 3^2 × 1?,9,6,A,no\n"
-                  "Near,,,Algebra,yes,Is 3 < pi?,,,3.14 +- 0.01,\n"
-                  "Table,,,Algebra,yes,\"café | A\n- x_(n+1)\",,,a\\|b,\n"
-                  "Fact,,,Algebra,yes,Zero is even.,True,False,A,no\n");
+                  "alg1,,,Algebra,yes,What is 3² × 1?,9,**6**,A,no,,Yes,options\n"
+                  "Near,,,Algebra,yes,Is 3 < pi?,,,3.14 +- 0.01,,,,\n"
+                  "Table,,,Algebra,yes,\"|  |  |\n|---|---|\n| café | A |\n\n"
+                  "\\- x<sub>n+1</sub>\",,,a\\|b,,text,,text\n"
+                  "Fact,,,Algebra,yes,Zero is even.,True,False,A,no,,,\n");
 }
 
 TEST(the_built_in_bank_is_the_shipped_file)

@@ -2,7 +2,6 @@
 #include "tests/itembank/checks.h"
 
 #include "itembank/banks/design_file.h"
-#include "itembank/questions/moodle.h"
 #include "itembank/text/csv.h"
 #include "itembank/text/table.h"
 #include "itembank/text/words.h"
@@ -66,21 +65,6 @@ TEST(typed_answers_match_as_numbers_or_as_text)
     }
     assert_true(tailor_question_is_numeric(&(tailor_question){.accepted = "1|2 +- 0.5"}));
     assert_false(tailor_question_is_numeric(&(tailor_question){.accepted = "1|one"}));
-}
-
-TEST(moodle_keeps_preformatted_text_and_numbered_lists)
-{
-    const char *const cases[][2] = {
-        {"Run:<pre>\nif x:\n\ty  = 1\n\n  z</pre>a  b", "Run:\nif x:\n    y  = 1\n\n  z\na b"},
-        {"<pre>  a<br><br>b</pre>", "  a\n\nb"},
-        {"<ol><li><p>a</p><ul><li>b</li></ul></li> <li>c</li></ol>", "1. a\n  - b\n2. c"},
-        {"<ol type=\"i\" start='3'><li>a<li>b</ol><ol type=A><li>c", "iii. a\niv. b\nA. c"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        tailor_moodle_question question = {0};
-        g_autofree char *text = tailor_moodle_plain_text(&question, cases[i][0], true);
-        assert_string_equal(text, cases[i][1]);
-    }
 }
 
 TEST(numbers_are_read_exactly_as_strtod_reads_them)
@@ -196,7 +180,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_are_marked_by_the_key_or_as_ratings),
         cmocka_unit_test(typed_answers_match_as_numbers_or_as_text),
-        cmocka_unit_test(moodle_keeps_preformatted_text_and_numbered_lists),
         cmocka_unit_test(numbers_are_read_exactly_as_strtod_reads_them),
         cmocka_unit_test(formulas_are_written_as_text_and_numbers_as_numbers),
         cmocka_unit_test(any_text_reads_back_from_csv),

@@ -179,9 +179,8 @@ def test_moodles_own_gift_file_joins_parameters(tailor, samples):
     gift = samples / "moodle_questions.gift.txt"
     skip = ["--unsupported", "skip", "--uncalibrated", "pilot"]
     parameters = saved("parameters.csv", "id,a,b\nQ2,1,0\n")
-    assert "same id" in tailor.error("bank", "import", "exam.db", parameters, gift, *skip)
-    without_twin = saved("questions.gift", gift.read_text().rpartition("::2-08")[0])
-    tailor("bank", "import", "exam.db", parameters, without_twin, *skip)
+    assert "share a name" in tailor("bank", "import", "exam.db", parameters, gift, *skip).stderr
     rows = csv.DictReader(io.StringIO(tailor("bank", "export", "exam.db").stdout))
     assert {row["id"]: row["key"] for row in rows} == {
-        "Q2": "A", "Q5": "3 +- 2", "Shortanswer": "Frog", "Q1": "B", "2-08 TSL": "A"}
+        "Q2": "A", "Q5": "3 +- 2|!*", "Shortanswer": "Frog|!Cat|!*", "Q1": "B",
+        "2-08 TSL (1)": "A", "2-08 TSL (2)": "A"}

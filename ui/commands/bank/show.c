@@ -1,4 +1,5 @@
 #include "itembank/exam/records.h"
+#include "itembank/questions/markdown.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/exam/storing.h"
 #include "ui/report/text.h"
@@ -113,6 +114,12 @@ static void list_items(ui_report *report, const tailor_questions *questions, con
 static void describe_wording(ui_report *report, const tailor_question *question)
 {
     static const char *const SHUFFLE[] = {[TAILOR_SHUFFLE_YES] = "yes", [TAILOR_SHUFFLE_NO] = "no"};
+    unsigned markdown = question->markdown;
+    g_autofree char *text = tailor_wording_lines(question->text, markdown & TAILOR_PART_TEXT, NULL);
+    g_autofree char *passage =
+        tailor_wording_lines(question->passage_text, markdown & TAILOR_PART_PASSAGE, NULL);
+    g_autofree char *explanation =
+        tailor_wording_lines(question->explanation, markdown & TAILOR_PART_EXPLANATION, NULL);
     const struct {
         const char *key, *label, *text;
     } fields[] = {{"kind", "Kind", tailor_question_kind_name(question->kind)},
@@ -120,13 +127,20 @@ static void describe_wording(ui_report *report, const tailor_question *question)
                   {"area", "Area", question->labels.area},
                   {"passage", "Passage", question->labels.passage},
                   {"enemies", "Enemies", question->labels.enemies},
-                  {"accepted", "Accepted answers", question->accepted}};
+                  {"accepted", "Accepted answers", question->accepted},
+                  {"answer_match", "Compared by",
+                   question->match ? tailor_match_names[question->match] : NULL},
+                  {"explanation", "Explanation", explanation}};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         if (fields[i].text)
             ui_report_field(report, fields[i].key, fields[i].label, ui_text(fields[i].text));
-    ui_report_field(report, "text", NULL, ui_text(question->text));
-    if (question->text)
-        ui_report_note(report, "%s", question->text);
+    ui_report_field(report, "text", NULL, ui_text(text));
+    if (passage) {
+        ui_report_field(report, "passage_text", NULL, ui_text(passage));
+        ui_report_note(report, "%s", passage);
+    }
+    if (text)
+        ui_report_note(report, "%s", text);
     if (question->option_count == 0)
         return;
     ui_table *table = ui_report_table(report, "options", NULL);
@@ -136,7 +150,9 @@ static void describe_wording(ui_report *report, const tailor_question *question)
     for (int option = 1; option <= question->option_count; option++) {
         ui_table_add(table, ui_integer(option));
         ui_table_add(table, ui_integer(tailor_question_score(question, option, NULL)));
-        ui_table_add(table, ui_text(question->options[option - 1]));
+        g_autofree char *lines = tailor_wording_lines(question->options[option - 1],
+                                                      markdown & TAILOR_PART_OPTIONS, NULL);
+        ui_table_add(table, ui_text(lines));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "ui/commands/take/labels.h"
 
+#include "itembank/questions/markdown.h"
+
 #include <glib.h>
 
 /* As someone would type it: without regard to case or width, and with a hyphen for a minus. */
@@ -13,11 +15,18 @@ static char *folded(const char *text)
     return g_string_free(plain, FALSE);
 }
 
+static char *folded_option(const tailor_prompt *prompt, int index)
+{
+    g_autofree char *text =
+        tailor_wording_bare(prompt->options[index], prompt->markdown & TAILOR_PART_OPTIONS);
+    return folded(text);
+}
+
 /* Whether an option holds a number other than its own place, as in "3 cm" or "1-2 days". */
 static bool numbers_mislead(const tailor_prompt *prompt)
 {
     for (int i = 0; i < prompt->option_count; i++) {
-        g_autofree char *text = folded(prompt->options[i]);
+        g_autofree char *text = folded_option(prompt, i);
         for (char *at = text; (at = strpbrk(at, "0123456789"));)
             if (g_ascii_strtoll(at, &at, 10) != i + 1)
                 return true;
@@ -29,7 +38,7 @@ static bool numbers_mislead(const tailor_prompt *prompt)
 static bool letters_mislead(const tailor_prompt *prompt, char first_label)
 {
     for (int i = 0; i < prompt->option_count; i++) {
-        g_autofree char *text = folded(prompt->options[i]);
+        g_autofree char *text = folded_option(prompt, i);
         g_strstrip(g_strdelimit(text, "()[].'\"", ' '));
         int named = ui_option_labelled(prompt, first_label, text);
         if (named && named != i + 1)
@@ -71,7 +80,7 @@ int ui_option_saying(const tailor_prompt *prompt, const char *typed)
     for (int i = 0; i < prompt->option_count && *wanted; i++) {
         if (strcmp(prompt->options[i], typed) == 0)
             return i + 1;
-        g_autofree char *text = g_strchomp(folded(prompt->options[i]));
+        g_autofree char *text = g_strchomp(folded_option(prompt, i));
         if (strcmp(text, wanted) == 0) {
             choice = i + 1;
             matches++;
@@ -84,7 +93,7 @@ bool ui_option_begins(const tailor_prompt *prompt, const char *typed)
 {
     g_autofree char *start = folded(typed);
     for (int i = 0; i < prompt->option_count && *start; i++) {
-        g_autofree char *text = folded(prompt->options[i]);
+        g_autofree char *text = folded_option(prompt, i);
         if (g_str_has_prefix(text, start))
             return true;
     }

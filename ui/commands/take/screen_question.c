@@ -63,8 +63,9 @@ static void lay_out_options(ui_desk *desk, int width, int *first, int *end)
                             option_key(desk, choice));
         if (chosen)
             *first = ui_pane_length(&desk->options);
-        ui_pane_add(&desk->options, chosen ? UI_ROLE_SELECTED : UI_ROLE_ACCENT, label,
-                    chosen ? UI_ROLE_SELECTED : UI_ROLE_PLAIN, prompt->options[choice - 1]);
+        ui_pane_wording(&desk->options, chosen ? UI_ROLE_SELECTED : UI_ROLE_ACCENT, label,
+                        chosen ? UI_ROLE_SELECTED : UI_ROLE_PLAIN, prompt->options[choice - 1],
+                        prompt->markdown & TAILOR_PART_OPTIONS);
         if (chosen)
             *end = ui_pane_length(&desk->options);
     }
@@ -124,7 +125,13 @@ void ui_draw_question(ui_desk *desk, ui_margins margins)
     const tailor_prompt *prompt = &desk->view->prompt;
     draw_status(desk, margins);
     ui_pane_reset(&desk->question, margins.width);
-    ui_pane_text(&desk->question, UI_ROLE_PLAIN, prompt->text);
+    if (prompt->passage) {
+        ui_pane_wording(&desk->question, UI_ROLE_PLAIN, NULL, UI_ROLE_PLAIN, prompt->passage,
+                        prompt->markdown & TAILOR_PART_PASSAGE);
+        ui_pane_text(&desk->question, UI_ROLE_PLAIN, "");
+    }
+    ui_pane_wording(&desk->question, UI_ROLE_PLAIN, NULL, UI_ROLE_PLAIN, prompt->text,
+                    prompt->markdown & TAILOR_PART_TEXT);
     int first = 0, end = 0;
     lay_out_options(desk, margins.width, &first, &end);
     int text_lines = ui_pane_length(&desk->question);

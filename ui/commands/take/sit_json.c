@@ -1,6 +1,7 @@
 /* The session as JSON lines, for a host program. docs/taking.md gives the protocol. */
 #include "ui/commands/take/interfaces.h"
 
+#include "itembank/questions/markdown.h"
 #include "ui/commands/take/lines.h"
 
 #include <glib.h>
@@ -45,6 +46,36 @@ static void set_time(json_t *event, const char *key, int64_t left)
         set_number(event, key, (double)left / 1000);
 }
 
+static json_t *as_lines(const char *wording, bool is_markdown)
+{
+    g_autofree char *lines = tailor_wording_lines(wording, is_markdown, NULL);
+    return json_string(lines);
+}
+
+static json_t *as_markdown(const char *wording, bool is_markdown)
+{
+    if (is_markdown)
+        return json_string(wording);
+    g_autoptr(GString) markdown = g_string_new(NULL);
+    tailor_markdown_escape(markdown, wording);
+    return json_string(markdown->str);
+}
+
+static json_t *set_wording(json_t *object, const tailor_prompt *prompt,
+                           json_t *(*convert)(const char *wording, bool is_markdown))
+{
+    json_t *options = json_array();
+    for (int i = 0; i < prompt->option_count; i++)
+        json_array_append_new(options,
+                              convert(prompt->options[i], prompt->markdown & TAILOR_PART_OPTIONS));
+    json_object_set_new(object, "text", convert(prompt->text, prompt->markdown & TAILOR_PART_TEXT));
+    json_object_set_new(object, "options", options);
+    if (prompt->passage)
+        json_object_set_new(object, "passage",
+                            convert(prompt->passage, prompt->markdown & TAILOR_PART_PASSAGE));
+    return object;
+}
+
 static void ask(const tailor_sitting *sitting, bool show_estimate)
 {
     static const char *const KINDS[] = {[TAILOR_CHOICE] = "choice",
@@ -53,13 +84,13 @@ static void ask(const tailor_sitting *sitting, bool show_estimate)
                                         [TAILOR_TEXT] = "text"};
     const tailor_view *view = tailor_sitting_view(sitting);
     const tailor_prompt *prompt = &view->prompt;
-    json_t *options = json_array();
-    for (int i = 0; i < prompt->option_count; i++)
-        json_array_append_new(options, json_string(prompt->options[i]));
     json_t *event =
-        json_pack("{s:s, s:s, s:s, s:o, s:s, s:i, s:i}", "event", "item", "id", prompt->id, "text",
-                  prompt->text, "options", options, "kind", KINDS[prompt->kind], "number",
-                  prompt->number, "most", view->most_questions);
+        set_wording(json_pack("{s:s, s:s}", "event", "item", "id", prompt->id), prompt, as_lines);
+    json_object_update_new(event,
+                           json_pack("{s:s, s:i, s:i}", "kind", KINDS[prompt->kind], "number",
+                                     prompt->number, "most", view->most_questions));
+    if (prompt->markdown)
+        json_object_set_new(event, "markdown", set_wording(json_object(), prompt, as_markdown));
     set_time(event, "seconds_left", tailor_sitting_test_time(sitting));
     set_time(event, "item_seconds_left", tailor_sitting_question_time(sitting));
     if (view->timed_out)

@@ -1,6 +1,7 @@
 /* The session as plain lines, for screen readers and pipes: nothing is drawn, moved or coloured. */
 #include "ui/commands/take/interfaces.h"
 
+#include "itembank/questions/markdown.h"
 #include "ui/commands/take/labels.h"
 #include "ui/commands/take/lines.h"
 #include "ui/screens/wording.h"
@@ -66,6 +67,20 @@ static void print_request(const tailor_prompt *prompt)
         puts(prompt->kind == TAILOR_NUMBER ? "Your answer, as a number:" : "Your answer:");
 }
 
+/* An option's later lines line up with its first. */
+static void print_option(const tailor_prompt *prompt, int index)
+{
+    char first = first_label(prompt);
+    g_autofree char *label = first == '1' ? g_strdup_printf("  %d) ", index + 1)
+                                          : g_strdup_printf("  %c) ", first + index);
+    g_autofree char *text =
+        tailor_wording_lines(prompt->options[index], prompt->markdown & TAILOR_PART_OPTIONS, NULL);
+    g_autofree char *next_line = g_strdup_printf("\n%*s", (int)strlen(label), "");
+    g_autoptr(GString) lines = g_string_append(g_string_new(label), text);
+    g_string_replace(lines, "\n", next_line, 0);
+    print(lines->str);
+}
+
 static void print_question(const tailor_sitting *sitting)
 {
     const tailor_view *view = tailor_sitting_view(sitting);
@@ -73,12 +88,15 @@ static void print_question(const tailor_sitting *sitting)
     print_and_free(ui_question_title(view));
     print_time("Time left", tailor_sitting_test_time(sitting));
     print_time("Time for this question", tailor_sitting_question_time(sitting));
-    print(view->prompt.text);
-    char first = first_label(&view->prompt);
-    for (int i = 0; i < view->prompt.option_count; i++)
-        print_and_free(first == '1'
-                           ? g_strdup_printf("  %d) %s", i + 1, view->prompt.options[i])
-                           : g_strdup_printf("  %c) %s", first + i, view->prompt.options[i]));
+    const tailor_prompt *prompt = &view->prompt;
+    if (prompt->passage) {
+        print_and_free(
+            tailor_wording_lines(prompt->passage, prompt->markdown & TAILOR_PART_PASSAGE, NULL));
+        putchar('\n');
+    }
+    print_and_free(tailor_wording_lines(prompt->text, prompt->markdown & TAILOR_PART_TEXT, NULL));
+    for (int i = 0; i < prompt->option_count; i++)
+        print_option(prompt, i);
 }
 
 static void ask(const tailor_sitting *sitting, bool show_estimate)
