@@ -351,7 +351,8 @@ static tailor_status read_mark(const entry *cell, int *out)
     bool binary = is_all_or_nothing(cell->item);
     if (binary ? mark != 0 && mark != full : mark != floor(mark) || mark < 0 || mark > full)
         return REFUSE(cell,
-                      "%.60s of %g marks is no category; write this question's marks as whole "
+                      "%.60s of %g marks is no category. Delete the row if it holds averages; or "
+                      "else write this question's marks as whole "
                       "points from 0 under a plain heading, or leave it out with `ignore`",
                       cell->text, full);
     if (binary)

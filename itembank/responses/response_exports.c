@@ -36,6 +36,18 @@ static bool is_further_header(tailor_table *table, const tailor_response_columns
     return lacks_id && tailor_table_find(table, "collectorid") != TAILOR_NO_COLUMN;
 }
 
+/* Moodle's averages belong to nobody, and never started. */
+static bool is_averages(tailor_table *table, const tailor_response_columns *columns)
+{
+    const char *label = tailor_table_cell_text(table, table->row.cells);
+    if (tailor_word_in(label, strlen(label), "overall average|group average"))
+        return true;
+    if (columns->id == TAILOR_NO_COLUMN || tailor_table_cell(table, columns->id))
+        return false;
+    int started = tailor_table_find(table, "startedon|started");
+    return started != TAILOR_NO_COLUMN && !tailor_table_cell(table, started);
+}
+
 bool tailor_response_is_extra_row(tailor_table *table, const tailor_response_columns *columns,
                                   size_t people_before)
 {
@@ -43,8 +55,5 @@ bool tailor_response_is_extra_row(tailor_table *table, const tailor_response_col
         return false;
     if (people_before == 0 && is_further_header(table, columns))
         return true;
-    if (!columns->has_marks)
-        return false;
-    const char *label = tailor_table_cell_text(table, table->row.cells);
-    return tailor_word_in(label, strlen(label), "overall average|group average");
+    return columns->has_marks && is_averages(table, columns);
 }

@@ -120,7 +120,8 @@ static tailor_status ask_about_role(const tailor_table *table,
                                     bool may_be_id, tailor_error *err)
 {
     const char *heading = table->headings[column];
-    if (columns->weight == TAILOR_NO_COLUMN && is_weight_heading(table->keys[column]))
+    bool lettered = column > 0 && strcmp(table->keys[column - 1], "m") == 0; /* ..., L, M, N */
+    if (columns->weight == TAILOR_NO_COLUMN && !lettered && is_weight_heading(table->keys[column]))
         return tailor_table_fail(table, column, err,
                                  "this looks like counts or weights of people; give `weights = "
                                  "%.60s` if so, or else name the item columns in `items`",

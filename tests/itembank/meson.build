@@ -19,6 +19,7 @@ python_tests += [
   'itembank/exam/test_room',
   'itembank/exam/test_upgrade',
   'itembank/questions/test_question_files',
+  'itembank/responses/test_exports',
   'itembank/responses/test_marking',
   'itembank/text/test_bad_input',
   'itembank/text/test_formats',

@@ -166,14 +166,14 @@ def test_survey_export(tailor):
         assert fit(tailor, table(about + NAMES, extra + rows)) == clean(tailor, answers)
 
 
-@pytest.mark.parametrize("mark", [1, 2, 0.5])
-def test_moodle_grades(tailor, mark):
+@pytest.mark.parametrize("mark, label", [(1, "Overall average"), (2, "Moyenne"), (0.5, "")])
+def test_moodle_grades(tailor, mark, label):
     answers = ratings(2)
     header = ["Surname", "Email address", "State", "Started on", "Time taken", "Grade/6.00",
               *(f"Q. {i} /{mark:.2f}" for i in range(1, 7))]
     rows = [["S", f"s{i}@example.org", "Finished", "2 March", "1 min", 3,
              *(f"{x * mark:.2f}" for x in row)] for i, row in enumerate(answers)]
-    path = table(header, [*rows, ["Overall average", "", "", "", "", 3.1, *[0.41] * 6]])
+    path = table(header, [*rows, [label, "", "", "", "", 3.1, *[0.41] * 6]])
     assert fit(tailor, path, "--out", "bank.csv", model="2pl") == \
         clean(tailor, answers, model="2pl")
     scores = tailor.csv("score", "bank.csv", path)
