@@ -68,7 +68,8 @@ def test_no_command_overwrites_its_input(taken):
 def test_an_export_imports_unchanged_under_any_scale(tailor):
     awkward = question("=1+1", 1, 0, text="-5, \"ü\"\nline two")
     store(tailor, [*questions(), awkward], "--scale", 1.7)
-    assert "--scale 1.7" in tailor("bank", "export", EXAM, "--out", "out.csv").stderr
+    tailor("bank", "export", EXAM, "--out", "out.csv")
+    assert tailor.json("bank", "import", "copy.db", "out.csv")["scale"] == 1.7
     report = tailor.json("bank", "import", EXAM, "out.csv")
     assert (report["unchanged"], report["scale"], report["design"]) == (61, 1.7, "unchanged")
     assert sql("SELECT count(*) FROM designs") == [(1,)]
