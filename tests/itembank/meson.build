@@ -4,6 +4,7 @@ unit_tests += [
   'itembank/questions/test_wording',
   'itembank/text/test_fuzz',
   'itembank/text/test_streams',
+  'itembank/text/test_xml',
 ]
 python_tests += [
   'itembank/banks/test_demo_banks',
