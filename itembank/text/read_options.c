@@ -23,7 +23,7 @@ static const tailor_read_option OPTIONS[] = {
     {"not-parameters", BANK, FIELD(not_parameters), false, "COLUMN,...",
      "columns of a bank to leave out, although they look like parameters"},
     {"unsupported", BANK, FIELD(unsupported), true, "refuse|skip",
-     "what to do with Moodle questions of a type that Tailor cannot give"},
+     "what to do with Moodle or QTI questions that Tailor cannot give"},
     {"uncalibrated", BANK, FIELD(uncalibrated), true, "refuse|pilot",
      "what to do with questions without parameters; pilots are never scored"},
 

@@ -208,5 +208,8 @@ tailor_status tailor_read_question_file(tailor_bank_reader *reader, tailor_sourc
                                   : read_package(source, questions, &format, err);
     if (status != TAILOR_OK)
         return status;
+    if (questions->len == 0)
+        return tailor_fail(err, TAILOR_ERR_DATA, "%s has no questions; export it again",
+                           source->name);
     return tailor_imported_hand_over(questions, source->name, format, reader, err);
 }
