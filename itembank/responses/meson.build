@@ -1,5 +1,6 @@
 itembank_sources += files(
   'ability_file.c',
+  'response_categories.c',
   'response_codes.c',
   'response_columns.c',
   'response_exports.c',

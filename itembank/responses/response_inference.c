@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { CODES = TAILOR_CODE_MISSING, MOST_ANSWERS = 1 << 18, LONGEST_TAIL = 3 };
+enum { CODES = TAILOR_CODE_MISSING, MOST_ANSWERS = 1 << 17, LONGEST_TAIL = 3 };
 
 /* Of the scores on the other items. */
 typedef struct {

@@ -3,18 +3,30 @@
 
 enum { CODE_BITS = 8 };
 
-/* Ids that differ only in letter case or Unicode form are one person's, as in an exam file. Returns
- * the person's position from 1, which is the next free one if they are new. */
+/* Ids that differ only in letter case or Unicode form are one person's, as in an exam file. The
+ * table of people sees to the case of ASCII, which is all that most ids have. */
+static guint hash_id(const void *id)
+{
+    guint hash = 5381;
+    for (const unsigned char *byte = id; *byte; byte++)
+        hash = hash * 33 + (*byte | 0x20U);
+    return hash;
+}
+
+static gboolean same_id(const void *left, const void *right)
+{
+    return strcmp(left, right) == 0 || g_ascii_strcasecmp(left, right) == 0;
+}
+
+/* Returns the person's position from 1, which is the next free one if they are new. */
 static guint meet_spelling(tailor_response_file *file, GHashTable *people, const char *id)
 {
     g_autofree char *lower = g_str_is_ascii(id) ? NULL : g_utf8_casefold(id, -1);
-    g_autofree char *folded =
-        lower ? g_utf8_normalize(lower, -1, G_NORMALIZE_NFC) : g_ascii_strdown(id, -1);
-    bool differs = folded && strcmp(folded, id) != 0;
-    guint position = differs ? GPOINTER_TO_UINT(g_hash_table_lookup(people, folded)) : 0;
+    g_autofree char *folded = lower ? g_utf8_normalize(lower, -1, G_NORMALIZE_NFC) : NULL;
+    guint position = folded ? GPOINTER_TO_UINT(g_hash_table_lookup(people, folded)) : 0;
     if (!position) {
         position = (guint)file->people + 1;
-        if (differs)
+        if (folded)
             g_hash_table_insert(people, g_string_chunk_insert(file->texts, folded),
                                 GUINT_TO_POINTER(position));
     }
@@ -124,7 +136,7 @@ static tailor_status sort_by_person(tailor_response_file *file, tailor_error *er
 
 tailor_status tailor_response_read_long(tailor_response_file *file, tailor_error *err)
 {
-    GHashTable *people = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *people = g_hash_table_new(hash_id, same_id);
     uint32_t person = 0;
     tailor_status status = TAILOR_OK;
     while (status == TAILOR_OK && (status = tailor_table_next(file->table, err)) == TAILOR_OK) {
