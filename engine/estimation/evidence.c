@@ -128,6 +128,13 @@ void tailor_evidence_remove(tailor_evidence *evidence)
     tailor_answer answer = evidence->answers[--evidence->count];
     if (!has_grid(evidence))
         return;
+    if (evidence->stride == 0) {
+        size_t kept = evidence->count;
+        tailor_evidence_reset(evidence, evidence->prior_mean, evidence->prior_sd);
+        for (size_t i = 0; i < kept; i++)
+            tailor_evidence_add(evidence, evidence->answers[i]);
+        return;
+    }
     evidence->sums -= evidence->stride;
     if (tailor_item_is_logistic(&evidence->design->bank->items[answer.item]))
         tailor_logistic_set(evidence->logistic, --evidence->logistic_count, NULL, 0);

@@ -22,7 +22,7 @@ typedef struct {
      * under WLE. */
     double *sums, *sums_memory;
     size_t sum_rows;
-    size_t stride;           /* from one answer's sums to the next; 0 where nothing is taken back */
+    size_t stride;           /* from one answer's sums to the next; 0 if only the last are kept */
     double *curvature_bound; /* on the log-likelihood, after each answer */
     double *log_prior;
     double *weights, *scratch; /* a row each */
@@ -32,7 +32,8 @@ typedef struct {
     tailor_profile profile;
 } tailor_evidence;
 
-/* Room for capacity answers; reversible allows tailor_evidence_remove. It borrows the design's
+/* Room for capacity answers; reversible keeps the sums after each, so that
+ * tailor_evidence_remove need not add them up again. It borrows the design's
  * tables, or makes its own if they are NULL. Clear it even on failure. */
 bool tailor_evidence_init(tailor_evidence *evidence, const tailor_design *design, size_t capacity,
                           bool reversible, const tailor_tables *tables);

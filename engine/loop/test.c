@@ -16,9 +16,11 @@ static bool use_workspace(tailor_test *test, const tailor_workspace *workspace)
         return false;
     if (workspace->design == test->evidence.design)
         return true;
+    /* Tests beside others come by the thousand, and the sums of every step would be most of each.
+     */
     tailor_evidence evidence;
     if (!tailor_evidence_init(&evidence, workspace->design, tailor_design_longest(test->design),
-                              true, &workspace->tables)) {
+                              !test->borrows_tables, &workspace->tables)) {
         tailor_evidence_clear(&evidence);
         return false;
     }
