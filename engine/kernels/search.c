@@ -37,48 +37,60 @@ static inline float_bits allowed_lanes(const tailor_query *query, const uint32_t
 
 static inline floats gather_floats(const float *from, const uint32_t *items)
 {
-    floats values;
-#pragma GCC unroll 16
-    for (int lane = 0; lane < FLOATS; lane++)
-        values[lane] = from[items[lane]];
-    return values;
+#define FOUR_FROM(lane)                                                                            \
+    from[items[lane]], from[items[(lane) + 1]], from[items[(lane) + 2]], from[items[(lane) + 3]]
+#if defined(__AVX512F__)
+    return (floats){FOUR_FROM(0), FOUR_FROM(4), FOUR_FROM(8), FOUR_FROM(12)};
+#elif defined(__AVX2__)
+    return (floats){FOUR_FROM(0), FOUR_FROM(4)};
+#else
+    return (floats){FOUR_FROM(0)};
+#endif
 }
+
+/* Which of a query's parts a search reads. Each is compiled on its own. */
+typedef enum { FILTER, WEIGHTS, FILTER_AND_WEIGHTS } search_kind;
 
 /* Stores each lane's upper bound, and returns its lower bound. */
 static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const tailor_query *query,
-                                 bool again, float *highs)
+                                 search_kind kind, bool again, float *highs)
 {
     floats value =
         load_floats(strip->left + lane) + query->across * load_floats(strip->rise + lane);
     floats slack = load_floats(strip->slack + lane);
-    if (query->noise > 0) {
+    if (kind == FILTER && query->noise > 0) {
         words bits;
         memcpy(&bits, strip->items + lane, sizeof bits);
         TAILOR_MIX(bits, query->key);
         value += query->noise * 0x1p-24F * __builtin_convertvector((float_bits)bits, floats);
         slack += query->noise * 1e-6F;
     }
-    if (query->weights) {
+    float_bits allowed = ~(float_bits){0};
+    if (kind != FILTER) {
         floats weights = gather_floats(query->weights, strip->items + lane);
         value = query->is_distance ? value + (1 - 1 / weights) : value * weights;
         slack = query->is_distance ? slack + 1e-6F / weights : slack * weights;
+        allowed = weights > 0;
     }
-    float_bits allowed = again ? (float_bits)(load_floats(highs) > -INFINITY)
-                               : allowed_lanes(query, strip->items + lane);
+    if (kind != WEIGHTS)
+        allowed &= again ? (float_bits)(load_floats(highs) > -INFINITY)
+                         : allowed_lanes(query, strip->items + lane);
     value = floats_choose(allowed, value, floats_of(-INFINITY));
     floats high = value + slack;
     memcpy(highs, &high, sizeof high);
     return value - slack;
 }
 
-static size_t shortlist(const tailor_strips *list, tailor_query *given, float *highs, uint32_t *out)
+__attribute__((always_inline)) static inline size_t search(const tailor_strips *list,
+                                                           tailor_query *given, search_kind kind,
+                                                           float *highs, uint32_t *out)
 {
     const tailor_query query = *given;
     floats lows = floats_of(-INFINITY);
     size_t seen = 0;
     for (; seen < list->count && !floats_reaching(lows, list->ceilings[seen] + query.noise); seen++)
         for (size_t lane = 0; lane < TAILOR_STRIP; lane += FLOATS) {
-            floats low = bound_lanes(&list->strips[seen], lane, &query, seen < query.seen,
+            floats low = bound_lanes(&list->strips[seen], lane, &query, kind, seen < query.seen,
                                      highs + seen * TAILOR_STRIP + lane);
             lows = floats_max(low, lows);
         }
@@ -100,6 +112,28 @@ static size_t shortlist(const tailor_strips *list, tailor_query *given, float *h
     return count;
 }
 
+static bool all_allowed(const tailor_query *query, const uint32_t *items, size_t count)
+{
+    unsigned reasons = 0;
+    for (size_t i = 0; i < count; i++)
+        reasons |= query->ineligible[items[i]];
+    return !(reasons & query->enforced);
+}
+
+static size_t shortlist(const tailor_strips *list, tailor_query *query, float *highs, uint32_t *out)
+{
+    if (!query->weights)
+        return search(list, query, FILTER, highs, out);
+    /* Looking items up is most of the work, and the weights usually rule out all that the filter
+     * does. The item that set the floor is among those found, so if all are allowed it stands. */
+    if (!query->area_of) {
+        size_t count = search(list, query, WEIGHTS, highs, out);
+        if (count == SIZE_MAX || all_allowed(query, out, count))
+            return count;
+    }
+    return search(list, query, FILTER_AND_WEIGHTS, highs, out);
+}
+
 static void draw_at(uint64_t key, const uint32_t *restrict indices, size_t count,
                     float *restrict out)
 {
@@ -115,13 +149,14 @@ static void close_gates(const float *restrict draws, const float *restrict gates
 }
 
 static void jitter(const float *restrict draws, const float *restrict weights, size_t count,
-                   float *restrict out)
+                   uint8_t mask, const uint8_t *restrict flags, float *restrict out)
 {
     const float spread = 0.16F, least = 1e-6F;
     for (size_t i = 0; i < count; i++) {
         float rest = 1 - (draws[i] < 1 ? draws[i] : 1);
-        out[i] =
+        float weight =
             (weights[i] > least ? weights[i] : least) * (1 - spread * (1 - rest * rest * rest));
+        out[i] = flags[i] & mask ? -weight : weight;
     }
 }
 

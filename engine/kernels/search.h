@@ -34,7 +34,8 @@ typedef struct {
     float across; /* where the aim lies in its cell, from 0 to 1 */
     float noise;  /* each item's value also gets this times its tailor_noise */
     uint64_t key;
-    /* Unless NULL, a weight of at most 1 per item, applied as by tailor_weighted. */
+    /* Unless NULL, a weight of at most 1 per item, applied as by tailor_weighted. A negative
+     * one rules its item out. Such a query has no noise, and is not for the floor alone. */
     const float *weights;
     bool is_distance;
 
@@ -57,8 +58,10 @@ typedef struct {
     void (*close_gates)(const float *draws, const float *gates, size_t count, uint8_t bit,
                         uint8_t *flags);
     /* Each weight times the jitter 1 - J + J (1 - draw)^3, where J is 0.16. Its SD is 0.045, and
-     * its thin upper tail keeps the response to a price smooth for items that few people get. */
-    void (*jitter)(const float *draws, const float *weights, size_t count, float *out);
+     * its thin upper tail keeps the response to a price smooth for items that few people get.
+     * It is negated where flags has a bit of mask. */
+    void (*jitter)(const float *draws, const float *weights, size_t count, uint8_t mask,
+                   const uint8_t *flags, float *out);
 } tailor_search_kernels;
 
 TAILOR_DECLARE_KERNELS(tailor_search_kernels, tailor_search);

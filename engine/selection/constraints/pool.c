@@ -66,7 +66,10 @@ void tailor_pool_apply_gates(tailor_pool *pool, double theta)
     if (band == pool->closed_band)
         return;
     if (pool->weights)
-        design->search->jitter(pool->draws, pool->gates + band * items, items, pool->weights);
+        design->search->jitter(pool->draws, pool->gates + band * items, items,
+                               TAILOR_INELIGIBLE_EXCLUDED | TAILOR_INELIGIBLE_WITHHELD |
+                                   TAILOR_INELIGIBLE_GIVEN,
+                               pool->ineligible, pool->weights);
     else
         design->search->close_gates(pool->draws, pool->gates + band * items, items,
                                     TAILOR_INELIGIBLE_GATE, pool->ineligible);
@@ -101,6 +104,8 @@ static void count_item(tailor_pool *pool, tailor_item_id item, int change)
     const tailor_content_rules *content = &pool->design->content;
     tailor_pool_mark(pool, item, TAILOR_INELIGIBLE_GIVEN, change > 0);
     pool->given += (size_t)change;
+    if (pool->weights)
+        pool->weights[item] = copysignf(pool->weights[item], (float)-change);
     if (content->has_area_rules)
         pool->area_counts[content->area_of[item]] += (uint32_t)change;
     for (const tailor_content_descriptor *const *rule = content->in_force; *rule; rule++)

@@ -21,7 +21,8 @@ typedef struct tailor_pool {
     const float *gates;
     float *draws;       /* per item: its gate is open while this is below it */
     size_t closed_band; /* the band whose gates are applied; SIZE_MAX for none */
-    /* Per item: the weight of its price, to this examinee in that band. NULL without prices. */
+    /* Per item: the weight of its price, to this examinee in that band, negated to spare the
+     * search an item that is given or absent. NULL without prices. */
     float *weights;
 
     size_t stratum; /* the one whose items are eligible; SIZE_MAX for none yet */
@@ -53,7 +54,7 @@ void tailor_pool_apply_gates(tailor_pool *pool, double theta);
 /* An item's criterion after its price, if it has one. The gates must have been applied. */
 static inline double tailor_pool_priced(const tailor_pool *pool, tailor_item_id item, double value)
 {
-    return pool->weights ? tailor_weighted(value, pool->weights[item],
+    return pool->weights ? tailor_weighted(value, fabsf(pool->weights[item]),
                                            pool->design->selection.criterion->is_distance)
                          : value;
 }
