@@ -27,6 +27,7 @@ typedef struct {
     sim_simulator *simulator;
     tailor_exposure *exposure;
     const tailor_progress *progress;
+    bool this_cap_only; /* do not look for the lowest that is held */
     uint32_t rounds;
     uint64_t given, forced; /* in the last round */
     size_t people;          /* likewise */
@@ -161,6 +162,8 @@ static tailor_status derive(derivation *job, tailor_settings *settings, tailor_e
     double asked = tailor_settings_number(settings, "max-exposure"), cap = asked;
     bool held;
     tailor_status status = spread(job, cap, &held, err);
+    if (status == TAILOR_OK && !held && cap < 1 && job->this_cap_only)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "max-exposure = %g is not held", cap);
     if (status == TAILOR_OK && !held && cap < 1)
         status = find_lowest_cap(job, &cap, err);
     if (status == TAILOR_OK && cap > asked && !tailor_design_has_area_rules(job->design))
@@ -180,8 +183,9 @@ static tailor_status derive(derivation *job, tailor_settings *settings, tailor_e
     return status;
 }
 
-tailor_status tailor_derive_gates(const tailor_bank *bank, tailor_settings *settings,
-                                  const tailor_progress *progress, tailor_error *err)
+static tailor_status derive_if_needed(const tailor_bank *bank, tailor_settings *settings,
+                                      bool this_cap_only, const tailor_progress *progress,
+                                      tailor_error *err)
 {
     tailor_design *design;
     tailor_status status = tailor_design_new(bank, settings, &design, err);
@@ -192,7 +196,7 @@ tailor_status tailor_derive_gates(const tailor_bank *bank, tailor_settings *sett
 
     /* Start from gates that are all open. */
     tailor_settings *open = tailor_settings_copy(settings);
-    derivation job = {.progress = progress};
+    derivation job = {.progress = progress, .this_cap_only = this_cap_only};
     design = NULL;
     status = open ? tailor_settings_set(open, "gates", "for=0", err) : tailor_out_of_memory(err);
     if (status == TAILOR_OK)
@@ -207,6 +211,18 @@ tailor_status tailor_derive_gates(const tailor_bank *bank, tailor_settings *sett
     tailor_design_free(design);
     tailor_settings_free(open);
     return status;
+}
+
+tailor_status tailor_derive_gates(const tailor_bank *bank, tailor_settings *settings,
+                                  const tailor_progress *progress, tailor_error *err)
+{
+    return derive_if_needed(bank, settings, false, progress, err);
+}
+
+tailor_status sim_derive_gates_for_cap(const tailor_bank *bank, tailor_settings *settings,
+                                       const tailor_progress *progress, tailor_error *err)
+{
+    return derive_if_needed(bank, settings, true, progress, err);
 }
 
 tailor_status sim_design_with_gates(const tailor_design *design, const tailor_progress *progress,

@@ -2,6 +2,7 @@ sims_sources += files(
   'goals.c',
   'rule.c',
   'search.c',
+  'security.c',
   'shortfall.c',
   'sweep.c',
   'sweep_figures.c',

@@ -135,6 +135,42 @@ tailor_status tailor_tune(const tailor_design *design, const tailor_simulees *si
                           tailor_tuning **out, tailor_error *err);
 void tailor_tuning_free(tailor_tuning *tuning);
 
+/* The shortest test that meets the goals for precision under one exposure method and cap. */
+typedef struct {
+    const char *method; /* its word for the option "exposure" */
+    double cap;         /* NAN for none */
+    bool reached;       /* it meets the goals and holds the cap; otherwise the rest is not set */
+    bool shortest;      /* of the methods at this cap */
+    tailor_tuned_rule rule;
+    tailor_goal_figures figures;
+    tailor_exposure_figures exposure;
+} tailor_security_cost;
+
+enum { TAILOR_MOST_CAPS = 12 };
+
+/* What security costs: length against the cap, for each method that can hold one. */
+typedef struct {
+    tailor_goals goals;
+    size_t examinees; /* the same people serve every row */
+    size_t cap_count, method_count;
+    tailor_security_cost uncapped;
+    tailor_security_cost *costs; /* [cap * method_count + method], by falling cap */
+    /* The method that reaches the most caps, and among those has the shortest tests. NULL if none
+     * reaches any. */
+    const char *recommended;
+
+    char **words; /* private */
+} tailor_security;
+
+/* Tunes again under each method and cap, which takes a few seconds for each cap. design is the one
+ * that was tuned. Limits on length are left aside; where they were the only goals, the precision to
+ * keep is the recommended rule's. After a failure *out is NULL. */
+tailor_status tailor_tune_security(const tailor_design *design, const tailor_tuning *tuning,
+                                   const double *caps, size_t count,
+                                   const tailor_progress *progress, tailor_security **out,
+                                   tailor_error *err);
+void tailor_security_free(tailor_security *security);
+
 TAILOR_END_DECLS
 
 #endif

@@ -1,5 +1,6 @@
 ui_sources += files(
   'explorer.c',
+  'security.c',
   'tune.c',
   'tuning.c',
 )

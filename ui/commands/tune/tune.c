@@ -27,12 +27,36 @@ static tailor_status read_goals(const ui_arguments *arguments, tailor_goals *goa
     return TAILOR_OK;
 }
 
+typedef struct {
+    size_t count;
+    double values[TAILOR_MOST_CAPS];
+} cap_list;
+
+static tailor_status read_caps(const ui_arguments *arguments, cap_list *caps, tailor_error *err)
+{
+    static const ui_option CAP = {
+        .name = "caps", .kind = UI_NUMBER, .lowest = 0.0001, .highest = 1};
+    caps->count = 0;
+    if (!ui_given(arguments, "caps"))
+        return TAILOR_OK;
+    if (ui_given(arguments, "interactive"))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--caps does not go with --interactive");
+    g_auto(GStrv) texts = g_strsplit(ui_get_text(arguments, "caps"), ",", -1);
+    if (!*texts || g_strv_length(texts) > TAILOR_MOST_CAPS)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--caps takes from 1 to %d caps, as 0.3,0.2,0.1",
+                           TAILOR_MOST_CAPS);
+    tailor_status status = TAILOR_OK;
+    for (char **text = texts; status == TAILOR_OK && *text; text++)
+        status = ui_option_read_number(&CAP, g_strstrip(*text), &caps->values[caps->count++], err);
+    return status;
+}
+
 static tailor_status finish(const ui_arguments *arguments, const ui_setup *setup,
-                            const ui_examinees *examinees, const tailor_tuning *tuning, FILE *page,
-                            tailor_error *err)
+                            const ui_examinees *examinees, const tailor_tuning *tuning,
+                            const tailor_security *security, FILE *page, tailor_error *err)
 {
     const tailor_finalist *best = &tuning->recommended;
-    ui_report *report = ui_report_tuning(setup, examinees, tuning);
+    ui_report *report = ui_report_tuning(setup, examinees, tuning, security);
     if (page)
         ui_report_write(report, UI_FORMAT_HTML, page);
     ui_report_print(report, arguments);
@@ -54,9 +78,10 @@ static tailor_status open_page(const ui_arguments *arguments, FILE **page, tailo
 
 static tailor_status recommend(const ui_arguments *arguments, const ui_setup *setup,
                                const ui_examinees *examinees, const tailor_goals *goals,
-                               tailor_error *err)
+                               const cap_list *caps, tailor_error *err)
 {
     const tailor_design *design = setup->designs[0].design;
+    tailor_security *security = NULL;
     const char *path = ui_get_text(arguments, "save");
     FILE *saved = NULL, *page = NULL;
     tailor_tuning *tuning = NULL;
@@ -65,14 +90,18 @@ static tailor_status recommend(const ui_arguments *arguments, const ui_setup *se
         status = open_page(arguments, &page, err);
     if (status == TAILOR_OK)
         status = tailor_tune(design, &examinees->population, goals, ui_progress(), &tuning, err);
+    if (status == TAILOR_OK && caps->count > 0)
+        status = tailor_tune_security(design, tuning, caps->values, caps->count, ui_progress(),
+                                      &security, err);
     if (status == TAILOR_OK)
-        status = finish(arguments, setup, examinees, tuning, page, err);
+        status = finish(arguments, setup, examinees, tuning, security, page, err);
     if (status == TAILOR_OK && saved) {
         ui_write_tuned(tuning->recommended.settings, &tuning->recommended.figures, saved);
         status = ui_outputs_commit(err);
     }
     if (status == TAILOR_OK && saved)
         ui_note("Saved %s: give it to simulate, take or bank import as --design.", path);
+    tailor_security_free(security);
     tailor_tuning_free(tuning);
     return status;
 }
@@ -105,7 +134,7 @@ static tailor_status explore(const ui_arguments *arguments, const ui_setup *setu
     if (status == TAILOR_OK && page)
         status = sim_tune_confirm(tuning, design, ui_progress(), err);
     if (status == TAILOR_OK && page) {
-        ui_report *report = ui_report_tuning(setup, examinees, tuning);
+        ui_report *report = ui_report_tuning(setup, examinees, tuning, NULL);
         ui_report_write(report, UI_FORMAT_HTML, page);
         ui_report_free(report);
         status = ui_outputs_commit(err);
@@ -121,16 +150,20 @@ static tailor_status explore(const ui_arguments *arguments, const ui_setup *setu
 static tailor_status tune(const ui_arguments *arguments, tailor_error *err)
 {
     tailor_goals goals;
+    cap_list caps;
     ui_setup setup = {0};
     ui_examinees examinees = {0};
     tailor_status status = read_goals(arguments, &goals, err);
+    if (status == TAILOR_OK)
+        status = read_caps(arguments, &caps, err);
     if (status == TAILOR_OK)
         status = ui_setup_open(arguments, ui_operand(arguments, 0), &setup, err);
     if (status == TAILOR_OK)
         status = ui_examinees_open(arguments, &setup, &examinees, err);
     if (status == TAILOR_OK)
-        status = (ui_given(arguments, "interactive") ? explore : recommend)(
-            arguments, &setup, &examinees, &goals, err);
+        status = ui_given(arguments, "interactive")
+                     ? explore(arguments, &setup, &examinees, &goals, err)
+                     : recommend(arguments, &setup, &examinees, &goals, &caps, err);
     ui_examinees_close(&examinees);
     ui_setup_close(&setup);
     return status;
@@ -163,6 +196,8 @@ const ui_command command_tune = {
              "the shortest test of that precision"},
             {"tailor tune bank.csv --max-mean-length 12 --max-exposure 0.3",
              "the best test of that length, under a cap"},
+            {"tailor tune bank.csv --target-rmse 0.35 --caps 0.4,0.3,0.2",
+             "what each cap on exposure costs, and the best method"},
             {"tailor tune bank.csv --cut 0.5 --target-error 0.06", "a pass or fail rule"},
             {"tailor tune bank.csv --interactive", "explore with the arrow keys"},
             {0},
@@ -182,6 +217,11 @@ const ui_command command_tune = {
             GOAL("target-error", 0.0001, 1, "the highest share of wrong pass or fail decisions"),
             GOAL("max-mean-length", 1, 10000, "the highest mean length"),
             GOAL("max-p95-length", 1, 10000, "the length within which 95% of tests must end"),
+            {.name = "caps",
+             .kind = UI_TEXT,
+             .placeholder = "P,...",
+             .help = "also compare the exposure methods at these caps, by the length that the goal "
+                     "then needs"},
             UI_EXAMINEE_OPTIONS(TAILOR_SIMULEES_TO_TUNE),
             {.name = "save",
              .kind = UI_OUTPUT,

@@ -2,6 +2,7 @@
 #include "ui/commands/tune/tuning.h"
 
 #include "itembank/banks/design_file.h"
+#include "tailor/exposure.h"
 #include "ui/commands/simulate/summary.h"
 
 const ui_goal UI_GOALS[TAILOR_GOAL_COUNT] = {
@@ -222,7 +223,7 @@ static void add_kinds(ui_report *report, const tailor_tuning *tuning)
 }
 
 ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees,
-                            const tailor_tuning *tuning)
+                            const tailor_tuning *tuning, const tailor_security *security)
 {
     const tailor_finalist *best = &tuning->recommended;
     ui_report *report = ui_report_new("Tuned stopping rule");
@@ -232,7 +233,7 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
     ui_report_field(report, "examinees", "Examinees", ui_count(examinees->population.count));
     ui_report_field(report, "population", "Drawn from", ui_text(examinees->description));
     ui_report_field(report, "seed", "Seed", ui_count(examinees->population.seed));
-    ui_report_field(report, "rules", "Rules priced", ui_count(tuning->rule_count));
+    ui_report_field(report, "rules", "Rules compared", ui_count(tuning->rule_count));
     add_goals(report, tuning);
     ui_report_field(report, "reached", NULL, ui_boolean(best->met));
     if (!best->met) {
@@ -259,6 +260,11 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
         add_finalist_charts(report, tuning);
     }
     add_kinds(report, tuning);
+    ui_report_show(report, UI_IN_ALL);
+    if (security)
+        ui_report_security(report, tuning, security);
+    else if (tailor_design_has_cap(setup->designs[0].design))
+        ui_report_note(report, "--caps 0.3,0.2,0.1 compares the exposure methods at those caps.");
     ui_report_show(report, UI_IN_HTML | UI_IN_DATA);
     ui_report_section(report, "Rules on the frontier");
     ui_table *table = start_rules(report, "frontier", tuning, false);

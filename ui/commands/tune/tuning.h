@@ -22,8 +22,11 @@ void ui_chart_frontier(ui_chart *chart, const tailor_tuning *tuning);
 void ui_write_tuned(const tailor_settings *settings, const tailor_goal_figures *figures,
                     FILE *stream);
 
+/* security may be NULL. */
 ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees,
-                            const tailor_tuning *tuning);
+                            const tailor_tuning *tuning, const tailor_security *security);
+void ui_report_security(ui_report *report, const tailor_tuning *tuning,
+                        const tailor_security *security);
 /* Why the goals were not met. Free with g_free. */
 char *ui_tuning_shortfall(const tailor_tuning *tuning);
 
