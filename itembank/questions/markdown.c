@@ -317,13 +317,23 @@ static void visit(page *self, cmark_node *node, bool enters)
     }
 }
 
+/* Most options are a few words or a number, which no parser would change. */
+static bool is_ordinary(const char *markdown)
+{
+    size_t digits = strspn(markdown, "0123456789");
+    return g_ascii_isalnum(*markdown) && !strpbrk(markdown, "\\`*_[<&|~\t\r\n") &&
+           !g_ascii_isspace(markdown[strlen(markdown) - 1]) &&
+           (digits == 0 || (markdown[digits] != '.' && markdown[digits] != ')'));
+}
+
 /* The caller frees the text and the styles. */
 static page lay_out(const char *markdown, bool marks)
 {
     page self = {.text = g_string_new(NULL), .styles = g_string_new(NULL), .marks = marks};
-    if (is_too_large(markdown)) {
+    if (is_too_large(markdown))
         self.unshowable = "more than 64 KiB, 2,000 lines or 64 columns of text";
-        put(&self, markdown);
+    if (self.unshowable || is_ordinary(markdown)) {
+        put_styled(&self, markdown, strlen(markdown), 0);
         return self;
     }
     self.cells = g_array_new(false, false, sizeof(size_t));

@@ -80,5 +80,5 @@ size_t tailor_element_line(const xmlNode *element)
          node = following(element, node))
         if (node->type == XML_TEXT_NODE && node->psvi)
             return GPOINTER_TO_SIZE(node->psvi);
-    return element->line;
+    return element ? element->line : 0;
 }

@@ -21,10 +21,12 @@ bool tailor_element_says(const xmlNode *element, const char *name, const char *w
 char *tailor_element_text(const xmlNode *element);
 size_t tailor_element_line(const xmlNode *element);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
 #define TAILOR_EACH_CHILD(child, parent, names)                                                    \
     for (const xmlNode *child = tailor_element_child(parent, names); (child);                      \
          (child) = tailor_element_next(child, names))
 #define TAILOR_EACH_DESCENDANT(found, root, names)                                                 \
     for (const xmlNode *found = NULL; ((found) = tailor_element_find(root, found, names));)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
