@@ -10,6 +10,7 @@ loop_arguments = compiler.get_supported_arguments('-fno-tree-slp-vectorize')
 
 subdir('algebra')
 subdir('assembly')
+subdir('blueprint')
 subdir('calibration/common')
 subdir('calibration/gibbs')
 subdir('calibration/job')

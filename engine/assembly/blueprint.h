@@ -17,6 +17,10 @@ typedef struct tailor_compiled_blueprint {
     /* Delivery is in rising order of these, and equal ones leave the choice to the criterion. One
      * per item, and one per passage; NULL without an Order rule of that kind. */
     double *item_order, *passage_order;
+    bool sizes_passages;        /* some rule bounds the items from each chosen passage */
+    struct tailor_rules *rules; /* what the origins count: see blueprint/rules.h */
 } tailor_compiled_blueprint;
+
+void tailor_compiled_blueprint_free(tailor_compiled_blueprint *blueprint);
 
 #endif

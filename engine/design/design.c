@@ -253,8 +253,10 @@ tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *
         check_dimensions,
         read_scoring,
         index_items,
+        tailor_design_read_blueprint,
         tailor_design_read_stopping,
         tailor_design_read_content,
+        tailor_design_compile_blueprint,
         read_selection,
         tailor_design_read_exposure,
     };
@@ -303,6 +305,7 @@ void tailor_design_free(tailor_design *design)
     free(design->exposure.stratum_of);
     free(design->exposure.gates);
     free(design->exposure.gate_key);
+    tailor_compiled_blueprint_free(design->blueprint);
     tailor_bank_free(design->scaled_bank);
     free(design);
 }

@@ -3,6 +3,7 @@
 #define TAILOR_DESIGN_DESIGN_H
 
 #include "algebra/trait_matrix.h"
+#include "assembly/blueprint.h"
 #include "design/content_rule.h"
 #include "design/criterion.h"
 #include "design/stopping_rule.h"
@@ -142,12 +143,15 @@ struct tailor_design {
     tailor_stopping_rules stopping;
     tailor_content_rules content;
     tailor_exposure_rules exposure;
+    tailor_compiled_blueprint *blueprint; /* NULL without one */
 };
 
 /* The stages of tailor_design_new that have files of their own, in the order in which they run. */
 tailor_status tailor_design_imply_exposure(tailor_design *design, tailor_error *err);
+tailor_status tailor_design_read_blueprint(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_stopping(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_content(tailor_design *design, tailor_error *err);
+tailor_status tailor_design_compile_blueprint(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_exposure(tailor_design *design, tailor_error *err);
 
 /* The lower (side -1) or upper (side 1) bound that goes with a prior, where nobody set one. */

@@ -78,6 +78,8 @@ static const tailor_option OPTIONS[] = {
     {"gates", "Exposure", LIST, "", "ID=P,...", 0, 0,
      "the derived exposure parameters; written by Tailor, and derived again when absent or stale"},
 
+    {"blueprint", "Content", TEXT, "", "FILE", 0, 0,
+     "a table of rules that every test meets; its row for the length sets the length"},
     {"balance", "Content", LIST, "", "AREA=SHARE,...", 0, 0,
      "content shares, as algebra=0.4,geometry=0.6; areas left out share what remains"},
     {"area-min", "Content", LIST, "", "AREA=N,...", 0, 0, "the fewest items from an area"},

@@ -9,6 +9,8 @@ static tailor_status read_rule(tailor_design *design, const tailor_stopping_desc
 {
     tailor_stopping_rules *rules = &design->stopping;
     double threshold = rule->option ? tailor_settings_number(design->settings, rule->option) : 0;
+    if (rule == &tailor_stopping_max_items)
+        threshold = (double)rules->max_items;
     bool in_force = threshold > 0;
     tailor_status status = rule->read ? rule->read(design, &in_force, err) : TAILOR_OK;
     if (status != TAILOR_OK || !in_force)
@@ -27,6 +29,10 @@ tailor_status tailor_design_read_stopping(tailor_design *design, tailor_error *e
     tailor_stopping_rules *rules = &design->stopping;
     rules->min_items = (size_t)tailor_settings_number(settings, "min-items");
     rules->max_items = (size_t)tailor_settings_number(settings, "max-items");
+    if (design->blueprint) {
+        rules->min_items = design->blueprint->shortest;
+        rules->max_items = design->blueprint->longest;
+    }
     if (tailor_settings_is_set(settings, "min-items") && rules->min_items > rules->max_items)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "min-items (%zu) is above max-items (%zu); change one of them",

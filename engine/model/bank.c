@@ -33,7 +33,7 @@ static bool copy_labels(tailor_bank *bank, const tailor_labels *labels)
     size_t size = bank->count * NUMBERED_ID_SIZE;
     for (size_t i = 0; labels && i < bank->count; i++)
         size += text_size(labels[i].id) + text_size(labels[i].area) + text_size(labels[i].passage) +
-                text_size(labels[i].enemies);
+                text_size(labels[i].enemies) + text_size(labels[i].attributes);
     char *cursor = bank->text = malloc(size);
     if (!cursor)
         return false;
@@ -49,6 +49,7 @@ static bool copy_labels(tailor_bank *bank, const tailor_labels *labels)
         kept->area = keep_text(&cursor, given.area);
         kept->passage = keep_text(&cursor, given.passage);
         kept->enemies = keep_text(&cursor, given.enemies);
+        kept->attributes = keep_text(&cursor, given.attributes);
         bank->by_id[i] = (tailor_name){kept->id, (tailor_item_id)i};
     }
     qsort(bank->by_id, bank->count, sizeof *bank->by_id, tailor_name_compare);

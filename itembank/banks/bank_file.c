@@ -1,6 +1,7 @@
 /* Tells each bank file's kind, and joins what its reader finds. */
 #include "itembank/banks/bank_file.h"
 
+#include "itembank/banks/attributes.h"
 #include "itembank/banks/bank_reader.h"
 #include "itembank/text/words.h"
 
@@ -98,7 +99,11 @@ tailor_status tailor_bank_reader_add(tailor_bank_reader *reader, const tailor_qu
         locate(reader, here, part->labels.id, err);
         return status;
     }
-    tailor_questions_copy_wording(reader->questions, part, question);
+    tailor_question joined = *part;
+    g_autofree char *attributes =
+        tailor_attributes_merge(question->labels.attributes, part->labels.attributes, false);
+    joined.labels.attributes = attributes;
+    tailor_questions_copy_wording(reader->questions, &joined, question);
     if (part->item.categories)
         question->item = part->item;
     return TAILOR_OK;
@@ -247,7 +252,10 @@ static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
     if (count == 0)
         return tailor_fail(err, TAILOR_ERR_DATA, "%s has no items",
                            reader->names->len ? (const char *)reader->names->pdata[0] : "the bank");
-    tailor_status status = check_options_applied(reader, err);
+    tailor_status status =
+        tailor_join_attributes(reader->questions, reader->options, &reader->found_area_column, err);
+    if (status == TAILOR_OK)
+        status = check_options_applied(reader, err);
     if (status == TAILOR_OK)
         status = tailor_bank_reader_check_scale(reader, err);
     if (status != TAILOR_OK)

@@ -5,6 +5,7 @@
 #include "itembank/text/hint.h"
 #include "itembank/text/row.h"
 #include "itembank/text/source.h"
+#include "tailor/blueprint_file.h"
 
 typedef struct {
     tailor_source *source;
@@ -13,6 +14,8 @@ typedef struct {
     const tailor_option *option; /* whose value is being gathered, or NULL */
     GString *value;
     size_t line, indent, blank_lines;
+    const char *path; /* NULL for a text, which can name no file */
+    const tailor_read_options *options;
 } design_reader;
 
 static char *trim(char *text)
@@ -91,13 +94,36 @@ static void append_value(design_reader *reader, char *text)
     g_string_append(reader->value, trim(text));
 }
 
+static bool is_blueprint(const tailor_option *option)
+{
+    return strcmp(option->name, "blueprint") == 0;
+}
+
+tailor_status tailor_design_set(tailor_settings *settings, const tailor_option *option,
+                                const char *value, const char *beside,
+                                const tailor_read_options *options, tailor_error *err)
+{
+    if (!is_blueprint(option) || !*value || strchr(value, '|'))
+        return tailor_settings_set(settings, option->name, value, err);
+    if (g_ascii_strcasecmp(value, "none") == 0)
+        return tailor_settings_set(settings, option->name, "", err);
+    if (!beside || g_path_is_absolute(value))
+        return tailor_blueprint_file_read(value, options, settings, err);
+    g_autofree char *folder = g_path_get_dirname(beside);
+    g_autofree char *path = g_build_filename(folder, value, NULL);
+    return tailor_blueprint_file_read(path, options, settings, err);
+}
+
 static tailor_status store_value(design_reader *reader, tailor_error *err)
 {
     const tailor_option *option = g_steal_pointer(&reader->option);
     if (!option)
         return TAILOR_OK;
+    const char *value = reader->value->str;
     tailor_status status =
-        tailor_settings_set(reader->settings, option->name, reader->value->str, err);
+        reader->path
+            ? tailor_design_set(reader->settings, option, value, reader->path, reader->options, err)
+            : tailor_settings_set(reader->settings, option->name, value, err);
     if (status != TAILOR_OK)
         tailor_error_locate(err, "%s, line %zu", reader->source->name, reader->line);
     return status;
@@ -196,13 +222,16 @@ static tailor_status read_line(design_reader *reader, char *whole, tailor_error 
     return begin_option(reader, key, line, err);
 }
 
-static tailor_status read_design(tailor_source *source, tailor_settings *settings,
+static tailor_status read_design(tailor_source *source, const char *path,
+                                 const tailor_read_options *options, tailor_settings *settings,
                                  tailor_error *err)
 {
     design_reader reader = {.source = source,
                             .settings = settings,
                             .lines = g_hash_table_new(NULL, NULL),
-                            .value = g_string_new(NULL)};
+                            .value = g_string_new(NULL),
+                            .path = path,
+                            .options = options};
     char *line;
     tailor_status status = TAILOR_OK;
     while (status == TAILOR_OK && (status = tailor_source_line(source, &line, err)) == TAILOR_OK)
@@ -219,7 +248,7 @@ tailor_status tailor_design_file_read(const char *path, const tailor_read_option
 {
     g_autoptr(tailor_source) source = NULL;
     tailor_status status = tailor_source_open(path, options, TAILOR_MAX_DESIGN_FILE, &source, err);
-    return status != TAILOR_OK ? status : read_design(source, settings, err);
+    return status != TAILOR_OK ? status : read_design(source, path, options, settings, err);
 }
 
 tailor_status tailor_design_file_parse(const char *name, const char *text,
@@ -229,16 +258,36 @@ tailor_status tailor_design_file_parse(const char *name, const char *text,
         return tailor_fail(err, TAILOR_ERR_DESIGN, "the name or the text is NULL");
     g_autoptr(tailor_source) source = NULL;
     tailor_status status = tailor_source_from_memory(name, text, strlen(text), &source, err);
-    return status != TAILOR_OK ? status : read_design(source, settings, err);
+    return status != TAILOR_OK ? status : read_design(source, NULL, NULL, settings, err);
+}
+
+static bool has_control(const char *valid)
+{
+    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+        if (is_control(g_utf8_get_char(at)))
+            return true;
+    return false;
+}
+
+/* A line for each rule, unless one would not read back the same. */
+static bool write_rules(const char *value, GString *out)
+{
+    g_auto(GStrv) lines = g_strsplit(value, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (!g_utf8_validate(*line, -1, NULL) || has_control(*line) ||
+            (*line)[strcspn(*line, "|=")] != '|' || tailor_leading_blank(*line) ||
+            tailor_trailing_blank(*line, *line + strlen(*line)))
+            return false;
+    g_string_truncate(out, out->len - strlen(" "));
+    for (char **line = lines; *line; line++)
+        g_string_append_printf(out, "\n    %s", *line);
+    return true;
 }
 
 static void write_value(const char *value, GString *out)
 {
     g_autofree char *valid = g_utf8_make_valid(value, -1);
-    bool has_control = false;
-    for (const char *at = valid; *at; at = g_utf8_next_char(at))
-        has_control |= is_control(g_utf8_get_char(at));
-    if (!has_control && !strpbrk(value, "#;") && *value != '"' && *value != '\'' &&
+    if (!has_control(valid) && !strpbrk(value, "#;") && *value != '"' && *value != '\'' &&
         !tailor_leading_blank(value) && !tailor_trailing_blank(value, value + strlen(value))) {
         g_string_append(out, value);
         return;
@@ -267,7 +316,9 @@ void tailor_design_file_write(const tailor_settings *settings, GString *out)
         if (!tailor_settings_is_set(settings, option->name))
             continue;
         g_string_append_printf(out, "%s = ", option->name);
-        write_value(tailor_settings_text(settings, option->name), out);
+        const char *value = tailor_settings_text(settings, option->name);
+        if (!is_blueprint(option) || !write_rules(value, out))
+            write_value(value, out);
         g_string_append_c(out, '\n');
     }
 }

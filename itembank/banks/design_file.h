@@ -7,6 +7,12 @@
 
 #include <glib.h>
 
+/* Sets an option as a user gave it. The blueprint may be a table's path, which is relative to the
+ * file beside, unless that is NULL; or "none". */
+tailor_status tailor_design_set(tailor_settings *settings, const tailor_option *option,
+                                const char *value, const char *beside,
+                                const tailor_read_options *options, tailor_error *err);
+
 /* Appends the options that are set, in the table's order: equal settings give equal text. */
 void tailor_design_file_write(const tailor_settings *settings, GString *out);
 

@@ -1,4 +1,6 @@
 itembank_sources += files(
+  'attribute_file.c',
+  'attributes.c',
   'author_ratings.c',
   'bank_columns.c',
   'bank_file.c',
@@ -7,6 +9,7 @@ itembank_sources += files(
   'bank_table.c',
   'bank_writer.c',
   'bilog.c',
+  'blueprint_file.c',
   'calibrated_bank.c',
   'column_sample.c',
   'design_file.c',

@@ -82,6 +82,7 @@ void tailor_questions_copy_wording(tailor_questions *questions, const tailor_que
     copy_text(questions, part->labels.area, &into->labels.area);
     copy_text(questions, part->labels.passage, &into->labels.passage);
     copy_text(questions, part->labels.enemies, &into->labels.enemies);
+    copy_text(questions, part->labels.attributes, &into->labels.attributes);
     copy_text(questions, part->text, &into->text);
     copy_text(questions, part->accepted, &into->accepted);
     if (part->option_count > 0) {

@@ -124,6 +124,27 @@ static tailor_status take_option(ui_arguments *arguments, const char *const **wo
     return status;
 }
 
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && word[1] && word[1] != '.' && !g_ascii_isdigit(word[1]);
+}
+
+/* An option whose placeholder ends in "..." takes the words after it that no operand needs. */
+static void take_further_files(ui_arguments *arguments, const char *const **words)
+{
+    ui_flag flag = g_array_index(arguments->flags, ui_flag, arguments->flags->len - 1);
+    const char *usage = arguments->command->operands;
+    g_auto(GStrv) operands = g_strsplit(usage ? usage : "", " ", -1);
+    if (flag.entry->option.kind != UI_INPUT ||
+        !g_str_has_suffix(flag.entry->option.placeholder, "...") ||
+        ui_operand_count(arguments) < g_strv_length(operands))
+        return;
+    while ((*words)[1] && *(*words)[1] && !is_option((*words)[1])) {
+        flag.value = *++*words;
+        g_array_append_val(arguments->flags, flag);
+    }
+}
+
 static tailor_status check_operands(const ui_arguments *arguments, tailor_error *err)
 {
     const ui_command *command = arguments->command;
@@ -155,25 +176,25 @@ static tailor_status check_counts(const ui_arguments *arguments, tailor_error *e
     return TAILOR_OK;
 }
 
-static bool is_option(const char *word)
-{
-    return word[0] == '-' && word[1] && word[1] != '.' && !g_ascii_isdigit(word[1]);
-}
-
 tailor_status ui_arguments_parse(const ui_command *command, const char *const *words,
                                  ui_arguments *out, tailor_error *err)
 {
     *out = (ui_arguments){command, ui_command_options(command),
-                          g_array_new(FALSE, FALSE, sizeof(ui_flag)), g_ptr_array_new()};
+                          g_array_new(FALSE, FALSE, sizeof(ui_flag)), g_ptr_array_new(),
+                          g_ptr_array_new()};
     tailor_status status = TAILOR_OK;
     for (bool options = true; *words && status == TAILOR_OK; words++) {
         if (options && strcmp(*words, "--") == 0)
             options = false;
-        else if (options && is_option(*words))
-            status = take_option(out, &words, err);
-        else
+        else if (!options || !is_option(*words))
             g_ptr_array_add(out->operands, (void *)*words);
+        else if ((status = take_option(out, &words, err)) == TAILOR_OK)
+            take_further_files(out, &words);
     }
+    for (size_t i = 0; ui_arguments_find(out, "attributes") && ui_get_nth(out, "attributes", i);
+         i++)
+        g_ptr_array_add(out->attributes, (void *)ui_get_nth(out, "attributes", i));
+    g_ptr_array_add(out->attributes, NULL);
     if (status == TAILOR_OK)
         status = check_operands(out, err);
     return status == TAILOR_OK ? check_counts(out, err) : status;
@@ -184,6 +205,7 @@ void ui_arguments_clear(ui_arguments *arguments)
     g_array_unref(arguments->entries);
     g_array_unref(arguments->flags);
     g_ptr_array_unref(arguments->operands);
+    g_ptr_array_unref(arguments->attributes);
 }
 
 GPtrArray *ui_arguments_inputs(const ui_arguments *arguments)

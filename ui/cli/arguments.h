@@ -11,9 +11,10 @@ typedef struct {
 
 struct ui_arguments {
     const ui_command *command;
-    GArray *entries;     /* of ui_entry: what the command takes */
-    GArray *flags;       /* of ui_flag, in the order given */
-    GPtrArray *operands; /* of borrowed text */
+    GArray *entries;       /* of ui_entry: what the command takes */
+    GArray *flags;         /* of ui_flag, in the order given */
+    GPtrArray *operands;   /* of borrowed text */
+    GPtrArray *attributes; /* the values of --attributes, and then NULL */
 };
 
 /* Borrows the words. Call ui_arguments_clear afterwards, whatever the status. */

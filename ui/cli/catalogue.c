@@ -29,6 +29,9 @@ static const ui_option DESIGNS = {
     "design", UI_INPUT, "FILE",
     "an INI file of design options, which flags override; repeat it to compare designs",
     .repeats = true};
+static const ui_option ATTRIBUTES = {
+    "attributes", UI_INPUT, "FILE...",
+    "tables of items or of passages, whose columns a blueprint can ask about", .repeats = true};
 
 GPtrArray *ui_commands_in_order(void)
 {
@@ -52,9 +55,10 @@ ui_entry ui_entry_of_design(const tailor_option *option)
         [TAILOR_OPTION_CHOICE] = UI_CHOICE, [TAILOR_OPTION_SWITCH] = UI_CHOICE,
         [TAILOR_OPTION_LIST] = UI_TEXT,     [TAILOR_OPTION_TEXT] = UI_TEXT,
     };
+    bool names_file = strcmp(option->placeholder, "FILE") == 0;
     return (ui_entry){
-        .option = {option->name, KINDS[option->kind], option->placeholder, option->help,
-                   .fallback = *option->fallback ? option->fallback : NULL,
+        .option = {option->name, names_file ? UI_INPUT : KINDS[option->kind], option->placeholder,
+                   option->help, .fallback = *option->fallback ? option->fallback : NULL,
                    .lowest = option->lowest, .highest = option->highest},
         .heading = option->group,
         .design = option,
@@ -107,6 +111,8 @@ GArray *ui_command_options(const ui_command *command)
         add_plain(entries, option);
     if (shared & UI_DESIGN_ALL)
         add_plain(entries, shared & UI_SEVERAL_DESIGNS ? &DESIGNS : &DESIGN);
+    if (shared & UI_DESIGN_CONTENT)
+        add_plain(entries, &ATTRIBUTES);
     if (shared & UI_FORMAT)
         add_plain(entries, &FORMAT);
     if (shared & UI_THREADS)

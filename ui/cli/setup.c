@@ -3,6 +3,7 @@
 #include "itembank/banks/bank_file.h"
 #include "itembank/banks/design_file.h"
 #include "itembank/exam/exam.h"
+#include "tailor/blueprint_file.h"
 #include "ui/cli/arguments.h"
 #include "ui/report/text.h"
 
@@ -16,7 +17,8 @@ static void print_note(void *context, const char *text)
 
 tailor_read_options ui_read_options(const ui_arguments *arguments)
 {
-    tailor_read_options options = {.note = print_note};
+    tailor_read_options options = {.note = print_note,
+                                   .attributes = (const char *const *)arguments->attributes->pdata};
     for (guint i = 0; i < arguments->flags->len; i++) {
         const ui_flag *flag = &g_array_index(arguments->flags, ui_flag, i);
         if (flag->entry->reading)
@@ -40,7 +42,8 @@ tailor_status ui_settings_apply(const ui_arguments *arguments, size_t index,
     for (guint i = 0; i < arguments->flags->len && status == TAILOR_OK; i++) {
         const ui_flag *flag = &g_array_index(arguments->flags, ui_flag, i);
         if (flag->entry->design)
-            status = tailor_settings_set(settings, flag->entry->design->name, flag->value, err);
+            status =
+                tailor_design_set(settings, flag->entry->design, flag->value, NULL, &options, err);
     }
     return status;
 }
@@ -68,6 +71,8 @@ static tailor_status read_bank(const ui_arguments *arguments, ui_setup *setup,
         status = tailor_questions_demo(&setup->questions, err);
     else
         status = tailor_questions_read(&setup->path, 1, &options, &setup->questions, err);
+    if (status == TAILOR_OK && (setup->from_exam || strcmp(setup->path, UI_DEMO_BANK) == 0))
+        status = tailor_questions_join_attributes(setup->questions, &options, err);
     if (status != TAILOR_OK || setup->from_exam)
         return status;
     return tailor_settings_from_questions(stored, setup->questions, err);

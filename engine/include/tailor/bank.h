@@ -22,6 +22,8 @@ typedef struct {
     const char *passage; /* items with the same passage are given together */
     const char *enemies; /* ids of items never given with this one, or names of enemy sets;
                             separated by spaces, commas, semicolons or bars */
+    /* Whatever else is known of the item, as level=3,type=essay: see tailor/attributes.h. */
+    const char *attributes;
 } tailor_labels;
 
 typedef struct {

@@ -22,6 +22,9 @@ typedef struct {
     /* Told how each file was read, a line at a time. The text may quote the file. May be NULL. */
     void (*note)(void *context, const char *text);
     void *note_context;
+
+    /* Paths of tables of items or passages to join to a bank; NULL ends them. */
+    const char *const *attributes;
 } tailor_read_options;
 
 enum { TAILOR_READS_BANK = 1, TAILOR_READS_RESPONSES = 2 };

@@ -1,0 +1,78 @@
+#include "itembank/banks/attributes.h"
+
+#include "itembank/text/words.h"
+
+static char *text_of(const GArray *entries)
+{
+    char *text = tailor_attributes_text((const void *)entries->data, entries->len);
+    if (!text)
+        g_error("out of memory");
+    return text;
+}
+
+tailor_status tailor_table_check_attributes(const tailor_table *table, const GArray *columns,
+                                            tailor_error *err)
+{
+    if (columns->len <= TAILOR_MAX_ATTRIBUTES)
+        return TAILOR_OK;
+    return tailor_table_fail(table, g_array_index(columns, int, TAILOR_MAX_ATTRIBUTES), err,
+                             "the limit is %d columns of attributes", TAILOR_MAX_ATTRIBUTES);
+}
+
+char *tailor_table_attributes(tailor_table *table, const GArray *columns)
+{
+    if (columns->len == 0)
+        return NULL;
+    g_autoptr(GArray) entries =
+        g_array_sized_new(false, false, sizeof(tailor_attribute), columns->len);
+    g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < columns->len; i++) {
+        int column = g_array_index(columns, int, i);
+        tailor_attribute entry = {table->headings[column], tailor_table_text(table, column)};
+        if (g_str_has_prefix(entry.name, TAILOR_ATTRIBUTE_PREFIX))
+            entry.name += strlen(TAILOR_ATTRIBUTE_PREFIX);
+        double number;
+        if (tailor_table_is_missing(table, column)) {
+            entry.value = "";
+        } else if (table->dialect.separator != ',' && strchr(entry.value, ',') &&
+                   tailor_parse_number(entry.value, strlen(entry.value), &number)) {
+            g_ptr_array_add(numbers, g_strdelimit(g_strdup(entry.value), ",", '.'));
+            entry.value = numbers->pdata[numbers->len - 1];
+        }
+        g_array_append_val(entries, entry);
+    }
+    return text_of(entries);
+}
+
+GArray *tailor_attributes_split(const char *text, char **store)
+{
+    GArray *entries = g_array_new(false, false, sizeof(tailor_attribute));
+    char *cursor = *store = g_strdup(text);
+    for (tailor_attribute entry; tailor_attributes_next(&cursor, &entry);)
+        g_array_append_val(entries, entry);
+    return entries;
+}
+
+char *tailor_attributes_merge(const char *known, const char *newer, bool blanks_clear)
+{
+    if (!known || !newer)
+        return g_strdup(known ? known : newer);
+    g_autofree char *known_store = NULL, *newer_store = NULL;
+    g_autoptr(GArray) merged = tailor_attributes_split(known, &known_store);
+    g_autoptr(GArray) changes = tailor_attributes_split(newer, &newer_store);
+    for (guint i = 0; i < changes->len; i++) {
+        tailor_attribute change = g_array_index(changes, tailor_attribute, i);
+        tailor_attribute *same = NULL;
+        /* Tables tend to keep their order, so the search starts at the same place. */
+        for (guint j = 0; j < merged->len && !same; j++) {
+            tailor_attribute *entry =
+                &g_array_index(merged, tailor_attribute, (i + j) % merged->len);
+            same = tailor_attribute_names_match(entry->name, change.name) ? entry : NULL;
+        }
+        if (!same)
+            g_array_append_val(merged, change);
+        else if (*change.value || blanks_clear)
+            same->value = change.value;
+    }
+    return text_of(merged);
+}
