@@ -1,4 +1,5 @@
 sims_sources += files(
+  'cost.c',
   'goals.c',
   'rule.c',
   'search.c',

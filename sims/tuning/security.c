@@ -1,20 +1,16 @@
 /* What security costs. A cap changes which stopping rule is best, so each method and cap is tuned
  * on its own, and all on the same people, which makes their differences precise. */
-#include "sims/exposure/gates.h"
-#include "sims/tuning/tune.h"
+#include "sims/tuning/cost.h"
 
 #include <glib.h>
 #include <stdlib.h>
 
 /* Enough drawn people to give a length to about 1%. */
 enum { MOST_PEOPLE = 20000 };
-/* A cap is held if the highest exposure is within this of it, beyond the error of sampling. */
-static const double CAP_TOLERANCE = 0.01;
 
 typedef struct {
-    const tailor_bank *bank;
-    tailor_settings *start; /* the design to tune, without exposure control */
-    tailor_simulees people;
+    sim_cost_terms terms;
+    tailor_settings *start; /* the design of the row in hand */
     tailor_security *security;
     const tailor_progress *progress; /* the caller's */
     size_t done, total;              /* rows */
@@ -29,51 +25,32 @@ static bool report_rows(void *context, const char *stage, double fraction)
                                   (double)job->done / (double)job->total);
 }
 
-static tailor_status design_for(const comparison *job, const tailor_security_cost *row,
-                                const tailor_progress *progress, tailor_design **out,
-                                tailor_error *err)
-{
-    tailor_settings *settings = tailor_settings_copy(job->start);
-    tailor_status status = settings ? tailor_settings_set(settings, "exposure", row->method, err)
-                                    : tailor_out_of_memory(err);
-    if (status == TAILOR_OK)
-        status = isnan(row->cap)
-                     ? tailor_settings_set(settings, "exposure-bands", "", err)
-                     : tailor_settings_set_number(settings, "max-exposure", row->cap, err);
-    if (status == TAILOR_OK)
-        status = sim_derive_gates_for_cap(job->bank, settings, progress, err);
-    if (status == TAILOR_OK)
-        status = tailor_design_new(job->bank, settings, out, err);
-    tailor_settings_free(settings);
-    return status;
-}
-
-static void take_figures(const tailor_finalist *best, tailor_security_cost *row)
-{
-    tailor_measure highest = best->result->exposure.highest;
-    row->reached = isnan(row->cap) || highest.value <= row->cap + CAP_TOLERANCE + 2 * highest.error;
-    row->rule = best->rule;
-    row->figures = best->figures;
-    row->exposure = best->result->exposure;
-}
-
-/* A method that refuses the design or the cap leaves its row unreached. */
 static tailor_status tune_row(comparison *job, tailor_security_cost *row, tailor_error *err)
 {
-    tailor_progress progress = {report_rows, job};
-    tailor_design *design = NULL;
-    tailor_tuning *tuning = NULL;
-    tailor_status status = design_for(job, row, &progress, &design, err);
+    job->terms.progress = &(tailor_progress){report_rows, job};
+    tailor_status status = tailor_settings_set(job->start, "exposure", row->method, err);
+    if (status == TAILOR_OK && !isnan(row->cap))
+        status = tailor_settings_set_number(job->start, "max-exposure", row->cap, err);
     if (status == TAILOR_OK)
-        status = sim_tune_search(design, &job->people, &job->security->goals, false, &progress,
-                                 &tuning, err);
-    if (status == TAILOR_OK)
-        status = sim_tune_settle(tuning, design, &progress, err);
-    if (status == TAILOR_OK && tuning->recommended.met)
-        take_figures(&tuning->recommended, row);
-    tailor_tuning_free(tuning);
-    tailor_design_free(design);
+        status = sim_find_cost(&job->terms, job->start, row, err);
+    job->terms.progress = NULL;
+    /* A method that refuses the design or the cap leaves its row unreached. */
     return status == TAILOR_ERR_DESIGN ? TAILOR_OK : status;
+}
+
+/* Its rule becomes the one under which the other rows first derive their gates. */
+static tailor_status tune_uncapped(comparison *job, tailor_error *err)
+{
+    tailor_security_cost *row = &job->security->uncapped;
+    *row = (tailor_security_cost){.method = "none", .cap = NAN};
+    g_autofree char *bands = g_strdup(tailor_settings_text(job->start, "exposure-bands"));
+    tailor_status status = tailor_settings_set(job->start, "exposure-bands", "", err);
+    if (status == TAILOR_OK)
+        status = tune_row(job, row, err);
+    if (status == TAILOR_OK && row->reached)
+        status = tailor_tuned_rule_apply(&row->rule, job->start, err);
+    return status != TAILOR_OK ? status
+                               : tailor_settings_set(job->start, "exposure-bands", bands, err);
 }
 
 static double length_of(const tailor_security_cost *row)
@@ -85,9 +62,8 @@ static tailor_status tune_rows(comparison *job, const double *caps, tailor_error
 {
     tailor_security *security = job->security;
     size_t methods = security->method_count;
-    double items = (double)tailor_bank_size(job->bank);
-    security->uncapped = (tailor_security_cost){.method = "none", .cap = NAN};
-    tailor_status status = tune_row(job, &security->uncapped, err);
+    double items = (double)tailor_bank_size(job->terms.bank);
+    tailor_status status = tune_uncapped(job, err);
     for (size_t i = 0; status == TAILOR_OK && i < security->cap_count * methods; i++) {
         job->done++;
         tailor_security_cost *row = &security->costs[i];
@@ -142,18 +118,6 @@ static tailor_goals goals_for_precision(const tailor_tuning *tuning)
     return goals;
 }
 
-/* Gates are first derived under the tuned rule, which is nearer to the rows' than the design's. */
-static tailor_status prepare_start(const tailor_design *design, const tailor_tuning *tuning,
-                                   tailor_settings *start, tailor_error *err)
-{
-    tailor_tuned_rule rule = tuning->best[tuning->winner].rule;
-    rule.max_items = tailor_design_longest(design);
-    tailor_status status = tailor_tuned_rule_apply(&rule, start, err);
-    if (status == TAILOR_OK)
-        status = tailor_settings_set(start, "gates", "", err);
-    return status != TAILOR_OK ? status : tailor_settings_set(start, "max-exposure", "", err);
-}
-
 /* Keeps the words of the methods that hold a cap. */
 static tailor_status list_methods(tailor_security *security, tailor_settings *scratch,
                                   tailor_error *err)
@@ -198,9 +162,6 @@ tailor_status tailor_tune_security(const tailor_design *design, const tailor_tun
                                    const tailor_progress *progress, tailor_security **out,
                                    tailor_error *err)
 {
-    /* The tuner keeps a refused cap's message, so it needs somewhere to go. */
-    tailor_error unseen;
-    err = err ? err : &unseen;
     *out = NULL;
     double sorted[TAILOR_MOST_CAPS];
     count = sort_caps(caps, count, sorted);
@@ -209,20 +170,21 @@ tailor_status tailor_tune_security(const tailor_design *design, const tailor_tun
                            "give a design, its tuning, and from 1 to %d caps above 0 and at most 1",
                            TAILOR_MOST_CAPS);
     tailor_security *security = g_new0(tailor_security, 1);
-    comparison job = {.bank = tailor_design_bank(design),
+    comparison job = {.terms = {.bank = tailor_design_bank(design),
+                                .people = tuning->people,
+                                .goals = goals_for_precision(tuning),
+                                .precision = tuning->precision},
                       .start = tailor_settings_copy(tailor_design_settings(design)),
-                      .people = tuning->people,
                       .security = security,
                       .progress = progress};
-    if (job.people.source == TAILOR_ABILITIES_DRAWN && !job.people.responses)
-        job.people.count = MIN(job.people.count, MOST_PEOPLE);
-    security->goals = goals_for_precision(tuning);
-    security->examinees = job.people.count;
+    tailor_simulees *people = &job.terms.people;
+    if (people->source == TAILOR_ABILITIES_DRAWN && !people->responses)
+        people->count = MIN(people->count, MOST_PEOPLE);
+    security->goals = job.terms.goals;
+    security->examinees = people->count;
     security->cap_count = count;
     tailor_status status =
-        job.start ? prepare_start(design, tuning, job.start, err) : tailor_out_of_memory(err);
-    if (status == TAILOR_OK)
-        status = list_methods(security, job.start, err);
+        job.start ? list_methods(security, job.start, err) : tailor_out_of_memory(err);
     job.total = 1 + count * security->method_count;
     security->costs = g_new0(tailor_security_cost, job.total - 1);
     if (status == TAILOR_OK)

@@ -312,17 +312,6 @@ tailor_status sim_tune_confirm(tailor_tuning *tuning, const tailor_design *desig
     return status;
 }
 
-tailor_status sim_tune_settle(tailor_tuning *tuning, const tailor_design *design,
-                              const tailor_progress *progress, tailor_error *err)
-{
-    tuning->margin = 0;
-    confirmation terms = {.table = tuning->winner,
-                          .search = search_of(tuning),
-                          .population = &tuning->people,
-                          .same_people = true};
-    return confirm_best(&(tuner){design, progress, tuning}, terms, &tuning->recommended, err);
-}
-
 tailor_status tailor_tune(const tailor_design *design, const tailor_simulees *simulees,
                           const tailor_goals *goals, const tailor_progress *progress,
                           tailor_tuning **out, tailor_error *err)

@@ -12,11 +12,6 @@ tailor_status sim_tune_search(const tailor_design *design, const tailor_simulees
 tailor_status sim_tune_confirm(tailor_tuning *tuning, const tailor_design *design,
                                const tailor_progress *progress, tailor_error *err);
 
-/* In place of sim_tune_confirm, for comparing designs: recommends the best rule that meets the
- * goals in a simulation of the search's own people, without a margin. */
-tailor_status sim_tune_settle(tailor_tuning *tuning, const tailor_design *design,
-                              const tailor_progress *progress, tailor_error *err);
-
 /* Sets missed and obstacle. */
 void sim_explain_shortfall(const tailor_design *design, tailor_tuning *tuning);
 
