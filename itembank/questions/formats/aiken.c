@@ -69,8 +69,9 @@ static tailor_status read_line(aiken_reader *self, const char *line, tailor_erro
     const char *start = line + strspn(line, " \t");
     if (!*start)
         return TAILOR_OK;
-    if (key_of(start))
-        return read_key(self, key_of(start), err);
+    const char *key = key_of(start);
+    if (key)
+        return read_key(self, key, err);
     if (!self->question) {
         self->question = tailor_imported_add(self->questions, self->source->line - 1, NULL);
         /* Aiken cannot say, and Moodle's default is to shuffle. */
