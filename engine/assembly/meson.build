@@ -1,2 +1,2 @@
 engine_sources += files('program.c', 'solve.c')
-engine_sources += files('basis.c', 'branching.c', 'domain.c', 'simplex.c', 'sparse.c')
+engine_sources += files('basis.c', 'branching.c', 'content_rows.c', 'domain.c', 'simplex.c', 'sparse.c')

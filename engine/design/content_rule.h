@@ -3,6 +3,7 @@
 #ifndef TAILOR_DESIGN_CONTENT_RULE_H
 #define TAILOR_DESIGN_CONTENT_RULE_H
 
+#include "assembly/program.h"
 #include "tailor/test.h"
 
 /* Each row gives a descriptor, tailor_content_NAME. They read their options in this order. */
@@ -32,6 +33,9 @@ typedef struct {
     void (*rank_areas)(const struct tailor_pool *pool, bool minimums_first, double *priorities);
     /* Whether the test must go on after this item. */
     bool (*holds_open)(const struct tailor_pool *pool, tailor_item_id last);
+
+    /* Beside a blueprint: states the rule as rows over the items, in place of all the above. */
+    void (*add_rows)(const tailor_design *design, tailor_program *program);
 
     /* For a rule that can give way: the items that the test lacks, and the name of that count. */
     size_t (*shortfall)(const struct tailor_pool *pool);

@@ -52,6 +52,12 @@ struct tailor_exposure_method {
     /* Picks among the allowed items, in place of the best. */
     tailor_item_id (*pick)(struct tailor_selector *selector, const struct tailor_situation *now,
                            tailor_query *query, double progress);
+    /* What takes the place of pick in a shadow test, where the selector lists count items. blend
+     * changes their values before the test is found; rank then says which of the best to give. */
+    void (*blend)(struct tailor_selector *selector, const struct tailor_situation *now,
+                  size_t count, double progress);
+    size_t (*rank)(const struct tailor_pool *pool, const struct tailor_situation *now,
+                   size_t count);
     /* In place of Sympson and Hetter's step of the derivation: the gate that would bring an item's
      * exposure to the target. */
     double (*derive_gate)(const tailor_exposure *exposure, size_t cell, double visits,

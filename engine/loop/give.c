@@ -13,6 +13,11 @@ tailor_status tailor_test_give(tailor_test *test, tailor_item_id item, tailor_er
     if (test->length >= tailor_design_longest(test->design))
         return tailor_fail(err, TAILOR_ERR_DATA, "the test is at its greatest length of %zu items",
                            test->length);
+    /* Later steps start from this one's shadow test, which also says where a passage ends. */
+    if (test->shadow) {
+        tailor_test_choose_in_shadow(test);
+        tailor_shadow_give(test->shadow, test->length, item);
+    }
     tailor_test_step *step = &test->steps[test->length];
     step->choice = (tailor_choice){.item = item};
     step->chosen = true;

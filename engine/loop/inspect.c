@@ -15,6 +15,11 @@ static const char *obstacle_to(const tailor_test *test, tailor_item_id item)
         return NULL;
     if (choice.how == TAILOR_CHOSEN_AS_START_ITEM)
         return "not a start item";
+    if (test->shadow && !tailor_shadow_holds(test->shadow, test->length, item))
+        return pool->ineligible[item] & TAILOR_INELIGIBLE_GATE ? "closed by exposure control"
+                                                               : "not in the shadow test";
+    if (choice.how == TAILOR_CHOSEN_IN_SHADOW)
+        return "later in the shadow test";
     if (choice.how == TAILOR_CHOSEN_IN_PASSAGE) {
         const uint32_t *passage_of = test->design->content.passage_of;
         return passage_of[item] == passage_of[choice.item] ? NULL : "not in the passage";
@@ -84,6 +89,7 @@ const char *tailor_test_choice(const tailor_test *test)
         [TAILOR_CHOSEN_AS_START_ITEM] = "a start item",
         [TAILOR_CHOSEN_IN_PASSAGE] = "the best left in the passage",
         [TAILOR_CHOSEN_NEAREST_OPEN] = "every item was closed; this was nearest to open",
+        [TAILOR_CHOSEN_IN_SHADOW] = "next in the shadow test",
     };
     tailor_chosen how = tailor_test_now(test)->choice.how;
     if (how != TAILOR_CHOSEN_BY_CRITERION)

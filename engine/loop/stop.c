@@ -16,8 +16,11 @@ static tailor_test_state state_of(const tailor_test *test)
 
 static bool content_allows_stopping(tailor_test *test)
 {
-    return test->evidence.count > 0 && test->length >= test->design->selection.start_item_count &&
-           !tailor_pool_holds_open(&test->selector.pool, test->answers[test->length - 1].item);
+    if (test->evidence.count == 0 || test->length < test->design->selection.start_item_count)
+        return false;
+    if (test->shadow)
+        return tailor_shadow_is_met(test->shadow, test->length);
+    return !tailor_pool_holds_open(&test->selector.pool, test->answers[test->length - 1].item);
 }
 
 tailor_stop tailor_test_check(tailor_test *test, const tailor_rules_in_force *rules)

@@ -51,6 +51,13 @@ static tailor_status make_test(const tailor_design *design, const tailor_test *h
         tailor_test_free(test);
         return tailor_out_of_memory(err);
     }
+    tailor_status status = design->blueprint ? tailor_shadow_new(design, host ? host->shadow : NULL,
+                                                                 &test->shadow, err)
+                                             : TAILOR_OK;
+    if (status != TAILOR_OK) {
+        tailor_test_free(test);
+        return status;
+    }
     tailor_test_reset(test, NULL);
     *out = test;
     return TAILOR_OK;
@@ -83,6 +90,7 @@ void tailor_test_free(tailor_test *test)
     tailor_pool_clear(&test->selector.pool);
     if (!test->borrows_tables)
         tailor_workspace_free(test->workspaces);
+    tailor_shadow_free(test->shadow);
     free(test->steps);
     free(test->aims);
     free(test->answers);
@@ -125,6 +133,7 @@ tailor_status tailor_test_withhold(tailor_test *test, tailor_item_id item)
     if (item >= test->design->bank->count)
         return TAILOR_ERR_DATA;
     test->selector.pool.ineligible[item] |= TAILOR_INELIGIBLE_WITHHELD;
+    test->selector.pool.any_withheld = true;
     return TAILOR_OK;
 }
 
@@ -166,6 +175,13 @@ static double progress_of(const tailor_test *test)
     return progress < tailor_tie_floor(1) ? progress : 1;
 }
 
+tailor_choice tailor_test_choose_in_shadow(tailor_test *test)
+{
+    double aim;
+    tailor_situation now = tailor_test_situation(test, &aim);
+    return tailor_shadow_choose(test->shadow, &test->selector, &now, progress_of(test));
+}
+
 static tailor_stop advance(tailor_test *test)
 {
     const tailor_stopping_rules *rules = &test->design->stopping;
@@ -176,7 +192,9 @@ static tailor_stop advance(tailor_test *test)
     double aim;
     tailor_situation now = tailor_test_situation(test, &aim);
     tailor_item_id last = test->length ? test->answers[test->length - 1].item : TAILOR_NO_ITEM;
-    step->choice = tailor_selector_choose(&test->selector, &now, last, progress_of(test));
+    step->choice = test->shadow
+                       ? tailor_test_choose_in_shadow(test)
+                       : tailor_selector_choose(&test->selector, &now, last, progress_of(test));
     step->chosen = step->choice.item != TAILOR_NO_ITEM;
     if (!step->chosen)
         return TAILOR_STOP_BANK_EXHAUSTED;
@@ -313,7 +331,8 @@ tailor_stop tailor_test_stop_reason(const tailor_test *test)
 
 unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule)
 {
-    if ((unsigned)rule >= TAILOR_RELAX_COUNT)
+    /* A blueprint says itself how much of a passage is given. */
+    if ((unsigned)rule >= TAILOR_RELAX_COUNT || (rule == TAILOR_RELAX_PASSAGE && test->shadow))
         return 0;
     /* Content rules count what a finished test lacks; the others count the items given against
      * them. */

@@ -2,6 +2,7 @@
 #ifndef TAILOR_LOOP_TEST_H
 #define TAILOR_LOOP_TEST_H
 
+#include "selection/shadow/shadow.h"
 #include "selection/workspace.h"
 #include "tailor/inspect.h"
 
@@ -18,6 +19,7 @@ struct tailor_test {
     tailor_workspace *workspaces; /* owned, unless borrows_tables */
     tailor_evidence evidence;     /* its design has this examinee's bounds */
     tailor_selector selector;
+    tailor_shadow *shadow; /* NULL without a blueprint */
     tailor_stream stream;
     uint64_t noise_key;
     size_t length;
@@ -36,6 +38,9 @@ static inline const tailor_test_step *tailor_test_now(const tailor_test *test)
 
 /* The reason of the first of these stopping rules that ends the test now, or TAILOR_STOP_NONE. */
 tailor_stop tailor_test_check(tailor_test *test, const tailor_rules_in_force *rules);
+
+/* The next item under a blueprint. */
+tailor_choice tailor_test_choose_in_shadow(tailor_test *test);
 
 /* What the criterion sees. aim_storage holds the aim when it is not the step's own. */
 tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage);

@@ -1,1 +1,2 @@
 engine_sources += files('selector.c', 'workspace.c')
+subdir('shadow')

@@ -11,6 +11,7 @@ typedef enum {
     TAILOR_CHOSEN_AS_START_ITEM,
     TAILOR_CHOSEN_IN_PASSAGE,
     TAILOR_CHOSEN_NEAREST_OPEN,
+    TAILOR_CHOSEN_IN_SHADOW,
 } tailor_chosen;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "sims/exposure/gates.h"
 
 #include "sims/simulation/administer.h"
+#include "tailor/blueprint.h"
 
 #include <glib.h>
 #include <math.h>
@@ -107,7 +108,10 @@ static tailor_status spread(derivation *job, double cap, bool *held, tailor_erro
     tailor_exposure_free(job->exposure);
     tailor_status status = tailor_exposure_new(job->design, &job->exposure, err);
     job->rounds = 0;
-    *held = false;
+    /* A blueprint may need some items in every test, so the cap is kept wherever it can be. */
+    *held = tailor_design_has_blueprint(job->design);
+    if (status == TAILOR_OK && *held)
+        return spread_once(job, cap, err);
     for (int pass = 0; status == TAILOR_OK && !*held && pass < MOST_SPREADS; pass++) {
         status = spread_once(job, cap, err);
         if (!job->exposure->priced) {

@@ -29,4 +29,5 @@ python_tests += [
   'engine/calibration/test_reference',
   'engine/diagnostics/test_checks',
   'engine/linking/test_link',
+  'engine/selection/test_shadow_published',
 ]

@@ -110,10 +110,26 @@ static bool holds_open(const tailor_pool *pool, tailor_item_id last)
     return tailor_pool_minimums_lacking(pool) > 0;
 }
 
+static void add_rows(const tailor_design *design, tailor_program *program)
+{
+    const tailor_content_rules *content = &design->content;
+    for (size_t index = 0; index < content->area_count; index++) {
+        const tailor_area *area = &content->areas[index];
+        if (area->fewest == 0 && area->most == SIZE_MAX)
+            continue;
+        tailor_program_add_row(program, (double)area->fewest,
+                               area->most == SIZE_MAX ? INFINITY : (double)area->most,
+                               TAILOR_NO_ORIGIN, "area-min and area-max");
+        for (tailor_item_id item = 0; item < design->bank->count; item++)
+            tailor_program_add_term(program, item, content->area_of[item] == index);
+    }
+}
+
 const tailor_content_descriptor tailor_content_area_limits = {
     .row = TAILOR_CONTENT_ROW_area_limits,
     .adds_over_items = true,
     .read = read_options,
+    .add_rows = add_rows,
     .rank_areas = rank_areas,
     .holds_open = holds_open,
     .shortfall = tailor_pool_minimums_lacking,

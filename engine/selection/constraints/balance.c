@@ -110,11 +110,33 @@ static size_t shortfall(const tailor_pool *pool)
     return (size_t)tailor_max(under, over);
 }
 
+/* Each group is within less than one item of its share. Where the length is open, the row is the
+ * count less the share of every item. */
+static void add_rows(const tailor_design *design, tailor_program *program)
+{
+    static const double UNDER_ONE = 1 - 1e-4;
+    const tailor_content_rules *content = &design->content;
+    bool fixed = design->blueprint && design->blueprint->shortest == design->blueprint->longest;
+    for (size_t group = 0; group < content->share_groups; group++) {
+        double share = content->shares[group];
+        double due = fixed ? share * (double)design->blueprint->longest : 0;
+        if (share == 0)
+            continue;
+        tailor_program_add_row(program, due - UNDER_ONE, due + UNDER_ONE, TAILOR_NO_ORIGIN,
+                               "balance");
+        for (tailor_item_id item = 0; item < design->bank->count; item++) {
+            bool inside = content->areas[content->area_of[item]].share_group == group;
+            tailor_program_add_term(program, item, inside - (fixed ? 0 : share));
+        }
+    }
+}
+
 const tailor_content_descriptor tailor_content_balance = {
     .row = TAILOR_CONTENT_ROW_balance,
     .adds_over_items = true,
     .depends_on_length = true,
     .read = read_options,
+    .add_rows = add_rows,
     .counters = counters,
     .count = count_item,
     .rank_areas = rank_areas,

@@ -88,10 +88,16 @@ static void count_item(tailor_pool *pool, tailor_item_id item, int change)
     }
 }
 
+static void add_rows(const tailor_design *design, tailor_program *program)
+{
+    tailor_sets_add_limits(design, &design->content.enemies, 1, "enemies", program);
+}
+
 const tailor_content_descriptor tailor_content_enemies = {
     .row = TAILOR_CONTENT_ROW_enemies,
     .adds_over_items = true,
     .read = read_options,
+    .add_rows = add_rows,
     .counters = counters,
     .count = count_item,
 };

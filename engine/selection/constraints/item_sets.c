@@ -72,3 +72,21 @@ bool tailor_sets_pack(const tailor_set_builder *all, bool transposed, tailor_set
     }
     return true;
 }
+
+void tailor_sets_add_limits(const tailor_design *design, const tailor_sets *sets, size_t most,
+                            const char *name, tailor_program *program)
+{
+    /* A set may name an item twice. Per item: the last set that did, from 1. */
+    size_t *named_by = calloc(design->bank->count, sizeof *named_by);
+    program->out_of_memory |= !named_by;
+    for (size_t set = 0; named_by && set < sets->count; set++) {
+        if (sets->starts[set + 1] - sets->starts[set] <= most)
+            continue;
+        tailor_program_add_row(program, 0, (double)most, TAILOR_NO_ORIGIN, name);
+        for (uint32_t i = sets->starts[set]; i < sets->starts[set + 1]; i++) {
+            tailor_program_add_term(program, sets->members[i], named_by[sets->members[i]] <= set);
+            named_by[sets->members[i]] = set + 1;
+        }
+    }
+    free(named_by);
+}

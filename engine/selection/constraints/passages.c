@@ -124,9 +124,51 @@ static size_t shortfall(const tailor_pool *pool)
     return missing;
 }
 
+/* Marks the items that some row keeps out of every test. */
+static void find_barred(const tailor_program *program, bool *barred)
+{
+    for (const tailor_row *row = program->rows; row < program->rows + program->row_count; row++) {
+        const tailor_term *terms = program->terms + row->first;
+        bool bars = row->upper <= 0;
+        for (size_t i = 0; bars && i < row->count; i++)
+            bars = terms[i].weight > 0;
+        for (size_t i = 0; bars && i < row->count; i++)
+            barred[terms[i].variable] = true;
+    }
+}
+
+static void keep_passages_whole(const tailor_design *design, tailor_program *program)
+{
+    const tailor_sets *passages = &design->content.passages;
+    bool *barred = calloc(program->variable_count + 1, sizeof *barred);
+    program->out_of_memory |= !barred;
+    if (!program->out_of_memory)
+        find_barred(program, barred);
+    for (size_t passage = 0; !program->out_of_memory && passage < passages->count; passage++) {
+        size_t whole = 0;
+        tailor_program_add_row(program, 0, INFINITY, TAILOR_NO_ORIGIN, "whole passages");
+        for (uint32_t i = passages->starts[passage]; i < passages->starts[passage + 1]; i++) {
+            tailor_program_add_term(program, passages->members[i], 1);
+            whole += !barred[passages->members[i]] && whole < design->content.passage_items;
+        }
+        tailor_program_add_term(program, (uint32_t)(design->bank->count + passage), -(double)whole);
+    }
+    free(barred);
+}
+
+/* The blueprint ties items to their passages, and may say how many each one gives. */
+static void add_rows(const tailor_design *design, tailor_program *program)
+{
+    tailor_sets_add_limits(design, &design->content.passages, design->content.passage_items,
+                           "passage-items", program);
+    if (design->blueprint && !design->blueprint->sizes_passages)
+        keep_passages_whole(design, program);
+}
+
 const tailor_content_descriptor tailor_content_passages = {
     .row = TAILOR_CONTENT_ROW_passages,
     .read = read_options,
+    .add_rows = add_rows,
     .counters = counters,
     .count = count_item,
     .holds_open = holds_open,

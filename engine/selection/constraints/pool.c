@@ -43,7 +43,7 @@ void tailor_pool_reset(tailor_pool *pool, const tailor_examinee *examinee)
     memcpy(pool->ineligible, design->content.excluded, design->bank->count);
     memset(pool->area_counts, 0, pool->counter_count * sizeof *pool->area_counts);
     pool->given = 0;
-    pool->any_seen = false;
+    pool->any_seen = pool->any_withheld = false;
     pool->closed_band = pool->stratum = SIZE_MAX;
     pool->gates = NULL;
     if (design->exposure.method->takes_turns) {

@@ -15,7 +15,7 @@ typedef struct tailor_pool {
     uint32_t *counts[TAILOR_CONTENT_RULE_COUNT]; /* each content rule's own */
     size_t counter_count;                        /* of all those */
     size_t given;
-    bool any_seen;
+    bool any_seen, any_withheld;
     size_t turn; /* where examinees take turns: which of the best few this examinee gets first */
 
     const float *gates;

@@ -93,5 +93,7 @@ bool tailor_design_needs_gates(const tailor_design *design)
 bool tailor_design_depends_on_length(const tailor_design *design)
 {
     const tailor_exposure_method *method = design->exposure.method;
-    return method->holds_cap || method->progress_by_se;
+    /* A shorter limit changes which whole tests a blueprint allows. */
+    return method->holds_cap || method->progress_by_se ||
+           (design->blueprint && design->blueprint->shortest < design->blueprint->longest);
 }

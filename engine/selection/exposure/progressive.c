@@ -38,6 +38,17 @@ static tailor_item_id pick(tailor_selector *selector, const tailor_situation *no
     return tailor_selector_best(selector, now, query);
 }
 
+static void blend(tailor_selector *selector, const tailor_situation *now, size_t count,
+                  double share)
+{
+    double best = TAILOR_TIE_SHARE;
+    for (size_t i = 0; i < count; i++)
+        best = tailor_max(selector->values[i], best);
+    for (size_t i = 0; i < count; i++)
+        selector->values[i] = share * selector->values[i] +
+                              (1 - share) * best * tailor_noise(now->noise_key, selector->items[i]);
+}
+
 /* Open for as much of the next batch as the cap has room. */
 static double move_gate(const tailor_exposure *exposure, const tailor_exposure_rules *rules,
                         size_t cell, double visits)
@@ -56,5 +67,6 @@ const tailor_exposure_method tailor_exposure_progressive = {
     .prepare = prepare,
     .progress_by_se = ratio_of_errors,
     .pick = pick,
+    .blend = blend,
     .move_gate = move_gate,
 };

@@ -13,10 +13,17 @@ static tailor_item_id pick(tailor_selector *selector, const tailor_situation *no
     return best[rank < count ? rank : tailor_draw_below(now, TAILOR_DRAW_FALLBACK, count)];
 }
 
+static size_t drawn_rank(const tailor_pool *pool, const tailor_situation *now, size_t count)
+{
+    size_t choices = pool->design->exposure.choices;
+    return tailor_draw_below(now, TAILOR_DRAW_RANK, count < choices ? count : choices);
+}
+
 const tailor_exposure_method tailor_exposure_randomesque = {
     .options = {"randomesque"},
     .implied_by = "randomesque",
     .phrase = "drawn from the best few",
     .random = true,
     .pick = pick,
+    .rank = drawn_rank,
 };

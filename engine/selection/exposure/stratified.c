@@ -60,6 +60,14 @@ static uint8_t narrow(tailor_pool *pool, double progress)
 }
 
 /* Until their answers set them apart, examinees take turns among the best few. */
+static size_t rank_in_turn(const tailor_pool *pool, const tailor_situation *now, size_t count)
+{
+    (void)now;
+    if (pool->given >= OPENING_ITEMS)
+        return 0;
+    return (pool->turn + pool->given) % pool->design->exposure.choices % count;
+}
+
 static tailor_item_id pick(tailor_selector *selector, const tailor_situation *now,
                            tailor_query *query, double progress)
 {
@@ -67,7 +75,7 @@ static tailor_item_id pick(tailor_selector *selector, const tailor_situation *no
     const tailor_pool *pool = &selector->pool;
     if (pool->given >= OPENING_ITEMS)
         return tailor_selector_best(selector, now, query);
-    size_t rank = (pool->turn + pool->given) % pool->design->exposure.choices;
+    size_t rank = rank_in_turn(pool, now, SIZE_MAX);
     tailor_item_id best[TAILOR_MOST_CHOICES];
     size_t count = tailor_selector_best_few(selector, now, query, rank + 1, best);
     return count ? best[rank % count] : TAILOR_NO_ITEM;
@@ -82,4 +90,5 @@ const tailor_exposure_method tailor_exposure_stratified = {
     .progress_by_se = ratio_of_informations,
     .narrow = narrow,
     .pick = pick,
+    .rank = rank_in_turn,
 };

@@ -1,0 +1,1 @@
+engine_sources += files('delivery.c', 'objective.c', 'repair.c', 'shadow.c', 'state.c')
