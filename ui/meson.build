@@ -12,6 +12,7 @@ ui_commands = [
   'bank_link',
   'simulate',
   'tune',
+  'assemble',
   'exam_allow',
   'exam_backup',
   'exam_restore',
@@ -31,6 +32,7 @@ ui_commands = [
 ]
 
 subdir('cli')
+subdir('commands/assemble')
 subdir('commands/bank')
 subdir('commands/calibrate')
 subdir('commands/demo')

@@ -14,6 +14,7 @@ typedef struct {
     const tailor_solve_request *request;
     tailor_solution *solution;
     double *start; /* from index 1, until GLPK has been offered it */
+    bool cancelled;
     jmp_buf on_error;
     char complaint[200];
 } solver_call;
@@ -102,8 +103,17 @@ static void during_search(glp_tree *tree, void *context)
     }
     int nodes = 0;
     glp_ios_tree_size(tree, NULL, NULL, &nodes);
-    if (call->request->most_nodes && (size_t)nodes > call->request->most_nodes)
-        glp_ios_terminate(tree);
+    const tailor_solve_request *request = call->request;
+    double used = request->most_nodes ? (double)nodes / (double)request->most_nodes : 0;
+    call->cancelled |= !tailor_progress_report(request->progress, request->stage, fmin(used, 1));
+    bool enough = request->enough_nodes && (size_t)nodes > request->enough_nodes &&
+                  glp_mip_status(glp_ios_get_prob(tree)) == GLP_FEAS;
+    if (used <= 1 && !enough && !call->cancelled)
+        return;
+    int best = glp_ios_best_node(tree);
+    if (best)
+        call->solution->bound = glp_ios_node_bound(tree, best);
+    glp_ios_terminate(tree);
 }
 
 static tailor_solved search(glp_prob *problem, solver_call *call)
@@ -201,6 +211,7 @@ tailor_status tailor_program_solve(const tailor_program *program,
 {
     solver_call call = {.program = program, .request = request, .solution = solution};
     solution->outcome = TAILOR_SOLVED_UNDECIDED;
+    solution->bound = INFINITY;
     if (program->out_of_memory)
         return tailor_out_of_memory(err);
     bool solved = false;
@@ -211,7 +222,7 @@ tailor_status tailor_program_solve(const tailor_program *program,
         solved = solve_guarded(&call);
     }
     if (solved)
-        return TAILOR_OK;
+        return call.cancelled ? tailor_fail(err, TAILOR_ERR_CANCELLED, "interrupted") : TAILOR_OK;
     call.complaint[strcspn(call.complaint, "\n")] = '\0';
     return tailor_fail(err, TAILOR_ERR_MEMORY, "the solver failed: %s",
                        call.complaint[0] ? call.complaint : "out of memory");

@@ -20,14 +20,19 @@ typedef struct {
     const bool *dropped;         /* per row: leave it out */
     const double *start;         /* per variable: a solution to improve on */
     size_t most_nodes;           /* of the search tree; 0 for no limit */
+    size_t enough_nodes;         /* past these any solution will do; 0 for no such limit */
     double gap;                  /* stop within this share of the best that is still possible */
     bool relaxed;                /* let whole variables take fractions */
     bool cuts;                   /* add cutting planes: slower nodes, fewer of them */
+    /* Hears of the share of most_nodes used, under this stage, and may cancel the search. */
+    const tailor_progress *progress;
+    const char *stage;
 } tailor_solve_request;
 
 typedef struct {
     tailor_solved outcome;
     double objective;
+    double bound;   /* after a search that ran out of work: no solution is better */
     double *values; /* the caller's, per variable; filled if there is a solution. May be NULL */
     double *duals;  /* likewise per row, if relaxed: the objective's gain per unit of its bound */
 } tailor_solution;

@@ -249,6 +249,7 @@ tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *
 {
     static tailor_status (*const STAGES[])(tailor_design *, tailor_error *) = {
         apply_scale,
+        tailor_design_imply_forms,
         tailor_design_imply_exposure,
         check_dimensions,
         read_scoring,
@@ -257,6 +258,7 @@ tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *
         tailor_design_read_stopping,
         tailor_design_read_content,
         tailor_design_compile_blueprint,
+        tailor_design_read_forms,
         read_selection,
         tailor_design_read_exposure,
     };
@@ -302,6 +304,9 @@ void tailor_design_free(tailor_design *design)
     clear_sets(&design->content.enemy_sets_of);
     clear_sets(&design->content.passages);
     free(design->content.passage_of);
+    clear_sets(&design->forms.modules);
+    clear_sets(&design->forms.modules_of);
+    free(design->forms.floors);
     free(design->exposure.stratum_of);
     free(design->exposure.gates);
     free(design->exposure.gate_key);
@@ -322,6 +327,8 @@ const tailor_settings *tailor_design_settings(const tailor_design *design)
 
 size_t tailor_design_period(const tailor_design *design)
 {
+    if (design->forms.count)
+        return design->forms.count;
     if (design->selection.criterion->is_random || design->exposure.method->random)
         return 0;
     return design->exposure.method->takes_turns ? design->exposure.choices : 1;

@@ -12,6 +12,7 @@
 #include "kernels/search.h"
 #include "model/bank.h"
 #include "rounding.h"
+#include "tailor/forms.h"
 #include "tailor/inspect.h"
 
 enum { TAILOR_MAX_BANDS = 16 };
@@ -130,6 +131,30 @@ typedef struct {
     bool gates_given, gates_current;
 } tailor_exposure_rules;
 
+/* Fixed forms and multistage panels. Every form has the same stages. */
+typedef struct {
+    size_t count; /* 0 for an adaptive test */
+    size_t stage_count;
+    size_t stage_starts[TAILOR_MAX_STAGES + 1]; /* among a form's modules */
+    tailor_sets modules;                        /* of every form in turn */
+    tailor_sets modules_of;                     /* per item: the modules that hold it */
+    double *floors;                             /* per module: the lowest estimate that takes it */
+    size_t shortest;                            /* of all routes */
+} tailor_form_rules;
+
+static inline size_t tailor_forms_modules(const tailor_form_rules *forms)
+{
+    return forms->stage_starts[forms->stage_count];
+}
+
+static inline size_t tailor_forms_stage_of(const tailor_form_rules *forms, size_t module)
+{
+    size_t stage = 0;
+    while (module >= forms->stage_starts[stage + 1])
+        stage++;
+    return stage;
+}
+
 struct tailor_design {
     const tailor_bank *bank;
     tailor_bank *scaled_bank; /* owned; NULL unless the setting scale made a copy of the bank */
@@ -143,16 +168,22 @@ struct tailor_design {
     tailor_stopping_rules stopping;
     tailor_content_rules content;
     tailor_exposure_rules exposure;
+    tailor_form_rules forms;
     tailor_compiled_blueprint *blueprint; /* NULL without one */
 };
 
 /* The stages of tailor_design_new that have files of their own, in the order in which they run. */
+tailor_status tailor_design_imply_forms(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_imply_exposure(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_blueprint(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_stopping(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_content(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_compile_blueprint(tailor_design *design, tailor_error *err);
+tailor_status tailor_design_read_forms(tailor_design *design, tailor_error *err);
 tailor_status tailor_design_read_exposure(tailor_design *design, tailor_error *err);
+
+/* Restores the defaults of the options that mean nothing to a form. */
+void tailor_settings_drop_adaptive(tailor_settings *settings);
 
 /* The lower (side -1) or upper (side 1) bound that goes with a prior, where nobody set one. */
 double tailor_default_bound(int side, double prior_mean, double prior_sd);

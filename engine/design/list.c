@@ -40,6 +40,16 @@ char *tailor_list_unescape(char *name)
     return name;
 }
 
+bool tailor_list_write_name(const char *name, FILE *out)
+{
+    bool written = true;
+    for (const char *c = name; *c; c++) {
+        bool special = (unsigned char)*c <= ' ' || strchr(",+=%#;\\\"", *c);
+        written &= (special ? fprintf(out, "%%%02X", (unsigned)*c) : fputc(*c, out)) > 0;
+    }
+    return written;
+}
+
 tailor_status tailor_list_read(const tailor_settings *settings, const char *option,
                                tailor_list_reader *read, void *context, tailor_error *err)
 {

@@ -5,6 +5,8 @@
 
 #include "design/design.h"
 
+#include <stdio.h>
+
 typedef struct {
     char *name, *value; /* trimmed; value is NULL without an equals sign */
 } tailor_entry;
@@ -26,6 +28,8 @@ tailor_status tailor_list_read(const tailor_settings *settings, const char *opti
 char *tailor_list_piece(char **cursor, const char *separators);
 /* Decodes in place. */
 char *tailor_list_unescape(char *name);
+/* Encodes what a list or a design file would misread. False if the stream fails. */
+bool tailor_list_write_name(const char *name, FILE *out);
 
 tailor_status tailor_list_number(const char *text, double lowest, double highest, double *out,
                                  tailor_error *err);

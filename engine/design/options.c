@@ -36,6 +36,12 @@ static const tailor_option OPTIONS[] = {
      "the selection criterion; with several traits, information means d-optimal"},
     {"start", "Selection", NUMBER, "0", "X", -20, 20, "where the first item is aimed"},
     {"start-items", "Selection", LIST, "", "ID,...", 0, 0, "items that open every test, in order"},
+    {"form-items", "Selection", LIST, "", "ID+ID+...,...", 0, 0,
+     "fixed forms, or their modules, to give whole in place of an adaptive test"},
+    {"stages", "Selection", LIST, "", "N,...", 0, 0,
+     "how many of those modules make each stage of a multistage form, as 1,3,3"},
+    {"routing", "Selection", LIST, "", "X,...", 0, 0,
+     "the estimates that divide each stage's modules, stage by stage"},
     {"max-step", "Selection", NUMBER, "", "X", 0.001, 1000,
      "how far the aim moves per answer; 0.7 under ml, otherwise unlimited"},
 

@@ -65,6 +65,8 @@ size_t tailor_design_longest(const tailor_design *design)
 size_t tailor_design_shortest(const tailor_design *design)
 {
     const tailor_stopping_rules *rules = &design->stopping;
+    if (design->forms.count)
+        return design->forms.shortest;
     size_t longest = tailor_design_longest(design);
     return rules->stops_early ? smaller(rules->min_items ? rules->min_items : 1, longest) : longest;
 }

@@ -13,6 +13,8 @@ static const char *obstacle_to(const tailor_test *test, tailor_item_id item)
     tailor_choice choice = tailor_test_now(test)->choice;
     if (item == choice.item)
         return NULL;
+    if (choice.how == TAILOR_CHOSEN_ON_FORM)
+        return "not next on the form";
     if (choice.how == TAILOR_CHOSEN_AS_START_ITEM)
         return "not a start item";
     if (test->shadow && !tailor_shadow_holds(test->shadow, test->length, item))
@@ -80,12 +82,18 @@ bool tailor_test_ties(tailor_test *test, tailor_item_id item)
 bool tailor_test_continues_passage(const tailor_test *test)
 {
     const tailor_test_step *step = tailor_test_now(test);
+    const uint32_t *passage_of = test->design->content.passage_of;
+    if (step->chosen && step->choice.how == TAILOR_CHOSEN_ON_FORM)
+        return passage_of && test->length > 0 &&
+               passage_of[step->choice.item] != TAILOR_NO_PASSAGE &&
+               passage_of[step->choice.item] == passage_of[test->answers[test->length - 1].item];
     return step->chosen && step->choice.how == TAILOR_CHOSEN_IN_PASSAGE;
 }
 
 const char *tailor_test_choice(const tailor_test *test)
 {
     static const char *const BY_RULE[] = {
+        [TAILOR_CHOSEN_ON_FORM] = "the next on the form",
         [TAILOR_CHOSEN_AS_START_ITEM] = "a start item",
         [TAILOR_CHOSEN_IN_PASSAGE] = "the best left in the passage",
         [TAILOR_CHOSEN_NEAREST_OPEN] = "every item was closed; this was nearest to open",

@@ -1,5 +1,6 @@
 engine_sources += files(
   'draw.c',
+  'forms.c',
   'give.c',
   'inspect.c',
   'interval.c',

@@ -51,9 +51,10 @@ static tailor_status make_test(const tailor_design *design, const tailor_test *h
         tailor_test_free(test);
         return tailor_out_of_memory(err);
     }
-    tailor_status status = design->blueprint ? tailor_shadow_new(design, host ? host->shadow : NULL,
-                                                                 &test->shadow, err)
-                                             : TAILOR_OK;
+    bool shadows = design->blueprint && design->forms.count == 0;
+    tailor_status status =
+        shadows ? tailor_shadow_new(design, host ? host->shadow : NULL, &test->shadow, err)
+                : TAILOR_OK;
     if (status != TAILOR_OK) {
         tailor_test_free(test);
         return status;
@@ -117,6 +118,8 @@ void tailor_test_reset(tailor_test *test, const tailor_examinee *examinee)
     test->stream = tailor_stream_for(examinee->seed, examinee->index, TAILOR_RANDOM_SELECTION);
     test->noise_key =
         design->exposure.method->adds_noise ? tailor_random_bits(test->stream, UINT32_MAX) : 0;
+    test->form = tailor_forms_turn(&design->forms, examinee);
+    test->form_is_settled = false;
     test->length = 0;
     test->stop = TAILOR_STOP_NONE;
     test->steps[0] = (tailor_test_step){.theta_change = INFINITY, .se_change = INFINITY};
@@ -182,8 +185,21 @@ tailor_choice tailor_test_choose_in_shadow(tailor_test *test)
     return tailor_shadow_choose(test->shadow, &test->selector, &now, progress_of(test));
 }
 
+static tailor_stop advance_on_form(tailor_test *test)
+{
+    tailor_test_step *step = &test->steps[test->length];
+    step->choice = tailor_test_follow_form(test);
+    step->chosen = step->choice.item != TAILOR_NO_ITEM;
+    if (step->chosen)
+        return TAILOR_STOP_NONE;
+    return test->length < test->design->forms.shortest ? TAILOR_STOP_BANK_EXHAUSTED
+                                                       : TAILOR_STOP_MAX_ITEMS;
+}
+
 static tailor_stop advance(tailor_test *test)
 {
+    if (test->design->forms.count)
+        return advance_on_form(test);
     const tailor_stopping_rules *rules = &test->design->stopping;
     tailor_stop stop = tailor_test_check(test, &rules->before_selection);
     if (stop != TAILOR_STOP_NONE)
@@ -358,6 +374,8 @@ const char *tailor_relaxation_name(tailor_relaxation rule)
 
 bool tailor_design_may_relax(const tailor_design *design)
 {
+    if (design->forms.count)
+        return false;
     return tailor_design_has_cap(design) || design->content.has_area_rules ||
            design->content.passage_of;
 }

@@ -29,6 +29,8 @@ struct tailor_test {
     tailor_answer *answers;
     tailor_stop stop;
     bool borrows_tables;
+    size_t form; /* whose turn it is; once settled, the one that is given */
+    bool form_is_settled;
 };
 
 static inline const tailor_test_step *tailor_test_now(const tailor_test *test)
@@ -41,6 +43,11 @@ tailor_stop tailor_test_check(tailor_test *test, const tailor_rules_in_force *ru
 
 /* The next item under a blueprint. */
 tailor_choice tailor_test_choose_in_shadow(tailor_test *test);
+
+/* Examinees take the forms in turn, from one that the seed picks. */
+size_t tailor_forms_turn(const tailor_form_rules *forms, const tailor_examinee *examinee);
+/* The next item of the test's form; TAILOR_NO_ITEM at its end. */
+tailor_choice tailor_test_follow_form(tailor_test *test);
 
 /* What the criterion sees. aim_storage holds the aim when it is not the step's own. */
 tailor_situation tailor_test_situation(tailor_test *test, double *aim_storage);

@@ -1,2 +1,2 @@
-engine_sources += files('selector.c', 'workspace.c')
+engine_sources += files('forms.c', 'selector.c', 'workspace.c')
 subdir('shadow')

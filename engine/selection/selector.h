@@ -12,6 +12,7 @@ typedef enum {
     TAILOR_CHOSEN_IN_PASSAGE,
     TAILOR_CHOSEN_NEAREST_OPEN,
     TAILOR_CHOSEN_IN_SHADOW,
+    TAILOR_CHOSEN_ON_FORM,
 } tailor_chosen;
 
 typedef struct {

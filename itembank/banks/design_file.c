@@ -382,14 +382,14 @@ static char *join(GPtrArray *pieces, const char *separator)
     return g_strjoinv(separator, (char **)pieces->pdata);
 }
 
-static bool remove_ids_from_sets(const char *text, GHashTable *ids, GPtrArray *kept)
+static bool remove_ids_from_sets(const char *text, GHashTable *ids, guint fewest, GPtrArray *kept)
 {
     bool found = false;
     g_auto(GStrv) sets = g_strsplit(text, ",", -1);
     for (char **set = sets; *set; set++) {
         g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func(g_free);
         found |= remove_ids(*set, "+", ids, members);
-        if (members->len > 1)
+        if (members->len >= fewest)
             g_ptr_array_add(kept, join(members, "+"));
     }
     return found;
@@ -408,7 +408,9 @@ tailor_status tailor_design_forget_items(tailor_settings *settings, GHashTable *
         if (strcmp(options[i].placeholder, "ID,...") == 0)
             found = remove_ids(text, ",", ids, kept);
         else if (strcmp(options[i].placeholder, "ID+ID,...") == 0)
-            found = remove_ids_from_sets(text, ids, kept);
+            found = remove_ids_from_sets(text, ids, 2, kept);
+        else if (strcmp(options[i].name, "form-items") == 0)
+            found = remove_ids_from_sets(text, ids, 1, kept);
         if (!found)
             continue;
         g_autofree char *shorter = join(kept, ",");

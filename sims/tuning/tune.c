@@ -3,6 +3,7 @@
 #include "sims/tuning/tune.h"
 
 #include "sims/exposure/gates.h"
+#include "tailor/forms.h"
 
 #include <glib.h>
 #include <string.h>
@@ -145,6 +146,10 @@ tailor_status sim_tune_search(const tailor_design *design, const tailor_simulees
                               tailor_error *err)
 {
     tailor_tuning *tuning = *out = g_new0(tailor_tuning, 1);
+    if (tailor_design_form_count(design) > 0)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "a form is given whole, so it has no stopping rule to tune; assemble "
+                           "forms of other lengths, and compare them with simulate");
     tailor_status status = sim_population_prepare(design, simulees, TAILOR_SIMULEES_TO_TUNE,
                                                   &tuning->people, &tuning->scores, err);
     if (status != TAILOR_OK)

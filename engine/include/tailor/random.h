@@ -21,6 +21,7 @@ typedef enum {
     TAILOR_RANDOM_SAMPLER,
     TAILOR_RANDOM_SEED,
     TAILOR_RANDOM_PRIOR,
+    TAILOR_RANDOM_FORM,
 } tailor_purpose;
 
 typedef struct {

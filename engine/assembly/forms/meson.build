@@ -1,0 +1,1 @@
+engine_sources += files('job.c', 'model.c', 'problem.c', 'publish.c', 'search.c', 'swaps.c')
