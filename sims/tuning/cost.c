@@ -111,9 +111,9 @@ static void move_offset(finder *job, const tailor_goal_figures *predicted,
     }
 }
 
-static tailor_status close_in(finder *job, tailor_security_cost *row, tailor_error *err)
+static tailor_status close_in(finder *job, size_t family, tailor_security_cost *row,
+                              tailor_error *err)
 {
-    size_t family = best_family(job);
     tailor_rule_place tried[MOST_ATTEMPTS];
     for (size_t attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         tailor_evaluated_rule pick = sim_search_table(job->sweep, family, &job->search);
@@ -137,6 +137,19 @@ static tailor_status close_in(finder *job, tailor_security_cost *row, tailor_err
     return TAILOR_OK;
 }
 
+/* Where a rule changes the progress, the sweep can favour a kind that the SE alone then beats. */
+static tailor_status try_families(finder *job, tailor_security_cost *row, tailor_error *err)
+{
+    finder fresh = *job;
+    size_t family = best_family(job);
+    double plain = sim_search_table(job->sweep, 0, &job->search).cost;
+    tailor_status status = close_in(job, family, row, err);
+    if (status != TAILOR_OK || family == 0 ||
+        (row->reached && sim_search_cost(&job->search, &row->figures) < (1 + SAME_LENGTH) * plain))
+        return status;
+    return close_in(&fresh, 0, row, err);
+}
+
 tailor_status sim_find_cost(const sim_cost_terms *terms, tailor_settings *settings,
                             tailor_security_cost *row, tailor_error *err)
 {
@@ -150,7 +163,7 @@ tailor_status sim_find_cost(const sim_cost_terms *terms, tailor_settings *settin
     };
     status = job.settings ? run_sweep(&job, err) : tailor_out_of_memory(err);
     if (status == TAILOR_OK)
-        status = close_in(&job, row, err);
+        status = try_families(&job, row, err);
     sim_sweep_free(job.sweep);
     tailor_settings_free(job.settings);
     return status;

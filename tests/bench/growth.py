@@ -19,7 +19,8 @@ ESTIMATORS = ["ml", "map", "eap", "wle"]
 FORMATS = ["text", "csv", "json", "html"]
 CRITERIA = ["nearest", "likelihood-information", "posterior-information", "kl", "posterior-kl",
             "variance", "random"]
-EXPOSURES = ["randomesque", "progressive", "stratified", "sympson-hetter", "eligibility"]
+EXPOSURES = ["randomesque", "progressive", "stratified", "sympson-hetter", "eligibility",
+             "priced"]
 RULES = ["--se 0 --min-gain 0.005", "--se 0 --theta-change 0.02", "--cut 0 --classify interval",
          "--cut 0 --classify sprt", "--cut 0 --classify glr", "--balance a=0.4,b=0.3,c=0.2,d=0.1"]
 

@@ -5,7 +5,7 @@ from typing import Optional
 
 from .harness import PEERS, Bench, Timing
 
-EXPOSURE = ["randomesque", "progressive", "stratified", "sympson-hetter", "eligibility"]
+EXPOSURE = ["randomesque", "progressive", "stratified", "sympson-hetter", "eligibility", "priced"]
 CRITERIA = ["nearest", "random", "likelihood-information", "posterior-information", "kl",
             "posterior-kl", "variance"]
 
@@ -70,6 +70,28 @@ def options(bench: Bench, bank: Path, floor: float) -> None:
                      "people/s", "yardstick", floor, at_least=target)
 
 
+def prices(bench: Bench, bank: Path) -> None:
+    people = 50000 if bench.quick else 200000
+    for cap, longest in (0.15, 27.2), (0.1, 31.2):
+        gated, priced = (simulate(bench, bank, people, "--estimator", "eap", "--exposure", method,
+                                  "--max-exposure", cap) for method in ("sympson-hetter", "priced"))
+        result, name = json.loads(priced.output), f"`priced` at {cap}, by EAP"
+        bench.figure(f"{name}: length at RMSE {result['rmse']:.3f}", result["mean_length"], "items",
+                     at_most=longest)
+        bench.figure(f"{name}: highest exposure", result["max_exposure"], "", at_most=cap + 0.01)
+        bench.figure(name, people / priced.cpu, "people/s", "`sympson-hetter`", people / gated.cpu,
+                     at_least=1)
+
+
+def rooms(bench: Bench, bank: Path, floor: float) -> None:
+    people = 20000 if bench.quick else 100000
+    for room in 30, 10000:
+        timing = simulate(bench, bank, people, "--max-exposure", 0.15, "--room", room, repeats=1)
+        bench.figure(f"W1 with `--room {room}`", people / timing.cpu, "people/s", "yardstick",
+                     floor, at_least=1)
+    bench.figure("W1 with `--room 10000`: memory", timing.megabytes, "MB", at_most=256)
+
+
 def tuner(bench: Bench, bank: Path, floor: float) -> None:
     timing = bench.tailor("tune", bank, "--target-rmse", 0.32, "--threads", 1, "--format", "json")
     bench.figure(f"tune: {json.loads(timing.output)['rules']:,} rules on 100,000 examinees, "
@@ -97,5 +119,7 @@ def run(bench: Bench) -> None:
     rscript = bench.peer("RSCRIPT_MIRT")
     workloads(bench, banks, [first, second, second], rscript)
     options(bench, banks[0], first)
+    prices(bench, banks[0])
+    rooms(bench, banks[0], first)
     tuner(bench, banks[0], first)
     traits(bench, rscript)

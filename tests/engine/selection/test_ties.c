@@ -88,6 +88,8 @@ static void exposure_and_stopping_are_the_same_on_every_processor(void **state)
         "exposure=randomesque",
         "exposure=progressive max-exposure=1",
         "exposure=stratified",
+        "exposure=priced max-exposure=1",
+        "exposure=priced max-exposure=1 select=nearest",
         "se=1 min-items=1",
         "se=0 se-bands=0:4=1 min-items=1",
         "se=0 theta-change=0.35 min-items=1 max-step=0.7",

@@ -31,7 +31,7 @@ def simulate(tailor, table, *options):
         return list(csv.DictReader(file))
 
 
-@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility"])
+@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "priced"])
 def test_2000_sessions_show_the_predicted_exposure(tailor, method):
     """Eligibility feeds back on itself, so its sampling error is not binomial. The error is taken
     from simulated cohorts of the same size, who are other people with other seeds."""

@@ -11,7 +11,7 @@ from itembank.exam.rooms import able_people, highest_count, replayed, sit_togeth
 RELEASED = Path(__file__).parent / "version-1"
 
 
-@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "progressive"])
+@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "progressive", "priced"])
 def test_the_cap_holds_however_unevenly_people_work(tailor, method):
     bank = questions(120)
     store(tailor, bank, *fixed(5), "--exposure", method, "--max-exposure", 0.2)
@@ -21,6 +21,8 @@ def test_the_cap_holds_however_unevenly_people_work(tailor, method):
 
 @pytest.mark.parametrize("design", [
     ["--exposure", "eligibility", "--exposure-bands", "0.5,1.2"],
+    ["--exposure", "priced", "--exposure-bands", "0.5,1.2"],
+    ["--exposure", "priced", "--select", "nearest", "--passages", "q1+q2+q3,q4+q5"],
     ["--exposure", "progressive", "--select", "kl", "--passages", "q1+q2+q3,q4+q5,q6+q7+q8"]])
 def test_one_room_after_another_equals_its_simulation(tailor, design):
     bank = questions(100)
@@ -74,10 +76,11 @@ def test_a_session_left_open_does_not_join_two_sittings(tailor):
     assert tailor.json("verify", EXAM)["sessions"] == 31
 
 
-def test_counts_carry_on_across_edits_of_the_bank_and_the_design(tailor):
+@pytest.mark.parametrize("method", ["progressive", "priced"])
+def test_counts_carry_on_across_edits_of_the_bank_and_the_design(tailor, method):
     """Everyone answers alike, so each fresh start would give its first examinee the best items."""
     bank = questions(60)
-    store(tailor, bank, *fixed(5), "--exposure", "progressive", "--max-exposure", 0.2)
+    store(tailor, bank, *fixed(5), "--exposure", method, "--max-exposure", 0.2)
     tests = []
     for number in range(30):
         tests.append(ids(sit(f"p{number}", always(True), "--seed", 1, "--row", 1)[0]))

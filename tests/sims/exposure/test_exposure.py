@@ -9,7 +9,7 @@ from sims.banks import generate, rows
 SHARES = "Audio1=10,Audio2=20,Written1=20,Written2=20,Written3=30"
 
 
-@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "progressive"])
+@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "progressive", "priced"])
 def test_the_cap_holds_on_a_large_bank(tailor, method):
     options = [generate(tailor, "--items", 1000), "--exposure", method,
                "--max-exposure", 0.15, "--examinees", 30000]
@@ -18,7 +18,7 @@ def test_the_cap_holds_on_a_large_bank(tailor, method):
     assert result == tailor.json("simulate", *options, "--threads", 2)
 
 
-@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility"])
+@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "priced"])
 def test_bands_hold_the_cap_among_people_of_like_ability(tailor, method):
     options = [generate(tailor, "--items", 500, "--model", "2pl"), "--estimator", "eap", "--se", 0,
                "--max-items", 12, "--exposure", method, "--examinees", 30000]
@@ -31,7 +31,7 @@ def test_bands_hold_the_cap_among_people_of_like_ability(tailor, method):
 
 
 @pytest.mark.parametrize("method", ["randomesque", "stratified", "progressive", "sympson-hetter",
-                                    "eligibility"])
+                                    "eligibility", "priced"])
 def test_every_method_covers_the_first_item(tailor, method):
     tailor("simulate", generate(tailor, "--model", "2pl"), "--exposure", method, "--se", 0.5,
            "--examinees", 2000, "--out", "run")
@@ -45,22 +45,56 @@ def test_a_methods_own_option_chooses_it_and_an_idle_one_is_pointed_out(tailor):
     assert "max-exposure has no effect" in result["warnings"][0]
 
 
-def test_eligibility_adapts_to_people_unlike_the_prior(tailor):
+def test_live_counts_adapt_to_people_unlike_the_prior(tailor):
     options = [generate(tailor, "--model", "2pl"), "--distribution", "normal:1,0.7", "--se", 0.4,
                "--examinees", 20000, "--exposure"]
     assert tailor.json("simulate", *options, "sympson-hetter")["max_exposure"] > 0.4
     assert tailor.json("simulate", *options, "eligibility")["max_exposure"] < 0.265
+    assert tailor.json("simulate", *options, "priced")["max_exposure"] < 0.265
     assert tailor.json("simulate", *options[:-1], "--max-exposure", 0.25)["max_exposure"] < 0.265
 
 
-def test_passages_are_capped_as_a_whole(tailor):
+@pytest.mark.parametrize("method", ["eligibility", "priced"])
+def test_passages_are_capped_as_a_whole(tailor, method):
     lines = Path(generate(tailor, "--items", 300, "--model", "2pl")).read_text().splitlines()
     Path("bank.csv").write_text("\n".join(
         f"{line},{'passage' if number == 0 else f'p{(number - 1) // 3}'}"
         for number, line in enumerate(line for line in lines if line[0] != "#")))
     result = tailor.json("simulate", "bank.csv", "--se", 0, "--max-items", 15,
-                         "--max-exposure", 0.2, "--examinees", 20000)
+                         "--exposure", method, "--max-exposure", 0.2, "--examinees", 20000)
     assert 0.18 < result["max_exposure"] < 0.215 and result["mean_length"] == 15
+
+
+@pytest.mark.parametrize("cap, longest", [(0.15, 27.2), (0.1, 31.2)])
+def test_prices_shorten_the_test_at_the_same_cap(tailor, shared, cap, longest):
+    result = tailor.json("simulate", shared / "workloads" / "bank-3pl-1000.csv", "--estimator",
+                         "eap", "--exposure", "priced", "--max-exposure", cap, "--examinees", 20000)
+    assert result["mean_length"] <= longest and result["max_exposure"] <= cap + 0.01
+    assert result["rmse"] < 0.303
+
+
+def test_prices_and_gates_are_never_taken_for_each_other(tailor):
+    options = ["simulate", generate(tailor, "--items", 200, "--model", "2pl"), "--se", 0.45]
+    gated = tailor.json(*options, "--exposure", "sympson-hetter", "--out", "gated")
+    priced = tailor.json(*options, "--exposure", "priced", "--out", "priced")
+    assert priced["mean_length"] < gated["mean_length"]
+    for folder, method, expected in ("gated", "priced", priced), ("priced", "sympson-hetter", gated):
+        found = tailor.json(*options, "--design", f"{folder}/simulated.ini", "--exposure", method)
+        assert found["mean_length"] == expected["mean_length"]
+
+
+def test_prices_hold_the_cap_with_several_traits(tailor):
+    result = tailor.json("simulate", generate(tailor, "--items", 40, "--dimensions", 2, "--model",
+                                              "2pl"), "--estimator", "map", "--se", 0,
+                         "--max-items", 4, "--exposure", "priced", "--examinees", 5000)
+    assert 0.23 < result["max_exposure"] < 0.26
+
+
+def test_prices_refuse_a_cap_that_the_bank_cannot_hold(tailor):
+    options = ["simulate", generate(tailor, "--items", 30, "--model", "2pl"), "--se", 0.6,
+               "--max-items", 10, "--exposure", "priced", "--max-exposure"]
+    lowest = float(re.search(r"length is (0\.\d+)", tailor.error(*options, 0.17, status=2))[1])
+    assert tailor.json(*options, lowest)["max_exposure"] < lowest + 0.012
 
 
 def test_an_impossible_cap_is_refused_with_the_lowest_possible(tailor):
@@ -122,7 +156,7 @@ ABLE_ROOM = ["--se", 0, "--max-items", 10, "--max-exposure", 0.2, "--distributio
              "normal:1.5,0.5"]
 
 
-@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "progressive"])
+@pytest.mark.parametrize("method", ["sympson-hetter", "eligibility", "progressive", "priced"])
 def test_the_cap_holds_in_rooms_on_any_number_of_threads(tailor, method):
     options = ["simulate", generate(tailor, "--items", 300, "--model", "2pl"), *ABLE_ROOM,
                "--exposure", method, "--room", 400, "--examinees", 1000]

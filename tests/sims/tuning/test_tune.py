@@ -197,3 +197,34 @@ def test_without_a_goal_none_is_said_to_be_met_and_no_rule_is_shown_twice(tailor
     searched = {row["rule"]: row["rmse"] for row in result["kinds"]}
     assert all(row["rmse"] == pytest.approx(searched[row["rule"]])
                for row in result["finalists"][1:])
+
+
+def test_security_costs_are_those_that_simulate_finds(tailor):
+    options = [generate(tailor, "--items", 120, "--model", "2pl"), "--estimator", "eap",
+               "--max-items", 20, "--examinees", 3000]
+    result = tailor.json("tune", *options, "--target-rmse", 0.45, "--caps", "0.01, 0.15,0.4")
+    none, *rows = result["security"]
+    assert [(row["cap"], row["reached"]) for row in rows] == (
+        4 * [(0.4, True)] + 4 * [(0.15, True)] + 4 * [(0.01, False)])
+    assert none["cap"] is None and none["mean_length"] == result["uncapped_length"]
+    for loose, tight in zip(rows[:4], rows[4:8]):
+        assert none["mean_length"] < loose["mean_length"] < tight["mean_length"]
+        assert 0.44 < tight["rmse"] <= 0.45 and tight["max_exposure"] < 0.175
+        again = tailor.json("simulate", *options, *flags(tight["rule"]), "--exposure",
+                            tight["exposure"], "--max-exposure", 0.15)
+        assert again["mean_length"] == pytest.approx(tight["mean_length"], rel=0.02)
+    best = min(rows[4:8], key=lambda row: row["mean_length"])
+    assert best["shortest"] and best["exposure"] == result["recommended_exposure"] == "priced"
+
+
+@pytest.mark.parametrize("goal", [["--cut", 0, "--target-error", 0.17], ["--max-mean-length", 4],
+                                  ["--select", "nearest", "--target-rmse", 0.65]])
+def test_security_is_shown_for_any_goal(tailor, goal):
+    text = tailor("tune", generate(tailor, "--items", 80, "--model", "2pl"), "--estimator", "eap",
+                  "--max-items", 12, "--examinees", 2000, *goal, "--caps", 0.3).stdout
+    assert re.search(r"Recommended method +[a-z]", text) and "against the exposure cap" in text
+
+
+@pytest.mark.parametrize("caps", ["", "0.2,x", "0", "1.5", ",".join(13 * ["0.2"])])
+def test_bad_caps_are_refused(tailor, caps):
+    assert "caps" in tailor.error("tune", "@demo", "--caps", caps, status=2)
