@@ -12,6 +12,7 @@ unit_tests += [
   'engine/model/test_item',
   'engine/selection/test_content',
   'engine/selection/test_descriptors',
+  'engine/selection/test_priced',
   'engine/selection/test_selection',
   'engine/selection/test_ties',
   'engine/stopping/test_stopping',

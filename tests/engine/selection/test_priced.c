@@ -105,7 +105,8 @@ static void carry_into_prices(const char *old_options, float out[4])
     tailor_exposure *old, *carried;
     assert_int_equal(tailor_exposure_new(before.design, &old, NULL), TAILOR_OK);
     assert_int_equal(tailor_exposure_new(after.design, &carried, NULL), TAILOR_OK);
-    old->visits[0] = old->tests = 1000;
+    old->tests = 1000;
+    old->visits[0] = 1000;
     memcpy(old->given, (double[]){400, 0, 800}, 3 * sizeof(double));
     memcpy(old->opened, (double[]){250, 1000, 250}, 3 * sizeof(double));
     tailor_exposure_carry(carried, after.design,

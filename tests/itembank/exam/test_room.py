@@ -76,11 +76,10 @@ def test_a_session_left_open_does_not_join_two_sittings(tailor):
     assert tailor.json("verify", EXAM)["sessions"] == 31
 
 
-@pytest.mark.parametrize("method", ["progressive", "priced"])
-def test_counts_carry_on_across_edits_of_the_bank_and_the_design(tailor, method):
+def test_counts_carry_on_across_edits_of_the_bank_and_the_design(tailor):
     """Everyone answers alike, so each fresh start would give its first examinee the best items."""
     bank = questions(60)
-    store(tailor, bank, *fixed(5), "--exposure", method, "--max-exposure", 0.2)
+    store(tailor, bank, *fixed(5), "--exposure", "progressive", "--max-exposure", 0.2)
     tests = []
     for number in range(30):
         tests.append(ids(sit(f"p{number}", always(True), "--seed", 1, "--row", 1)[0]))
@@ -94,6 +93,31 @@ def test_counts_carry_on_across_edits_of_the_bank_and_the_design(tailor, method)
     assert highest_count(tests) <= 7
     assert sql("SELECT tests FROM exposure") == [(29,)]
     assert tailor.json("verify", EXAM)["sessions"] == 30
+
+
+def test_prices_go_on_rising_across_edits(tailor):
+    """Everyone answers alike and draws alike, so only the prices can vary their tests."""
+    bank = questions(60)
+    store(tailor, bank, *fixed(5), "--exposure", "priced", "--max-exposure", 0.2)
+    shutil.copyfile(EXAM, "unedited.db")
+
+    def sittings(edit):
+        for number in range(12):
+            yield ids(sit(f"p{number}", always(True), "--seed", 1, "--row", 1)[0])
+            edit(number)
+
+    def mend(number):
+        bank[number]["text"] += " Mended."
+        store(tailor, bank)
+
+    edited = list(sittings(mend))
+    assert len({tuple(test) for test in edited}) > 8
+    tailor("bank", "retire", EXAM, edited[-1][0])
+    sit("last", always(True))
+    assert sql("SELECT tests FROM exposure") == [(12,)]
+    assert tailor.json("verify", EXAM)["sessions"] == 13
+    shutil.copyfile("unedited.db", EXAM)
+    assert list(sittings(lambda number: None)) == edited
 
 
 def test_an_item_added_late_is_not_given_to_everyone(tailor):

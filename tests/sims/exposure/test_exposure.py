@@ -78,9 +78,9 @@ def test_prices_and_gates_are_never_taken_for_each_other(tailor):
     gated = tailor.json(*options, "--exposure", "sympson-hetter", "--out", "gated")
     priced = tailor.json(*options, "--exposure", "priced", "--out", "priced")
     assert priced["mean_length"] < gated["mean_length"]
-    for folder, method, expected in ("gated", "priced", priced), ("priced", "sympson-hetter", gated):
+    for folder, method, fresh in ("gated", "priced", priced), ("priced", "sympson-hetter", gated):
         found = tailor.json(*options, "--design", f"{folder}/simulated.ini", "--exposure", method)
-        assert found["mean_length"] == expected["mean_length"]
+        assert found["mean_length"] == fresh["mean_length"]
 
 
 def test_prices_hold_the_cap_with_several_traits(tailor):

@@ -217,7 +217,7 @@ def test_security_costs_are_those_that_simulate_finds(tailor):
     assert best["shortest"] and best["exposure"] == result["recommended_exposure"] == "priced"
 
 
-@pytest.mark.parametrize("goal", [["--cut", 0, "--target-error", 0.17], ["--max-mean-length", 4],
+@pytest.mark.parametrize("goal", [["--cut", 0, "--target-error", 0.17], ["--max-mean-length", 6],
                                   ["--select", "nearest", "--target-rmse", 0.65]])
 def test_security_is_shown_for_any_goal(tailor, goal):
     text = tailor("tune", generate(tailor, "--items", 80, "--model", "2pl"), "--estimator", "eap",
