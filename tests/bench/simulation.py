@@ -78,6 +78,8 @@ def prices(bench: Bench, bank: Path) -> None:
         result, name = json.loads(priced.output), f"`priced` at {cap}, by EAP"
         bench.figure(f"{name}: length at RMSE {result['rmse']:.3f}", result["mean_length"], "items",
                      at_most=longest)
+        bench.figure(f"{name}: length", result["mean_length"], "items", "`sympson-hetter`",
+                     json.loads(gated.output)["mean_length"])
         bench.figure(f"{name}: highest exposure", result["max_exposure"], "", at_most=cap + 0.01)
         bench.figure(name, people / priced.cpu, "people/s", "`sympson-hetter`", people / gated.cpu,
                      at_least=1)
