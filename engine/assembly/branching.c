@@ -12,6 +12,10 @@
  * carries the rounding of every pivot. Solutions are compared by fresh sums. */
 static const double BOUND_MARGIN = 1e-10;
 static const double WHOLE = 1e-9;
+/* A block whose gain is no further below zero than this stays awake for the next step. */
+static const double CLOSE_RIVAL = 0.2;
+/* How many blocks are woken at first, for the relaxation and for the search. */
+enum { FIRST_BATCH = 2, SECOND_BATCH = 8 };
 enum { MOST_WORK = 200000000, MOST_NODES = 2000 };
 
 void tailor_plan_clear(tailor_plan *plan)
@@ -20,7 +24,8 @@ void tailor_plan_clear(tailor_plan *plan)
     free(plan->basis);
 }
 
-bool tailor_brancher_init(tailor_brancher *brancher, const tailor_sparse *sparse)
+bool tailor_brancher_init(tailor_brancher *brancher, const tailor_sparse *sparse,
+                          const tailor_passage_layout *layout)
 {
     size_t count = sparse->variable_count;
     *brancher = (tailor_brancher){
@@ -33,7 +38,8 @@ bool tailor_brancher_init(tailor_brancher *brancher, const tailor_sparse *sparse
         .best = calloc(count + 1, sizeof *brancher->best),
         .candidate = calloc(count + 1, sizeof *brancher->candidate),
     };
-    if (!tailor_simplex_init(&brancher->simplex, sparse) || !brancher->tie_breaks ||
+    if (!tailor_simplex_init(&brancher->simplex, sparse) ||
+        !tailor_blocks_init(&brancher->blocks, sparse, layout) || !brancher->tie_breaks ||
         !brancher->fixed_sums || !brancher->sums || !brancher->branches || !brancher->best ||
         !brancher->candidate)
         return false;
@@ -47,6 +53,7 @@ bool tailor_brancher_init(tailor_brancher *brancher, const tailor_sparse *sparse
 void tailor_brancher_clear(tailor_brancher *brancher)
 {
     tailor_simplex_clear(&brancher->simplex);
+    tailor_blocks_clear(&brancher->blocks);
     free(brancher->tie_breaks);
     free(brancher->fixed_sums);
     free(brancher->sums);
@@ -203,12 +210,15 @@ static bool make_room(void **array, size_t *room, size_t count, size_t size)
     return *array != NULL;
 }
 
-static bool keep_basis(const tailor_simplex *simplex, tailor_plan *plan)
+static bool keep_basis(const tailor_brancher *brancher, tailor_plan *plan)
 {
+    const tailor_simplex *simplex = &brancher->simplex;
     void *basis = plan->basis;
     bool made = make_room(&basis, &plan->basis_room, simplex->basis.size, sizeof *plan->basis);
     plan->basis = basis;
     plan->basis_count = made ? tailor_simplex_save(simplex, plan->basis) : 0;
+    plan->basis_count =
+        tailor_blocks_trim(&brancher->blocks, -CLOSE_RIVAL, plan->basis, plan->basis_count);
     return made;
 }
 
@@ -239,7 +249,54 @@ static void begin(tailor_brancher *brancher, const tailor_domain *domain, const 
     brancher->best_objective = -INFINITY;
     brancher->best_count = 0;
     offer(brancher, domain, count);
-    tailor_simplex_start(&brancher->simplex, domain, from->basis, from->basis_count);
+
+    tailor_blocks *blocks = &brancher->blocks;
+    tailor_blocks_lull(blocks, domain);
+    for (size_t i = 0; i < count; i++)
+        tailor_blocks_keep_awake(blocks, brancher->candidate[i]);
+    for (size_t i = 0; i < from->basis_count; i++)
+        if (from->basis[i].variable != TAILOR_NO_PLACE)
+            tailor_blocks_keep_awake(blocks, from->basis[i].variable);
+    tailor_simplex_start(&brancher->simplex, domain, &blocks->dormancy, from->basis,
+                         from->basis_count);
+}
+
+/* Solves the whole relaxation, waking the blocks that it needs. Until none is left that could raise
+ * the bound, the cutoff cannot be used. */
+static tailor_simplex_outcome solve_root(tailor_brancher *brancher)
+{
+    tailor_simplex *simplex = &brancher->simplex;
+    tailor_blocks *blocks = &brancher->blocks;
+    if (blocks->count == 0)
+        return solve_node(brancher);
+    for (size_t batch = FIRST_BATCH;; batch += 1 + batch / 4) {
+        tailor_simplex_outcome outcome =
+            tailor_simplex_solve(simplex, -INFINITY, brancher->most_work);
+        if (outcome == TAILOR_SIMPLEX_GAVE_UP || tailor_blocks_price(blocks, simplex) == 0 ||
+            tailor_blocks_wake(blocks, simplex, batch,
+                               outcome == TAILOR_SIMPLEX_OPTIMAL ? 0 : -INFINITY) == 0)
+            return outcome;
+    }
+}
+
+/* Searches among the blocks that are awake, then wakes any that could still beat the result. */
+static bool search_all(tailor_brancher *brancher, tailor_domain *domain,
+                       tailor_simplex_outcome root)
+{
+    tailor_simplex *simplex = &brancher->simplex;
+    double bound = simplex->objective;
+    size_t awake_count = simplex->active_count;
+    if (root != TAILOR_SIMPLEX_OPTIMAL)
+        return root == TAILOR_SIMPLEX_CUT_OFF;
+    for (size_t batch = SECOND_BATCH;; batch *= 2) {
+        bool finished = search(brancher, domain, solve_node(brancher));
+        tailor_domain_undo(domain, 0);
+        simplex->active_count = awake_count;
+        if (!finished || tailor_blocks_wake(&brancher->blocks, simplex, batch,
+                                            brancher->best_objective - BOUND_MARGIN - bound) == 0)
+            return finished;
+        awake_count = simplex->active_count;
+    }
 }
 
 tailor_status tailor_brancher_solve(tailor_brancher *brancher, tailor_domain *domain,
@@ -250,11 +307,10 @@ tailor_status tailor_brancher_solve(tailor_brancher *brancher, tailor_domain *do
     if (domain->broken)
         return TAILOR_OK;
     begin(brancher, domain, costs, from);
-    tailor_simplex_outcome root = solve_node(brancher);
-    if (!keep_basis(&brancher->simplex, to))
+    tailor_simplex_outcome root = solve_root(brancher);
+    if (!keep_basis(brancher, to))
         return tailor_out_of_memory(err);
-    bool proved = search(brancher, domain, root);
-    tailor_domain_undo(domain, 0);
+    bool proved = search_all(brancher, domain, root);
     if (!proved && ask_glpk(brancher, domain, outcome, err) != TAILOR_OK)
         return TAILOR_ERR_MEMORY;
     if (isinf(brancher->best_objective))

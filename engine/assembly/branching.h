@@ -4,7 +4,7 @@
 #ifndef TAILOR_ASSEMBLY_BRANCHING_H
 #define TAILOR_ASSEMBLY_BRANCHING_H
 
-#include "assembly/simplex.h"
+#include "assembly/blocks.h"
 #include "assembly/solve.h"
 
 /* A solution, and the basis from which to seek the next. All zeros is neither. */
@@ -29,6 +29,7 @@ typedef struct {
 
 typedef struct {
     tailor_simplex simplex;
+    tailor_blocks blocks;
     uint64_t most_work; /* per call, before GLPK takes over */
     size_t most_nodes;  /* for GLPK */
     size_t handed_over; /* how many calls have gone to GLPK */
@@ -42,7 +43,8 @@ typedef struct {
 } tailor_brancher;
 
 /* Clear it even on failure. */
-bool tailor_brancher_init(tailor_brancher *brancher, const tailor_sparse *sparse);
+bool tailor_brancher_init(tailor_brancher *brancher, const tailor_sparse *sparse,
+                          const tailor_passage_layout *layout);
 void tailor_brancher_clear(tailor_brancher *brancher);
 
 /* Each cost gains a term of at most this, which falls from the first variable to the last. It

@@ -26,10 +26,11 @@ bool tailor_simplex_init(tailor_simplex *simplex, const tailor_sparse *sparse)
         .active = calloc(variables, sizeof *simplex->active),
         .breakpoints = calloc(variables + rows, sizeof *simplex->breakpoints),
         .entries = calloc(rows, sizeof *simplex->entries),
+        .watched = calloc(rows, sizeof *simplex->watched),
         .wanted = calloc(rows, sizeof *simplex->wanted),
     };
     if (!tailor_basis_init(&simplex->basis, sparse) || !simplex->costs || !simplex->active ||
-        !simplex->breakpoints || !simplex->entries || !simplex->wanted)
+        !simplex->breakpoints || !simplex->entries || !simplex->watched || !simplex->wanted)
         return false;
     simplex->values = simplex->costs + variables;
     simplex->reduced = simplex->values + variables;
@@ -51,6 +52,7 @@ void tailor_simplex_clear(tailor_simplex *simplex)
     free(simplex->active);
     free(simplex->breakpoints);
     free(simplex->entries);
+    free(simplex->watched);
     free(simplex->wanted);
 }
 
@@ -212,30 +214,39 @@ static void invert(tailor_simplex *simplex, const tailor_basis_entry *entries, s
             wanted[rows++] = entries[i].row;
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < count && rows > 0; i++)
-            if ((domain->states[entries[i].variable] != TAILOR_FREE) == pass)
+            if (entries[i].variable != TAILOR_NO_PLACE &&
+                (domain->states[entries[i].variable] != TAILOR_FREE) == pass)
                 enter_for_any(simplex, entries[i].variable, wanted, &rows);
     simplex->pivots = 0;
     simplex->work += 4 * count * count;
 }
 
 void tailor_simplex_start(tailor_simplex *simplex, const tailor_domain *domain,
-                          const tailor_basis_entry *entries, size_t count)
+                          const tailor_dormancy *dormancy, const tailor_basis_entry *entries,
+                          size_t count)
 {
     simplex->domain = domain;
     simplex->objective = 0;
     simplex->work = 0;
-    simplex->active_count = domain->open_count;
+    size_t active = 0, watched = 0;
     for (size_t i = 0; i < domain->open_count; i++) {
-        simplex->active[i] = domain->open[i];
-        simplex->values[domain->open[i]] = 0;
+        uint32_t variable = simplex->active[active] = domain->open[i];
+        simplex->values[variable] = simplex->sides[variable] = 0;
+        active += !dormancy->asleep[dormancy->of_variable[variable]];
     }
-    for (size_t i = 0; i < domain->binding_count; i++)
-        simplex->sums[domain->binding[i]] = domain->rows[domain->binding[i]].fixed;
+    for (size_t i = 0; i < domain->binding_count; i++) {
+        uint32_t row = simplex->watched[watched] = domain->binding[i];
+        simplex->sums[row] = domain->rows[row].fixed;
+        watched += !dormancy->asleep[dormancy->of_row[row]];
+    }
+    simplex->active_count = active;
+    simplex->watched_count = watched;
     for (size_t i = 0; i < count; i++) {
         tailor_basis_entry entry = simplex->entries[i] = entries[i];
-        if (!tailor_domain_binds(domain, entry.row))
+        if (entry.row != TAILOR_NO_PLACE && (!tailor_domain_binds(domain, entry.row) ||
+                                             dormancy->asleep[dormancy->of_row[entry.row]]))
             simplex->entries[i].row = TAILOR_NO_PLACE;
-        if (domain->states[entry.variable] != TAILOR_FREE) {
+        if (entry.variable != TAILOR_NO_PLACE && domain->states[entry.variable] != TAILOR_FREE) {
             simplex->costs[entry.variable] = entry.cost;
             simplex->values[entry.variable] = domain->states[entry.variable];
         }
@@ -315,8 +326,8 @@ static violation worst_violation(const tailor_simplex *simplex)
         if (distance > worst.distance + FEASIBLE)
             worst = (violation){{variable, false}, distance, below > 0 ? 1 : -1};
     }
-    for (size_t i = 0; i < domain->binding_count; i++) {
-        uint32_t row = domain->binding[i];
+    for (size_t i = 0; i < simplex->watched_count; i++) {
+        uint32_t row = simplex->watched[i];
         double below = domain->rows[row].lower - simplex->sums[row];
         double distance = tailor_max(below, simplex->sums[row] - domain->rows[row].upper);
         if (distance > worst.distance + LEAST_MOVE &&
@@ -465,7 +476,7 @@ static tailor_simplex_outcome pivot(tailor_simplex *simplex, violation leaving)
     tailor_basis_exchange(basis, leaving.unknown, entering, rate);
     settle(simplex);
     simplex->pivots++;
-    simplex->work += simplex->domain->binding_count + basis->size * (8 + basis->size / 4);
+    simplex->work += simplex->watched_count + basis->size * (8 + basis->size / 4);
     return TAILOR_SIMPLEX_OPTIMAL;
 }
 
@@ -486,7 +497,7 @@ tailor_simplex_outcome tailor_simplex_solve(tailor_simplex *simplex, double cuto
         if (gap < 0)
             return TAILOR_SIMPLEX_CUT_OFF;
         violation leaving = worst_violation(simplex);
-        if (gap < 0.7 * simplex->sifted_gap)
+        if (gap < 0.7 * simplex->sifted_gap) /* never without a cutoff */
             sift(simplex, gap);
         if (leaving.distance == 0)
             return TAILOR_SIMPLEX_OPTIMAL;

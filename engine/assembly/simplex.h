@@ -10,11 +10,18 @@
 #include "assembly/domain.h"
 
 /* A basis to start from. A variable that has since been fixed keeps its old cost, and so keeps the
- * duals near their old values. */
+ * duals near their old values. Either index may be TAILOR_NO_PLACE. */
 typedef struct {
     uint32_t variable, row;
     double cost;
 } tailor_basis_entry;
+
+/* The variables and rows that are left out for now, by their blocks: see blocks.h. One more block
+ * than there are holds the rest, and never sleeps. */
+typedef struct {
+    uint32_t *of_variable, *of_row;
+    bool *asleep;
+} tailor_dormancy;
 
 /* A point of the ratio test, at which the reduced cost of an unknown would change its sign. */
 typedef struct {
@@ -34,11 +41,14 @@ typedef struct {
     /* Per variable. The caller sets the costs of the free ones. */
     double *costs, *values, *reduced;
     double *sides; /* 1 if it may rise, -1 if it may fall, 0 if basic or ruled out */
-    /* The variables still in question come first. Those that follow, up to the domain's count,
-     * have been ruled out, last first. */
+    /* The variables still in question come first. Those that have been ruled out follow, the latest
+     * first. */
     uint32_t *active;
     size_t active_count;
     double sifted_gap; /* between bound and cutoff when some were last ruled out */
+
+    uint32_t *watched; /* the rows that bind, and are awake */
+    size_t watched_count;
 
     /* Per row; all but the sums only for the tight ones. */
     double *sums, *duals, *targets, *row_sides;
@@ -64,7 +74,8 @@ void tailor_simplex_clear(tailor_simplex *simplex);
 /* Starts on a tidy domain from as much of the basis as still applies. Nothing that was solved
  * before has any effect on what follows. */
 void tailor_simplex_start(tailor_simplex *simplex, const tailor_domain *domain,
-                          const tailor_basis_entry *entries, size_t count);
+                          const tailor_dormancy *dormancy, const tailor_basis_entry *entries,
+                          size_t count);
 /* Writes the basis, which has at most basis.room entries; returns how many. */
 size_t tailor_simplex_save(const tailor_simplex *simplex, tailor_basis_entry *entries);
 

@@ -60,6 +60,8 @@ static bool init_solver(tailor_shadow_solver *solver, const tailor_design *desig
     bool made = tailor_sparse_init(&solver->sparse, &program);
     tailor_program_clear(&program);
 
+    tailor_passage_layout layout = {design->bank->count, solver->blueprint->passage_count,
+                                    design->content.passage_of};
     size_t blocks = tailor_blocks_for(design->bank->count);
     solver->values = calloc(blocks * TAILOR_BLOCK, sizeof *solver->values);
     solver->costs = calloc(solver->sparse.variable_count, sizeof *solver->costs);
@@ -69,7 +71,7 @@ static bool init_solver(tailor_shadow_solver *solver, const tailor_design *desig
         tailor_logistic_set(solver->blocks, lane, NULL, 0);
     return made && solver->values && solver->costs && solver->blocks && solver->tallies &&
            find_highest_orders(solver) &&
-           tailor_brancher_init(&solver->brancher, &solver->sparse) &&
+           tailor_brancher_init(&solver->brancher, &solver->sparse, &layout) &&
            tailor_domain_init(&solver->opening_domain, &solver->sparse);
 }
 

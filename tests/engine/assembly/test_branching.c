@@ -9,7 +9,7 @@ typedef struct {
     tailor_stream stream;
     uint32_t drawn;
     tailor_program program;
-    uint32_t items, length;
+    uint32_t items, length, passages, passage_of[MOST_VARIABLES];
     bool tied; /* its costs take only three values */
 } problem;
 
@@ -28,6 +28,9 @@ static void add_passages(problem *made)
     tailor_program *program = &made->program;
     uint32_t size = 3 + below(made, 4), count = made->items / size - below(made, 2);
     uint32_t first = tailor_program_add_binaries(program, count), fewest = 1 + below(made, 2);
+    made->passages = count;
+    for (uint32_t item = 0; item < made->items; item++)
+        made->passage_of[item] = item / size;
     for (uint32_t passage = 0; passage < count; passage++) {
         for (uint32_t side = 0; side < 2; side++) {
             tailor_program_add_row(program, side ? -INFINITY : 0, side ? 0 : INFINITY, 0, NULL);
@@ -145,10 +148,11 @@ static void walk(problem made, uint64_t most_work, void (*check)(const step *), 
     tailor_sparse sparse;
     tailor_domain domain;
     tailor_brancher brancher;
+    tailor_passage_layout layout = {made.items, made.passages, made.passage_of};
     tailor_plan plans[2] = {{0}};
     assert_true(tailor_sparse_init(&sparse, &made.program));
     assert_true(tailor_domain_init(&domain, &sparse));
-    assert_true(tailor_brancher_init(&brancher, &sparse));
+    assert_true(tailor_brancher_init(&brancher, &sparse, &layout));
     brancher.most_work = most_work ? most_work : brancher.most_work;
     tailor_domain_restart(&domain);
     step now = {.asked = &made, .tie_breaks = brancher.tie_breaks};
