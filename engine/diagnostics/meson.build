@@ -6,4 +6,5 @@ engine_sources += files(
   'rapid_guessing.c',
   'shifts.c',
   'significance.c',
+  'summed_score.c',
 )

@@ -5,6 +5,7 @@ unit_tests += [
   'engine/calibration/test_kernels',
   'engine/diagnostics/test_bins',
   'engine/diagnostics/test_person',
+  'engine/diagnostics/test_summed_score',
   'engine/estimation/test_estimation',
   'engine/estimation/test_extremes',
   'engine/estimation/test_traits',
