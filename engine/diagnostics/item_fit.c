@@ -34,7 +34,6 @@ typedef struct {
 typedef struct {
     tailor_posteriors posteriors;
     const tailor_calibration *calibration;
-    tailor_family family;
     double *counts; /* by row and node */
     item_sums *items;
     double *tables; /* behind every item's sums */
@@ -163,7 +162,7 @@ static size_t plan_test(const fit *self, size_t index)
     if (sums->answer.count < TAILOR_FIT_LEAST_ANSWERS)
         return 0;
     if (self->calibration->items[index].status == TAILOR_ITEM_ESTIMATED)
-        sums->estimated = tailor_family_parameters(self->family, item, 1);
+        sums->estimated = tailor_family_parameters(self->calibration->items[index].family, item, 1);
     /* Intercepts stand for the constant, and a slope for the first power. */
     sums->lowest_power = (sums->estimated != 0) + (int)(sums->estimated & 1);
     sums->own = (size_t)__builtin_popcountll(sums->estimated);
@@ -357,10 +356,10 @@ static bool run(fit *self, tailor_item_fit *out)
 }
 
 tailor_status tailor_fit_items(const tailor_responses *responses,
-                               const tailor_calibration *calibration, tailor_family family,
-                               tailor_item_fit *out, tailor_error *err)
+                               const tailor_calibration *calibration, tailor_item_fit *out,
+                               tailor_error *err)
 {
-    fit self = {.calibration = calibration, .family = family};
+    fit self = {.calibration = calibration};
     tailor_status status =
         tailor_posteriors_start_from(&self.posteriors, responses, calibration, err);
     if (status == TAILOR_OK && !run(&self, out))

@@ -139,7 +139,7 @@ static tailor_status test_suspects(const tailor_responses *responses, const item
         item_fit = own = calloc(calibration->count, sizeof *own);
         if (!own)
             return tailor_out_of_memory(err);
-        status = tailor_fit_items(responses, calibration, calibration->items[0].family, own, err);
+        status = tailor_fit_items(responses, calibration, own, err);
     }
     for (size_t i = 0; status == TAILOR_OK && i < calibration->count; i++)
         calibration->items[i].miskeyed |= items[i].suspect && item_fit[i].miskeyed;

@@ -11,6 +11,9 @@ static const tailor_family_properties FAMILIES[TAILOR_FAMILIES] = {
                            .upper = true},
     [TAILOR_FAMILY_GRM] = {"grm", TAILOR_GRADED, .slopes = TAILOR_SLOPES_OWN},
     [TAILOR_FAMILY_GPCM] = {"gpcm", TAILOR_PARTIAL_CREDIT, .slopes = TAILOR_SLOPES_OWN},
+    [TAILOR_FAMILY_PCM] = {"pcm", TAILOR_PARTIAL_CREDIT, .slopes = TAILOR_SLOPES_UNIT},
+    [TAILOR_FAMILY_RSM] = {"rsm", TAILOR_PARTIAL_CREDIT, .slopes = TAILOR_SLOPES_UNIT,
+                           .shared_steps = true},
 };
 
 const tailor_family_properties *tailor_family_of(tailor_family family)

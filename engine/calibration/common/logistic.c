@@ -15,6 +15,11 @@ tailor_status tailor_require_logistic(const tailor_responses *responses,
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "%s fits the models %s: for %s, use the method em", method,
                            scope->families, family->name);
+    for (size_t item = 0; item < responses->items; item++)
+        if (tailor_spec_family(spec, item) != spec->family)
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
+                               "%s cannot mix %s with %s: use the method em", method, family->name,
+                               tailor_family_name(tailor_spec_family(spec, item)));
     if (spec->link != TAILOR_LOGIT || spec->dimensions > 1)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "%s fits one dimension with the logit link: for %s, use the method em",

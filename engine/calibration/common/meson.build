@@ -5,6 +5,7 @@ engine_sources += files(
   'logistic.c',
   'patterns.c',
   'preparation.c',
+  'rating_scale.c',
   'result.c',
   'review.c',
   'sharpness.c',

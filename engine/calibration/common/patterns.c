@@ -170,8 +170,7 @@ static void pad_unused_categories(const builder *self)
     for (uint32_t cell = 0; cell < patterns->cell_count; cell++) {
         uint32_t item = patterns->cell_item[cell];
         const tailor_calibrated_item *entry = &self->fit->items[item];
-        if (entry->status == TAILOR_ITEM_ANCHORED ||
-            entry->counts[cell - patterns->first_cell[item]] > 0)
+        if (!(entry->unused >> (cell - patterns->first_cell[item]) & 1))
             continue;
         size_t end = patterns->starts[patterns->count];
         patterns->rows[end++] = cell;

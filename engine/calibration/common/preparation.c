@@ -1,6 +1,7 @@
 #include "calibration/common/preparation.h"
 
 #include "algebra/matrix.h"
+#include "calibration/common/rating_scale.h"
 #include "model/model.h"
 
 #include <gsl/gsl_cdf.h>
@@ -42,7 +43,7 @@ static tailor_status choose_model(const preparation *self, size_t index, tailor_
     int used = TAILOR_MAX_CATEGORIES;
     while (used > 2 && entry->counts[used - 1] == 0)
         used--;
-    entry->family = spec->family;
+    entry->family = tailor_spec_family(spec, index);
     entry->item = (tailor_item){.link = spec->link, .categories = 2, .upper = 1, .slopes = {1}};
     if (spec->anchors && spec->anchors[index]) {
         entry->item = *spec->anchors[index];
@@ -219,6 +220,8 @@ static tailor_status check_connected(const preparation *self, tailor_error *err)
 static void start_intercepts(tailor_calibrated_item *entry)
 {
     tailor_item *item = &entry->item;
+    for (int k = 0; k < item->categories; k++)
+        entry->unused |= (uint32_t)(entry->counts[k] == 0) << k;
     double total = (double)entry->answers + item->categories / 2.0, above = total;
     for (int k = 0; k + 1 < item->categories; k++) {
         double count = (double)entry->counts[k] + 0.5;
@@ -250,6 +253,7 @@ static void start_estimates(tailor_calibration *result)
         if (result->items[i].status == TAILOR_ITEM_ESTIMATED)
             start_intercepts(&result->items[i]);
     }
+    tailor_rating_scale_start(result);
     size_t dimensions = (size_t)result->dimensions;
     tailor_matrix_identity(result->covariance, dimensions);
     fill_with_nan(result->mean_errors, dimensions);
@@ -307,6 +311,7 @@ static tailor_status run(const preparation *self, unsigned rules, tailor_prepare
         status = choose_model(self, i, err);
     if (status != TAILOR_OK)
         return status;
+    tailor_rating_scale_widen(self->result);
     set_aside(self, rules);
     if (self->result->answers == 0)
         return tailor_fail(
@@ -324,6 +329,30 @@ static tailor_status run(const preparation *self, unsigned rules, tailor_prepare
     return check_connected(self, err);
 }
 
+static tailor_status check_families(const tailor_calibration_spec *spec, size_t items,
+                                    tailor_error *err)
+{
+    unsigned slopes = 0;
+    for (size_t i = 0; i < items; i++) {
+        if ((unsigned)tailor_spec_family(spec, i) >= TAILOR_FAMILIES)
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "the model is unknown");
+        if (spec->anchors && spec->anchors[i])
+            continue;
+        const tailor_family_properties *family = tailor_family_of(tailor_spec_family(spec, i));
+        if (spec->link == TAILOR_PROBIT && !tailor_model_properties_of(family->model)->probit)
+            return tailor_fail(
+                err, TAILOR_ERR_DESIGN,
+                "the model %s has no probit form; use the logit link or the model grm",
+                family->name);
+        slopes |= 1U << family->slopes;
+    }
+    if (slopes >> TAILOR_SLOPES_COMMON & 1 && slopes != 1U << TAILOR_SLOPES_COMMON)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "the model 1pl gives all items one slope, so it cannot be mixed "
+                           "with others; rasch fits the same curves, and can");
+    return TAILOR_OK;
+}
+
 tailor_status tailor_prepare(const tailor_responses *responses, const tailor_calibration_spec *spec,
                              unsigned rules, tailor_prepared *prepared, tailor_calibration **out,
                              tailor_error *err)
@@ -333,11 +362,9 @@ tailor_status tailor_prepare(const tailor_responses *responses, const tailor_cal
     if (spec->dimensions < 0 || spec->dimensions > TAILOR_MAX_DIMENSIONS)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "there can be 1 to %d dimensions",
                            TAILOR_MAX_DIMENSIONS);
-    const tailor_family_properties *family = tailor_family_of(spec->family);
-    if (spec->link == TAILOR_PROBIT && !tailor_model_properties_of(family->model)->probit)
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "the model %s has no probit form; use the logit link or the model grm",
-                           family->name);
+    tailor_status status = check_families(spec, responses->items, err);
+    if (status != TAILOR_OK)
+        return status;
     tailor_calibration *result = calloc(1, sizeof *result);
     if (!result)
         return tailor_out_of_memory(err);
@@ -347,7 +374,7 @@ tailor_status tailor_prepare(const tailor_responses *responses, const tailor_cal
     bool *extreme = calloc(responses->people + 1, sizeof *extreme);
     size_t *parent = calloc(responses->items + 1, sizeof *parent);
     preparation self = {responses, spec, result, extreme, parent};
-    tailor_status status = TAILOR_ERR_MEMORY;
+    status = TAILOR_ERR_MEMORY;
     if (result->items && extreme && parent)
         status = run(&self, rules, prepared, err);
     else

@@ -21,6 +21,11 @@ typedef struct {
     tailor_answer *own_answers;
 } tailor_prepared;
 
+static inline tailor_family tailor_spec_family(const tailor_calibration_spec *spec, size_t item)
+{
+    return spec->families ? spec->families[item] : spec->family;
+}
+
 /* Starts a result: each item's status, counts, model and categories, with a slope of 1 and
  * intercepts that match its proportions (or its anchor); NAN errors; a standard population; the
  * numbers of people; and a note on whatever was set aside. On failure nothing is left to free. */
@@ -37,6 +42,9 @@ void tailor_calibration_note_items(tailor_calibration *calibration,
                                    const tailor_calibration_spec *spec,
                                    bool (*test)(const tailor_calibrated_item *item),
                                    const char *what);
+
+void tailor_calibration_note_unused(tailor_calibration *calibration,
+                                    const tailor_calibration_spec *spec);
 
 typedef struct {
     char text[80];

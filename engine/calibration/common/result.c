@@ -51,6 +51,16 @@ void tailor_calibration_free(tailor_calibration *calibration)
     free(calibration);
 }
 
+tailor_slopes tailor_calibration_slopes(const tailor_calibration *calibration)
+{
+    for (size_t i = 0; i < calibration->count; i++) {
+        tailor_slopes slopes = tailor_family_of(calibration->items[i].family)->slopes;
+        if (calibration->items[i].status == TAILOR_ITEM_ESTIMATED && slopes != TAILOR_SLOPES_OWN)
+            return slopes;
+    }
+    return TAILOR_SLOPES_OWN;
+}
+
 double tailor_calibration_aic(const tailor_calibration *calibration)
 {
     return 2 * ((double)calibration->parameters - calibration->log_likelihood);
@@ -114,4 +124,17 @@ void tailor_calibration_note_items(tailor_calibration *calibration,
         tailor_calibration_note(calibration, "%s: %s and %zu more.", what, list, found - LISTED);
     else if (found > 0)
         tailor_calibration_note(calibration, "%s: %s.", what, list);
+}
+
+static bool has_unused_category(const tailor_calibrated_item *item)
+{
+    return item->unused != 0;
+}
+
+void tailor_calibration_note_unused(tailor_calibration *calibration,
+                                    const tailor_calibration_spec *spec)
+{
+    tailor_calibration_note_items(
+        calibration, spec, has_unused_category,
+        "An unused category keeps its place, and counts as half an answer");
 }

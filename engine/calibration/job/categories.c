@@ -1,5 +1,6 @@
 /* Each item's categories. Answers from a file come with no bank, so their codes are checked here:
  * against the model and the anchors, and for a stray one that would change every category. */
+#include "calibration/common/preparation.h"
 #include "calibration/job/job.h"
 #include "tailor/numbers.h"
 
@@ -36,7 +37,13 @@ static int categories_allowed(const tailor_calibration_job *job, size_t item)
 {
     if (tailor_job_is_anchor(job, item))
         return job->spec.anchors[item]->categories;
-    return tailor_model_properties_of(tailor_family_of(job->spec.family)->model)->most_categories;
+    return tailor_model_properties_of(tailor_family_of(tailor_spec_family(&job->spec, item))->model)
+        ->most_categories;
+}
+
+static bool has_polytomous_family(const tailor_calibration_job *job)
+{
+    return tailor_model_properties_of(job->family.model)->most_categories > 2;
 }
 
 /* How many answers, to this item or to any, were given in each category. */
@@ -57,7 +64,8 @@ static tailor_status refuse_excess(const tailor_calibration_job *job, tailor_ite
     for (int k = 0; k < TAILOR_MAX_CATEGORIES; k++)
         *(k < allowed ? &within : &beyond) += counts[k];
     bool anchored = tailor_job_is_anchor(job, item);
-    const char *advice = "ratings need the model grm or gpcm, and chosen options need a key";
+    const char *advice = "ratings need the model grm or gpcm, mixed formats two models such as "
+                         "2pl,gpcm, and chosen options need a key";
     if (anchored || 20 * beyond < within)
         advice = "correct it, or add its code to `missing` if it means no answer";
     else if (alone)
@@ -106,7 +114,7 @@ tailor_status tailor_job_check_codes(tailor_calibration_job *job, tailor_error *
     }
     bool told = data->coding_known || job->settings->categories > 0;
     tailor_status status = TAILOR_OK;
-    if (most > 2 && !told && (tailor_family_is_polytomous(job->spec.family) || exceeding > 1))
+    if (most > 2 && !told && (has_polytomous_family(job) || exceeding > 1))
         status = refuse_stray(job, most, err);
     if (status == TAILOR_OK && exceeding > 0)
         status = refuse_excess(job, first, exceeding == 1, err);
@@ -144,7 +152,7 @@ tailor_status tailor_job_settle_categories(tailor_calibration_job *job, tailor_e
 {
     const tailor_calibration_data *data = job->data;
     int declared = job->settings->categories;
-    bool polytomous = tailor_family_is_polytomous(job->spec.family);
+    bool polytomous = has_polytomous_family(job);
     if (declared > 0 && !polytomous)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "`categories` needs the model grm or gpcm");
     int *categories;
@@ -157,7 +165,9 @@ tailor_status tailor_job_settle_categories(tailor_calibration_job *job, tailor_e
                              job->spec.ids[i], job->used_categories[i], declared);
             return tailor_job_locate(TAILOR_ERR_DATA, data->names.responses, err);
         }
-        categories[i] = declared > 0 ? declared : job->used_categories[i];
+        bool takes_more = tailor_family_is_polytomous(tailor_spec_family(&job->spec, i));
+        categories[i] = declared > 0 && takes_more ? declared : job->used_categories[i];
     }
-    return polytomous && !data->delivered ? advise(job, err) : TAILOR_OK;
+    bool one_format = !job->spec.families && !job->family.shared_steps;
+    return polytomous && one_format && !data->delivered ? advise(job, err) : TAILOR_OK;
 }

@@ -15,6 +15,7 @@ static tailor_status check_settings(const tailor_calibration_settings *settings,
         int value, highest;
     } ranges[] = {
         {"model", (int)settings->family, TAILOR_FAMILIES - 1},
+        {"model", (int)settings->polytomous_family, TAILOR_FAMILIES - 1},
         {"method", (int)settings->method, TAILOR_CALIBRATION_METHODS - 1},
         {"categories", settings->categories, TAILOR_MAX_CATEGORIES},
         {"dimensions", settings->most_dimensions, TAILOR_MAX_DIMENSIONS},
@@ -149,7 +150,6 @@ tailor_status tailor_job_check_input(tailor_calibration_job *job, tailor_error *
     if (!job->spec.ids)
         return tailor_out_of_memory(err);
     job->result->method = settings->method;
-    job->result->family = settings->family;
     job->result->link = settings->link;
     job->result->item_ids = job->spec.ids;
     return tailor_job_locate(scan_answers(job, err), data->names.responses, err);

@@ -116,8 +116,7 @@ static tailor_status check_fit(const tailor_calibration_job *job, tailor_error *
         return status;
     if (!TAILOR_TAKE(job->arena, job->result->item_fit, job->chosen->count))
         return tailor_out_of_memory(err);
-    return tailor_fit_items(&job->data->responses, job->chosen, job->spec.family,
-                            job->result->item_fit, err);
+    return tailor_fit_items(&job->data->responses, job->chosen, job->result->item_fit, err);
 }
 
 static tailor_status check_dif(const tailor_calibration_job *job, tailor_error *err)

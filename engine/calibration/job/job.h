@@ -12,7 +12,8 @@ typedef struct {
     tailor_arena *arena; /* lives as long as the result */
     tailor_calibration_result *result;
 
-    tailor_calibration_spec spec; /* as the steps settle it */
+    tailor_calibration_spec spec;    /* as the steps settle it */
+    tailor_family_properties family; /* all in use together: it has whatever any of them has */
     int fewest_dimensions, most_dimensions;
     const int *used_categories; /* per item, before the setting `categories` */
     tailor_group *dif_groups;   /* per person */
@@ -22,11 +23,12 @@ typedef struct {
 
 typedef tailor_status tailor_calibration_step(tailor_calibration_job *job, tailor_error *err);
 
-tailor_calibration_step tailor_job_check_input, tailor_job_match_anchors, tailor_job_check_codes,
-    tailor_job_settle_categories, tailor_job_settle_priors, tailor_job_settle_pattern,
-    tailor_job_settle_dimensions, tailor_job_settle_weights, tailor_job_settle_populations,
-    tailor_job_test_drift, tailor_job_assign_dif_groups, tailor_job_fit_factors,
-    tailor_job_check_items, tailor_job_fill_bank;
+tailor_calibration_step tailor_job_check_input, tailor_job_match_anchors,
+    tailor_job_settle_families, tailor_job_check_codes, tailor_job_settle_categories,
+    tailor_job_settle_priors, tailor_job_settle_pattern, tailor_job_settle_dimensions,
+    tailor_job_settle_weights, tailor_job_settle_populations, tailor_job_test_drift,
+    tailor_job_assign_dif_groups, tailor_job_fit_factors, tailor_job_check_items,
+    tailor_job_fill_bank;
 
 /* Puts the table's name, if it has one, in front of a failure's message. */
 static inline tailor_status tailor_job_locate(tailor_status status, const char *name,

@@ -3,6 +3,7 @@ engine_sources += files(
   'bank_entries.c',
   'categories.c',
   'factor_choice.c',
+  'families.c',
   'input.c',
   'item_checks.c',
   'job.c',

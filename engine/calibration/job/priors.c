@@ -32,7 +32,7 @@ static tailor_status take_stated(const tailor_calibration_job *job, item_paramet
     if (!parameter.estimated)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "`%s` is for a parameter that the model %s does not give each item",
-                           parameter.option, tailor_family_name(job->spec.family));
+                           parameter.option, job->family.name);
     if (!is_proper(*parameter.stated))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "`%s` must be normal, lognormal or beta, with its SD or shapes above 0",
@@ -49,7 +49,7 @@ static tailor_status take_stated(const tailor_calibration_job *job, item_paramet
 tailor_status tailor_job_settle_priors(tailor_calibration_job *job, tailor_error *err)
 {
     const tailor_calibration_settings *settings = job->settings;
-    const tailor_family_properties *family = tailor_family_of(settings->family);
+    const tailor_family_properties *family = &job->family;
     if (job->method->samples && settings->no_default_priors)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "`method = %s` needs priors; widen them with `prior-a` and `prior-b`",

@@ -9,6 +9,7 @@
 
 #include "algebra/weighted_moments.h"
 #include "calibration/common/preparation.h"
+#include "calibration/joint/partial_credit.h"
 #include "calibration/joint/steps.h"
 
 #include <stdlib.h>
@@ -270,34 +271,21 @@ static tailor_status iterate(estimation *self, tailor_error *err)
     return TAILOR_OK;
 }
 
-static tailor_status estimate(const tailor_responses *responses, const double *known,
-                              const tailor_calibration_spec *spec, tailor_calibration **out,
-                              tailor_error *err)
+static tailor_status estimate_binary(const tailor_responses *responses, const double *known,
+                                     const tailor_calibration_spec *spec, tailor_calibration *fit,
+                                     tailor_error *err)
 {
-    *out = NULL;
-    tailor_prepared prepared;
-    tailor_logistic_scope scope = {known ? "conditional estimation" : "joint maximum likelihood",
-                                   "rasch to 3pl", .shared_slopes = true};
-    tailor_status status = tailor_require_logistic(responses, spec, &scope, err);
-    if (status == TAILOR_OK)
-        status = tailor_prepare(responses, spec,
-                                known ? TAILOR_KNOWN_ABILITIES : TAILOR_DROP_EXTREME_PEOPLE,
-                                &prepared, out, err);
-    if (status != TAILOR_OK)
-        return status;
     estimation self = {
         .joint = {.spec = spec,
-                  .result = *out,
+                  .result = fit,
                   .kernels = TAILOR_KERNELS(tailor_binomial, tailor_isa_best()),
                   .free = tailor_family_free(spec->family),
                   .threads = spec->threads > 0 ? spec->threads : 1},
         .known = known,
-        .anchored = tailor_is_anchored(*out),
+        .anchored = tailor_is_anchored(fit),
     };
-    if (prepare(&self, &prepared.responses))
-        status = iterate(&self, err);
-    else
-        status = tailor_out_of_memory(err);
+    tailor_status status =
+        prepare(&self, responses) ? iterate(&self, err) : tailor_out_of_memory(err);
     tailor_layout_release(&self.joint.layout);
     free(self.joint.items);
     free(self.joint.theta);
@@ -306,6 +294,28 @@ static tailor_status estimate(const tailor_responses *responses, const double *k
     free(self.joint.settled);
     free(self.began);
     free(self.ended);
+    return status;
+}
+
+static tailor_status estimate(const tailor_responses *responses, const double *known,
+                              const tailor_calibration_spec *spec, tailor_calibration **out,
+                              tailor_error *err)
+{
+    *out = NULL;
+    tailor_prepared prepared;
+    tailor_logistic_scope scope = {known ? "conditional estimation" : "joint maximum likelihood",
+                                   "rasch to 3pl, pcm and rsm", .shared_slopes = true};
+    bool partial_credit = tailor_joint_is_partial_credit(spec, responses->items);
+    tailor_status status =
+        partial_credit ? TAILOR_OK : tailor_require_logistic(responses, spec, &scope, err);
+    if (status == TAILOR_OK)
+        status = tailor_prepare(responses, spec,
+                                known ? TAILOR_KNOWN_ABILITIES : TAILOR_DROP_EXTREME_PEOPLE,
+                                &prepared, out, err);
+    if (status != TAILOR_OK)
+        return status;
+    status = (partial_credit ? tailor_joint_partial_credit
+                             : estimate_binary)(&prepared.responses, known, spec, *out, err);
     tailor_prepared_release(&prepared);
     if (status != TAILOR_OK) {
         tailor_calibration_free(*out);
@@ -340,7 +350,8 @@ static void shrink_logits(tailor_calibration *result, tailor_slopes slopes)
         tailor_item *item = &result->items[index].item;
         if (result->items[index].status != TAILOR_ITEM_ESTIMATED)
             continue;
-        item->intercepts[0] *= factor;
+        for (int k = 0; k + 1 < item->categories; k++)
+            item->intercepts[k] *= factor;
         item->slopes[0] *= slopes == TAILOR_SLOPES_COMMON ? factor : 1;
     }
     tailor_calibration_note(result, "Logits were multiplied by (J - 1) / J = %.4f, against bias.",

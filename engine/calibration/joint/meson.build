@@ -1,5 +1,6 @@
 engine_sources += files(
   'joint.c',
   'layout.c',
+  'partial_credit.c',
   'steps.c',
 )

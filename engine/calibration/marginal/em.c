@@ -126,14 +126,6 @@ static bool is_heywood(const tailor_calibrated_item *item)
     return item->heywood;
 }
 
-static bool has_unused_category(const tailor_calibrated_item *item)
-{
-    for (int k = 0; k < item->item.categories && item->status == TAILOR_ITEM_ESTIMATED; k++)
-        if (item->counts[k] == 0)
-            return true;
-    return false;
-}
-
 static void find_boundary_cases(const tailor_marginal_likelihood *self)
 {
     const double most_communality = 0.96;
@@ -147,9 +139,7 @@ static void find_boundary_cases(const tailor_marginal_likelihood *self)
         if (block->size > 0 && self->dimensions > 1)
             entry->heywood |= tailor_item_factors(&entry->item, fit).communality > most_communality;
     }
-    tailor_calibration_note_items(
-        fit, self->spec, has_unused_category,
-        "An unused category keeps its place, and counts as half an answer");
+    tailor_calibration_note_unused(fit, self->spec);
     tailor_calibration_note_items(fit, self->spec, is_heywood,
                                   "Heywood case, whose slope grows without limit (more answers or "
                                   "a prior on the slopes would bound it)");
@@ -222,7 +212,7 @@ static tailor_status fix_metric(const tailor_marginal_likelihood *self, tailor_e
         return tailor_calibration_rotate(self->fit, spec->rotation, err);
     if (self->anchored)
         return TAILOR_OK;
-    if (tailor_family_of(spec->family)->slopes == TAILOR_SLOPES_COMMON)
+    if (tailor_calibration_slopes(self->fit) == TAILOR_SLOPES_COMMON)
         move_variance_into_slopes(self->fit);
     /* A prior that favours one direction has chosen it already. */
     if (spec->priors.slope.first == 0 && spec->priors.difficulty.first == 0)
@@ -289,11 +279,11 @@ static tailor_status check_counts(const tailor_marginal_likelihood *self, tailor
     size_t pinned = 0; /* by priors, or by the answers of a further group */
     for (size_t p = 0; p < self->size; p++)
         pinned += self->parameters[p].open || self->parameters[p].group > 0;
-    if ((double)(self->size - pinned) > freedom)
+    if ((double)self->fit->parameters - (double)pinned > freedom)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "too few items: their answers can determine %g parameters, but the "
                            "model has %zu; add items or choose a simpler model",
-                           freedom, self->size);
+                           freedom, self->fit->parameters);
     return TAILOR_OK;
 }
 

@@ -77,7 +77,7 @@ tailor_status tailor_marginal_identify(tailor_marginal_likelihood *self, tailor_
     if (self->anchored && anchors < self->dimensions)
         return tailor_fail(err, TAILOR_ERR_DATA, "%zu anchors cannot fix the scale of %zu factors",
                            anchors, self->dimensions);
-    tailor_slopes slopes = tailor_family_of(spec->family)->slopes;
+    tailor_slopes slopes = tailor_calibration_slopes(self->fit);
     if (self->dimensions > 1 &&
         (slopes == TAILOR_SLOPES_COMMON || (slopes == TAILOR_SLOPES_UNIT && !spec->pattern)))
         return tailor_fail(err, TAILOR_ERR_DESIGN,

@@ -2,6 +2,7 @@
 
 #include "algebra/matrix.h"
 #include "calibration/common/preparation.h"
+#include "calibration/marginal/shared_steps.h"
 
 #include <math.h>
 #include <string.h>
@@ -104,9 +105,12 @@ static bool invert(const tailor_information *self, const bool *fixed, size_t fir
 {
     double *inverse = scratch + n * n;
     extract(self, fixed, first, n, scratch);
+    tailor_shared_steps_reduce(self->marginal, first, n, scratch);
     bool definite = tailor_matrix_factor(scratch, n);
-    if (definite)
+    if (definite) {
         tailor_matrix_invert(scratch, n, inverse);
+        tailor_shared_steps_expand(self->marginal, first, n, inverse);
+    }
     for (size_t p = 0; p < n; p++)
         for (size_t q = 0; q <= p; q++)
             self->sums[self->row_of[first + p] + first + q] =

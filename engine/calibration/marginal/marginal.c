@@ -54,8 +54,7 @@ static void lay_out_item(tailor_marginal_likelihood *self, size_t index, uint32_
 /* Anchors fix the origin and the unit, and fixed slopes the unit; otherwise the population must. */
 static void lay_out_population(tailor_marginal_likelihood *self)
 {
-    bool variances =
-        self->anchored || tailor_family_of(self->spec->family)->slopes != TAILOR_SLOPES_OWN;
+    bool variances = self->anchored || tailor_calibration_slopes(self->fit) != TAILOR_SLOPES_OWN;
     int dimensions = (int)self->dimensions;
     self->population->first = self->size;
     for (int row = 0; row < dimensions; row++) {
@@ -100,7 +99,8 @@ tailor_status tailor_marginal_lay_out(tailor_marginal_likelihood *self, const ui
         self->blocks[b].information = information;
         information += self->blocks[b].size * self->blocks[b].size;
     }
-    self->fit->parameters = self->size;
+    self->rating_scale = tailor_rating_scale_of(self->fit);
+    self->fit->parameters = self->size - tailor_rating_scale_constraints(&self->rating_scale);
     return TAILOR_OK;
 }
 

@@ -6,6 +6,7 @@
 #include "calibration/common/arena.h"
 #include "calibration/common/item_step.h"
 #include "calibration/common/patterns.h"
+#include "calibration/common/rating_scale.h"
 
 enum {
     TAILOR_MAX_MATRIX = TAILOR_MAX_DIMENSIONS * TAILOR_MAX_DIMENSIONS,
@@ -51,6 +52,7 @@ typedef struct {
     size_t size;
     tailor_free_parameter *parameters;
     tailor_block *blocks, *population;
+    tailor_rating_scale rating_scale;
 
     /* What an E-step leaves. */
     double *gradient;

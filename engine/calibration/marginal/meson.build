@@ -13,6 +13,7 @@ engine_sources += files(
   'quadrature.c',
   'quasi_newton.c',
   'rotation.c',
+  'shared_steps.c',
   'start.c',
 )
 vector_sources += files(

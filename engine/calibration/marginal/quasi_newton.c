@@ -1,6 +1,7 @@
 #include "calibration/marginal/quasi_newton.h"
 
 #include "algebra/matrix.h"
+#include "calibration/marginal/shared_steps.h"
 
 #include <math.h>
 #include <string.h>
@@ -98,7 +99,9 @@ static void choose_direction(const tailor_quasi_newton *self)
     }
     for (const tailor_block *block = self->marginal->blocks; block <= self->marginal->population;
          block++)
-        newton_step(self, block);
+        if (!tailor_block_shares_steps(self->marginal, block))
+            newton_step(self, block);
+    tailor_shared_steps_solve(self->marginal, self->direction);
     for (size_t age = self->stored; age-- > 0;) {
         size_t at = (self->newest + MEMORY - age) % MEMORY * n;
         double back = tailor_dot(self->falls + at, self->direction, n) / curvatures[age];
@@ -132,13 +135,21 @@ static bool hold_at_bounds(const tailor_quasi_newton *self, const double *push)
     return held;
 }
 
-/* Each block is cut short by itself, so that one wild item does not hold back the rest. */
+/* Each block is cut short by itself, so that one wild item does not hold back the rest. Those that
+ * share steps must move alike. */
 static void limit_direction(const tailor_quasi_newton *self)
 {
     const tailor_marginal_likelihood *marginal = self->marginal;
+    double shared = 1;
+    for (size_t b = 0; marginal->rating_scale.items > 0 && b < marginal->fit->count; b++)
+        if (tailor_block_shares_steps(marginal, &marginal->blocks[b]))
+            shared = fmin(shared, tailor_marginal_reach(
+                                      marginal, b, self->direction + marginal->blocks[b].first));
     for (size_t b = 0; b <= marginal->fit->count; b++) {
         double *step = self->direction + marginal->blocks[b].first;
         double reach = marginal->blocks[b].size > 0 ? tailor_marginal_reach(marginal, b, step) : 1;
+        if (tailor_block_shares_steps(marginal, &marginal->blocks[b]))
+            reach = shared;
         for (size_t p = 0; p < marginal->blocks[b].size; p++)
             step[p] *= reach;
     }

@@ -212,7 +212,6 @@ tailor_status tailor_marginal_start(tailor_marginal_likelihood *self, tailor_err
     uint32_t *loads;
     if (!TAILOR_TAKE(&self->arena, loads, self->fit->count))
         return tailor_out_of_memory(err);
-    bool shared = tailor_family_of(spec->family)->slopes != TAILOR_SLOPES_OWN;
     double common[TAILOR_MAX_DIMENSIONS] = {0};
     for (size_t m = 0; m < self->dimensions; m++)
         common[m] = common_slope(self, m);
@@ -221,6 +220,7 @@ tailor_status tailor_marginal_start(tailor_marginal_likelihood *self, tailor_err
         loads[i] = spec->pattern ? spec->pattern[i] : UINT32_MAX;
         if (self->fit->items[i].status != TAILOR_ITEM_ESTIMATED)
             continue;
+        bool shared = tailor_family_of(self->fit->items[i].family)->slopes != TAILOR_SLOPES_OWN;
         int factors = __builtin_popcount(loads[i] & ((1U << self->dimensions) - 1));
         for (size_t m = 0; m < self->dimensions; m++)
             item->slopes[m] = loads[i] >> m & 1 ? common[m] / (shared ? 1 : sqrt(factors)) : 0;

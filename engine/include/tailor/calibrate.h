@@ -40,6 +40,7 @@ typedef struct {
     tailor_link link;
     int dimensions;                    /* 0 means 1 */
     const char *const *ids;            /* for messages */
+    const tailor_family *families;     /* in place of family, for a test of mixed formats */
     const int *categories;             /* an entry of 0 means the highest answer plus one */
     const tailor_item *const *anchors; /* an entry that is not NULL stays fixed */
     tailor_item_priors priors;
@@ -92,7 +93,9 @@ typedef struct {
     tailor_item_status status;
     size_t answers;
     size_t counts[TAILOR_MAX_CATEGORIES]; /* answers in each category */
-    bool heywood;                         /* the slope runs away: the data do not bound it */
+    uint32_t
+        unused;   /* a bit for each category that no one chose, and that counts as half an answer */
+    bool heywood; /* the slope runs away: the data do not bound it */
     /* Set by tailor_calibration_review. */
     bool undetermined; /* too few answers, or a vague slope */
     bool flattened;    /* a slope that had to be positive is near zero */
@@ -149,6 +152,9 @@ void tailor_calibration_free(tailor_calibration *calibration);
  * or the prior allowed no others. */
 void tailor_calibration_review(tailor_calibration *fit, const tailor_calibration_spec *spec,
                                bool positive_slopes);
+/* TAILOR_SLOPES_OWN, unless some estimated item's slope is fixed or shared, and so sets the unit.
+ */
+tailor_slopes tailor_calibration_slopes(const tailor_calibration *calibration);
 double tailor_calibration_aic(const tailor_calibration *calibration);
 double tailor_calibration_bic(const tailor_calibration *calibration);
 

@@ -58,9 +58,18 @@ typedef enum {
     TAILOR_ERRORS_NONE,
 } tailor_errors_wanted;
 
+typedef struct {
+    const char *id;
+    tailor_family family;
+} tailor_item_family;
+
 /* Start from tailor_calibration_defaults. Each count may be 0 for its default. */
 typedef struct {
     tailor_family family;
+    /* For mixed formats: the family of items with over two categories, if this is polytomous; and
+     * those of single items, ending in a NULL id. */
+    tailor_family polytomous_family;
+    const tailor_item_family *item_families;
     tailor_link link;
     tailor_calibration_method method;
     double scale;   /* the constant D of the priors and the bank; 0 means the anchors', or 1 */
@@ -118,7 +127,8 @@ typedef struct {
 typedef struct {
     const tailor_calibration *fit; /* the chosen one, on the metric D = 1 */
     tailor_calibration_method method;
-    tailor_family family;
+    tailor_family family; /* the first of those in use */
+    const char *model;    /* the names of them all, as "3pl,gpcm" */
     tailor_link link;
     double scale;
     const char *const *item_ids;

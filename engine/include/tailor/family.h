@@ -14,6 +14,8 @@ typedef enum {
     TAILOR_FAMILY_4PL,
     TAILOR_FAMILY_GRM,
     TAILOR_FAMILY_GPCM,
+    TAILOR_FAMILY_PCM,
+    TAILOR_FAMILY_RSM,
     TAILOR_FAMILIES,
 } tailor_family;
 
@@ -28,11 +30,12 @@ typedef struct {
     tailor_model model;
     tailor_slopes slopes;
     bool lower, upper; /* whether each item has its own asymptote */
+    bool shared_steps; /* its items differ only in their locations */
 } tailor_family_properties;
 
 /* family must be below TAILOR_FAMILIES. */
 const tailor_family_properties *tailor_family_of(tailor_family family);
-/* "rasch", "1pl", "2pl", "3pl", "4pl", "grm" or "gpcm". */
+/* Such as "rasch", "3pl" or "gpcm". */
 const char *tailor_family_name(tailor_family family);
 /* The family of that name, in any letter case, or TAILOR_FAMILIES. */
 tailor_family tailor_family_find(const char *name);

@@ -29,10 +29,10 @@ typedef struct {
     tailor_fit_bin bins[TAILOR_FIT_BINS]; /* of about equal size, by rising ability */
 } tailor_item_fit;
 
-/* out has an entry per item. family is the one that was fitted. */
+/* out has an entry per item. */
 tailor_status tailor_fit_items(const tailor_responses *responses,
-                               const tailor_calibration *calibration, tailor_family family,
-                               tailor_item_fit *out, tailor_error *err);
+                               const tailor_calibration *calibration, tailor_item_fit *out,
+                               tailor_error *err);
 
 typedef struct {
     double mean, sd;

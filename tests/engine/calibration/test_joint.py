@@ -151,4 +151,4 @@ def test_a_bias_correction_that_cannot_be_made_is_refused(tailor, options):
     write_bank("anchors.csv", a=[1, 1], b=[0, 1])
     message = tailor.error("calibrate", "answers.csv", "--method", "jml", "--bias-correction",
                            "yes", "--model", *options, status=2)
-    assert "--bias-correction needs the model rasch or 1pl" in message
+    assert "--bias-correction needs the model rasch, 1pl, pcm or rsm" in message

@@ -58,8 +58,7 @@ static void bins_hold_every_answer_and_follow_the_true_curves(void **state)
     tailor_responses responses = simulate(items);
     tailor_calibration truth = {.count = ITEMS, .items = items, .dimensions = 1, .covariance = {1}};
     tailor_item_fit fits[ITEMS];
-    assert_int_equal(tailor_fit_items(&responses, &truth, TAILOR_FAMILY_GRM, fits, NULL),
-                     TAILOR_OK);
+    assert_int_equal(tailor_fit_items(&responses, &truth, fits, NULL), TAILOR_OK);
     for (int i = 0; i < ITEMS; i++) {
         assert_in_range(fits[i].bin_count, 8, TAILOR_FIT_BINS);
         assert_true(fits[i].df == 4 && !fits[i].misfit);

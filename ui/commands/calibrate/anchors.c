@@ -23,7 +23,9 @@ static tailor_status read_bank(const ui_calibration_job *job, const char *path, 
                                        .note = job->read_options.note,
                                        .note_context = job->read_options.note_context};
         /* The columns of a parameter file do not tell these models from others. */
-        tailor_family family = job->settings.family;
+        tailor_family family = job->settings.polytomous_family;
+        if (!tailor_family_is_polytomous(family))
+            family = job->settings.family;
         if (tailor_family_of(family)->slopes == TAILOR_SLOPES_UNIT ||
             tailor_family_is_polytomous(family))
             options.model = tailor_family_name(family);

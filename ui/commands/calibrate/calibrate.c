@@ -76,7 +76,7 @@ static tailor_status check_model(const ui_calibration_job *job, tailor_error *er
         "an exploratory fit: --dimensions above 1, with no pattern or anchors", err);
     if (status == TAILOR_OK && !settings->keep_bias)
         status = ui_option_needs(job->arguments, "bias-correction", shared_slopes && !job->anchors,
-                                 "the model rasch or 1pl, without anchors", err);
+                                 "the model rasch, 1pl, pcm or rsm, without anchors", err);
     return status == TAILOR_OK ? check_surface(job, err) : status;
 }
 
@@ -180,8 +180,10 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 }
 
 static const ui_option OPTIONS[] = {
-    {"model", UI_CHOICE, "rasch|1pl|2pl|3pl|4pl|grm|gpcm",
-     "the item model; grm and gpcm are for ratings and partial credit", .required = true},
+    {"model", UI_TEXT, "MODEL,...",
+     "rasch, 1pl, 2pl, 3pl or 4pl; for more categories grm, gpcm, pcm or rsm; one of each for "
+     "mixed formats; ID=MODEL for one item",
+     .required = true},
     {"method", UI_CHOICE, UI_METHODS,
      "marginal ML, joint ML, ML from known abilities, or Bayesian sampling", .fallback = "em"},
     {"link", UI_CHOICE, "logit|probit", "the shape of the item curves", .fallback = "logit"},
@@ -215,8 +217,8 @@ static const ui_option OPTIONS[] = {
      .highest = 0x1p53},
     {"abilities", UI_INPUT, "FILE",
      .help = "conditional: each person's theta, as `tailor score` writes"},
-    {"bias-correction", UI_CHOICE, "yes|no", "jml: multiply Rasch and 1PL logits by (J - 1) / J",
-     .fallback = "yes"},
+    {"bias-correction", UI_CHOICE, "yes|no",
+     "jml: where slopes are equal, multiply logits by (J - 1) / J", .fallback = "yes"},
     UI_GIBBS_OPTIONS,
     {"draws", UI_OUTPUT, "FILE", .help = "gibbs: write every kept draw as CSV"},
     {"fit", UI_SWITCH, .help = "test each item's fit, and look for miskeyed items"},
@@ -233,6 +235,7 @@ static const ui_example EXAMPLES[] = {
     {"tailor calibrate pilot.csv --model 2pl --out bank.csv", "make a bank from pilot answers"},
     {"tailor calibrate exam.db --model 3pl --out new.csv --report new.html",
      "put an exam's pilot questions on its scale"},
+    {"tailor calibrate mixed.csv --model 3pl,gpcm,q7=grm", "fit a test of mixed formats"},
     {"tailor calibrate forms.csv --model 2pl --group form", "equate forms of unequal groups"},
     {"tailor calibrate pilot.csv --model 3pl --method gibbs", "get posterior means and intervals"},
     {"tailor calibrate pilot.csv --model 2pl --fit --group sex --dif F", "look for faulty items"},

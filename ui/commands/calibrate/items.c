@@ -49,12 +49,9 @@ static item_table start_table(const ui_calibration_result *result, ui_report *re
 {
     enum { ROWS_IN_TERMINAL = 200 };
     const tailor_calibration *fit = result->fit;
-    const tailor_family_properties *family = tailor_family_of(result->found->family);
     item_table self = {
         .result = result,
         .dimensions = fit->dimensions,
-        .lower = family->lower,
-        .upper = family->upper,
         .errors = key || fit->dimensions == 1,
         .table = ui_report_table(report, key, title),
         .for_people = !key,
@@ -62,8 +59,9 @@ static item_table start_table(const ui_calibration_result *result, ui_report *re
     };
     for (size_t i = 0; i < fit->count; i++) {
         self.steps = MAX(self.steps, fit->items[i].item.categories - 1);
-        self.lower |= fit->items[i].item.lower > 0;
-        self.upper |= fit->items[i].item.upper < 1;
+        const tailor_family_properties *family = tailor_family_of(fit->items[i].family);
+        self.lower |= family->lower || fit->items[i].item.lower > 0;
+        self.upper |= family->upper || fit->items[i].item.upper < 1;
         self.remarks |= fit->items[i].status != TAILOR_ITEM_ESTIMATED ||
                         tailor_calibrated_item_doubt(&fit->items[i]);
     }
@@ -114,7 +112,8 @@ static ui_value cell(const item_table *self, column at, const tailor_item *item,
     int i = at.index;
     bool per_step = at.what == DIFFICULTY || at.what == INTERCEPT || at.what == THRESHOLD ||
                     at.what == CATEGORY_DIFFICULTY;
-    if (per_step && i + 1 >= item->categories)
+    bool asymptote = at.what == LOWER || at.what == UPPER;
+    if ((per_step && i + 1 >= item->categories) || (asymptote && item->categories > 2))
         return ui_missing();
     switch (at.what) {
     case SLOPE:
@@ -222,8 +221,8 @@ static void add_population(const ui_calibration_result *result, ui_report *repor
 {
     const tailor_calibration *fit = result->fit;
     int n = fit->dimensions;
-    bool standard = !result->found->anchored &&
-                    tailor_family_of(result->found->family)->slopes != TAILOR_SLOPES_UNIT;
+    bool standard =
+        !result->found->anchored && tailor_calibration_slopes(fit) != TAILOR_SLOPES_UNIT;
     ui_table *table = ui_report_table(report, "factors", "Factor correlations");
     ui_table_column(table, "name", "Factor");
     for (int m = 0; m < n; m++) {

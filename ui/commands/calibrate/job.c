@@ -82,7 +82,6 @@ static tailor_status read_settings(ui_calibration_job *job, tailor_error *err)
     const ui_arguments *arguments = job->arguments;
     job->released = ui_get_ids(arguments, "free");
     job->settings = (tailor_calibration_settings){
-        .family = tailor_family_find(ui_get_text(arguments, "model")),
         .link = (tailor_link)ui_get_choice(arguments, "link"),
         .method = tailor_method_find(ui_get_text(arguments, "method")),
         .scale = ui_given(arguments, "scale") ? ui_get_number(arguments, "scale") : 0,
@@ -110,6 +109,8 @@ static tailor_status read_settings(ui_calibration_job *job, tailor_error *err)
         arguments, tailor_method_of(job->settings.method)->samples, &job->settings.gibbs, err);
     if (status == TAILOR_OK)
         status = read_dimensions(job, err);
+    if (status == TAILOR_OK)
+        status = ui_calibration_read_models(job, err);
     return status == TAILOR_OK ? ui_calibration_read_priors(job, err) : status;
 }
 
@@ -175,4 +176,6 @@ void ui_calibration_job_close(ui_calibration_job *job)
     g_free(job->pattern);
     g_ptr_array_unref(job->factor_names);
     g_strfreev(job->released);
+    g_strfreev(job->models);
+    g_free(job->item_families);
 }

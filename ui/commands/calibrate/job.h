@@ -28,7 +28,8 @@ typedef struct {
     double *abilities;
     uint32_t *pattern;
     GPtrArray *factor_names;
-    char **released;
+    char **released, **models;
+    tailor_item_family *item_families;
     tailor_parameter_prior slope_prior, difficulty_prior, lower_prior, upper_prior;
 } ui_calibration_job;
 
@@ -43,6 +44,7 @@ const tailor_questions *ui_calibration_anchor_bank(const ui_calibration_job *job
 const tailor_question *ui_calibration_find(const tailor_questions *questions, const char *id);
 
 /* The parts of ui_calibration_job_open. */
+tailor_status ui_calibration_read_models(ui_calibration_job *job, tailor_error *err);
 tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *err);
 tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error *err);
 tailor_status ui_calibration_read_pattern(ui_calibration_job *job, tailor_error *err);

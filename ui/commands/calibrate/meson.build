@@ -7,6 +7,7 @@ ui_sources += files(
   'group_section.c',
   'items.c',
   'job.c',
+  'models.c',
   'options.c',
   'pattern.c',
   'pictures.c',

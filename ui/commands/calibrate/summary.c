@@ -15,8 +15,7 @@ static void describe_data(const ui_calibration_result *result, ui_report *report
         estimated += fit->items[i].status == TAILOR_ITEM_ESTIMATED;
         anchored += fit->items[i].status == TAILOR_ITEM_ANCHORED;
     }
-    ui_report_headline(report, "model", "Model",
-                       ui_text(tailor_family_name(result->found->family)));
+    ui_report_headline(report, "model", "Model", ui_text(result->found->model));
     ui_report_headline(report, "people", "People", ui_count(fit->people));
     ui_report_headline(report, "estimated_items", "Items estimated", ui_count(estimated));
     ui_report_headline(report, "converged", "Converged", ui_boolean(fit->converged));
