@@ -58,6 +58,8 @@ static uint64_t fingerprint(const tailor_design *design, const tailor_exposure_m
         const tailor_labels *labels = &bank->labels[i];
         hash = mix_text(mix_text(hash, labels->id), labels->area);
         hash = mix_text(mix_text(hash, labels->passage), labels->enemies);
+        if (design->blueprint)
+            hash = mix_text(hash, labels->attributes);
         hash = mix_number(mix_number(hash, item->lower), item->upper);
         for (int m = 0; m < bank->dimensions; m++)
             hash = mix_number(hash, item->slopes[m]);

@@ -15,6 +15,7 @@ typedef struct {
     GArray *rows; /* attribute_row */
     bool of_passages;
     bool names_area;  /* rather than having a heading that may mean it */
+    const char *area; /* that heading */
     const char *also; /* the heading of the column that was taken for the id */
     unsigned said;
 } attribute_table;
@@ -85,6 +86,7 @@ static tailor_status load(joiner *join, const char *path, attribute_table *out, 
     out->name = keep(join, table->source->name);
     out->of_passages = of.passage != TAILOR_NO_COLUMN;
     out->also = keep(join, of.id == TAILOR_NO_COLUMN ? NULL : table->headings[of.id]);
+    out->area = keep(join, of.area == TAILOR_NO_COLUMN ? NULL : table->headings[of.area]);
     out->names_area = of.area != TAILOR_NO_COLUMN &&
                       (join->options->area_column || strcmp(table->keys[of.area], "area") == 0);
     out->said = (of.passage != TAILOR_NO_COLUMN ? TAILOR_SAID_PASSAGE : 0) |
@@ -148,6 +150,19 @@ static char *as_passage_attributes(const attribute_table *table, const attribute
     return tailor_attributes_text((const void *)entries->data, entries->len);
 }
 
+/* A column such as "content" gives the area, unless the item has its area from elsewhere. */
+static bool gives_area(const attribute_table *table, const tailor_question *question)
+{
+    if (table->names_area || !question->labels.area || question->said & TAILOR_SAID_CATEGORY)
+        return true;
+    g_autofree char *store = g_strdup(question->labels.attributes);
+    char *cursor = store;
+    for (tailor_attribute entry; table->area && tailor_attributes_next(&cursor, &entry);)
+        if (tailor_attribute_names_match(entry.name, table->area))
+            return g_ascii_strcasecmp(entry.value, question->labels.area) == 0;
+    return false;
+}
+
 static void apply_row(const joiner *join, const attribute_table *table, const attribute_row *row,
                       tailor_question *question)
 {
@@ -157,7 +172,7 @@ static void apply_row(const joiner *join, const attribute_table *table, const at
     tailor_question part = {0};
     if (!table->of_passages) {
         part = (tailor_question){.labels = row->labels, .said = table->said};
-        if (!table->names_area && question->labels.area && !(question->said & TAILOR_SAID_CATEGORY))
+        if (!gives_area(table, question))
             part.labels.area = NULL;
         if (part.labels.area)
             question->said &= ~(unsigned)TAILOR_SAID_CATEGORY;
@@ -234,5 +249,8 @@ tailor_status tailor_questions_join_attributes(tailor_questions *questions,
     if (!questions)
         return tailor_fail(err, TAILOR_ERR_DATA, "the questions are NULL");
     bool found_area_column = false;
-    return tailor_join_attributes(questions, options, &found_area_column, err);
+    tailor_status status = tailor_join_attributes(questions, options, &found_area_column, err);
+    if (found_area_column)
+        tailor_questions_unify_areas(questions);
+    return status;
 }

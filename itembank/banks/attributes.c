@@ -53,12 +53,10 @@ GArray *tailor_attributes_split(const char *text, char **store)
     return entries;
 }
 
-char *tailor_attributes_merge(const char *known, const char *newer, bool blanks_clear)
+/* The entries are of no use afterwards. */
+static char *merge_into(GArray *merged, const char *newer, bool blanks_clear, bool blanks_add)
 {
-    if (!known || !newer)
-        return g_strdup(known ? known : newer);
-    g_autofree char *known_store = NULL, *newer_store = NULL;
-    g_autoptr(GArray) merged = tailor_attributes_split(known, &known_store);
+    g_autofree char *newer_store = NULL;
     g_autoptr(GArray) changes = tailor_attributes_split(newer, &newer_store);
     for (guint i = 0; i < changes->len; i++) {
         tailor_attribute change = g_array_index(changes, tailor_attribute, i);
@@ -69,10 +67,31 @@ char *tailor_attributes_merge(const char *known, const char *newer, bool blanks_
                 &g_array_index(merged, tailor_attribute, (i + j) % merged->len);
             same = tailor_attribute_names_match(entry->name, change.name) ? entry : NULL;
         }
-        if (!same)
-            g_array_append_val(merged, change);
-        else if (*change.value || blanks_clear)
+        if (same && (*change.value || blanks_clear))
             same->value = change.value;
+        else if (!same && (*change.value || blanks_add))
+            g_array_append_val(merged, change);
     }
     return text_of(merged);
+}
+
+char *tailor_attributes_merge(const char *known, const char *newer, bool blanks_clear)
+{
+    if (!known || !newer)
+        return g_strdup(known ? known : newer);
+    g_autofree char *store = NULL;
+    g_autoptr(GArray) entries = tailor_attributes_split(known, &store);
+    return merge_into(entries, newer, blanks_clear, true);
+}
+
+char *tailor_attributes_update(const tailor_labels *stored, const tailor_labels *update)
+{
+    g_autofree char *store = NULL;
+    g_autoptr(GArray) entries = tailor_attributes_split(stored->attributes, &store);
+    if (g_strcmp0(stored->passage, update->passage) != 0)
+        for (guint i = entries->len; i-- > 0;)
+            if (g_str_has_prefix(g_array_index(entries, tailor_attribute, i).name,
+                                 TAILOR_PASSAGE_PREFIX))
+                g_array_remove_index(entries, i);
+    return merge_into(entries, update->attributes, true, false);
 }

@@ -24,6 +24,23 @@ GArray *tailor_attributes_split(const char *text, char **store);
  * takes a value away only if blanks_clear. */
 char *tailor_attributes_merge(const char *known, const char *newer, bool blanks_clear);
 
+/* The same for a stored item and its update. An item that has moved to another passage leaves the
+ * old one's attributes behind, and a blank adds nothing. */
+char *tailor_attributes_update(const tailor_labels *stored, const tailor_labels *update);
+
+/* "Algebra" and "algebra" are one area, spelt as it first was. */
+void tailor_questions_unify_areas(tailor_questions *questions);
+
+/* Appends cells to a line of CSV, each after a comma. */
+typedef struct tailor_attribute_writer tailor_attribute_writer;
+tailor_attribute_writer *tailor_attribute_writer_new(const tailor_questions *questions);
+void tailor_attribute_writer_free(tailor_attribute_writer *writer);
+void tailor_attribute_writer_header(const tailor_attribute_writer *writer, GString *out);
+/* The attributes are those of one of the questions. */
+void tailor_attribute_writer_row(tailor_attribute_writer *writer, const char *attributes,
+                                 GString *out);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tailor_attribute_writer, tailor_attribute_writer_free)
+
 /* As tailor_questions_join_attributes; also sets *found_area_column if a table has the area. */
 tailor_status tailor_join_attributes(tailor_questions *questions,
                                      const tailor_read_options *options, bool *found_area_column,

@@ -1,21 +1,20 @@
 /* Recognises the headings of Tailor, catR, mirt, TestDesign and PROMIS, and the usual words. */
 #include "itembank/banks/bank_columns.h"
 
+#include "itembank/banks/attributes.h"
 #include "itembank/banks/column_sample.h"
 #include "itembank/text/words.h"
 
 #define OPTION_STEMS                                                                               \
     "option|choice|opt|answer|ans|response|alternative|alt|answeroption|answerchoice"
 
-#define ID_HEADINGS                                                                                \
-    "id|itemid|questionid|item|itemname|name|label|itemcode|itemno|itemnumber|"                    \
-    "questionno|questionnumber|no"
+#define ID_HEADINGS TAILOR_ID_HEADINGS "|questionno|questionnumber|no"
 
 /* As tailor_heading_key spells them, the likeliest first. */
 static const char *const HEADINGS[TAILOR_COLUMN_COUNT] = {
     [TAILOR_COLUMN_ID] = (ID_HEADINGS),
-    [TAILOR_COLUMN_AREA] = "area|contentarea|content|group|domain|topic|strand|subscale|category",
-    [TAILOR_COLUMN_PASSAGE] = "passage|passageid|testlet|stimulus|stid",
+    [TAILOR_COLUMN_AREA] = TAILOR_AREA_HEADINGS,
+    [TAILOR_COLUMN_PASSAGE] = TAILOR_PASSAGE_HEADINGS,
     [TAILOR_COLUMN_ENEMIES] = "enemies|enemy",
     [TAILOR_COLUMN_TEXT] = "text|questiontext|itemtext|question|stem|wording|prompt",
     [TAILOR_COLUMN_KEY] = "key|answerkey|correctanswer|correctoption|answer|correct",
@@ -317,6 +316,8 @@ static void find_mirt_shift(const tailor_table *table, tailor_bank_columns *out)
 static bool *list_ruled_out(const tailor_table *table, const tailor_read_options *options)
 {
     bool *ruled_out = g_new0(bool, (size_t)table->columns + 1);
+    for (int column = 0; column < table->columns; column++)
+        ruled_out[column] = g_str_has_prefix(table->headings[column], TAILOR_ATTRIBUTE_PREFIX);
     g_auto(GStrv) names = tailor_split_list(options->not_parameters);
     for (char **name = names; *name; name++) {
         int column = tailor_table_find_typed(table, *name);
@@ -341,6 +342,8 @@ static tailor_status classify_all(const tailor_table *table, const tailor_read_o
             return status;
         if (*table->headings[column])
             tailor_mention(out->ignored, table->headings[column]);
+        if (*table->keys[column] && !tailor_is_standard_error(table->keys[column]))
+            g_array_append_val(out->attributes, column);
         if (!ruled_out[column])
             g_array_append_val(unused, column);
     }
@@ -358,7 +361,8 @@ tailor_status tailor_bank_columns_find(const tailor_table *table,
                                        const tailor_read_options *options, tailor_bank_columns *out,
                                        tailor_error *err)
 {
-    *out = (tailor_bank_columns){.ignored = g_string_new(NULL)};
+    *out = (tailor_bank_columns){.ignored = g_string_new(NULL),
+                                 .attributes = g_array_new(false, false, sizeof(int))};
     for (int role = 0; role < TAILOR_COLUMN_COUNT; role++)
         out->of[role] = TAILOR_NO_COLUMN;
     for (int role = 0; role < TAILOR_SERIES_COUNT; role++)
@@ -371,7 +375,19 @@ tailor_status tailor_bank_columns_find(const tailor_table *table,
     tailor_status status = classify_all(table, options, out, err);
     if (status != TAILOR_OK)
         return status;
+    /* A blueprint may call the area by any of its usual headings, but not by another. */
+    int area = out->of[TAILOR_COLUMN_AREA];
+    if (area != TAILOR_NO_COLUMN && !is_one_of(table->keys[area], TAILOR_AREA_HEADINGS))
+        g_array_append_val(out->attributes, area);
     find_mirt_shift(table, out);
-    status = tailor_find_author_ratings(table, out, err);
+    status = tailor_table_check_attributes(table, out->attributes, err);
+    if (status == TAILOR_OK)
+        status = tailor_find_author_ratings(table, out, err);
     return status != TAILOR_OK ? status : check_series(table, out, err);
+}
+
+void tailor_bank_columns_clear(tailor_bank_columns *columns)
+{
+    g_string_free(columns->ignored, true);
+    g_array_unref(columns->attributes);
 }

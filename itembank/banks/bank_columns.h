@@ -77,9 +77,11 @@ typedef struct {
     double usual_scale;                /* of the publisher whose headings these are, or 0 */
     bool has_variance;                 /* in place of the population's SD */
     GString *ignored;                  /* the headings that mean nothing here */
+    GArray *attributes;                /* those columns, as ints, but for standard errors */
 } tailor_bank_columns;
 
-/* The caller frees out->ignored, also on failure. */
+void tailor_bank_columns_clear(tailor_bank_columns *columns);
+/* The caller clears out, also on failure. */
 tailor_status tailor_bank_columns_find(const tailor_table *table,
                                        const tailor_read_options *options, tailor_bank_columns *out,
                                        tailor_error *err);
@@ -107,5 +109,8 @@ const tailor_named_model *tailor_named_model_find(const char *name);
 tailor_status tailor_bank_row_item(tailor_table *table, const tailor_bank_columns *columns,
                                    const tailor_named_model *assumed, tailor_item *out,
                                    tailor_error *err);
+/* Whether an unused column is a parameter's standard error, which would be wrong once the
+ * parameters had been linked or rescaled. */
+bool tailor_is_standard_error(const char *key);
 
 #endif

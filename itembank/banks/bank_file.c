@@ -175,8 +175,7 @@ static tailor_status complete(const tailor_bank_reader *reader, tailor_question 
     return status != TAILOR_OK ? status : tailor_question_check_wording(question, err);
 }
 
-/* "Algebra" and "algebra" are one area, spelt as it first was. */
-static void unify_areas(tailor_questions *questions)
+void tailor_questions_unify_areas(tailor_questions *questions)
 {
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < tailor_questions_count(questions); i++) {
@@ -273,7 +272,7 @@ static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
     status = tailor_questions_share_passages(reader->questions, NULL, err);
     if (status != TAILOR_OK)
         return status;
-    unify_areas(reader->questions);
+    tailor_questions_unify_areas(reader->questions);
     tailor_questions_seal(reader->questions);
     if (reader->names->len > 1)
         note_join(reader);

@@ -1,4 +1,5 @@
 /* Reads a table with a header and a row per item: parameters, attributes, wording, or all three. */
+#include "itembank/banks/attributes.h"
 #include "itembank/banks/bank_columns.h"
 #include "itembank/banks/bank_reader.h"
 #include "itembank/text/csv.h"
@@ -49,7 +50,8 @@ static tailor_status check_usable(const bank_table *bank, tailor_error *err)
     g_autofree char *headings = tailor_table_list_headings(bank->table);
     return tailor_table_fail(bank->table, TAILOR_NO_COLUMN, err,
                              "this header names no item parameters, such as id,a,b,c. A file of "
-                             "attributes needs an id and an area, which `area-column` can name. "
+                             "attributes needs an id and an area, which `area-column` can name, or "
+                             "is joined by `attributes`. "
                              "The columns are %s",
                              headings);
 }
@@ -300,6 +302,8 @@ static tailor_status read_row(bank_table *bank, tailor_error *err)
     bank->of_model[part.item.model] += part.item.categories > 0;
     bank->pilots += part.pilot;
     part.said = what_was_said(bank, &part);
+    g_autofree char *attributes = tailor_table_attributes(bank->table, bank->columns.attributes);
+    part.labels.attributes = attributes;
     return tailor_bank_reader_add(bank->reader, &part, bank->columns.dimensions, bank->table->line,
                                   err);
 }
@@ -331,9 +335,9 @@ static void note_reading(const bank_table *bank)
     if (columns->of[TAILOR_COLUMN_ID] == TAILOR_NO_COLUMN)
         g_string_append(text, ", numbered from 1");
     g_autofree char *dialect = tailor_table_describe(bank->table);
+    const char *others = columns->attributes->len ? "; other columns: " : "; columns not used: ";
     tailor_read_note(bank->reader->options, "%s: %s, %s%s%s", bank->table->source->name, text->str,
-                     dialect, columns->ignored->len ? "; columns not used: " : "",
-                     columns->ignored->str);
+                     dialect, columns->ignored->len ? others : "", columns->ignored->str);
 }
 
 tailor_status tailor_read_bank_table(tailor_bank_reader *reader, tailor_table *table,
@@ -354,7 +358,7 @@ tailor_status tailor_read_bank_table(tailor_bank_reader *reader, tailor_table *t
         status = read_row(&bank, err);
     if (status == TAILOR_DONE && bank.rows > 0)
         note_reading(&bank);
-    g_string_free(bank.columns.ignored, true);
+    tailor_bank_columns_clear(&bank.columns);
     g_hash_table_unref(bank.assumed_by_id);
     return status == TAILOR_DONE ? TAILOR_OK : status;
 }

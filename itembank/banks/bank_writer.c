@@ -1,6 +1,7 @@
 /* Writes a bank in Tailor's own form, or as catR and mirt load one. */
 #include "itembank/banks/bank_file.h"
 
+#include "itembank/banks/attributes.h"
 #include "itembank/text/csv.h"
 #include "itembank/text/words.h"
 
@@ -299,6 +300,10 @@ tailor_status tailor_questions_write(const tailor_questions *questions, tailor_b
     put_row(&row, &needs, form, &(tailor_question){0}, scale);
     put_text(&row, spaced != NULL, "trait_correlation", NULL);
     put_metric(&row, metric);
+    g_autoptr(tailor_attribute_writer) attributes =
+        own ? tailor_attribute_writer_new(questions) : NULL;
+    if (attributes)
+        tailor_attribute_writer_header(attributes, out);
     g_string_append_c(out, '\n');
     row.is_header = false;
     for (size_t i = 0; i < tailor_questions_count(questions); i++) {
@@ -308,6 +313,8 @@ tailor_status tailor_questions_write(const tailor_questions *questions, tailor_b
         put_row(&row, &needs, form, question, scale);
         put_text(&row, spaced != NULL, "trait_correlation", i == 0 ? spaced : NULL);
         put_metric(&row, metric);
+        if (attributes)
+            tailor_attribute_writer_row(attributes, question->labels.attributes, out);
         g_string_append_c(out, '\n');
     }
     return TAILOR_OK;

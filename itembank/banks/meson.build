@@ -1,5 +1,6 @@
 itembank_sources += files(
   'attribute_file.c',
+  'attribute_writer.c',
   'attributes.c',
   'author_ratings.c',
   'bank_columns.c',

@@ -50,6 +50,23 @@ static bool is_named_like_parameter(const char *key)
                              "intercept|locat|discrim|diffic|categorypar");
 }
 
+bool tailor_is_standard_error(const char *key)
+{
+    static const char *const MARKS[] = {"se", "stderr", "stderror", "error", "sd"};
+    for (size_t i = 0; i < G_N_ELEMENTS(MARKS); i++) {
+        size_t length = strlen(key), mark = strlen(MARKS[i]);
+        if (!g_str_has_prefix(key, MARKS[i]) && !g_str_has_suffix(key, MARKS[i]))
+            continue;
+        g_autofree char *rest =
+            g_strndup(g_str_has_prefix(key, MARKS[i]) ? key + mark : key, length - mark);
+        /* Not "set" or "use". */
+        bool is_letter = strcspn(rest, "0123456789") == 1;
+        if (!*rest || (is_letter ? strchr("abcdg", *rest) != NULL : is_named_like_parameter(rest)))
+            return true;
+    }
+    return false;
+}
+
 static tailor_status refuse_misspelling(const tailor_table *table, int column, tailor_error *err)
 {
     static const char *const WORDS[] = {"discrimination", "difficulty", "guessing", "reversed"};

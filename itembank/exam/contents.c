@@ -80,6 +80,7 @@ static bool same_question(const tailor_question *one, const tailor_question *oth
            g_strcmp0(one->labels.area, other->labels.area) == 0 &&
            g_strcmp0(one->labels.passage, other->labels.passage) == 0 &&
            g_strcmp0(one->labels.enemies, other->labels.enemies) == 0 &&
+           g_strcmp0(one->labels.attributes, other->labels.attributes) == 0 &&
            g_strcmp0(one->text, other->text) == 0 &&
            g_strcmp0(one->accepted, other->accepted) == 0 && one->key == other->key &&
            one->reversed == other->reversed && one->pilot == other->pilot &&

@@ -1,4 +1,5 @@
 /* Updates stored questions from an import. */
+#include "itembank/banks/attributes.h"
 #include "itembank/exam/versions.h"
 #include "itembank/questions/questions_draft.h"
 
@@ -160,6 +161,10 @@ static tailor_status add(const merger *work, const tailor_question *stored,
         question.item = tailor_item_scaled(&incoming->item, work->rescaling);
     tailor_status status =
         stored && incoming ? keep_the_rest(work, stored, &question, feedback, err) : TAILOR_OK;
+    g_autofree char *attributes = NULL;
+    if (stored && incoming && !(work->only_incoming && is_complete(incoming)))
+        question.labels.attributes = attributes =
+            tailor_attributes_update(&stored->labels, &question.labels);
     if (status == TAILOR_OK)
         status = tailor_questions_add(work->merged, &question, err);
     if (status != TAILOR_OK)

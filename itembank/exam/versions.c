@@ -70,7 +70,8 @@ void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels
     *labels = (tailor_labels){.id = keep_id(exam, db_column_text(row, 0)),
                               .area = db_column_kept(exam, row, 1),
                               .passage = db_column_kept(exam, row, 2),
-                              .enemies = db_column_kept(exam, row, 3)};
+                              .enemies = db_column_kept(exam, row, 3),
+                              .attributes = db_column_kept(exam, row, 10)};
     const char *models[TAILOR_MODELS];
     for (int model = 0; model < TAILOR_MODELS; model++)
         models[model] = tailor_model_properties_of((tailor_model)model)->name;
@@ -120,25 +121,25 @@ const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
     tailor_question *question = &version->question;
     exam_version_parameters(exam, row, &question->labels, &question->item);
     version->id = id;
-    version->item = sqlite3_column_int64(row, 10);
-    version->number = sqlite3_column_int(row, 11);
-    question->pilot = sqlite3_column_int(row, 12);
-    question->text = db_column_kept(exam, row, 13);
-    question->key = sqlite3_column_int(row, 14);
-    question->accepted = db_column_kept(exam, row, 15);
-    question->reversed = sqlite3_column_int(row, 16);
+    version->item = sqlite3_column_int64(row, 11);
+    version->number = sqlite3_column_int(row, 12);
+    question->pilot = sqlite3_column_int(row, 13);
+    question->text = db_column_kept(exam, row, 14);
+    question->key = sqlite3_column_int(row, 15);
+    question->accepted = db_column_kept(exam, row, 16);
+    question->reversed = sqlite3_column_int(row, 17);
     question->kind =
-        (tailor_question_kind)db_column_word(exam, row, 17, KINDS, G_N_ELEMENTS(KINDS));
-    if (sqlite3_column_type(row, 18) != SQLITE_NULL)
-        question->shuffle = sqlite3_column_int(row, 18) ? TAILOR_SHUFFLE_YES : TAILOR_SHUFFLE_NO;
-    question->coding = (tailor_item_coding){sqlite3_column_type(row, 19) != SQLITE_NULL,
-                                            sqlite3_column_int(row, 19)};
-    question->difficulty_rating = sqlite3_column_int(row, 20);
+        (tailor_question_kind)db_column_word(exam, row, 18, KINDS, G_N_ELEMENTS(KINDS));
+    if (sqlite3_column_type(row, 19) != SQLITE_NULL)
+        question->shuffle = sqlite3_column_int(row, 19) ? TAILOR_SHUFFLE_YES : TAILOR_SHUFFLE_NO;
+    question->coding = (tailor_item_coding){sqlite3_column_type(row, 20) != SQLITE_NULL,
+                                            sqlite3_column_int(row, 20)};
+    question->difficulty_rating = sqlite3_column_int(row, 21);
     question->match =
-        (tailor_match)db_column_word(exam, row, 21, tailor_match_names, TAILOR_MATCHES);
-    question->passage_text = db_column_kept(exam, row, 22);
-    question->explanation = db_column_kept(exam, row, 23);
-    question->markdown = (unsigned)sqlite3_column_int(row, 24);
+        (tailor_match)db_column_word(exam, row, 22, tailor_match_names, TAILOR_MATCHES);
+    question->passage_text = db_column_kept(exam, row, 23);
+    question->explanation = db_column_kept(exam, row, 24);
+    question->markdown = (unsigned)sqlite3_column_int(row, 25);
     read_options(exam, version);
     if (exam->status != TAILOR_OK) {
         g_free(version);
@@ -161,14 +162,14 @@ static int64_t add_parameters(tailor_exam *exam, const tailor_question *question
     g_autofree char *intercepts = db_numbers_text(item->intercepts, item->categories - 1);
     return db_insert(exam,
                      "INSERT INTO versions (item, number, pilot, worded, area, passage, enemies,"
-                     " model, link, lower, upper, slopes, intercepts)"
-                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     " model, link, lower, upper, slopes, intercepts, attributes)"
+                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                      db_int(id), db_int(earlier + 1), db_int(question->pilot),
                      db_int(tailor_question_is_worded(question)), db_text(labels->area),
                      db_text(labels->passage), db_text(labels->enemies),
                      db_text(tailor_model_properties_of(item->model)->name),
                      db_text(LINKS[item->link]), db_real(item->lower), db_real(item->upper),
-                     db_text(slopes), db_text(intercepts));
+                     db_text(slopes), db_text(intercepts), db_text(labels->attributes));
 }
 
 int64_t exam_version_add(tailor_exam *exam, const tailor_question *question, int dimensions)

@@ -111,7 +111,7 @@ GArray *ui_command_options(const ui_command *command)
         add_plain(entries, option);
     if (shared & UI_DESIGN_ALL)
         add_plain(entries, shared & UI_SEVERAL_DESIGNS ? &DESIGNS : &DESIGN);
-    if (shared & UI_DESIGN_CONTENT)
+    if (shared & UI_DESIGN_CONTENT && shared & UI_READS_BANK)
         add_plain(entries, &ATTRIBUTES);
     if (shared & UI_FORMAT)
         add_plain(entries, &FORMAT);

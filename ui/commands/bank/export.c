@@ -1,12 +1,14 @@
 #include "itembank/banks/bank_file.h"
+#include "tailor/blueprint_file.h"
 #include "ui/cli/output.h"
 #include "ui/cli/setup.h"
 #include "ui/report/text.h"
 #include "ui/screens/wording.h"
 
 static const ui_option OPTIONS[] = {
-    {"as", UI_CHOICE, TAILOR_BANK_FORMS,
-     "Tailor's own form, or the parameters as catR or mirt loads them", .fallback = "tailor"},
+    {"as", UI_CHOICE, TAILOR_BANK_FORMS "|blueprint",
+     "Tailor's own form, the parameters as catR or mirt loads them, or an exam file's blueprint",
+     .fallback = "tailor"},
     {"out", UI_OUTPUT, "FILE", .help = "write here, not to standard output"},
     {0},
 };
@@ -49,12 +51,27 @@ static tailor_status write_bank(const ui_arguments *arguments, const ui_setup *s
     return TAILOR_OK;
 }
 
+static tailor_status write_blueprint(const ui_arguments *arguments, const ui_setup *setup,
+                                     tailor_error *err)
+{
+    g_autofree char *text = tailor_blueprint_file_text(setup->designs[0].settings);
+    if (!text)
+        return tailor_fail(err, TAILOR_ERR_DATA, "%s holds no blueprint", setup->path);
+    FILE *stream;
+    tailor_status status =
+        ui_output_open_private(arguments, ui_get_text(arguments, "out"), &stream, err);
+    if (status == TAILOR_OK)
+        ui_write_file_text(text, stream);
+    return status;
+}
+
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 {
     ui_setup setup;
     tailor_status status = ui_setup_read(arguments, ui_operand(arguments, 0), &setup, err);
+    bool wants_blueprint = g_str_equal(ui_get_text(arguments, "as"), "blueprint");
     if (status == TAILOR_OK)
-        status = write_bank(arguments, &setup, err);
+        status = (wants_blueprint ? write_blueprint : write_bank)(arguments, &setup, err);
     ui_setup_close(&setup);
     return status;
 }
@@ -66,7 +83,8 @@ const ui_command command_bank_export = {
     .summary = "write a bank as CSV for Tailor, catR or mirt",
     .description =
         "Tailor's own form holds everything, keys included, and can be edited and imported "
-        "again. The other two hold the parameters of the scored items. A file written from an exam "
+        "again. The forms for catR and mirt hold the parameters of the scored items. A file "
+        "written from an exam "
         "file is private to its owner.",
     .examples =
         (const ui_example[]){

@@ -1,4 +1,5 @@
 #include "itembank/banks/bank_file.h"
+#include "tailor/blueprint_file.h"
 #include "tailor/design_file.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/exam/storing.h"
@@ -39,6 +40,9 @@ static tailor_status read_files(const ui_arguments *arguments, const tailor_ques
                 paths[i]);
     }
     tailor_read_options options = ui_read_options(arguments);
+    /* They are joined to the merged bank; the reader needs them only to find a named column. */
+    if (stored && !options.area_column)
+        options.attributes = NULL;
     tailor_status status = tailor_questions_read(paths, count, &options, out, err);
     if (status != TAILOR_ERR_DATA || !stored || options.uncalibrated || !rereadable)
         return status;
@@ -141,9 +145,13 @@ static tailor_status take_in(const ui_arguments *arguments, ui_draft *draft,
 static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
 {
     tailor_questions *incoming = NULL;
+    bool is_update = draft->questions != NULL;
     tailor_status status = read_files(arguments, draft->questions, &incoming, err);
     if (status == TAILOR_OK)
         status = take_in(arguments, draft, incoming, err);
+    tailor_read_options options = ui_read_options(arguments);
+    if (status == TAILOR_OK && is_update)
+        status = tailor_questions_join_attributes(draft->questions, &options, err);
     tailor_questions_free(incoming);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "itembank/exam/records.h"
 #include "itembank/questions/markdown.h"
+#include "tailor/attributes.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/exam/storing.h"
 #include "ui/report/text.h"
@@ -111,6 +112,19 @@ static void list_items(ui_report *report, const tailor_questions *questions, con
     }
 }
 
+static void describe_attributes(ui_report *report, const char *attributes)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    g_autofree char *store = g_strdup(attributes);
+    char *cursor = store;
+    for (tailor_attribute entry; tailor_attributes_next(&cursor, &entry);)
+        if (*entry.value)
+            g_string_append_printf(list, "%s%s = %s", list->len ? "; " : "", entry.name,
+                                   entry.value);
+    if (list->len > 0)
+        ui_report_field(report, "attributes", "Attributes", ui_text(list->str));
+}
+
 static void describe_wording(ui_report *report, const tailor_question *question)
 {
     static const char *const SHUFFLE[] = {[TAILOR_SHUFFLE_YES] = "yes", [TAILOR_SHUFFLE_NO] = "no"};
@@ -134,6 +148,7 @@ static void describe_wording(ui_report *report, const tailor_question *question)
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         if (fields[i].text)
             ui_report_field(report, fields[i].key, fields[i].label, ui_text(fields[i].text));
+    describe_attributes(report, question->labels.attributes);
     ui_report_field(report, "text", NULL, ui_text(text));
     if (passage) {
         ui_report_field(report, "passage_text", NULL, ui_text(passage));

@@ -1,10 +1,13 @@
 #include "itembank/banks/design_file.h"
+#include "tailor/blueprint_file.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/exam/storing.h"
 #include "ui/screens/wording.h"
 
 static const ui_option OPTIONS[] = {
     {"reset", UI_SWITCH, .help = "start from the defaults, not from the stored design"},
+    {"attributes", UI_INPUT, "FILE...", "tables of items or of passages, to store with the bank",
+     .repeats = true},
     {0},
 };
 
@@ -25,6 +28,9 @@ static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tail
         ui_given(arguments, "reset")
             ? tailor_settings_from_questions(draft->settings, draft->questions, err)
             : TAILOR_OK;
+    tailor_read_options reading = ui_read_options(arguments);
+    if (status == TAILOR_OK)
+        status = tailor_questions_join_attributes(draft->questions, &reading, err);
     return status == TAILOR_OK ? ui_settings_apply(arguments, 0, draft->settings, err) : status;
 }
 
@@ -57,7 +63,8 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 {
     size_t count;
     const tailor_option *options = tailor_options(&count);
-    bool changes = ui_given(arguments, "design") || ui_given(arguments, "reset");
+    bool changes = ui_given(arguments, "design") || ui_given(arguments, "reset") ||
+                   ui_given(arguments, "attributes");
     for (size_t i = 0; i < count; i++)
         changes |= ui_given(arguments, options[i].name);
     return ui_change_exam(arguments, changes ? TAILOR_EXAM_WRITE : TAILOR_EXAM_READ,
