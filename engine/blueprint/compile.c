@@ -13,7 +13,8 @@ enum { MOST_TERMS = 20000000 };
 static tailor_rule *imply(tailor_rules *rules, const char *id, tailor_rule_type type)
 {
     tailor_rule *rule = &rules->rules[rules->count++];
-    *rule = (tailor_rule){id, "", type, .lower = -INFINITY, .upper = INFINITY};
+    *rule = (tailor_rule){id, type == TAILOR_RULE_PER_PASSAGE ? "per passage" : "", type,
+                          .lower = -INFINITY, .upper = INFINITY};
     return rule;
 }
 
@@ -176,6 +177,16 @@ static tailor_status set_order(const compiler *c, const tailor_column *column, t
     return TAILOR_OK;
 }
 
+static tailor_status check_summed(const tailor_column *column, tailor_error *err)
+{
+    for (size_t i = 0; i < column->value_count; i++)
+        if (fabs(column->values[i].number) > TAILOR_LARGEST_SUM)
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
+                               "%.60s holds %.60s, beyond the limit of %g; use a larger unit",
+                               column->name, column->values[i].text, TAILOR_LARGEST_SUM);
+    return TAILOR_OK;
+}
+
 static tailor_condition_form form_of(tailor_rule_type type)
 {
     if (type == TAILOR_RULE_SUM || type == TAILOR_RULE_AVERAGE)
@@ -201,6 +212,8 @@ static tailor_status compile_rule(const compiler *c, tailor_error *err)
                                ? TAILOR_OK
                                : tailor_condition_read(rule->condition, form_of(rule->type),
                                                        c->table, &selection, err);
+    if (status == TAILOR_OK && selection.column && form_of(rule->type) == TAILOR_FORM_SUMMED)
+        status = check_summed(selection.column, err);
     if (status == TAILOR_OK && *selection.absent && !(rule->absent = strdup(selection.absent)))
         status = tailor_out_of_memory(err);
     if (status == TAILOR_OK && selection.column && rule->type == TAILOR_RULE_ORDER)
@@ -274,6 +287,24 @@ tailor_status tailor_design_compile_blueprint(tailor_design *design, tailor_erro
 bool tailor_design_has_blueprint(const tailor_design *design)
 {
     return design->blueprint != NULL;
+}
+
+size_t tailor_design_rule_count(const tailor_design *design)
+{
+    return design->blueprint ? design->blueprint->rules->count : 0;
+}
+
+tailor_rule_summary tailor_design_rule(const tailor_design *design, size_t rule)
+{
+    if (rule >= tailor_design_rule_count(design))
+        return (tailor_rule_summary){.rule = {"", "", "", "", NAN, NAN}};
+    const tailor_rule *own = &design->blueprint->rules->rules[rule];
+    return (tailor_rule_summary){{own->id, tailor_rule_type_name(own->type),
+                                  own->of_passages ? "passage" : "item", own->condition,
+                                  isfinite(own->lower) ? own->lower : NAN,
+                                  isfinite(own->upper) ? own->upper : NAN},
+                                 own->matches,
+                                 own->absent};
 }
 
 void tailor_compiled_blueprint_free(tailor_compiled_blueprint *blueprint)

@@ -12,7 +12,6 @@
 #include <string.h>
 
 enum { IMPLIED_RULES = 2, NUMBER_SIZE = 32 };
-static const double LARGEST_BOUND = 1e12;
 
 static const struct {
     const char *name, *spellings;
@@ -65,9 +64,9 @@ static tailor_status read_bounds(const tailor_blueprint_rule *written, tailor_ru
         double bound = side ? written->upper : written->lower;
         if (isnan(bound))
             continue;
-        if (fabs(bound) > LARGEST_BOUND)
+        if (fabs(bound) > TAILOR_LARGEST_SUM)
             return tailor_fail(err, TAILOR_ERR_DESIGN, "%g is beyond the limit of %g for a bound",
-                               bound, LARGEST_BOUND);
+                               bound, TAILOR_LARGEST_SUM);
         if (rule->type == TAILOR_RULE_COUNT && (bound < 0 || bound != floor(bound)))
             return tailor_fail(err, TAILOR_ERR_DESIGN,
                                "a count's bounds are whole numbers from 0, not %g", bound);

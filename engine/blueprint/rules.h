@@ -6,6 +6,9 @@
 #include "design/design.h"
 #include "tailor/blueprint.h"
 
+/* Of a bound, or a value that is summed. Beyond it the solvers' tolerances mean nothing. */
+#define TAILOR_LARGEST_SUM 1e9
+
 typedef enum {
     TAILOR_RULE_COUNT,
     TAILOR_RULE_SUM,

@@ -60,7 +60,9 @@ static void check_supplies(tailor_bank_check *check)
                           .items = usable, .needed = length, .supply = whole, .supported = whole});
     check->start_items_break_cap =
         check->cap < 1 && tailor_settings_is_set(tailor_design_settings(design), "start-items");
-    if (check->start_items_break_cap)
+    const tailor_blueprint_review *review = check->blueprint;
+    if (check->start_items_break_cap ||
+        (review && (review->verdict != TAILOR_BLUEPRINT_FEASIBLE || review->shortage_count > 0)))
         check->supported = 0;
     check->verdict = verdict_on(design, check->supported);
 }
@@ -87,6 +89,8 @@ tailor_status tailor_check_bank(const tailor_bank *bank, const tailor_settings *
     if (status == TAILOR_OK)
         status = tailor_design_new(bank, uncapped, &check->design, err);
     tailor_settings_free(uncapped);
+    if (status == TAILOR_OK && tailor_design_has_blueprint(check->design))
+        status = tailor_review_blueprint(check->design, check->cap, &check->blueprint, err);
     if (status != TAILOR_OK) {
         tailor_bank_check_free(check);
         return status;
@@ -106,6 +110,7 @@ void tailor_bank_check_free(tailor_bank_check *check)
 {
     if (!check)
         return;
+    tailor_blueprint_review_free(check->blueprint);
     tailor_design_free(check->design);
     g_free(check->precision);
     g_free(check->supplies);

@@ -243,7 +243,9 @@ tailor_suggestion sim_suggest_items(const tailor_design *design, double cap)
     growth plan = {.bank = survey_for(design, cap)};
     survey *bank = &plan.bank;
     /* In a bank that the longest test uses up, new items add to the rest. */
-    double length = tailor_settings_number(tailor_design_settings(design), "max-items");
+    double length = tailor_design_has_blueprint(design)
+                        ? (double)tailor_design_longest(design)
+                        : tailor_settings_number(tailor_design_settings(design), "max-items");
     size_t depth = MIN((size_t)ceil(length / bank->cap), bank->count + TAILOR_SUGGESTED_ITEMS);
     g_autofree double *scratch = g_new(double, bank->count);
     plan.best = g_new0(double, TAILOR_CURVE_POINTS *depth);

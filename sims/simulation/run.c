@@ -42,6 +42,9 @@ static tailor_simulation *result_new(const tailor_design *design, const tailor_s
     result->given_by_band = g_new0(uint64_t, result->bands.count * result->items);
     result->sampled = MIN(population->count, TAILOR_SAMPLED_TESTS);
     result->sample_items = g_new(tailor_item_id, result->sampled * result->longest);
+    if (tailor_design_has_blueprint(design) &&
+        tailor_blueprint_tally_new(design, &result->blueprint, NULL) != TAILOR_OK)
+        g_error("out of memory");
     return result;
 }
 
@@ -50,6 +53,7 @@ void tailor_simulation_free(tailor_simulation *result)
     if (!result)
         return;
     g_strfreev(result->warnings);
+    tailor_blueprint_tally_free(result->blueprint);
     tailor_design_free(result->own_design);
     g_free(result->area_means);
     g_free(result->lengths);
@@ -119,6 +123,8 @@ static void count_group(const run *job, tailor_simulation *counts, const tailor_
     counts->lengths[end->length] += count;
     counts->stops[end->stop] += count;
     counts->flagged += flag != TAILOR_FLAG_NONE && flag != TAILOR_FLAG_NO_ANSWERS ? count : 0;
+    if (counts->blueprint)
+        tailor_blueprint_tally_add(counts->blueprint, end->answers, end->length, count);
     if (job->has_cuts)
         counts->decisions[end->decision] += count;
     for (tailor_relaxation rule = 0; job->may_relax && rule < TAILOR_RELAX_COUNT; rule++) {
@@ -210,6 +216,8 @@ static void merge(tailor_simulation *result, const tailor_simulation *counts)
     add_counts(result->relaxed_tests, counts->relaxed_tests, TAILOR_RELAX_COUNT);
     add_counts(result->decisions, counts->decisions, TAILOR_MAX_CUTS + 1);
     result->flagged += counts->flagged;
+    if (result->blueprint)
+        tailor_blueprint_tally_merge(result->blueprint, counts->blueprint);
 }
 
 static tailor_simulation *summarise(const run *job)

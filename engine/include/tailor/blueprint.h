@@ -27,6 +27,17 @@ tailor_status tailor_blueprint_line(const tailor_blueprint_rule *rule, char **ou
 
 bool tailor_design_has_blueprint(const tailor_design *design);
 
+typedef struct {
+    tailor_blueprint_rule rule; /* with the bounds that its type implies */
+    size_t matches;             /* the items or passages that it speaks of */
+    const char *absent; /* a value that it asks for and none has, as "type 'MCC'"; or NULL */
+} tailor_rule_summary;
+
+/* The rules are those written, and then any that min-items, max-items and the passages' own bounds
+ * imply. There are none without a blueprint. */
+size_t tailor_design_rule_count(const tailor_design *design);
+tailor_rule_summary tailor_design_rule(const tailor_design *design, size_t rule);
+
 TAILOR_END_DECLS
 
 #endif

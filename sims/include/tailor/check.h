@@ -3,7 +3,7 @@
 #ifndef TAILOR_CHECK_H
 #define TAILOR_CHECK_H
 
-#include "tailor/design.h"
+#include "tailor/blueprint_review.h"
 
 TAILOR_BEGIN_DECLS
 
@@ -71,7 +71,8 @@ typedef struct {
     bool start_items_break_cap;
     double supported; /* the greatest mean length at which shares, counts and cap can all be met */
     tailor_supply_verdict verdict;
-    tailor_suggestion suggestion; /* new binary items; with one trait */
+    tailor_suggestion suggestion;       /* new binary items; with one trait */
+    tailor_blueprint_review *blueprint; /* NULL without one */
 } tailor_bank_check;
 
 /* Takes settings, not a design, because it must explain a cap that tailor_design_new would refuse.

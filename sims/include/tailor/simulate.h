@@ -3,6 +3,7 @@
 #ifndef TAILOR_SIMULATE_H
 #define TAILOR_SIMULATE_H
 
+#include "tailor/blueprint_review.h"
 #include "tailor/inspect.h"
 #include "tailor/interval.h"
 #include "tailor/simulees.h"
@@ -66,6 +67,7 @@ typedef struct {
     uint64_t given_beyond_cap; /* over all items; 0 if chance explains the highest exposure */
     double *area_means;        /* per area, the mean number of its items in a test */
     uint64_t relaxed_items[TAILOR_RELAX_COUNT], relaxed_tests[TAILOR_RELAX_COUNT];
+    tailor_blueprint_tally *blueprint; /* what the tests attained; NULL without one */
 
     /* The first examinees: their first trait, and their tests, each with room for the longest. */
     size_t sampled;

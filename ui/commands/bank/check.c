@@ -1,5 +1,6 @@
 /* tailor bank check. */
 #include "ui/cli/setup.h"
+#include "ui/commands/bank/check_blueprint.h"
 #include "ui/commands/simulate/summary.h"
 
 #include <glib.h>
@@ -155,6 +156,8 @@ static tailor_status check(const ui_arguments *arguments, tailor_error *err)
         ui_report *report = ui_report_new("Bank check");
         ui_setup_describe(&setup, report);
         ui_report_field(report, "design", "Design", ui_text(flags));
+        if (result->blueprint)
+            ui_report_blueprint_review(report, result);
         add_precision(report, result);
         add_supply(report, result);
         if (result->traits == 1)
@@ -175,7 +178,9 @@ const ui_command command_bank_check = {
         "Works out from the items' information over which abilities the target SE can be "
         "reached and what share of people fall outside, whether the content and exposure "
         "rules can both be met, and where new items would help most. People are taken to "
-        "follow the design's prior.",
+        "follow the design's prior.\n"
+        "With a blueprint, names a smallest set of rows that conflict or, if there is none, the "
+        "rows that cost the most precision.",
     .examples =
         (const ui_example[]){
             {"tailor bank check bank.csv --se 0.3", "where that SE is in reach"},

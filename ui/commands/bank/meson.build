@@ -1,5 +1,6 @@
 ui_sources += files(
   'check.c',
+  'check_blueprint.c',
   'export.c',
   'generate.c',
   'import.c',

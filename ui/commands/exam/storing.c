@@ -77,6 +77,11 @@ static tailor_status check_and_derive(ui_draft *draft, tailor_error *err)
         status = tailor_derive_gates(bank, draft->settings, ui_progress(), err);
     if (status == TAILOR_OK)
         status = tailor_design_new(bank, draft->settings, &design, err);
+    /* Only starting a test shows whether any can meet the blueprint. */
+    tailor_test *test = NULL;
+    if (status == TAILOR_OK && tailor_design_has_blueprint(design))
+        status = tailor_test_new(design, &test, err);
+    tailor_test_free(test);
     tailor_design_free(design);
     tailor_bank_free(bank);
     return status;

@@ -32,6 +32,11 @@ static void add_figures(ui_report *report, const ui_setup *setup, tailor_simulat
     ui_table_column(table, "length_difference", NULL);
     ui_table_column(table, "rmse_difference", NULL);
     ui_table_column(table, "misclassified_difference", NULL);
+    bool any_blueprint = false;
+    for (size_t i = 0; i < setup->design_count; i++)
+        any_blueprint |= results[i]->blueprint != NULL;
+    if (any_blueprint)
+        ui_table_column(table, "blueprint_met", "Blueprint met");
     for (size_t i = 0; i < setup->design_count; i++) {
         const tailor_simulation *result = results[i];
         tailor_figures figures = result->overall;
@@ -54,6 +59,11 @@ static void add_figures(ui_report *report, const ui_setup *setup, tailor_simulat
         ui_table_add(table, ui_measure(results[i]->difference.rmse, 4));
         ui_table_add(table,
                      decides ? ui_share(results[i]->difference.misclassified, 2) : ui_missing());
+        if (any_blueprint)
+            ui_table_add(
+                table,
+                ui_percent(result->blueprint ? tailor_blueprint_tally_met(result->blueprint) : NAN,
+                           1));
     }
 }
 

@@ -1,4 +1,5 @@
 ui_sources += files(
+  'blueprint.c',
   'charts.c',
   'comparison.c',
   'examinees.c',

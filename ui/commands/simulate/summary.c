@@ -22,13 +22,23 @@ static bool bears_on_test(const tailor_option *option)
     return strcmp(option->group, "Delivery") != 0 && strcmp(option->name, "gates") != 0;
 }
 
+/* A blueprint's text is too long to stand among other options. */
+static char *short_value(const tailor_settings *settings, const tailor_option *option)
+{
+    const char *value = tailor_settings_text(settings, option->name);
+    if (strcmp(option->name, "blueprint") != 0 || !*value)
+        return g_strdup(value);
+    g_auto(GStrv) lines = g_strsplit(value, "\n", -1);
+    return g_strdup_printf("(%u row%s)", g_strv_length(lines), lines[1] ? "s" : "");
+}
+
 char *ui_design_flags(const tailor_settings *settings)
 {
     GString *flags = g_string_new(NULL);
     size_t count;
     const tailor_option *options = tailor_options(&count);
     for (const tailor_option *option = options; option < options + count; option++) {
-        const char *value = tailor_settings_text(settings, option->name);
+        g_autofree char *value = short_value(settings, option);
         if (bears_on_test(option) && strcmp(value, option->fallback) != 0)
             g_string_append_printf(flags, "%s--%s %s", flags->len ? " " : "", option->name, value);
     }
@@ -51,12 +61,14 @@ void ui_report_design(ui_report *report, const tailor_design *design)
     const tailor_option *options = tailor_options(&count);
     for (const tailor_option *option = options; option < options + count; option++) {
         bool capped = tailor_design_has_cap(design) && strcmp(option->name, "max-exposure") == 0;
-        if (!bears_on_test(option) || !(capped || g_strv_contains(ALWAYS, option->name) ||
-                                        tailor_settings_is_set(settings, option->name)))
+        bool overruled =
+            tailor_design_has_blueprint(design) && g_str_has_suffix(option->name, "-items");
+        bool always = capped || (g_strv_contains(ALWAYS, option->name) && !overruled);
+        if (!bears_on_test(option) || !(always || tailor_settings_is_set(settings, option->name)))
             continue;
         ui_table_add(table, ui_text(option->name));
         /* A bound that follows the prior has a number but no text. */
-        const char *text = tailor_settings_text(settings, option->name);
+        g_autofree char *text = short_value(settings, option);
         g_autofree char *number =
             g_strdup_printf("%g", tailor_settings_number(settings, option->name));
         ui_table_add(table, ui_text(*text ? text : number));
@@ -131,6 +143,9 @@ static void add_figures(ui_report *report, const tailor_design *design,
                     ui_share(tailor_share((double)result->flagged, (double)result->examinees), 2));
     if (has_cuts(design))
         add_decisions(report, design, result, &figures);
+    if (result->blueprint)
+        ui_report_headline(report, "blueprint_met", "Blueprint met",
+                           ui_percent(tailor_blueprint_tally_met(result->blueprint), 2));
     tailor_exposure_figures exposure = result->exposure;
     ui_report_headline(report, "max_exposure", "Highest exposure", ui_share(exposure.highest, 2));
     ui_report_field(report, "overlap", "Overlap", ui_share(exposure.overlap, 2));

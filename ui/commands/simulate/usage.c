@@ -132,6 +132,8 @@ void ui_report_usage(ui_report *report, const tailor_design *design,
     ui_report_show(report, UI_IN_HTML);
     add_overlap_chart(report, result);
     ui_report_show(report, UI_IN_ALL);
+    if (result->blueprint)
+        ui_report_attainment(report, design, result);
     if (tailor_design_area_count(design) > 1)
         add_content(report, design, result);
     if (tailor_design_may_relax(design))
