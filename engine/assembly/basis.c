@@ -1,14 +1,31 @@
 #include "assembly/basis.h"
 
+#include "kernels/vector.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A larger kernel is better left to a solver that keeps it sparse. */
 enum { LARGEST_KERNEL = 1024 };
+/* Lines are worked on in whole strips. What lies beyond their ends is finite, and never used. */
+enum { STRIP = 8 };
 
 /* Smaller entries of a pivot row or column are what rounding has left of a zero. */
 static const double NEGLIGIBLE = 1e-12;
+
+static bool make_table(tailor_basis *basis)
+{
+    enum { SHORT_ROW = 16, MOST_LINES = 1024 };
+    const tailor_sparse *sparse = basis->sparse;
+    uint32_t lines = 1;
+    basis->table_lines = calloc(sparse->row_count + 1, sizeof *basis->table_lines);
+    for (size_t row = 0; basis->table_lines && row < sparse->row_count && lines < MOST_LINES; row++)
+        if (tailor_line_length(&sparse->by_row, row) > SHORT_ROW)
+            basis->table_lines[row] = lines++;
+    basis->table = calloc(lines * basis->stride, sizeof *basis->table);
+    return basis->table_lines && basis->table;
+}
 
 bool tailor_basis_init(tailor_basis *basis, const tailor_sparse *sparse)
 {
@@ -24,11 +41,13 @@ bool tailor_basis_init(tailor_basis *basis, const tailor_sparse *sparse)
         .variable_places = calloc(sparse->variable_count + 1, sizeof *basis->variable_places),
         .row_places = calloc(sparse->row_count + 1, sizeof *basis->row_places),
         .inverse = calloc(room * stride, sizeof *basis->inverse),
-        .pivot_row = calloc(stride, sizeof *basis->pivot_row),
+        .terms = calloc(room + 1, sizeof *basis->terms),
+        .pivot_row = calloc(stride + STRIP, sizeof *basis->pivot_row),
         .pivot_column = calloc(stride, sizeof *basis->pivot_column),
     };
     if (!basis->variables || !basis->rows || !basis->variable_places || !basis->row_places ||
-        !basis->inverse || !basis->pivot_row || !basis->pivot_column)
+        !basis->inverse || !basis->pivot_row || !basis->pivot_column || !basis->terms ||
+        !make_table(basis))
         return false;
     memset(basis->variable_places, 0xff, sparse->variable_count * sizeof *basis->variable_places);
     memset(basis->row_places, 0xff, sparse->row_count * sizeof *basis->row_places);
@@ -42,15 +61,50 @@ void tailor_basis_clear(tailor_basis *basis)
     free(basis->variable_places);
     free(basis->row_places);
     free(basis->inverse);
+    free(basis->table_lines);
+    free(basis->table);
+    free(basis->terms);
     free(basis->pivot_row);
     free(basis->pivot_column);
 }
 
+/* Writes the variable's weights, times 1 or 0, at this place in the table. */
+static void tabulate(tailor_basis *basis, uint32_t variable, size_t place, double times)
+{
+    const tailor_sparse_lines *columns = &basis->sparse->by_column;
+    for (uint32_t at = columns->starts[variable]; at < columns->starts[variable + 1]; at++)
+        basis->table[basis->table_lines[columns->indices[at]] * basis->stride + place] =
+            times * columns->weights[at];
+}
+
+static void seat_variable(tailor_basis *basis, size_t place, uint32_t variable)
+{
+    basis->variables[place] = variable;
+    basis->variable_places[variable] = (uint32_t)place;
+    tabulate(basis, variable, place, 1);
+}
+
+/* Returns the place that it had. */
+static size_t unseat_variable(tailor_basis *basis, uint32_t variable)
+{
+    size_t place = basis->variable_places[variable];
+    basis->variable_places[variable] = TAILOR_NO_PLACE;
+    tabulate(basis, variable, place, 0);
+    return place;
+}
+
+static void seat_row(tailor_basis *basis, size_t place, uint32_t row)
+{
+    basis->rows[place] = row;
+    basis->row_places[row] = (uint32_t)place;
+}
+
 void tailor_basis_empty(tailor_basis *basis)
 {
-    for (size_t place = 0; place < basis->size; place++)
-        basis->variable_places[basis->variables[place]] = basis->row_places[basis->rows[place]] =
-            TAILOR_NO_PLACE;
+    for (size_t place = 0; place < basis->size; place++) {
+        unseat_variable(basis, basis->variables[place]);
+        basis->row_places[basis->rows[place]] = TAILOR_NO_PLACE;
+    }
     basis->size = 0;
 }
 
@@ -62,38 +116,57 @@ static inline double *line_at(const tailor_basis *basis, size_t place)
 static inline void add_multiple(double *restrict to, const double *restrict from, double factor,
                                 size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        to[i] += factor * from[i];
+    for (size_t i = 0; i < count; i += STRIP)
+        for (size_t lane = 0; lane < STRIP; lane += LANES)
+            vector_store(to + i + lane,
+                         vector_load(to + i + lane) + factor * vector_load(from + i + lane));
 }
 
 static void drop_negligible(double *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        values[i] = fabs(values[i]) < NEGLIGIBLE ? 0 : values[i];
+    for (size_t i = 0; i < count; i += STRIP)
+        for (size_t lane = 0; lane < STRIP; lane += LANES) {
+            vector value = vector_load(values + i + lane);
+            vector_store(values + i + lane, vector_choose(value * value > NEGLIGIBLE * NEGLIGIBLE,
+                                                          value, (vector){0}));
+        }
 }
 
-/* Adds up the inverse's lines by the row's weights, which are found in the row or in the basic
- * columns, whichever is shorter. */
+/* Lists the places of the row's basic variables, and their weights; returns how many. */
+static size_t list_basic_terms(const tailor_basis *basis, uint32_t row)
+{
+    const tailor_sparse_lines *rows = &basis->sparse->by_row;
+    tailor_term *terms = basis->terms;
+    size_t count = 0;
+    if (basis->table_lines[row] == 0) {
+        for (uint32_t at = rows->starts[row]; at < rows->starts[row + 1]; at++) {
+            terms[count] =
+                (tailor_term){basis->variable_places[rows->indices[at]], rows->weights[at]};
+            count += terms[count].variable != TAILOR_NO_PLACE;
+        }
+        return count;
+    }
+    const double *weights = basis->table + basis->table_lines[row] * basis->stride;
+    for (uint32_t place = 0; place < basis->size; place++) {
+        terms[count] = (tailor_term){place, weights[place]};
+        count += weights[place] != 0;
+    }
+    return count;
+}
+
+/* Sets pivot_row to the sum of the inverse's lines, by the row's weights. */
 static void combine_lines(tailor_basis *basis, uint32_t row)
 {
-    const tailor_sparse_lines *rows = &basis->sparse->by_row, *columns = &basis->sparse->by_column;
-    size_t size = basis->size;
-    memset(basis->pivot_row, 0, size * sizeof *basis->pivot_row);
-    if (tailor_line_length(rows, row) <= 6 * size) {
-        for (uint32_t at = rows->starts[row]; at < rows->starts[row + 1]; at++) {
-            uint32_t place = basis->variable_places[rows->indices[at]];
-            if (place != TAILOR_NO_PLACE)
-                add_multiple(basis->pivot_row, line_at(basis, place), rows->weights[at], size);
+    const tailor_term *terms = basis->terms;
+    size_t count = list_basic_terms(basis, row);
+    for (size_t i = 0; i < basis->size; i += STRIP) {
+        vector sums[STRIP / LANES] = {{0}};
+        for (size_t term = 0; term < count; term++) {
+            const double *strip = line_at(basis, terms[term].variable) + i;
+            for (size_t part = 0; part < STRIP / LANES; part++)
+                sums[part] += terms[term].weight * vector_load(strip + part * LANES);
         }
-        return;
-    }
-    for (size_t place = 0; place < size; place++) {
-        uint32_t variable = basis->variables[place];
-        double weight = 0;
-        for (uint32_t at = columns->starts[variable]; at < columns->starts[variable + 1]; at++)
-            weight += columns->weights[at] * (columns->indices[at] == row);
-        if (weight != 0)
-            add_multiple(basis->pivot_row, line_at(basis, place), weight, size);
+        memcpy(basis->pivot_row + i, sums, sizeof sums);
     }
 }
 
@@ -105,6 +178,26 @@ void tailor_basis_find_row(tailor_basis *basis, tailor_unknown leaving)
         memcpy(basis->pivot_row, line_at(basis, basis->variable_places[leaving.index]),
                basis->size * sizeof *basis->pivot_row);
     drop_negligible(basis->pivot_row, basis->size);
+}
+
+double tailor_basis_square_length(tailor_basis *basis, tailor_unknown leaving)
+{
+    if (leaving.is_row)
+        combine_lines(basis, leaving.index);
+    const double *line =
+        leaving.is_row ? basis->pivot_row : line_at(basis, basis->variable_places[leaving.index]);
+    vector sums[STRIP / LANES] = {{0}};
+    size_t i = 0;
+    for (; i + STRIP <= basis->size; i += STRIP)
+        for (size_t part = 0; part < STRIP / LANES; part++)
+            sums[part] +=
+                vector_load(line + i + part * LANES) * vector_load(line + i + part * LANES);
+    double total = leaving.is_row;
+    for (; i < basis->size; i++)
+        total += line[i] * line[i];
+    for (size_t part = 0; part < STRIP / LANES; part++)
+        total += vector_sum(sums[part]);
+    return total;
 }
 
 static inline void add_column(tailor_basis *basis, size_t column, double factor)
@@ -130,23 +223,20 @@ void tailor_basis_find_column(tailor_basis *basis, tailor_unknown entering)
     drop_negligible(basis->pivot_column, basis->size);
 }
 
-static void seat(uint32_t *members, uint32_t *places, size_t place, uint32_t member)
-{
-    members[place] = member;
-    places[member] = (uint32_t)place;
-}
-
 /* The last variable and the last row move into the places that these leave. */
 static void shrink(tailor_basis *basis, uint32_t variable, uint32_t row)
 {
-    size_t last = --basis->size, line = basis->variable_places[variable];
+    size_t last = --basis->size, line = unseat_variable(basis, variable);
     size_t column = basis->row_places[row];
-    memmove(line_at(basis, line), line_at(basis, last), (last + 1) * sizeof *basis->inverse);
+    if (line < last) {
+        memcpy(line_at(basis, line), line_at(basis, last), (last + 1) * sizeof *basis->inverse);
+        unseat_variable(basis, basis->variables[last]);
+        seat_variable(basis, line, basis->variables[last]);
+    }
     for (size_t place = 0; place < last; place++)
         line_at(basis, place)[column] = line_at(basis, place)[last];
-    seat(basis->variables, basis->variable_places, line, basis->variables[last]);
-    seat(basis->rows, basis->row_places, column, basis->rows[last]);
-    basis->variable_places[variable] = basis->row_places[row] = TAILOR_NO_PLACE;
+    seat_row(basis, column, basis->rows[last]);
+    basis->row_places[row] = TAILOR_NO_PLACE;
 }
 
 void tailor_basis_exchange(tailor_basis *basis, tailor_unknown leaving, tailor_unknown entering,
@@ -157,6 +247,7 @@ void tailor_basis_exchange(tailor_basis *basis, tailor_unknown leaving, tailor_u
     size_t size = basis->size, width = size;
     for (size_t column = 0; column < size; column++)
         line[column] *= -inverse;
+    memset(line + size, 0, STRIP * sizeof *line);
     if (leaving.is_row) {
         size_t column = entering.is_row ? basis->row_places[entering.index] : width++;
         for (size_t place = 0; place < size; place++)
@@ -164,7 +255,7 @@ void tailor_basis_exchange(tailor_basis *basis, tailor_unknown leaving, tailor_u
         line[column] = inverse;
         if (entering.is_row)
             basis->row_places[entering.index] = TAILOR_NO_PLACE;
-        seat(basis->rows, basis->row_places, column, leaving.index);
+        seat_row(basis, column, leaving.index);
     }
     for (size_t place = 0; place < size; place++)
         if (basis->pivot_column[place] != 0)
@@ -174,9 +265,7 @@ void tailor_basis_exchange(tailor_basis *basis, tailor_unknown leaving, tailor_u
             shrink(basis, leaving.index, entering.index);
         return;
     }
-    size_t place = leaving.is_row ? basis->size++ : basis->variable_places[leaving.index];
-    if (!leaving.is_row)
-        basis->variable_places[leaving.index] = TAILOR_NO_PLACE;
+    size_t place = leaving.is_row ? basis->size++ : unseat_variable(basis, leaving.index);
     memcpy(line_at(basis, place), line, width * sizeof *line);
-    seat(basis->variables, basis->variable_places, place, entering.index);
+    seat_variable(basis, place, entering.index);
 }

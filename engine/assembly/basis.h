@@ -23,6 +23,11 @@ typedef struct {
     uint32_t *variable_places, *row_places; /* the reverse; TAILOR_NO_PLACE for the others */
     double *inverse;                        /* a line per variable, with an entry per row */
     double *pivot_row, *pivot_column;       /* see below */
+    /* The long rows' weights on the basic variables, by place. Line 0 is for the short rows, and
+     * is never read. */
+    double *table;
+    uint32_t *table_lines; /* per row */
+    tailor_term *terms;    /* scratch */
 } tailor_basis;
 
 /* Clear it even on failure. */
@@ -32,6 +37,8 @@ void tailor_basis_empty(tailor_basis *basis);
 
 /* Sets pivot_row to how a basic variable or a loose row changes with each tight row. */
 void tailor_basis_find_row(tailor_basis *basis, tailor_unknown leaving);
+/* The squared length of its row in the whole basis's inverse. Spoils pivot_row. */
+double tailor_basis_square_length(tailor_basis *basis, tailor_unknown leaving);
 /* Sets pivot_column to how each basic variable changes with another variable or a tight row. */
 void tailor_basis_find_column(tailor_basis *basis, tailor_unknown entering);
 /* After both of those. pivot is how the leaving one changes with the entering one. A row that

@@ -13,10 +13,12 @@
 static const double BOUND_MARGIN = 1e-10;
 static const double WHOLE = 1e-9;
 /* A block whose gain is no further below zero than this stays awake for the next step. */
-static const double CLOSE_RIVAL = 0.2;
-/* How many blocks are woken at first, for the relaxation and for the search. */
-enum { FIRST_BATCH = 2, SECOND_BATCH = 8 };
-enum { MOST_WORK = 200000000, MOST_NODES = 2000 };
+static const double CLOSE_RIVAL = 0.05;
+enum { FIRST_BATCH = 3 }; /* of blocks to wake */
+/* The search starts with the last step's gap, or this, and doubles it. The last round has none. */
+static const double LEAST_GAP = 0.01;
+enum { MOST_ROUNDS = 12 };
+enum { MOST_WORK = 1000000000, MOST_NODES = 2000 };
 
 void tailor_plan_clear(tailor_plan *plan)
 {
@@ -35,13 +37,14 @@ bool tailor_brancher_init(tailor_brancher *brancher, const tailor_sparse *sparse
         .fixed_sums = calloc(sparse->row_count + 1, sizeof *brancher->fixed_sums),
         .sums = calloc(sparse->row_count + 1, sizeof *brancher->sums),
         .branches = calloc(count + 1, sizeof *brancher->branches),
+        .root_basis = calloc(sparse->row_count + 1, sizeof *brancher->root_basis),
         .best = calloc(count + 1, sizeof *brancher->best),
         .candidate = calloc(count + 1, sizeof *brancher->candidate),
     };
     if (!tailor_simplex_init(&brancher->simplex, sparse) ||
         !tailor_blocks_init(&brancher->blocks, sparse, layout) || !brancher->tie_breaks ||
-        !brancher->fixed_sums || !brancher->sums || !brancher->branches || !brancher->best ||
-        !brancher->candidate)
+        !brancher->fixed_sums || !brancher->sums || !brancher->branches || !brancher->root_basis ||
+        !brancher->best || !brancher->candidate)
         return false;
     /* Uneven steps, so that different sets of variables have different sums. */
     for (uint32_t i = 0; i < count; i++)
@@ -58,6 +61,7 @@ void tailor_brancher_clear(tailor_brancher *brancher)
     free(brancher->fixed_sums);
     free(brancher->sums);
     free(brancher->branches);
+    free(brancher->root_basis);
     free(brancher->best);
     free(brancher->candidate);
 }
@@ -98,18 +102,18 @@ static bool offer_values(tailor_brancher *brancher, const tailor_domain *domain,
     return offer(brancher, domain, count);
 }
 
-/* The basic variable to branch on; TAILOR_NO_PLACE if all are whole. One that is in many rows, such
- * as a passage, decides the most. */
-static uint32_t most_fractional(const tailor_simplex *simplex)
+/* The basic variable to branch on; TAILOR_NO_PLACE if all are whole. Passages decide the most. */
+static uint32_t most_fractional(const tailor_brancher *brancher)
 {
+    const tailor_simplex *simplex = &brancher->simplex;
+    size_t first_passage = simplex->sparse->variable_count - brancher->blocks.count;
     uint32_t best = TAILOR_NO_PLACE;
     double highest = 0;
     for (size_t place = 0; place < simplex->basis.size; place++) {
         uint32_t variable = simplex->basis.variables[place];
         double fraction = 0.5 - fabs(simplex->values[variable] - 0.5);
-        double rows = tailor_line_length(&simplex->sparse->by_column, variable);
-        double score = fraction * rows * rows;
-        if (fraction > WHOLE && score > highest * (1 + WHOLE) &&
+        double score = fraction + (variable >= first_passage);
+        if (fraction > WHOLE && score > highest + WHOLE &&
             simplex->domain->states[variable] == TAILOR_FREE) {
             highest = score;
             best = variable;
@@ -118,10 +122,14 @@ static uint32_t most_fractional(const tailor_simplex *simplex)
     return best;
 }
 
+static double cutoff(const tailor_brancher *brancher)
+{
+    return fmax(brancher->best_objective - BOUND_MARGIN, brancher->aspiration);
+}
+
 static tailor_simplex_outcome solve_node(tailor_brancher *brancher)
 {
-    return tailor_simplex_solve(&brancher->simplex, brancher->best_objective - BOUND_MARGIN,
-                                brancher->most_work);
+    return tailor_simplex_solve(&brancher->simplex, cutoff(brancher), brancher->most_work);
 }
 
 static tailor_simplex_outcome descend(tailor_brancher *brancher, tailor_domain *domain,
@@ -141,7 +149,7 @@ static bool search(tailor_brancher *brancher, tailor_domain *domain, tailor_simp
     size_t depth = 0;
     while (outcome != TAILOR_SIMPLEX_GAVE_UP) {
         if (outcome == TAILOR_SIMPLEX_OPTIMAL) {
-            uint32_t variable = most_fractional(simplex);
+            uint32_t variable = most_fractional(brancher);
             if (variable != TAILOR_NO_PLACE) {
                 branches[depth] = (tailor_branch){.variable = variable,
                                                   .value = simplex->values[variable] > 0.49,
@@ -154,8 +162,8 @@ static bool search(tailor_brancher *brancher, tailor_domain *domain, tailor_simp
             if (!offer_values(brancher, domain, simplex->values))
                 return false;
         }
-        while (depth > 0 && (branches[depth - 1].last ||
-                             branches[depth - 1].bound < brancher->best_objective - BOUND_MARGIN))
+        while (depth > 0 &&
+               (branches[depth - 1].last || branches[depth - 1].bound < cutoff(brancher)))
             depth--;
         if (depth == 0)
             return true;
@@ -246,7 +254,7 @@ static void begin(tailor_brancher *brancher, const tailor_domain *domain, const 
         brancher->candidate[count] = from->ones[i];
         count += domain->states[from->ones[i]] == TAILOR_FREE;
     }
-    brancher->best_objective = -INFINITY;
+    brancher->best_objective = brancher->aspiration = -INFINITY;
     brancher->best_count = 0;
     offer(brancher, domain, count);
 
@@ -279,24 +287,42 @@ static tailor_simplex_outcome solve_root(tailor_brancher *brancher)
     }
 }
 
-/* Searches among the blocks that are awake, then wakes any that could still beat the result. */
-static bool search_all(tailor_brancher *brancher, tailor_domain *domain,
-                       tailor_simplex_outcome root)
+/* The best solution is usually far closer to the relaxation's bound than the last one is. So the
+ * search first admits only solutions within a small gap of that bound, which leaves few variables
+ * and few branches, and widens the gap until it finds one. Returns whether it finished. */
+static bool search_by_gaps(tailor_brancher *brancher, tailor_domain *domain, double gap)
 {
     tailor_simplex *simplex = &brancher->simplex;
     double bound = simplex->objective;
     size_t awake_count = simplex->active_count;
-    if (root != TAILOR_SIMPLEX_OPTIMAL)
-        return root == TAILOR_SIMPLEX_CUT_OFF;
-    for (size_t batch = SECOND_BATCH;; batch *= 2) {
+    size_t basis_count = tailor_simplex_save(simplex, brancher->root_basis);
+    for (int round = 1;; round++, gap = round < MOST_ROUNDS ? 2 * gap : INFINITY) {
+        brancher->aspiration = bound - gap;
+        if (tailor_blocks_wake(&brancher->blocks, simplex, SIZE_MAX, cutoff(brancher) - bound) > 0)
+            awake_count = simplex->active_count;
         bool finished = search(brancher, domain, solve_node(brancher));
         tailor_domain_undo(domain, 0);
-        simplex->active_count = awake_count;
-        if (!finished || tailor_blocks_wake(&brancher->blocks, simplex, batch,
-                                            brancher->best_objective - BOUND_MARGIN - bound) == 0)
+        if (!finished || brancher->best_objective - BOUND_MARGIN >= brancher->aspiration)
             return finished;
-        awake_count = simplex->active_count;
+        simplex->active_count = awake_count;
+        if (!tailor_simplex_return(simplex, brancher->root_basis, basis_count))
+            return false;
     }
+}
+
+/* Returns whether it has proved its result. Sets the plan's gap. */
+static bool finish(tailor_brancher *brancher, tailor_domain *domain, tailor_simplex_outcome root,
+                   const tailor_plan *from, tailor_plan *to)
+{
+    double bound = brancher->simplex.objective;
+    to->gap = from->gap;
+    if (root != TAILOR_SIMPLEX_OPTIMAL)
+        return root == TAILOR_SIMPLEX_CUT_OFF;
+    if (most_fractional(brancher) == TAILOR_NO_PLACE)
+        return offer_values(brancher, domain, brancher->simplex.values);
+    bool proved = search_by_gaps(brancher, domain, fmax(from->gap, LEAST_GAP));
+    to->gap = fmin(bound - brancher->best_objective, 1);
+    return proved;
 }
 
 tailor_status tailor_brancher_solve(tailor_brancher *brancher, tailor_domain *domain,
@@ -310,7 +336,7 @@ tailor_status tailor_brancher_solve(tailor_brancher *brancher, tailor_domain *do
     tailor_simplex_outcome root = solve_root(brancher);
     if (!keep_basis(brancher, to))
         return tailor_out_of_memory(err);
-    bool proved = search_all(brancher, domain, root);
+    bool proved = finish(brancher, domain, root, from, to);
     if (!proved && ask_glpk(brancher, domain, outcome, err) != TAILOR_OK)
         return TAILOR_ERR_MEMORY;
     if (isinf(brancher->best_objective))

@@ -13,6 +13,7 @@ typedef struct {
     size_t one_count, one_room;
     tailor_basis_entry *basis;
     size_t basis_count, basis_room;
+    double gap; /* between the relaxation and the solution, when they last differed */
 } tailor_plan;
 
 void tailor_plan_clear(tailor_plan *plan);
@@ -37,9 +38,11 @@ typedef struct {
     double *fixed_sums; /* per binding row, before any branching */
     double *sums;       /* scratch, per row */
     tailor_branch *branches;
+    tailor_basis_entry *root_basis;
     uint32_t *best, *candidate; /* free variables at 1 */
     size_t best_count;
     double best_objective;
+    double aspiration; /* this round of the search ignores solutions below it */
 } tailor_brancher;
 
 /* Clear it even on failure. */

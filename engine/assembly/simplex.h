@@ -84,6 +84,10 @@ size_t tailor_simplex_save(const tailor_simplex *simplex, tailor_basis_entry *en
 bool tailor_simplex_follow(tailor_simplex *simplex, size_t trail_count);
 /* After the domain's fixings were undone: puts this many variables in question again. */
 void tailor_simplex_reopen(tailor_simplex *simplex, size_t active_count);
+/* Goes back to a basis saved since the start, whose variables are all in question. False if it
+ * proves singular. */
+bool tailor_simplex_return(tailor_simplex *simplex, const tailor_basis_entry *entries,
+                           size_t count);
 
 /* Seeks only solutions that reach the cutoff, and rules out the variables whose reduced costs show
  * that no such solution changes them. */

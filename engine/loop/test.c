@@ -182,6 +182,8 @@ tailor_choice tailor_test_choose_in_shadow(tailor_test *test)
 {
     double aim;
     tailor_situation now = tailor_test_situation(test, &aim);
+    /* A plan for the whole test needs noise that lasts as long. */
+    now.noise_key = test->noise_key;
     return tailor_shadow_choose(test->shadow, &test->selector, &now, progress_of(test));
 }
 

@@ -23,6 +23,11 @@ enum { BISECTIONS = 6, SEED = 1985 };
  * under prices were given beyond the cap. */
 static const double FORCED_SHARE = 0.01;
 
+/* A shadow test costs a hundred times as much, so its rounds are smaller. Where live counts move
+ * the gates anyway, it also has only the first of the refining rounds. */
+static const double BLUEPRINT_SHARE = 0.25;
+enum { BLUEPRINT_REFINING_ROUNDS = 2 };
+
 typedef struct {
     const tailor_design *design;
     sim_simulator *simulator;
@@ -57,6 +62,7 @@ static tailor_status run_round(derivation *job, double cap, size_t size, double 
 {
     /* A low cap, or a thin band, needs more people for the same relative precision. */
     double scale = CLAMP(0.15 / cap, 1, 4) * (job->exposure->bands > 1 ? 2 : 1);
+    scale *= tailor_design_has_blueprint(job->design) ? BLUEPRINT_SHARE : 1;
     tailor_simulees people =
         tailor_simulees_of(job->design, (size_t)((double)size * scale), SEED + job->rounds++);
     sim_observer observer = {.context = job,
@@ -129,10 +135,13 @@ static tailor_status spread(derivation *job, double cap, bool *held, tailor_erro
 static tailor_status refine(derivation *job, double cap, tailor_error *err)
 {
     tailor_status status = TAILOR_OK;
-    for (int round = 0; status == TAILOR_OK && round < REFINING_ROUNDS; round++) {
+    bool brief =
+        tailor_design_has_blueprint(job->design) && tailor_design_shares_exposure(job->design);
+    int rounds = brief ? BLUEPRINT_REFINING_ROUNDS : REFINING_ROUNDS;
+    for (int round = 0; status == TAILOR_OK && round < rounds; round++) {
         status = run_round(job, cap, REFINING_SIZE, round < 2 ? 0.25 : 1, err);
         if (status == TAILOR_OK)
-            status = report(job, 0.25 + 0.75 * round / REFINING_ROUNDS, err);
+            status = report(job, 0.25 + 0.75 * round / rounds, err);
     }
     return status;
 }

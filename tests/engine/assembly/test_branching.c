@@ -3,7 +3,7 @@
 #include "assembly/branching.h"
 #include "tailor/random.h"
 
-enum { MOST_VARIABLES = 160 };
+enum { MOST_VARIABLES = 1000 };
 
 typedef struct {
     tailor_stream stream;
@@ -203,6 +203,16 @@ static void every_step_equals_glpk(void **state)
     assert_int_equal(seen.handed_over, 0);
 }
 
+static void wide_problems_equal_glpk(void **state)
+{
+    (void)state;
+    tally seen = {0};
+    for (uint64_t seed = 0; seed < 40; seed++)
+        walk(random_problem(seed, 450, 250), 0, check_by_glpk, &seen);
+    assert_true(seen.steps > 200);
+    assert_int_equal(seen.handed_over, 0);
+}
+
 static void ties_are_settled_as_by_brute_force(void **state)
 {
     (void)state;
@@ -244,6 +254,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_step_equals_glpk),
+        cmocka_unit_test(wide_problems_equal_glpk),
         cmocka_unit_test(ties_are_settled_as_by_brute_force),
         cmocka_unit_test(glpk_finishes_what_runs_out_of_work),
         cmocka_unit_test(an_error_in_glpk_is_reported_and_survived),
