@@ -61,6 +61,22 @@ static void penalise(tailor_shadow_solver *solver, const tailor_selector *select
     }
 }
 
+/* An item can earn its place by meeting several rules at once, whatever its own value. A weight
+ * alone hardly moves it then, so the weight also applies to a share of the highest value. */
+static void charge_prices(tailor_selector *selector, size_t count)
+{
+    const tailor_pool *pool = &selector->pool;
+    const float *weights = pool->gates + pool->closed_band * pool->design->bank->count;
+    double highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = tailor_max(highest, selector->values[i]);
+    for (size_t i = 0; i < count; i++) {
+        tailor_item_id item = selector->items[i];
+        selector->values[i] =
+            tailor_pool_priced(pool, item, selector->values[i]) + highest / 4 * weights[item];
+    }
+}
+
 void tailor_shadow_price(tailor_shadow_solver *solver, const tailor_domain *domain,
                          tailor_selector *selector, const tailor_situation *now, double progress)
 {
@@ -72,8 +88,8 @@ void tailor_shadow_price(tailor_shadow_solver *solver, const tailor_domain *doma
         score_by_information(solver, selector, *now->aim, count);
     else
         tailor_selector_score(selector, now, count);
-    for (size_t i = 0; pool->weights && i < count; i++)
-        values[i] = tailor_pool_priced(pool, selector->items[i], values[i]);
+    if (pool->weights)
+        charge_prices(selector, count);
     if (solver->design->exposure.method->blend)
         solver->design->exposure.method->blend(selector, now, count, progress);
 
