@@ -87,11 +87,10 @@ tailor_status tailor_assemble(const tailor_bank *bank, const tailor_settings *se
     tailor_status status = assembly && problem && own ? design_rules(bank, own, &rules, err)
                                                       : tailor_out_of_memory(err);
     if (status == TAILOR_OK)
-        status = tailor_forms_problem_init(problem, rules, request ? request : &USUAL, err);
-    if (status == TAILOR_OK) {
-        problem->progress = progress;
+        status =
+            tailor_forms_problem_init(problem, rules, request ? request : &USUAL, progress, err);
+    if (status == TAILOR_OK)
         status = assemble(bank, own, problem, assembly, err);
-    }
     if (problem)
         tailor_forms_problem_clear(problem);
     free(problem);

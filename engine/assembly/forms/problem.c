@@ -2,6 +2,7 @@
 
 #include "assembly/blueprint.h"
 #include "assembly/content_rows.h"
+#include "assembly/solve.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -136,10 +137,44 @@ static bool gather_rules(tailor_forms_problem *problem)
     return true;
 }
 
+/* Rules can force an item together though none names it. Each round seeks the test with the fewest
+ * of the items that all tests so far have held; once it has to hold them all, they are required. */
+static tailor_status find_required(tailor_forms_problem *problem, tailor_error *err)
+{
+    enum { MOST_NODES = 2000 };
+    double *costs = calloc(2 * problem->variables + 1, sizeof *costs);
+    if (!costs)
+        return tailor_out_of_memory(err);
+    tailor_solve_request request = {
+        .most_nodes = MOST_NODES, .progress = problem->progress, .stage = "Finding required items"};
+    tailor_solution solution = {.values = costs + problem->variables};
+    tailor_status status = TAILOR_OK;
+    for (bool changed = true; changed; request.objective = costs) {
+        status = tailor_program_solve(&problem->rules, &request, &solution, err);
+        if (status != TAILOR_OK || !tailor_solved_has_values(solution.outcome))
+            break;
+        changed = false;
+        for (size_t item = 0; item < problem->items; item++) {
+            bool always = solution.values[item] > 0.5 && (!request.objective || costs[item] < 0);
+            changed |= always != (costs[item] < 0);
+            costs[item] = always ? -1 : 0;
+        }
+    }
+    problem->impossible = solution.outcome == TAILOR_SOLVED_INFEASIBLE;
+    for (uint32_t item = 0; solution.outcome == TAILOR_SOLVED_OPTIMAL && item < problem->items;
+         item++)
+        if (costs[item] < 0 && tailor_forms_optional(problem, item))
+            tailor_domain_fix(&problem->domain, item, true);
+    free(costs);
+    return status;
+}
+
 tailor_status tailor_forms_problem_init(tailor_forms_problem *problem, const tailor_design *design,
-                                        const tailor_assembly_request *request, tailor_error *err)
+                                        const tailor_assembly_request *request,
+                                        const tailor_progress *progress, tailor_error *err)
 {
     *problem = (tailor_forms_problem){.design = design,
+                                      .progress = progress,
                                       .items = design->bank->count,
                                       .forms = request->forms ? request->forms : 1,
                                       .overlap = request->overlap,
@@ -160,8 +195,9 @@ tailor_status tailor_forms_problem_init(tailor_forms_problem *problem, const tai
     if (status != TAILOR_OK)
         return status;
     share_points(problem);
-    return tabulate_information(problem) && gather_rules(problem) ? TAILOR_OK
-                                                                  : tailor_out_of_memory(err);
+    if (!tabulate_information(problem) || !gather_rules(problem))
+        return tailor_out_of_memory(err);
+    return find_required(problem, err);
 }
 
 void tailor_forms_problem_clear(tailor_forms_problem *problem)

@@ -20,6 +20,7 @@ typedef struct {
      * route through a form. */
     bool *within_module;
     size_t items, variables;
+    bool impossible; /* not even one test meets the rules */
 
     size_t forms, overlap;
     tailor_form_rules shape; /* only its stages are set */
@@ -41,7 +42,8 @@ typedef uint8_t tailor_place;
 
 /* Borrows the design. Clear it even on failure. */
 tailor_status tailor_forms_problem_init(tailor_forms_problem *problem, const tailor_design *design,
-                                        const tailor_assembly_request *request, tailor_error *err);
+                                        const tailor_assembly_request *request,
+                                        const tailor_progress *progress, tailor_error *err);
 void tailor_forms_problem_clear(tailor_forms_problem *problem);
 
 /* Items that forms must not share beyond the overlap: those that are neither required nor banned.

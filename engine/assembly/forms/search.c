@@ -44,12 +44,12 @@ static void judge(const tailor_forms_problem *problem, tailor_forms_draft *draft
 
 static tailor_status refuse_impossible(const tailor_forms_problem *problem, tailor_error *err)
 {
-    if (problem->forms > 1 && !problem->domain.broken)
+    if (problem->forms > 1 && !problem->impossible)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the bank cannot supply %zu forms that meet the rules and share at most "
                            "%zu items beside the required ones; lower `forms`, or raise `overlap`",
                            problem->forms, problem->overlap);
-    if (problem->modules > 1 && !problem->domain.broken)
+    if (problem->modules > 1 && !problem->impossible)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the bank cannot fill %zu modules so that every route meets the rules; "
                            "try fewer `stages`",
@@ -63,7 +63,7 @@ static tailor_status find_bound(const tailor_forms_problem *problem, tailor_form
 {
     tailor_solution solution = {.outcome = TAILOR_SOLVED_INFEASIBLE};
     tailor_forms_part all = {.reserved = problem->forms, .least_score = -INFINITY};
-    tailor_status status = problem->domain.broken
+    tailor_status status = problem->impossible
                                ? TAILOR_OK
                                : tailor_forms_solve(problem, all, (tailor_solve_request){0},
                                                     draft->places, &solution, err);
