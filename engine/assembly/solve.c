@@ -94,6 +94,24 @@ static tailor_solved solve_relaxation(glp_prob *problem)
                                                  : TAILOR_SOLVED_UNDECIDED;
 }
 
+/* Takes the urgent variable that is nearest to a half, if any is fractional. */
+static void branch_on_urgent(glp_tree *tree, const solver_call *call)
+{
+    int chosen = 0;
+    double nearest = 1;
+    for (int column = 1; column <= (int)call->program->variable_count; column++) {
+        if (!call->request->urgent[column - 1] || !glp_ios_can_branch(tree, column))
+            continue;
+        double distance = fabs(glp_get_col_prim(glp_ios_get_prob(tree), column) - 0.5);
+        if (distance < nearest) {
+            nearest = distance;
+            chosen = column;
+        }
+    }
+    if (chosen)
+        glp_ios_branch_upon(tree, chosen, GLP_UP_BRNCH);
+}
+
 static void during_search(glp_tree *tree, void *context)
 {
     solver_call *call = context;
@@ -101,6 +119,8 @@ static void during_search(glp_tree *tree, void *context)
         glp_ios_heur_sol(tree, call->start);
         call->start = NULL;
     }
+    if (glp_ios_reason(tree) == GLP_IBRANCH && call->request->urgent)
+        branch_on_urgent(tree, call);
     int nodes = 0;
     glp_ios_tree_size(tree, NULL, NULL, &nodes);
     const tailor_solve_request *request = call->request;

@@ -18,6 +18,7 @@ typedef struct {
     const double *objective;     /* per variable, to maximise */
     const double *lower, *upper; /* per variable, in place of the program's bounds */
     const bool *dropped;         /* per row: leave it out */
+    const bool *urgent;          /* per variable: branch on it before the others */
     const double *start;         /* per variable: a solution to improve on */
     size_t most_nodes;           /* of the search tree; 0 for no limit */
     size_t enough_nodes;         /* past these any solution will do; 0 for no such limit */

@@ -58,25 +58,36 @@ static bool is_held(const model *m, size_t form)
     return form < m->part.first || form >= m->part.first + m->part.count + m->part.reserved;
 }
 
-static bool is_taken(const model *m, size_t item)
+static size_t held_uses(const model *m, size_t item)
 {
+    size_t uses = 0;
     for (size_t form = 0; form < m->problem->forms; form++)
-        if (is_held(m, form) && m->places[form * m->problem->variables + item])
-            return true;
-    return false;
+        uses += is_held(m, form) && m->places[form * m->problem->variables + item];
+    return uses;
+}
+
+/* Whether the variable is an optional item that these forms may take. */
+static bool is_on_offer(const model *m, size_t item)
+{
+    return item < m->problem->items && tailor_forms_optional(m->problem, item) &&
+           (!m->part.shortlist || m->part.shortlist[item]) &&
+           (m->problem->overlap > 0 || held_uses(m, item) == 0);
+}
+
+static bool is_ruled_out(const model *m, size_t variable)
+{
+    if (variable < m->problem->items && tailor_forms_optional(m->problem, variable))
+        return !is_on_offer(m, variable);
+    return m->problem->domain.states[variable] == 0;
 }
 
 static void add_choices(model *m)
 {
     const tailor_forms_problem *problem = m->problem;
-    for (size_t i = 0; i < m->copies * problem->modules * problem->variables; i++) {
-        size_t variable = i % problem->variables;
-        bool gone = problem->overlap == 0 && variable < problem->items &&
-                    tailor_forms_optional(problem, variable) && is_taken(m, variable);
-        tailor_program_add_variable(
-            &m->program, (tailor_variable){0, !gone && problem->domain.states[variable] != 0,
-                                           i < variable_of(m, m->part.count, 0, 0)});
-    }
+    for (size_t i = 0; i < m->copies * problem->modules * problem->variables; i++)
+        tailor_program_add_variable(&m->program,
+                                    (tailor_variable){0, !is_ruled_out(m, i % problem->variables),
+                                                      i < variable_of(m, m->part.count, 0, 0)});
 }
 
 static void add_rule_terms(model *m, size_t copy, size_t module, const tailor_row *row)
@@ -151,9 +162,9 @@ static void add_modules(model *m, size_t copy)
             add_term(m, copy, module, item, 1);
     }
     for (size_t variable = 0; problem->modules > 1 && variable < problem->variables; variable++) {
-        if (forms_are_disjoint(problem) && variable < problem->items &&
-            tailor_forms_optional(problem, variable))
-            continue; /* the limit on overlap says as much */
+        /* For disjoint forms, the limit on overlap says as much. */
+        if (is_ruled_out(m, variable) || (forms_are_disjoint(problem) && is_on_offer(m, variable)))
+            continue;
         start_row(m, -INFINITY, 1);
         add_use(m, copy, variable, 1);
     }
@@ -199,22 +210,29 @@ static void limit_since(model *m, size_t first, double limit)
         tailor_program_add_term(&m->program, (uint32_t)variable, 1);
 }
 
-/* Each use of an item after its first is shared by at least one pair of forms. */
+/* An item that the held forms use h times, and the others u times, is shared by h u + u (u - 1) / 2
+ * more pairs of forms. For every j that is at least (h + j) u - j (j + 1) / 2. One such line guides
+ * a draft, and several make a bound tight. */
 static void limit_repeated_uses(model *m)
 {
     const tailor_forms_problem *problem = m->problem;
-    size_t first = m->program.variable_count;
+    size_t first = m->program.variable_count, open = m->part.count + m->part.reserved;
+    size_t last_line = m->part.count == 0 && problem->overlap > 0 ? open - 1 : 1;
     for (size_t item = 0; item < problem->items; item++) {
-        if (!tailor_forms_optional(problem, item))
+        if (!is_on_offer(m, item))
             continue;
-        start_row(m, -INFINITY, !is_taken(m, item));
-        for (size_t copy = 0; copy < m->copies; copy++)
-            add_use(m, copy, item, copy < m->part.count ? 1 : (double)m->part.reserved);
-        if (problem->overlap > 0)
-            tailor_program_add_term(&m->program, add_fraction(m, 0, (double)problem->forms), -1);
+        size_t held = held_uses(m, item);
+        uint32_t pairs = problem->overlap > 0 ? add_fraction(m, 0, INFINITY) : 0;
+        for (size_t j = held == 0; j <= last_line; j += j / 2 + 1) {
+            start_row(m, -INFINITY, (double)(j * (j + 1)) / 2);
+            for (size_t copy = 0; copy < m->copies; copy++)
+                add_use(m, copy, item,
+                        (double)((held + j) * (copy < m->part.count ? 1 : m->part.reserved)));
+            tailor_program_add_term(&m->program, pairs, pairs ? -1 : 0);
+        }
     }
-    double open = (double)(m->part.count + m->part.reserved), held = (double)problem->forms - open;
-    limit_since(m, first, (double)problem->overlap * open * (held + (open - 1) / 2));
+    double others = (double)(problem->forms - open) + (double)(open - 1) / 2;
+    limit_since(m, first, (double)(problem->overlap * open) * others);
 }
 
 static void limit_pair(model *m, size_t one, size_t other)
@@ -258,6 +276,9 @@ static void read_places(const model *m, const double *values, tailor_place *plac
     const tailor_forms_problem *problem = m->problem;
     places += m->part.first * problem->variables;
     memset(places, 0, m->part.count * problem->variables);
+    for (size_t module = 0; m->part.used && module < problem->modules; module++)
+        for (size_t item = 0; item < problem->items; item++)
+            m->part.used[item] |= values[variable_of(m, m->part.count, module, item)] > 0;
     for (size_t i = 0; i < m->part.count * problem->modules; i++)
         for (size_t variable = 0; variable < problem->variables; variable++)
             if (values[i * problem->variables + variable] > 0.5)
@@ -280,9 +301,14 @@ tailor_status tailor_forms_solve(const tailor_forms_problem *problem, tailor_for
 
     size_t count = m.program.variable_count;
     double *objective = calloc(2 * count + 1, sizeof *objective);
+    bool *urgent = calloc(count + 1, sizeof *urgent);
     *solution = (tailor_solution){.outcome = TAILOR_SOLVED_UNDECIDED};
-    tailor_status status = objective ? TAILOR_OK : tailor_out_of_memory(err);
-    if (objective) {
+    tailor_status status = objective && urgent ? TAILOR_OK : tailor_out_of_memory(err);
+    if (objective && urgent) {
+        /* Once the passages are settled, little is left to decide. */
+        for (size_t i = 0; i < count && i < variable_of(&m, part.count, 0, 0); i++)
+            urgent[i] = i % problem->variables >= problem->items;
+        request.urgent = problem->variables > problem->items ? urgent : NULL;
         for (size_t goal = m.first_goal; goal < count; goal++)
             objective[goal] = problem->has_target ? -1 : 1;
         request.objective = objective;
@@ -295,6 +321,7 @@ tailor_status tailor_forms_solve(const tailor_forms_problem *problem, tailor_for
     }
     solution->values = NULL;
     free(objective);
+    free(urgent);
     tailor_program_clear(&m.program);
     return status;
 }

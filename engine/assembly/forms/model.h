@@ -6,9 +6,11 @@
 #include "assembly/solve.h"
 
 typedef struct {
-    size_t first, count; /* the forms to choose */
-    size_t reserved;     /* forms still to come, for which items are left */
-    double least_score;  /* of the forms chosen; minus infinity for any */
+    size_t first, count;   /* the forms to choose */
+    size_t reserved;       /* forms still to come, for which items are left */
+    double least_score;    /* of the forms chosen; minus infinity for any */
+    const bool *shortlist; /* per item: whether it may be chosen; NULL for all */
+    bool *used;            /* NULL, or per item: set if the reserved forms have any of it */
 } tailor_forms_part;
 
 /* Solves for the part, with request's limits. If there is a solution, it replaces those forms in

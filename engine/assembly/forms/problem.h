@@ -80,6 +80,7 @@ static inline bool tailor_forms_on_target(const tailor_forms_problem *problem, d
 
 typedef struct {
     tailor_place *places; /* the caller frees them, even on failure */
+    bool *shortlist;      /* per item, during the search: those that a first draft is made from */
     double score, bound;
     bool finished;
 } tailor_forms_draft;

@@ -6,15 +6,18 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* A node of the search tree costs about as much as its program has terms. */
+/* A node of the search tree costs about as much as its program has terms, and a row as much as 20.
+ */
 static const double WORK = 1e8;
 enum { FEWEST_NODES = 2000, MOST_NODES = 20000, SHARE_FOR_A_DRAFT = 100 };
 
 /* The nodes that the work pays for. */
 static double nodes_for(const tailor_forms_problem *problem, size_t copies)
 {
-    size_t terms = problem->rules.term_count + problem->items * (2 * problem->points + 4);
+    size_t terms = problem->rules.term_count + 20 * problem->rules.row_count +
+                   problem->items * (2 * problem->points + 4);
     if (problem->overlap > 0)
         terms += 4 * copies * problem->items;
     return problem->effort * fmin(WORK / (double)(terms * problem->modules * copies), MOST_NODES);
@@ -62,7 +65,8 @@ static tailor_status find_bound(const tailor_forms_problem *problem, tailor_form
                                 tailor_error *err)
 {
     tailor_solution solution = {.outcome = TAILOR_SOLVED_INFEASIBLE};
-    tailor_forms_part all = {.reserved = problem->forms, .least_score = -INFINITY};
+    tailor_forms_part all = {
+        .reserved = problem->forms, .least_score = -INFINITY, .used = draft->shortlist};
     tailor_status status = problem->impossible
                                ? TAILOR_OK
                                : tailor_forms_solve(problem, all, (tailor_solve_request){0},
@@ -73,12 +77,30 @@ static tailor_status find_bound(const tailor_forms_problem *problem, tailor_form
     return status;
 }
 
+/* To the items that the relaxation uses, adds an even sample of the others, in whole passages. */
+static void widen_shortlist(const tailor_forms_problem *problem, bool *shortlist)
+{
+    enum { SAMPLE = 1000 };
+    const uint32_t *passage_of = problem->design->content.passage_of;
+    size_t stride = (problem->items + SAMPLE - 1) / SAMPLE;
+    for (size_t item = 0; item < problem->items; item++) {
+        bool alone = !passage_of || passage_of[item] == TAILOR_NO_PASSAGE;
+        shortlist[item] |= (alone ? item : passage_of[item]) % stride == 0;
+    }
+}
+
 /* Leaves the score at minus infinity if some form cannot be added to those before it. */
 static tailor_status build_in_turn(const tailor_forms_problem *problem, tailor_forms_draft *draft,
                                    tailor_error *err)
 {
+    widen_shortlist(problem, draft->shortlist);
+    bool abridged = problem->forms > 1 && memchr(draft->shortlist, false, problem->items);
     for (size_t form = 0; form < problem->forms; form++) {
-        tailor_forms_part part = {form, 1, problem->forms - form - 1, -INFINITY};
+        tailor_forms_part part = {.first = form,
+                                  .count = 1,
+                                  .reserved = problem->forms - form - 1,
+                                  .least_score = -INFINITY,
+                                  .shortlist = abridged ? draft->shortlist : NULL};
         char stage[64];
         (void)snprintf(stage, sizeof stage, "Form %zu of %zu", form + 1, problem->forms);
         double nodes = nodes_for(problem, 1);
@@ -89,6 +111,9 @@ static tailor_status build_in_turn(const tailor_forms_problem *problem, tailor_f
         tailor_solution solution;
         tailor_status status =
             tailor_forms_solve(problem, part, limits, draft->places, &solution, err);
+        part.shortlist = NULL;
+        if (status == TAILOR_OK && abridged && !tailor_solved_has_values(solution.outcome))
+            status = tailor_forms_solve(problem, part, limits, draft->places, &solution, err);
         if (status != TAILOR_OK || !tailor_solved_has_values(solution.outcome))
             return status;
         draft->finished = problem->forms == 1 && solution.outcome == TAILOR_SOLVED_OPTIMAL;
@@ -120,9 +145,10 @@ static tailor_status rebuild_stragglers(const tailor_forms_problem *problem,
         if (tailor_forms_on_target(problem, score))
             continue;
         tailor_solution solution;
-        tailor_status status =
-            tailor_forms_solve(problem, (tailor_forms_part){form, 1, 0, better_than(score)}, limits,
-                               draft->places, &solution, err);
+        tailor_status status = tailor_forms_solve(
+            problem,
+            (tailor_forms_part){.first = form, .count = 1, .least_score = better_than(score)},
+            limits, draft->places, &solution, err);
         if (status != TAILOR_OK)
             return status;
     }
@@ -140,8 +166,8 @@ static tailor_status solve_together(const tailor_forms_problem *problem, tailor_
     double nodes = nodes_for(problem, problem->forms);
     if (problem->forms > 1 && nodes < (has_draft ? FEWEST_WORTH_TRYING : FEWEST_AS_A_LAST_RESORT))
         return TAILOR_OK;
-    tailor_forms_part all = {0, problem->forms, 0,
-                             has_draft ? better_than(draft->score) : -INFINITY};
+    tailor_forms_part all = {.count = problem->forms,
+                             .least_score = has_draft ? better_than(draft->score) : -INFINITY};
     tailor_solve_request limits = {.most_nodes = (size_t)nodes + 1, .stage = "Closing the gap"};
     tailor_solution solution;
     tailor_status status = tailor_forms_solve(problem, all, limits, draft->places, &solution, err);
@@ -166,15 +192,17 @@ tailor_status tailor_forms_search(const tailor_forms_problem *problem, tailor_fo
         find_bound, build_in_turn, swap_items, rebuild_stragglers, solve_together,
     };
     *draft = (tailor_forms_draft){.places = calloc(problem->forms, problem->variables),
+                                  .shortlist = calloc(problem->items, sizeof *draft->shortlist),
                                   .score = -INFINITY};
-    if (!draft->places)
-        return tailor_out_of_memory(err);
-    for (size_t i = 0;
-         i < sizeof STEPS / sizeof *STEPS && (!draft->finished || isinf(draft->score)); i++) {
-        tailor_status status = STEPS[i](problem, draft, err);
-        if (status != TAILOR_OK)
-            return status;
-    }
+    tailor_status status =
+        draft->places && draft->shortlist ? TAILOR_OK : tailor_out_of_memory(err);
+    for (size_t i = 0; status == TAILOR_OK && !draft->finished && i < sizeof STEPS / sizeof *STEPS;
+         i++)
+        status = STEPS[i](problem, draft, err);
+    free(draft->shortlist);
+    draft->shortlist = NULL;
+    if (status != TAILOR_OK)
+        return status;
     if (isinf(draft->score))
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "no forms that meet the rules were found within the limit on work, "
