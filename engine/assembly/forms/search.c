@@ -152,9 +152,8 @@ static tailor_status rebuild_stragglers(const tailor_forms_problem *problem,
         if (status != TAILOR_OK)
             return status;
     }
-    double before = draft->score;
     judge(problem, draft);
-    return draft->finished || draft->score <= before ? TAILOR_OK : swap_items(problem, draft, err);
+    return draft->finished ? TAILOR_OK : swap_items(problem, draft, err);
 }
 
 /* Seeks better forms, all at once; finding that there are none proves the draft best. */
@@ -189,7 +188,8 @@ tailor_status tailor_forms_search(const tailor_forms_problem *problem, tailor_fo
 {
     static tailor_status (*const STEPS[])(const tailor_forms_problem *, tailor_forms_draft *,
                                           tailor_error *) = {
-        find_bound, build_in_turn, swap_items, rebuild_stragglers, solve_together,
+        find_bound,         build_in_turn,      swap_items,
+        rebuild_stragglers, rebuild_stragglers, solve_together,
     };
     *draft = (tailor_forms_draft){.places = calloc(problem->forms, problem->variables),
                                   .shortlist = calloc(problem->items, sizeof *draft->shortlist),
