@@ -1,5 +1,6 @@
 unit_tests += [
   'engine/assembly/test_branching',
+  'engine/assembly/test_forms',
   'engine/calibration/test_engine',
   'engine/calibration/test_job',
   'engine/calibration/test_kernels',
@@ -19,6 +20,8 @@ unit_tests += [
   'engine/stopping/test_stopping',
 ]
 python_tests += [
+  'engine/assembly/test_assemble',
+  'engine/assembly/test_form_delivery',
   'engine/calibration/test_factors',
   'engine/calibration/test_gibbs',
   'engine/calibration/test_groups',

@@ -83,6 +83,7 @@ typedef struct {
     bool *shortlist;      /* per item, during the search: those that a first draft is made from */
     double score, bound;
     bool finished;
+    bool stalled; /* rebuilding has improved no form */
 } tailor_forms_draft;
 
 /* The stages of the job, each in a file of its own. */

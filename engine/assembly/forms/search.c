@@ -104,10 +104,10 @@ static tailor_status build_in_turn(const tailor_forms_problem *problem, tailor_f
         char stage[64];
         (void)snprintf(stage, sizeof stage, "Form %zu of %zu", form + 1, problem->forms);
         double nodes = nodes_for(problem, 1);
-        tailor_solve_request limits = {.most_nodes =
-                                           (size_t)fmax(nodes, problem->effort * FEWEST_NODES),
-                                       .enough_nodes = (size_t)(nodes / SHARE_FOR_A_DRAFT) + 1,
-                                       .stage = stage};
+        tailor_solve_request limits = {
+            .most_nodes = (size_t)fmax(nodes, fmax(problem->effort, 1) * FEWEST_NODES),
+            .enough_nodes = (size_t)(nodes / SHARE_FOR_A_DRAFT) + 1,
+            .stage = stage};
         tailor_solution solution;
         tailor_status status =
             tailor_forms_solve(problem, part, limits, draft->places, &solution, err);
@@ -136,10 +136,11 @@ static tailor_status swap_items(const tailor_forms_problem *problem, tailor_form
 static tailor_status rebuild_stragglers(const tailor_forms_problem *problem,
                                         tailor_forms_draft *draft, tailor_error *err)
 {
-    if (!problem->has_target || problem->forms == 1 || isinf(draft->score))
+    if (!problem->has_target || problem->forms == 1 || isinf(draft->score) || draft->stalled)
         return TAILOR_OK;
     tailor_solve_request limits = {.most_nodes = (size_t)nodes_for(problem, problem->forms) + 1,
                                    .stage = "Rebuilding forms"};
+    draft->stalled = true;
     for (size_t form = 0; form < problem->forms; form++) {
         double score = score_of(problem, draft->places, form, 1);
         if (tailor_forms_on_target(problem, score))
@@ -151,9 +152,10 @@ static tailor_status rebuild_stragglers(const tailor_forms_problem *problem,
             limits, draft->places, &solution, err);
         if (status != TAILOR_OK)
             return status;
+        draft->stalled &= !tailor_solved_has_values(solution.outcome);
     }
     judge(problem, draft);
-    return draft->finished ? TAILOR_OK : swap_items(problem, draft, err);
+    return draft->finished || draft->stalled ? TAILOR_OK : swap_items(problem, draft, err);
 }
 
 /* Seeks better forms, all at once; finding that there are none proves the draft best. */

@@ -11,9 +11,12 @@
 #include <string.h>
 
 enum { ROUNDS = 12, LEVELS = 32, MOVES_PER_ITEM = 200, MOST_MOVES = 100000 /* at each level */ };
-/* In units of a typical item's information, squared for the threshold. */
-static const double FIRST_FOR_A_TARGET = 1, FIRST_FOR_THE_MOST = 0.1, COOLING = 0.9,
-                    GOAL_ABOVE = 0.5;
+/* In units of a typical item's information, squared for the thresholds. Each round's falls from the
+ * first by a factor at every level. A target needs a search that roams further. */
+static const double GOAL_ABOVE = 0.5;
+static const struct {
+    double first, factor;
+} FOR_THE_MOST = {0.3, 0.85}, FOR_A_TARGET = {1, 0.9};
 
 typedef struct {
     uint32_t form, item;
@@ -253,12 +256,13 @@ static bool anneal(swapper *s)
     size_t moves =
         s->slot_count * MOVES_PER_ITEM < MOST_MOVES ? s->slot_count * MOVES_PER_ITEM : MOST_MOVES;
     uint32_t levels = LEVELS * (uint32_t)ceil(ROUNDS * problem->effort);
-    double first = problem->has_target ? FIRST_FOR_A_TARGET : FIRST_FOR_THE_MOST, threshold = 0;
+    double first = (problem->has_target ? FOR_A_TARGET : FOR_THE_MOST).first;
+    double factor = (problem->has_target ? FOR_A_TARGET : FOR_THE_MOST).factor, threshold = 0;
     for (uint32_t level = 0; level < levels && !tailor_forms_on_target(problem, s->best_score);
          level++) {
         if (!tailor_progress_report(problem->progress, "Swapping items", (double)level / levels))
             return false;
-        threshold = level % LEVELS ? threshold * COOLING : first * s->unit * s->unit;
+        threshold = level % LEVELS ? threshold * factor : first * s->unit * s->unit;
         s->stream = tailor_stream_for(0, level, TAILOR_RANDOM_SAMPLER);
         set_goal(s);
         for (uint32_t turn = 0; turn < moves; turn++)
