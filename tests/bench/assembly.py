@@ -17,7 +17,7 @@ def assemble(bench: Bench, name: str, *arguments: object, seconds: float = 0) ->
         outcome = f"{result['distance']:.3f} from the target"
     else:
         share = result["gap"] / result["information"]
-        outcome = f"{result['information']:.4f}, " + (f"gap {share:.2%}" if share else "proved best")
+        outcome = f"{result['information']:.4f}, " + (f"gap {share:.2%}" if share else "optimal")
     bench.figure(f"{name}: {outcome}", timing.cpu, "s", at_most=seconds or None)
     return result
 
@@ -29,8 +29,8 @@ def panel(bench: Bench) -> None:
     mstr = MSTR_RATE * yardstick(bench, bank, "ml") / MSTR_YARDSTICK
     people = 100000 if bench.quick else 1000000
     for estimator in ("eap", "ml"):
-        one, two = (bench.tailor("simulate", bank, "--design", "panel.ini", "--estimator", estimator,
-                                 "--examinees", people, "--threads", threads, "--format", "csv",
+        one, two = (bench.tailor("simulate", bank, "--design", "panel.ini", "--examinees", people,
+                                 "--estimator", estimator, "--threads", threads, "--format", "csv",
                                  repeats=3 if threads == 1 else 1) for threads in (1, 2))
         if one.output != two.output:
             raise RuntimeError("the number of threads changed a panel's results")
@@ -54,6 +54,6 @@ def run(bench: Bench) -> None:
     assemble(bench, "Science, a 1-3-3 panel", *science, "--stages", "1,3,3")
     if not bench.quick:
         assemble(bench, "Reading, a 1-3-3 panel", *reading, "--stages", "1,3,3")
-        assemble(bench, "10,000 items, ten forms of 40", bench.shared("workloads/bank-3pl-10000.csv"),
-                 "--max-items", 40, "--forms", 10)
+        assemble(bench, "10,000 items, ten forms of 40",
+                 bench.shared("workloads/bank-3pl-10000.csv"), "--max-items", 40, "--forms", 10)
     panel(bench)

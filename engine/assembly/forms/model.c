@@ -286,6 +286,30 @@ static void read_places(const model *m, const double *values, tailor_place *plac
                     (tailor_place)(i % problem->modules + 1);
 }
 
+/* Many fractional forms hit a target exactly, and a search among them can go on for long without
+ * finding a whole one. So it starts from the whole form nearest to one of them, which content alone
+ * decides. scratch has room for two solutions. */
+static tailor_status find_start(const model *m, tailor_solve_request *request, double *scratch,
+                                tailor_error *err)
+{
+    tailor_solve_request step = *request;
+    tailor_solution solution = {.values = scratch};
+    step.relaxed = true;
+    tailor_status status = tailor_program_solve(&m->program, &step, &solution, err);
+    if (status != TAILOR_OK || solution.outcome != TAILOR_SOLVED_OPTIMAL)
+        return status;
+    for (size_t i = variable_of(m, m->part.count, 0, 0); i < m->program.variable_count; i++)
+        scratch[i] = 0;
+    step.relaxed = false;
+    step.objective = scratch;
+    step.enough_nodes = 1;
+    solution.values = scratch + m->program.variable_count;
+    status = tailor_program_solve(&m->program, &step, &solution, err);
+    if (tailor_solved_has_values(solution.outcome))
+        request->start = solution.values;
+    return status;
+}
+
 tailor_status tailor_forms_solve(const tailor_forms_problem *problem, tailor_forms_part part,
                                  tailor_solve_request request, tailor_place *places,
                                  tailor_solution *solution, tailor_error *err)
@@ -300,7 +324,7 @@ tailor_status tailor_forms_solve(const tailor_forms_problem *problem, tailor_for
     add_goal(&m);
 
     size_t count = m.program.variable_count;
-    double *objective = calloc(2 * count + 1, sizeof *objective);
+    double *objective = calloc(4 * count + 1, sizeof *objective);
     bool *urgent = calloc(count + 1, sizeof *urgent);
     *solution = (tailor_solution){.outcome = TAILOR_SOLVED_UNDECIDED};
     tailor_status status = objective && urgent ? TAILOR_OK : tailor_out_of_memory(err);
@@ -315,7 +339,10 @@ tailor_status tailor_forms_solve(const tailor_forms_problem *problem, tailor_for
         request.relaxed = part.count == 0;
         request.progress = problem->progress;
         solution->values = objective + count;
-        status = tailor_program_solve(&m.program, &request, solution, err);
+        if (problem->has_target && part.count > 0 && isinf(part.least_score))
+            status = find_start(&m, &request, objective + 2 * count, err);
+        if (status == TAILOR_OK)
+            status = tailor_program_solve(&m.program, &request, solution, err);
         if (status == TAILOR_OK && tailor_solved_has_values(solution->outcome))
             read_places(&m, solution->values, places);
     }
