@@ -196,6 +196,9 @@ void tailor_evidence_estimate(tailor_evidence *evidence, tailor_estimate *out)
         tailor_moments posterior = tailor_posterior_weigh(evidence, evidence->log_prior);
         *out = (tailor_estimate){posterior.mean, sqrt(posterior.variance), TAILOR_FLAG_NONE};
     }
+    const tailor_scale_error *error = &evidence->design->bank->scale_error;
+    if (error->origin > 0 && evidence->count > 0)
+        out->se = sqrt(out->se * out->se + tailor_scale_variance(*error, out->theta));
 }
 
 void tailor_evidence_profile(const tailor_evidence *evidence, tailor_estimate estimate,

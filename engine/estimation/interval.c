@@ -5,7 +5,8 @@
  * the 95th percentile of chi-square with one degree of freedom. l is the log-likelihood, plus the
  * log prior where the estimator has one, and with several traits is maximised over the others.
  * Where l is quadratic this is the estimate +- 1.96 SE; unlike that, it stays right at a bound and
- * under guessing. Should the set have gaps, the interval spans them. */
+ * under guessing. Should the set have gaps, the interval spans them. An error in the bank's scale
+ * widens each side as it would a normal interval. */
 #include "estimation/interval.h"
 
 #include "estimation/traits.h"
@@ -154,5 +155,10 @@ tailor_interval tailor_evidence_interval(const tailor_evidence *evidence,
     of = at_best;
     double low = end_from(&of, scan, steps, 1, peak);
     double high = end_from(&at_best, scan + steps, steps, -1, peak);
+    double widening = 2 * DROP * tailor_scale_variance(design->bank->scale_error, estimate);
+    if (widening > 0) {
+        low = peak.theta - sqrt(pow(low - peak.theta, 2) + widening);
+        high = peak.theta + sqrt(pow(high - peak.theta, 2) + widening);
+    }
     return (tailor_interval){fmin(low, estimate), fmax(high, estimate)};
 }

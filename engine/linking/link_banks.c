@@ -27,8 +27,8 @@ static tailor_status add_pair(const linking_job *job, tailor_item_id item, tailo
                               tailor_error *err)
 {
     const char *id = tailor_bank_labels(job->source.bank, item)->id;
-    tailor_item_pair pair = {tailor_bank_item(job->source.bank, item),
-                             tailor_bank_item(job->target.bank, other)};
+    tailor_item_pair pair = {tailor_bank_estimate(job->source.bank, item),
+                             tailor_bank_estimate(job->target.bank, other)};
     size_t index = job->result->count;
     if (pair.source->categories != pair.target->categories)
         return tailor_fail(err, TAILOR_ERR_DATA,

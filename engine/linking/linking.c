@@ -31,6 +31,12 @@ tailor_item tailor_linking_apply(tailor_linking linking, const tailor_item *item
     linked.slopes[0] /= linking.slope;
     for (int k = 0; k + 1 < item->categories; k++)
         linked.intercepts[k] -= linked.slopes[0] * linking.intercept;
+    if (!tailor_item_is_uncertain(item))
+        return linked;
+    double *sd = linked.uncertainty;
+    sd[TAILOR_UNCERTAIN_SLOPE] /= fabs(linking.slope);
+    sd[TAILOR_UNCERTAIN_ORIGIN] *= fabs(linking.slope);
+    sd[TAILOR_UNCERTAIN_PIVOT] = linking.slope * sd[TAILOR_UNCERTAIN_PIVOT] + linking.intercept;
     return linked;
 }
 
@@ -42,6 +48,8 @@ tailor_item tailor_linking_reverse(const tailor_item *item)
         turned.intercepts[k] = -item->intercepts[item->categories - 2 - k];
     turned.lower = 1 - item->upper;
     turned.upper = 1 - item->lower;
+    turned.uncertainty[TAILOR_UNCERTAIN_LOWER] = item->uncertainty[TAILOR_UNCERTAIN_UPPER];
+    turned.uncertainty[TAILOR_UNCERTAIN_UPPER] = item->uncertainty[TAILOR_UNCERTAIN_LOWER];
     return turned;
 }
 

@@ -56,6 +56,24 @@ static bool copy_labels(tailor_bank *bank, const tailor_labels *labels)
     return true;
 }
 
+static tailor_status allow_for_uncertainty(tailor_bank *bank, tailor_error *err)
+{
+    size_t exact = 0;
+    while (exact < bank->count && !tailor_item_is_uncertain(&bank->items[exact]))
+        exact++;
+    if (exact == bank->count)
+        return TAILOR_OK;
+    bank->estimates = calloc(bank->count, sizeof *bank->estimates);
+    if (!bank->estimates)
+        return tailor_out_of_memory(err);
+    bank->scale_error = tailor_scale_error_of(bank->items, bank->count);
+    for (size_t i = 0; i < bank->count; i++) {
+        bank->estimates[i] = bank->items[i];
+        bank->items[i] = tailor_item_expected(&bank->estimates[i]);
+    }
+    return TAILOR_OK;
+}
+
 static tailor_status fill(tailor_bank *bank, const tailor_bank_spec *spec, tailor_error *err)
 {
     bank->items = calloc(bank->count, sizeof *bank->items);
@@ -74,7 +92,7 @@ static tailor_status fill(tailor_bank *bank, const tailor_bank_spec *spec, tailo
             return tailor_fail(err, TAILOR_ERR_DATA, "items %u and %u have the same id, %s",
                                name[-1].item + 1, name->item + 1, name->name);
     }
-    return TAILOR_OK;
+    return allow_for_uncertainty(bank, err);
 }
 
 tailor_status tailor_bank_new(const tailor_bank_spec *spec, tailor_bank **out, tailor_error *err)
@@ -109,6 +127,7 @@ void tailor_bank_free(tailor_bank *bank)
     if (!bank)
         return;
     free(bank->items);
+    free(bank->estimates);
     free(bank->labels);
     free(bank->by_id);
     free(bank->text);
@@ -133,6 +152,12 @@ double tailor_bank_scale(const tailor_bank *bank)
 const tailor_item *tailor_bank_item(const tailor_bank *bank, tailor_item_id item)
 {
     return item < bank->count ? &bank->items[item] : NULL;
+}
+
+const tailor_item *tailor_bank_estimate(const tailor_bank *bank, tailor_item_id item)
+{
+    return bank->estimates && item < bank->count ? &bank->estimates[item]
+                                                 : tailor_bank_item(bank, item);
 }
 
 const tailor_labels *tailor_bank_labels(const tailor_bank *bank, tailor_item_id item)

@@ -2,6 +2,7 @@
 #ifndef TAILOR_MODEL_BANK_H
 #define TAILOR_MODEL_BANK_H
 
+#include "model/uncertainty.h"
 #include "tailor/bank.h"
 
 typedef struct {
@@ -16,7 +17,9 @@ struct tailor_bank {
     size_t count;
     int dimensions;
     double scale;
-    tailor_item *items;
+    tailor_item *items;     /* averaged over their uncertainty */
+    tailor_item *estimates; /* before that; NULL if no item is uncertain */
+    tailor_scale_error scale_error;
     tailor_labels *labels;
     tailor_name *by_id; /* sorted */
     char *text;         /* holds every label */

@@ -1,4 +1,5 @@
 #include "model/model.h"
+#include "model/uncertainty.h"
 
 #include <limits.h>
 #include <math.h>
@@ -42,6 +43,12 @@ tailor_item tailor_item_scaled(const tailor_item *item, double scale)
         scaled.slopes[m] *= scale;
     for (int k = 0; k < TAILOR_MAX_CATEGORIES - 1; k++)
         scaled.intercepts[k] *= scale;
+    scaled.uncertainty[TAILOR_UNCERTAIN_SLOPE] *= fabs(scale);
+    scaled.uncertainty[TAILOR_UNCERTAIN_LEVEL] *= fabs(scale);
+    scaled.uncertainty[TAILOR_UNCERTAIN_STEPS] *= fabs(scale);
+    /* An item without parameters has no uncertainty either. */
+    for (int part = 0; scale == 0 && part < TAILOR_UNCERTAINTIES; part++)
+        scaled.uncertainty[part] = 0;
     return scaled;
 }
 
@@ -111,7 +118,9 @@ tailor_status tailor_item_validate(const tailor_item *item, int dimensions, tail
     if (!model->asymptotes && (item->lower != 0 || item->upper != 1))
         return tailor_fail(err, TAILOR_ERR_DATA, "only binary items have the asymptotes c and d");
     tailor_status status = validate_slopes(item, dimensions, err);
-    return status != TAILOR_OK ? status : validate_intercepts(item, dimensions, err);
+    if (status == TAILOR_OK)
+        status = validate_intercepts(item, dimensions, err);
+    return status != TAILOR_OK ? status : tailor_uncertainty_validate(item, dimensions, err);
 }
 
 const char *tailor_item_model_name(const tailor_item *item)

@@ -5,4 +5,5 @@ engine_sources += files(
   'graded.c',
   'item.c',
   'partial_credit.c',
+  'uncertainty.c',
 )

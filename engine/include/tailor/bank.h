@@ -43,8 +43,11 @@ void tailor_bank_free(tailor_bank *bank);
 size_t tailor_bank_size(const tailor_bank *bank);
 int tailor_bank_dimensions(const tailor_bank *bank);
 double tailor_bank_scale(const tailor_bank *bank);
-/* The item with the scale constant applied. This and the next are NULL beyond the last item. */
+/* The item as tests use it: with the scale constant applied, and its curves averaged over any
+ * uncertainty. This and the next two are NULL beyond the last item. */
 const tailor_item *tailor_bank_item(const tailor_bank *bank, tailor_item_id item);
+/* The item with only the scale constant applied. */
+const tailor_item *tailor_bank_estimate(const tailor_bank *bank, tailor_item_id item);
 /* The id is never NULL. */
 const tailor_labels *tailor_bank_labels(const tailor_bank *bank, tailor_item_id item);
 /* TAILOR_NO_ITEM if no item has this id. */

@@ -19,6 +19,21 @@ typedef enum { TAILOR_BINARY, TAILOR_GRADED, TAILOR_PARTIAL_CREDIT } tailor_mode
 enum { TAILOR_MODELS = 3 };
 typedef enum { TAILOR_LOGIT, TAILOR_PROBIT } tailor_link;
 
+/* What calibration left unknown about an item of one dimension. Each is an SD, except the pivot.
+ * The predictor at theta has the variance level^2 + slope^2 (theta - pivot)^2. */
+typedef enum {
+    TAILOR_UNCERTAIN_SLOPE,
+    TAILOR_UNCERTAIN_LEVEL, /* of the predictor with the mean intercept, at the pivot */
+    TAILOR_UNCERTAIN_PIVOT, /* the ability at which the item is best known */
+    TAILOR_UNCERTAIN_STEPS, /* of each intercept about their mean */
+    TAILOR_UNCERTAIN_LOWER,
+    TAILOR_UNCERTAIN_UPPER,
+    /* Shared by all items whose scale one sample of people set. */
+    TAILOR_UNCERTAIN_ORIGIN, /* in abilities */
+    TAILOR_UNCERTAIN_UNIT,   /* as a share of the unit */
+    TAILOR_UNCERTAINTIES,
+} tailor_uncertainty;
+
 typedef struct {
     tailor_model model;
     tailor_link link;
@@ -26,7 +41,12 @@ typedef struct {
     double lower, upper;                  /* asymptotes: 0 and 1 unless the model is binary */
     double slopes[TAILOR_MAX_DIMENSIONS]; /* zero beyond the bank's dimensions */
     double intercepts[TAILOR_MAX_CATEGORIES - 1];
+    double uncertainty[TAILOR_UNCERTAINTIES]; /* all zero if the parameters count as exact */
 } tailor_item;
+
+/* The heading in a bank file, such as "uncertainty_slope". */
+const char *tailor_uncertainty_name(tailor_uncertainty part);
+bool tailor_item_is_uncertain(const tailor_item *item);
 
 /* An achievement item has a wrong answer, category 0, which is what a skip earns. A rating has
  * none. Either may have any model. */
@@ -57,7 +77,7 @@ tailor_item tailor_item_binary(double a, double b, double c, double d);
 /* A graded or partial credit item with count thresholds or steps, below TAILOR_MAX_CATEGORIES.
  * With any other count, it is an item that tailor_item_validate and tailor_bank_new refuse. */
 tailor_item tailor_item_polytomous(tailor_model model, double a, const double *b, int count);
-/* The item with its slopes and intercepts multiplied by the scale constant D. */
+/* The item with its slopes, intercepts and their uncertainty multiplied by the scale constant D. */
 tailor_item tailor_item_scaled(const tailor_item *item, double scale);
 /* The same curves under the simplest model that has them: binary, if there are two categories. */
 tailor_item tailor_item_simplest(const tailor_item *item);
