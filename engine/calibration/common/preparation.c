@@ -36,6 +36,24 @@ static tailor_status count_answers(const preparation *self, tailor_error *err)
     return TAILOR_OK;
 }
 
+/* A refined item keeps its model, whichever the new items get. */
+static tailor_family family_of_known(const tailor_item *item)
+{
+    bool own_slope = item->uncertainty[TAILOR_UNCERTAIN_SLOPE] > 0;
+    tailor_family best = TAILOR_FAMILIES;
+    for (tailor_family family = 0; family < TAILOR_FAMILIES; family++) {
+        const tailor_family_properties *fits = tailor_family_of(family);
+        if (fits->model != item->model || fits->shared_steps ||
+            fits->slopes == TAILOR_SLOPES_COMMON)
+            continue;
+        if (best == TAILOR_FAMILIES ||
+            ((fits->slopes == TAILOR_SLOPES_OWN) == own_slope && fits->lower == (item->lower > 0) &&
+             fits->upper == (item->upper < 1)))
+            best = family;
+    }
+    return best;
+}
+
 static tailor_status choose_model(const preparation *self, size_t index, tailor_error *err)
 {
     const tailor_calibration_spec *spec = self->spec;
@@ -65,6 +83,16 @@ static tailor_status choose_model(const preparation *self, size_t index, tailor_
                              used, entry->item.categories);
     if (status != TAILOR_OK)
         tailor_error_locate(err, "item %s", tailor_name_item(spec, index).text);
+    entry->refined = spec->refine_anchors && tailor_item_is_uncertain(&entry->item) &&
+                     (used > 2 || entry->counts[0] + entry->counts[1] > 0);
+    if (entry->refined) {
+        entry->status = TAILOR_ITEM_ESTIMATED;
+        entry->family = family_of_known(&entry->item);
+        /* Its prior keeps the thresholds finite, though not in order. */
+        for (int k = 1; k + 1 < entry->item.categories; k++)
+            if (entry->counts[k] == 0 && tailor_model_of(&entry->item)->ordered_intercepts)
+                entry->unused |= 1U << k;
+    }
     return status;
 }
 
@@ -78,7 +106,7 @@ static void set_aside_if_constant(tailor_calibrated_item *entry)
             used++;
             last = k;
         }
-    if (entry->status != TAILOR_ITEM_ESTIMATED || used > 1)
+    if (entry->status != TAILOR_ITEM_ESTIMATED || used > 1 || entry->refined)
         return;
     if (used == 0)
         entry->status = TAILOR_ITEM_UNANSWERED;
@@ -181,7 +209,7 @@ static void find_groups(const preparation *self, const tailor_responses *kept)
         if (!tailor_calibrated_item_usable(&result->items[i]) || result->items[i].answers == 0)
             continue;
         result->groups++;
-        if (result->items[i].status == TAILOR_ITEM_ANCHORED) {
+        if (result->items[i].status == TAILOR_ITEM_ANCHORED || result->items[i].refined) {
             join(self, i, anchor == SIZE_MAX ? i : anchor);
             anchor = i;
         }
@@ -250,7 +278,7 @@ static void start_estimates(tailor_calibration *result)
         fill_with_nan(errors->intercepts, TAILOR_MAX_CATEGORIES - 1);
         fill_with_nan(errors->thresholds, TAILOR_MAX_CATEGORIES - 1);
         errors->lower = errors->upper = NAN;
-        if (result->items[i].status == TAILOR_ITEM_ESTIMATED)
+        if (result->items[i].status == TAILOR_ITEM_ESTIMATED && !result->items[i].refined)
             start_intercepts(&result->items[i]);
     }
     tailor_rating_scale_start(result);

@@ -62,11 +62,11 @@ void tailor_calibration_review(tailor_calibration *fit, const tailor_calibration
 {
     for (size_t i = 0; i < fit->count; i++) {
         tailor_calibrated_item *entry = &fit->items[i];
-        if (entry->status != TAILOR_ITEM_ESTIMATED || entry->heywood)
+        if (entry->status != TAILOR_ITEM_ESTIMATED || entry->heywood || entry->refined)
             continue;
         bool own_slopes = tailor_family_of(entry->family)->slopes == TAILOR_SLOPES_OWN;
-        bool unbounded =
-            own_slopes && !positive_slopes && spec->priors.slope.kind == TAILOR_PRIOR_NONE;
+        bool unbounded = own_slopes && !positive_slopes && !spec->learn_priors &&
+                         spec->priors.slope.kind == TAILOR_PRIOR_NONE;
         entry->undetermined = lacks_support(fit, entry, unbounded);
         entry->flattened =
             !entry->undetermined && own_slopes && positive_slopes && is_flat(&entry->item);

@@ -48,7 +48,7 @@ tailor_status tailor_job_match_anchors(tailor_calibration_job *job, tailor_error
         return tailor_out_of_memory(err);
     for (size_t i = 0; i < job->data->responses.items; i++) {
         tailor_item_id found = tailor_bank_find(bank, job->spec.ids[i]);
-        anchors[i] = found == TAILOR_NO_ITEM ? NULL : tailor_bank_item(bank, found);
+        anchors[i] = found == TAILOR_NO_ITEM ? NULL : tailor_bank_estimate(bank, found);
     }
     job->spec.anchors = anchors;
     job->result->anchored = true;

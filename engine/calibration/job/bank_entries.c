@@ -8,7 +8,8 @@ tailor_item tailor_calibration_published(const tailor_calibration_result *result
 {
     const tailor_calibrated_item *entry = &result->fit->items[item];
     tailor_item published = tailor_item_scaled(&entry->item, 1 / result->scale);
-    return entry->status == TAILOR_ITEM_ANCHORED ? published : tailor_item_simplest(&published);
+    bool has_own_model = entry->status == TAILOR_ITEM_ANCHORED || entry->refined;
+    return has_own_model ? published : tailor_item_simplest(&published);
 }
 
 tailor_status tailor_job_fill_bank(tailor_calibration_job *job, tailor_error *err)
@@ -24,7 +25,8 @@ tailor_status tailor_job_fill_bank(tailor_calibration_job *job, tailor_error *er
     tailor_ability_direction(fit, direction);
     for (size_t i = 0; i < fit->count; i++) {
         const tailor_calibrated_item *entry = &fit->items[i];
-        bool doubtful = !job->settings->keep_doubtful && tailor_calibrated_item_doubt(entry);
+        bool doubtful =
+            !job->settings->keep_doubtful && !entry->refined && tailor_calibrated_item_doubt(entry);
         result->doubtful_held_back += doubtful;
         bank[i].achievement = job->achievement[i];
         bank[i].held_back = doubtful || !tailor_calibrated_item_usable(entry);

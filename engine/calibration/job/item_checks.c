@@ -16,7 +16,7 @@ static tailor_status match_earlier(const tailor_calibration_job *job, const tail
         tailor_item_id found = tailor_bank_find(bank, job->spec.ids[item]);
         if (found == TAILOR_NO_ITEM)
             continue;
-        items[item] = tailor_bank_item(bank, found);
+        items[item] = tailor_bank_estimate(bank, found);
         if (job->used_categories[item] > items[item]->categories)
             return tailor_fail(
                 err, TAILOR_ERR_DATA, "item %s has %d categories, but its answers have %d",
@@ -135,7 +135,8 @@ static tailor_status review(tailor_calibration_job *job, tailor_error *err)
     if (!TAILOR_TAKE(job->arena, job->achievement, job->chosen->count))
         return tailor_out_of_memory(err);
     find_achievement_items(job, job->achievement);
-    bool slope_prior = job->method->samples || job->spec.priors.slope.kind != TAILOR_PRIOR_NONE;
+    bool slope_prior = job->method->samples || job->spec.learn_priors ||
+                       job->spec.priors.slope.kind != TAILOR_PRIOR_NONE;
     tailor_status status = tailor_find_miskeys(&job->data->responses, job->achievement, slope_prior,
                                                job->result->item_fit, job->chosen, err);
     if (status == TAILOR_OK)

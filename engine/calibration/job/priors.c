@@ -1,4 +1,5 @@
-/* The priors of a calibration: the method's defaults, replaced by any that the caller states. */
+/* The priors of a calibration: learned ones, or else the method's defaults, replaced by any that
+ * the caller states. */
 #include "calibration/job/job.h"
 
 #include <math.h>
@@ -46,16 +47,47 @@ static tailor_status take_stated(const tailor_calibration_job *job, item_paramet
     return TAILOR_OK;
 }
 
+static tailor_status choose_priors(tailor_calibration_job *job, tailor_error *err)
+{
+    const tailor_calibration_settings *settings = job->settings;
+    tailor_prior_choice choice = settings->priors;
+    if ((unsigned)choice > TAILOR_PRIORS_NONE)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "`prior` must be learned, weak or none");
+    bool possible = job->method->quadrature && job->most_dimensions == 1;
+    bool stated = settings->slope_prior || settings->difficulty_prior || settings->lower_prior ||
+                  settings->upper_prior;
+    if (choice == TAILOR_PRIORS_LEARNED && !possible)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "`prior = learned` needs `method = em` and one dimension");
+    if (choice == TAILOR_PRIORS_LEARNED && stated)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "`prior = learned` takes the place of `prior-a` to `prior-d`; give one "
+                           "or the other");
+    job->spec.keep_uncertainty =
+        possible && (choice == TAILOR_PRIORS_DEFAULT || choice == TAILOR_PRIORS_LEARNED);
+    if (choice == TAILOR_PRIORS_DEFAULT)
+        choice = possible && !stated && job->data->responses.items >= TAILOR_LEAST_ITEMS_TO_LEARN
+                     ? TAILOR_PRIORS_LEARNED
+                     : TAILOR_PRIORS_WEAK;
+    job->spec.learn_priors = choice == TAILOR_PRIORS_LEARNED;
+    job->spec.refine_anchors = settings->refine && job->spec.anchors && job->spec.keep_uncertainty;
+    job->result->prior_choice = choice;
+    return TAILOR_OK;
+}
+
 tailor_status tailor_job_settle_priors(tailor_calibration_job *job, tailor_error *err)
 {
     const tailor_calibration_settings *settings = job->settings;
     const tailor_family_properties *family = &job->family;
-    if (job->method->samples && settings->no_default_priors)
+    if (job->method->samples && settings->priors == TAILOR_PRIORS_NONE)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "`method = %s` needs priors; widen them with `prior-a` and `prior-b`",
                            job->method->name);
+    tailor_status status = choose_priors(job, err);
+    if (status != TAILOR_OK)
+        return status;
     tailor_item_priors priors = {0};
-    if (!settings->no_default_priors)
+    if (job->result->prior_choice == TAILOR_PRIORS_WEAK)
         priors = tailor_method_default_priors(settings->method);
     const item_parameter parameters[] = {
         {"prior-a", settings->slope_prior, &priors.slope, family->slopes == TAILOR_SLOPES_OWN},
@@ -64,8 +96,7 @@ tailor_status tailor_job_settle_priors(tailor_calibration_job *job, tailor_error
         {"prior-d", settings->upper_prior, &priors.upper, family->upper},
     };
     for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++) {
-        tailor_status status =
-            parameters[i].stated ? take_stated(job, parameters[i], err) : TAILOR_OK;
+        status = parameters[i].stated ? take_stated(job, parameters[i], err) : TAILOR_OK;
         if (status != TAILOR_OK)
             return status;
     }

@@ -7,7 +7,10 @@
 #include "calibration/common/preparation.h"
 #include "calibration/marginal/groups.h"
 #include "calibration/marginal/identify.h"
+#include "calibration/marginal/learned_priors.h"
+#include "calibration/marginal/normal_priors.h"
 #include "calibration/marginal/quasi_newton.h"
+#include "calibration/marginal/scale_balance.h"
 #include "tailor/factors.h"
 
 #include <math.h>
@@ -19,6 +22,7 @@ typedef struct {
     tailor_marginal_likelihood *marginal;
     tailor_integrator *integrator;
     tailor_quasi_newton *optimiser;
+    tailor_learned_priors *learned; /* or NULL */
     int most_iterations;
     double tolerance;            /* on the predicted rise of the log-likelihood */
     double first_rise, fraction; /* for the progress report */
@@ -104,6 +108,48 @@ static void iterate_with_positive_slopes(fitting *self, double tolerance)
         }
 }
 
+/* Takes a few steps, and returns whether any was needed. */
+static bool approach(fitting *self, double tolerance)
+{
+    enum { MOST_STEPS = 2 };
+    int steps = 0;
+    while (steps < MOST_STEPS && may_go_on(self)) {
+        double predicted = tailor_quasi_newton_plan(self->optimiser);
+        report_progress(self, predicted);
+        if (predicted < tolerance || !(tailor_quasi_newton_step(self->optimiser) > 0))
+            break;
+        steps++;
+    }
+    return steps > 0;
+}
+
+/* The items, their priors and the scale each depend on the others, so they are improved in turn
+ * until new priors move the estimates by a twentieth of a standard error. */
+static void settle_priors(fitting *self)
+{
+    enum { MOST_ROUNDS = 60, ROUNDS_PER_SKEW = 8, FIRST_SKEW = 2 };
+    tailor_marginal_likelihood *marginal = self->marginal;
+    double tolerance = 0.00125 * (double)marginal->size;
+    for (int round = 0; round < MOST_ROUNDS && may_go_on(self); round++) {
+        bool moved = approach(self, tolerance);
+        if (self->learned && tailor_scale_standardise(marginal)) {
+            tailor_quasi_newton_restart(self->optimiser);
+            moved = true;
+        }
+        if (!refine(self) && !moved && round > FIRST_SKEW)
+            break;
+        if (self->learned)
+            tailor_learned_priors_update(self->learned);
+        tailor_quasi_newton_restart(self->optimiser);
+        if (round % ROUNDS_PER_SKEW == FIRST_SKEW) {
+            tailor_normal_priors_aim_at_means(marginal, self->integrator);
+            tailor_quasi_newton_restart(self->optimiser);
+        }
+    }
+    if (self->learned)
+        tailor_learned_priors_describe(self->learned);
+}
+
 static void maximise(fitting *self)
 {
     const double rough = fmax(0.2, 100 * self->tolerance);
@@ -111,6 +157,8 @@ static void maximise(fitting *self)
     if (!self->integrator->moving)
         refine(self);
     iterate_with_positive_slopes(self, rough);
+    if (self->marginal->normal_priors)
+        settle_priors(self);
     /* Coarse points blur each parameter's share of the likelihood by about this much. */
     double blur = self->integrator->moving ? 0.02 * (double)self->marginal->size : 0;
     iterate_until(self, fmax(rough, blur));
@@ -145,7 +193,7 @@ static void find_boundary_cases(const tailor_marginal_likelihood *self)
                                   "a prior on the slopes would bound it)");
     for (size_t p = self->population->first; p < self->size; p++) {
         const tailor_free_parameter *parameter = &self->parameters[p];
-        if (!tailor_parameter_at_bound(parameter))
+        if (!tailor_parameter_at_bound(parameter) || (self->refining && parameter->group == 0))
             continue;
         if (parameter->group > 0 && parameter->column == 0 && *parameter->value < 1) {
             tailor_calibration_note(fit, "Group %zu shows no spread, so its SD is held at 0.1.",
@@ -192,6 +240,7 @@ static void move_variance_into_slopes(tailor_calibration *fit)
     double slope = sqrt(fit->covariance[0]);
     for (size_t i = 0; i < fit->count; i++) {
         fit->items[i].item.slopes[0] = slope;
+        fit->items[i].item.uncertainty[TAILOR_UNCERTAIN_PIVOT] /= slope;
         if (fit->items[i].status == TAILOR_ITEM_ESTIMATED)
             fit->items[i].errors.slopes[0] = fit->covariance_errors[0] / (2 * slope);
     }
@@ -222,9 +271,10 @@ static tailor_status fix_metric(const tailor_marginal_likelihood *self, tailor_e
 
 /* A rise of r leaves the estimates within sqrt(2 r) standard errors of the maximum. Small problems
  * go on until even a poorly determined difficulty is right to its printed digits. */
-static double choose_tolerance(const tailor_calibration *fit)
+static double choose_tolerance(const tailor_marginal_likelihood *marginal)
 {
-    if (fit->answers > 100000)
+    const tailor_calibration *fit = marginal->fit;
+    if (fit->answers > 100000 || marginal->normal_priors)
         return fmax(3e-4, 1e-6 * (double)fit->count);
     return fit->dimensions > 1 ? 1e-5 : 1e-8;
 }
@@ -239,10 +289,12 @@ static tailor_status estimate(tailor_marginal_likelihood *marginal, tailor_error
         .doubt = INFINITY,
         .integrator = several ? tailor_adaptive_new(marginal) : tailor_grid_new(marginal),
         .most_iterations = spec->max_iterations > 0 ? spec->max_iterations : DEFAULT_ITERATIONS,
-        .tolerance = choose_tolerance(fit),
+        .tolerance = choose_tolerance(marginal),
     };
     self.optimiser = self.integrator ? tailor_quasi_newton_new(marginal, self.integrator) : NULL;
-    if (self.optimiser)
+    if (spec->learn_priors)
+        self.learned = tailor_learned_priors_new(marginal);
+    if (self.optimiser && !marginal->arena.failed)
         maximise(&self);
     if (!self.optimiser || marginal->arena.failed)
         return tailor_out_of_memory(err);
@@ -269,6 +321,8 @@ static tailor_status estimate(tailor_marginal_likelihood *marginal, tailor_error
                                 "clusters or strata; counts and observed curves are unweighted.");
     compare_with_table(marginal);
     tailor_status status = fix_metric(marginal, err);
+    if (spec->keep_uncertainty && !several)
+        tailor_items_keep_scale_error(marginal, tailor_marginal_reliability(marginal));
     tailor_groups_finish(marginal);
     return status;
 }
@@ -279,7 +333,7 @@ static tailor_status check_counts(const tailor_marginal_likelihood *self, tailor
     size_t pinned = 0; /* by priors, or by the answers of a further group */
     for (size_t p = 0; p < self->size; p++)
         pinned += self->parameters[p].open || self->parameters[p].group > 0;
-    if ((double)self->fit->parameters - (double)pinned > freedom)
+    if ((double)self->fit->parameters - (double)pinned > freedom && !self->normal_priors)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "too few items: their answers can determine %g parameters, but the "
                            "model has %zu; add items or choose a simpler model",

@@ -71,8 +71,12 @@ tailor_status tailor_marginal_identify(tailor_marginal_likelihood *self, tailor_
         anchors +=
             self->fit->items[i].status == TAILOR_ITEM_ANCHORED && self->fit->items[i].answers;
         estimated += self->fit->items[i].status == TAILOR_ITEM_ESTIMATED;
+        anchors += self->fit->items[i].refined;
+        self->refining |= self->fit->items[i].refined;
     }
     self->anchored = anchors > 0;
+    if (self->dimensions > 1 && (spec->learn_priors || self->refining))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "learned priors need one dimension");
     self->exploratory = self->dimensions > 1 && !self->anchored && !spec->pattern;
     if (self->anchored && anchors < self->dimensions)
         return tailor_fail(err, TAILOR_ERR_DATA, "%zu anchors cannot fix the scale of %zu factors",

@@ -2,6 +2,7 @@
 
 #include "algebra/matrix.h"
 #include "calibration/common/preparation.h"
+#include "calibration/marginal/normal_priors.h"
 #include "calibration/marginal/shared_steps.h"
 
 #include <math.h>
@@ -10,6 +11,15 @@
 /* The whole matrix takes time as the cube of the parameters. */
 enum { MOST_PARAMETERS = 1300, BATCH = 64 };
 
+/* In the whole matrix, many items' learned priors would seem to fix the scale better than the
+ * people do, though they are kept from setting it. */
+static bool would_hide_scale(const tailor_marginal_likelihood *marginal)
+{
+    enum { PEOPLE_PER_ITEM = 50 };
+    return marginal->spec->learn_priors && marginal->population->size == 0 &&
+           marginal->fit->people < PEOPLE_PER_ITEM * marginal->fit->count;
+}
+
 bool tailor_information_start(tailor_information *self, tailor_marginal_likelihood *marginal,
                               size_t terms)
 {
@@ -17,7 +27,7 @@ bool tailor_information_start(tailor_information *self, tailor_marginal_likeliho
     *self = (tailor_information){
         marginal, TAILOR_KERNELS(tailor_grid_kernel_table, tailor_isa_best()), .terms = terms};
     size_t size = marginal->size, elements = size;
-    if (size <= MOST_PARAMETERS)
+    if (size <= MOST_PARAMETERS && !would_hide_scale(marginal))
         self->width = (size + TAILOR_FLOAT_BLOCK - 1) / TAILOR_FLOAT_BLOCK * TAILOR_FLOAT_BLOCK;
     self->person.stride = size + TAILOR_FLOAT_BLOCK;
     TAILOR_TAKE(&marginal->arena, self->person.values, terms * self->person.stride);
@@ -141,6 +151,27 @@ static void assemble(const tailor_information *self, double sign, bool *fixed, d
     }
 }
 
+/* An item's own uncertainty leaves out that of the scale, so its information is inverted alone. */
+static void keep_uncertainty(const tailor_information *self, const bool *fixed, size_t index)
+{
+    const tailor_block *block = &self->marginal->blocks[index];
+    double factor[TAILOR_MAX_PARAMETERS * TAILOR_MAX_PARAMETERS];
+    double covariance[TAILOR_MAX_PARAMETERS * TAILOR_MAX_PARAMETERS];
+    size_t n = block->size;
+    if (n == 0 || !memchr(fixed + block->first, false, n))
+        return;
+    extract(self, fixed, block->first, n, factor);
+    tailor_shared_steps_reduce(self->marginal, block->first, n, factor);
+    if (!tailor_matrix_factor(factor, n))
+        return;
+    tailor_matrix_invert(factor, n, covariance);
+    tailor_shared_steps_expand(self->marginal, block->first, n, covariance);
+    for (size_t p = 0; p < n; p++)
+        if (fixed[block->first + p])
+            covariance[p * n + p] = 0;
+    tailor_item_keep_uncertainty(self->marginal, index, covariance);
+}
+
 /* Item by item, the errors lack the uncertainty of the scale itself: the sample's mean, with
  * variance 1 / N, and the logarithm of its SD, with variance 1 / 2N. */
 static void add_scale_uncertainty(const tailor_information *self, size_t index)
@@ -240,11 +271,15 @@ tailor_status tailor_information_finish(tailor_information *self, double sign, t
     if (self->waiting)
         flush(self);
     assemble(self, sign, fixed, scratch);
+    bool keeps = marginal->spec->keep_uncertainty && marginal->dimensions == 1;
+    for (size_t i = 0; keeps && i < marginal->fit->count; i++)
+        keep_uncertainty(self, fixed, i);
     if (self->width == 0) {
-        tailor_calibration_note(marginal->fit,
-                                "With over %d parameters, the standard errors are approximate: "
-                                "each item's information is inverted by itself.",
-                                MOST_PARAMETERS);
+        if (!would_hide_scale(marginal))
+            tailor_calibration_note(marginal->fit,
+                                    "With over %d parameters, the standard errors are approximate: "
+                                    "each item's information is inverted by itself.",
+                                    MOST_PARAMETERS);
         for (size_t b = 0; b <= marginal->fit->count; b++) {
             invert(self, fixed, marginal->blocks[b].first, marginal->blocks[b].size, scratch);
             if (b < marginal->fit->count && marginal->dimensions == 1 && !marginal->anchored)

@@ -2,6 +2,7 @@
 
 #include "algebra/matrix.h"
 #include "calibration/marginal/groups.h"
+#include "calibration/marginal/normal_priors.h"
 #include "model/model.h"
 
 #include <math.h>
@@ -14,10 +15,17 @@ static double slope_bound(const tailor_marginal_likelihood *self)
     return self->spec->link == TAILOR_PROBIT ? logistic / 1.7 : logistic;
 }
 
-static tailor_free_parameter item_parameter(const tailor_marginal_likelihood *self,
-                                            tailor_item *item, int index)
+/* What is known of a refined item takes the place of every other prior. */
+static const tailor_item_priors *priors_of(const tailor_marginal_likelihood *self, size_t item)
 {
-    const tailor_item_priors *priors = &self->spec->priors;
+    static const tailor_item_priors NONE;
+    return self->fit->items[item].refined ? &NONE : &self->spec->priors;
+}
+
+static tailor_free_parameter item_parameter(const tailor_marginal_likelihood *self,
+                                            const tailor_item_priors *priors, tailor_item *item,
+                                            int index)
+{
     int dimensions = (int)self->dimensions;
     tailor_free_parameter parameter = {tailor_parameter(item, dimensions, index), -200, 200,
                                        .index = index};
@@ -35,6 +43,17 @@ static tailor_free_parameter item_parameter(const tailor_marginal_likelihood *se
     return parameter;
 }
 
+/* A refined item keeps its own model, and whichever parameters it has no doubt of. */
+static uint64_t uncertain_parameters(const tailor_item *item)
+{
+    const double *sd = item->uncertainty;
+    uint64_t mask = (UINT64_C(1) << item->categories) - (sd[TAILOR_UNCERTAIN_SLOPE] > 0 ? 1 : 2);
+    if (tailor_model_of(item)->asymptotes)
+        mask |=
+            (sd[TAILOR_UNCERTAIN_LOWER] > 0 ? 4U : 0) | (sd[TAILOR_UNCERTAIN_UPPER] > 0 ? 8U : 0);
+    return mask;
+}
+
 static void lay_out_item(tailor_marginal_likelihood *self, size_t index, uint32_t loads)
 {
     tailor_calibrated_item *entry = &self->fit->items[index];
@@ -45,9 +64,12 @@ static void lay_out_item(tailor_marginal_likelihood *self, size_t index, uint32_
     uint64_t slopes = (UINT64_C(1) << self->dimensions) - 1;
     block->mask = tailor_family_parameters(entry->family, &entry->item, (int)self->dimensions) &
                   (~slopes | loads);
+    if (entry->refined)
+        block->mask = uncertain_parameters(&entry->item);
     for (int p = 0; p < TAILOR_MAX_PARAMETERS; p++)
         if (block->mask >> p & 1)
-            self->parameters[self->size++] = item_parameter(self, &entry->item, p);
+            self->parameters[self->size++] =
+                item_parameter(self, priors_of(self, index), &entry->item, p);
     block->size = self->size - block->first;
 }
 
@@ -68,6 +90,13 @@ static void lay_out_population(tailor_marginal_likelihood *self)
                 self->parameters[self->size++] = (tailor_free_parameter){
                     value, column == row ? 1e-4 : -limit, limit, false, row, column, 0};
         }
+    }
+    /* A small class may be all alike, which is no reason to fail. */
+    if (self->refining) {
+        tailor_free_parameter *mean = &self->parameters[self->population->first];
+        mean[0].lowest = -(mean[0].highest = 8);
+        mean[1].lowest = 0.1;
+        mean[1].highest = 25;
     }
     tailor_groups_lay_out(self);
     self->population->size = self->size - self->population->first;
@@ -101,7 +130,7 @@ tailor_status tailor_marginal_lay_out(tailor_marginal_likelihood *self, const ui
     }
     self->rating_scale = tailor_rating_scale_of(self->fit);
     self->fit->parameters = self->size - tailor_rating_scale_constraints(&self->rating_scale);
-    return TAILOR_OK;
+    return tailor_normal_priors_start(self, err);
 }
 
 bool tailor_marginal_set(tailor_marginal_likelihood *self, const double *values)
@@ -171,7 +200,7 @@ void tailor_marginal_store_item(tailor_marginal_likelihood *self, size_t item,
     const tailor_block *block = &self->blocks[item];
     const tailor_free_parameter *parameters = self->parameters + block->first;
     tailor_item_log_prior(&self->fit->items[item].item, (int)self->dimensions, block->mask,
-                          &self->spec->priors, derivatives);
+                          priors_of(self, item), derivatives);
     for (size_t p = 0; p < block->size; p++) {
         self->gradient[block->first + p] = derivatives->gradient[parameters[p].index];
         for (size_t q = 0; q < block->size; q++)
@@ -179,6 +208,9 @@ void tailor_marginal_store_item(tailor_marginal_likelihood *self, size_t item,
                 derivatives
                     ->information[parameters[p].index * derivatives->size + parameters[q].index];
     }
+    tailor_normal_prior_at(self, block, self->gradient + block->first);
+    for (size_t at = 0; block->prior.mean && at < block->size * block->size; at++)
+        block->information[at] += block->prior.precision[at];
 }
 
 double tailor_marginal_value(const tailor_marginal_likelihood *self, bool penalised)
@@ -188,6 +220,7 @@ double tailor_marginal_value(const tailor_marginal_likelihood *self, bool penali
                               penalised ? patterns->count : patterns->observed);
     for (size_t i = 0; penalised && i < self->fit->count; i++)
         total += tailor_item_log_prior(&self->fit->items[i].item, (int)self->dimensions,
-                                       self->blocks[i].mask, &self->spec->priors, NULL);
+                                       self->blocks[i].mask, priors_of(self, i), NULL) +
+                 tailor_normal_prior_at(self, &self->blocks[i], NULL);
     return total;
 }

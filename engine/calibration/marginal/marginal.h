@@ -25,10 +25,17 @@ typedef struct {
     size_t group;
 } tailor_free_parameter;
 
+/* On a block's free parameters: see normal_priors.c. The mean is NULL if there is none. */
+typedef struct {
+    double *mean, *skew, *balance;
+    double *precision; /* size by size */
+} tailor_normal_prior;
+
 typedef struct {
     size_t first, size;
     uint64_t mask;       /* an item's free parameters */
     double *information; /* size by size, had the abilities been seen */
+    tailor_normal_prior prior;
 } tailor_block;
 
 /* Sums over people of the posterior means of 1, theta and theta theta'. */
@@ -46,6 +53,7 @@ typedef struct {
     size_t dimensions;
     int threads;
     bool anchored, exploratory;
+    bool refining, normal_priors; /* whether any item is refined, and any has such a prior */
     tailor_patterns patterns;
     tailor_arena arena;
 

@@ -6,14 +6,18 @@ engine_sources += files(
   'groups.c',
   'identify.c',
   'information.c',
+  'item_population.c',
+  'learned_priors.c',
   'louis_errors.c',
   'marginal.c',
+  'normal_priors.c',
   'placement.c',
   'population.c',
   'quadrature.c',
   'quasi_newton.c',
   'rotation.c',
   'shared_steps.c',
+  'scale_balance.c',
   'start.c',
 )
 vector_sources += files(

@@ -196,6 +196,10 @@ void tailor_calibration_orient(tailor_calibration *calibration)
         /* Subtracting from zero leaves no -0. */
         for (size_t i = 0; i < calibration->count; i++)
             calibration->items[i].item.slopes[m] = 0 - calibration->items[i].item.slopes[m];
+        for (size_t i = 0; i < calibration->count; i++) {
+            double *pivot = &calibration->items[i].item.uncertainty[TAILOR_UNCERTAIN_PIVOT];
+            *pivot = 0 - *pivot;
+        }
         for (size_t g = 0; g < calibration->population_count; g++)
             calibration->populations[g].mean = 0 - calibration->populations[g].mean;
         for (int j = 0; j < n; j++)

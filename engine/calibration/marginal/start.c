@@ -183,7 +183,7 @@ static double common_slope(const tailor_marginal_likelihood *self, size_t factor
     double sum = 0, count = 0;
     for (size_t i = 0; i < self->fit->count; i++) {
         const tailor_calibrated_item *entry = &self->fit->items[i];
-        if (entry->status == TAILOR_ITEM_ANCHORED && entry->answers > 0 &&
+        if ((entry->status == TAILOR_ITEM_ANCHORED || entry->refined) && entry->answers > 0 &&
             entry->item.slopes[factor] != 0) {
             sum += fabs(entry->item.slopes[factor]);
             count++;
@@ -195,7 +195,7 @@ static double common_slope(const tailor_marginal_likelihood *self, size_t factor
 static void start_asymptotes(tailor_calibrated_item *entry)
 {
     const tailor_family_properties *family = tailor_family_of(entry->family);
-    if (!family->lower)
+    if (!family->lower || entry->refined)
         return;
     tailor_item *item = &entry->item;
     double right = (double)entry->counts[1] / (double)entry->answers;
@@ -218,7 +218,7 @@ tailor_status tailor_marginal_start(tailor_marginal_likelihood *self, tailor_err
     for (size_t i = 0; i < self->fit->count; i++) {
         tailor_item *item = &self->fit->items[i].item;
         loads[i] = spec->pattern ? spec->pattern[i] : UINT32_MAX;
-        if (self->fit->items[i].status != TAILOR_ITEM_ESTIMATED)
+        if (self->fit->items[i].status != TAILOR_ITEM_ESTIMATED || self->fit->items[i].refined)
             continue;
         bool shared = tailor_family_of(self->fit->items[i].family)->slopes != TAILOR_SLOPES_OWN;
         int factors = __builtin_popcount(loads[i] & ((1U << self->dimensions) - 1));

@@ -56,6 +56,10 @@ typedef struct {
     bool uncorrelated;        /* a confirmatory fit keeps its factors independent */
     int points;               /* the least quadrature points per person */
     bool skip_errors;
+    /* In one dimension. Either of the first two makes the estimates posterior means. */
+    bool learn_priors;     /* from the items themselves, on top of any priors above */
+    bool refine_anchors;   /* one that is uncertain is estimated, with that as its prior */
+    bool keep_uncertainty; /* in each estimated item; it needs the standard errors */
     /* In one dimension, groups of people may each have a mean and a variance. The first sets the
      * scale unless anchors do. */
     size_t population_count;
@@ -96,6 +100,8 @@ typedef struct {
     uint32_t
         unused;   /* a bit for each category that no one chose, and that counts as half an answer */
     bool heywood; /* the slope runs away: the data do not bound it */
+    bool refined; /* estimated, with an anchor as its prior */
+    bool outlier; /* too unlike the other items to share their learned prior */
     /* Set by tailor_calibration_review. */
     bool undetermined; /* too few answers, or a vague slope */
     bool flattened;    /* a slope that had to be positive is near zero */
@@ -142,6 +148,9 @@ typedef struct {
     size_t population_count;
     tailor_group_population populations[TAILOR_MAX_POPULATIONS];
     uint8_t *population_of; /* per person */
+
+    /* The mean and SD of each kind of parameter among the new items, if priors were learned. */
+    tailor_item_priors learned_priors;
 
     size_t note_count;
     char **notes; /* sentences for the user, which may quote ids */

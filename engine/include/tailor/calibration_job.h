@@ -31,6 +31,8 @@ typedef struct {
     /* An achievement item is held back if it looks miskeyed. Where the kind is unstated, an item is
      * a rating if it is reversed, or has over two categories as most of the items do. */
     const tailor_item_kind *kinds;
+    /* For refining: the answers of so many people, from the first, are in the anchor already. */
+    const size_t *counted_people;
 
     /* Per person. */
     const char *const *person_ids;
@@ -63,6 +65,17 @@ typedef struct {
     tailor_family family;
 } tailor_item_family;
 
+typedef enum {
+    /* Learned, for EM in one dimension with TAILOR_LEAST_ITEMS_TO_LEARN items and no stated prior.
+     * Otherwise weak, but the items keep their uncertainty where EM gives it. */
+    TAILOR_PRIORS_DEFAULT,
+    TAILOR_PRIORS_LEARNED,
+    TAILOR_PRIORS_WEAK, /* on the asymptotes; the items then count as exact */
+    TAILOR_PRIORS_NONE, /* likewise */
+} tailor_prior_choice;
+
+enum { TAILOR_LEAST_ITEMS_TO_LEARN = 20 };
+
 /* Start from tailor_calibration_defaults. Each count may be 0 for its default. */
 typedef struct {
     tailor_family family;
@@ -77,7 +90,12 @@ typedef struct {
     const char *const *released; /* ids of anchors to estimate again, ending in NULL */
     bool equivalent_groups;      /* one population: chance or earlier answers chose the forms */
 
-    bool no_default_priors;
+    /* By EM in one dimension, unless the priors are weak or none: each anchor that is uncertain is
+     * estimated with that as its prior, and is never held back. If every item is an exact anchor,
+     * all are taken to be as uncertain as 100 people would leave them. */
+    bool refine;
+
+    tailor_prior_choice priors;
     /* Each replaces the default, unless it is NULL. */
     const tailor_parameter_prior *slope_prior, *difficulty_prior, *lower_prior, *upper_prior;
 
@@ -135,6 +153,7 @@ typedef struct {
     bool anchored;
     /* Under the scale constant, except that a sampler's prior on a is on the metric D = 1. */
     tailor_item_priors priors;
+    tailor_prior_choice prior_choice; /* never the default */
     const tailor_bank_entry *bank;
     size_t doubtful_held_back;
     const char *category_advice; /* a sentence, if a top category may only be unused */

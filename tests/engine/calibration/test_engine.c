@@ -198,7 +198,7 @@ static void threads_change_nothing(void **state)
 static void derived_values_match_the_worked_example(void **state)
 {
     (void)state;
-    tailor_item item = {TAILOR_GRADED, TAILOR_PROBIT, 3, 0, 1, {1, 1.5}, {1.2, -0.8}};
+    tailor_item item = {TAILOR_GRADED, TAILOR_PROBIT, 3, 0, 1, {1, 1.5}, .intercepts = {1.2, -0.8}};
     tailor_calibration population = {.dimensions = 2, .covariance = {1, 0, 0, 1}};
     tailor_factor_item derived = tailor_item_factors(&item, &population);
     assert_near(derived.discrimination, 1.8028, 1e-4);

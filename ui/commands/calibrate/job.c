@@ -88,7 +88,10 @@ static tailor_status read_settings(ui_calibration_job *job, tailor_error *err)
         .categories = (int)ui_get_integer(arguments, "categories"),
         .released = (const char *const *)job->released,
         .equivalent_groups = ui_given(arguments, "equivalent-groups"),
-        .no_default_priors = g_ascii_strcasecmp(ui_get_text(arguments, "prior"), "none") == 0,
+        .priors =
+            ui_given(arguments, "prior")
+                ? (tailor_prior_choice)(TAILOR_PRIORS_LEARNED + ui_get_choice(arguments, "prior"))
+                : TAILOR_PRIORS_DEFAULT,
         .rotation = (tailor_rotation)ui_get_choice(arguments, "rotation"),
         .uncorrelated = ui_given(arguments, "uncorrelated"),
         .points = (int)ui_get_integer(arguments, "points"),

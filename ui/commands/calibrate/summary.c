@@ -77,12 +77,51 @@ static void describe_priors(tailor_item_priors priors, ui_report *report)
         }
 }
 
+static void describe_learned_priors(const ui_calibration_result *result, ui_report *report)
+{
+    const tailor_calibration *fit = result->fit;
+    tailor_item_priors priors =
+        tailor_item_priors_scaled(fit->learned_priors, 1 / result->found->scale);
+    const struct {
+        const char *mean_key, *sd_key, *mean_label, *sd_label;
+        tailor_parameter_prior prior;
+    } all[] = {
+        {"learned_a_mean", "learned_a_sd", "Learned mean of a", "Learned SD of a", priors.slope},
+        {"learned_b_mean", "learned_b_sd", "Learned mean of b", "Learned SD of b",
+         priors.difficulty},
+        {"learned_c_mean", "learned_c_sd", "Learned mean of c", "Learned SD of c", priors.lower},
+        {"learned_d_mean", "learned_d_sd", "Learned mean of d", "Learned SD of d", priors.upper},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i].prior.kind != TAILOR_PRIOR_NONE) {
+            ui_report_field(report, all[i].mean_key, all[i].mean_label,
+                            ui_number(all[i].prior.first, 2));
+            ui_report_field(report, all[i].sd_key, all[i].sd_label,
+                            ui_number(all[i].prior.second, 2));
+        }
+    size_t outliers = 0, refined = 0;
+    for (size_t i = 0; i < fit->count; i++) {
+        outliers += fit->items[i].outlier;
+        refined += fit->items[i].refined;
+    }
+    ui_report_field(report, "outlying_items", outliers > 0 ? "Items unlike the rest" : NULL,
+                    ui_count(outliers));
+    ui_report_field(report, "refined_items", refined > 0 ? "Items refined" : NULL,
+                    ui_count(refined));
+}
+
 void ui_calibration_summary(const ui_calibration_result *result, ui_report *report)
 {
     const tailor_calibration *fit = result->fit;
     describe_data(result, report);
-    if (!result->found->posterior)
+    if (!result->found->posterior) {
+        static const char *const CHOICES[] = {[TAILOR_PRIORS_LEARNED] = "learned",
+                                              [TAILOR_PRIORS_WEAK] = "weak",
+                                              [TAILOR_PRIORS_NONE] = "none"};
+        ui_report_field(report, "prior", "Priors", ui_text(CHOICES[result->found->prior_choice]));
         describe_priors(result->found->priors, report);
+        describe_learned_priors(result, report);
+    }
     describe_likelihood(result, report);
     if (fit->dimensions == 1)
         describe_population(fit, report);
