@@ -198,6 +198,9 @@ static tailor_status classify(const tailor_table *table, int column, int *plain_
     for (int number = 1; number <= options->count; number++)
         if (options->columns[number] == column)
             return TAILOR_OK;
+    for (int part = 0; part < TAILOR_UNCERTAINTIES; part++)
+        if (out->uncertainty[part] == column)
+            return TAILOR_OK;
     g_autofree char *key = key_of(table, column, out);
     if (strcmp(key, "d") == 0)
         return assign(table, column, plain_d, err);
@@ -369,6 +372,8 @@ tailor_status tailor_bank_columns_find(const tailor_table *table,
         for (int number = 0; number <= TAILOR_MAX_OPTIONS; number++)
             out->series[role].columns[number] = TAILOR_NO_COLUMN;
     find_labels(table, options->area_column, out);
+    for (tailor_uncertainty part = 0; part < TAILOR_UNCERTAINTIES; part++)
+        out->uncertainty[part] = tailor_table_find_typed(table, tailor_uncertainty_name(part));
     find_mirt_population(table, out);
     if (are_bare_options(table, out->of))
         find_bare_options(table, &out->series[TAILOR_SERIES_OPTIONS]);

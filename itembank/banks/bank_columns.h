@@ -72,6 +72,7 @@ typedef struct {
 typedef struct {
     int of[TAILOR_COLUMN_COUNT];
     tailor_series series[TAILOR_SERIES_COUNT];
+    int uncertainty[TAILOR_UNCERTAINTIES];
     int dimensions;
     const tailor_named_model *implied; /* by the headings, or NULL */
     double usual_scale;                /* of the publisher whose headings these are, or 0 */

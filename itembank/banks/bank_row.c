@@ -381,6 +381,10 @@ static void build_item(reading *row, const tailor_named_model *assumed, tailor_i
         out->intercepts[k] = row->places.values[k] * (row->are_intercepts ? 1 : -row->slopes[0]);
     if (row->are_intercepts)
         tailor_item_align(out, dimensions);
+    for (int part = 0; part < TAILOR_UNCERTAINTIES; part++) {
+        double value = optional(row, row->columns->uncertainty[part]);
+        out->uncertainty[part] = isnan(value) ? 0 : value;
+    }
 }
 
 tailor_status tailor_bank_row_item(tailor_table *table, const tailor_bank_columns *columns,

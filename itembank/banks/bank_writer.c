@@ -14,6 +14,7 @@ typedef struct {
     int cumulative_steps, adjacent_steps; /* the most that a polytomous item of each form has */
     int most_steps;
     bool lower, upper, probit;
+    bool uncertainty[TAILOR_UNCERTAINTIES];
     bool area, passage, enemies, text, key, reversed, pilot, kind, shuffle, coding, rating;
     bool match, passage_text, explanation, markdown;
     int feedback;
@@ -76,6 +77,8 @@ static extent extent_of(const tailor_questions *questions, bool with_pilots)
         needs.lower |= item->lower > 0;
         needs.upper |= item->upper < 1;
         needs.probit |= item->link == TAILOR_PROBIT;
+        for (int part = 0; part < TAILOR_UNCERTAINTIES; part++)
+            needs.uncertainty[part] |= item->uncertainty[part] != 0;
     }
     needs.kind |= bare_ratings && kinds != 1U << TAILOR_KIND_RATING;
     return needs;
@@ -197,6 +200,14 @@ static void put_extras(const line *row, const extent *needs, const tailor_questi
     put_text(row, true, "markdown", parts->str);
 }
 
+static void put_uncertainty(const line *row, const extent *needs, const tailor_item *item)
+{
+    for (tailor_uncertainty part = 0; part < TAILOR_UNCERTAINTIES; part++)
+        if (needs->uncertainty[part])
+            put_number(row, tailor_uncertainty_name(part), UNNUMBERED,
+                       tailor_item_is_uncertain(item), item->uncertainty[part]);
+}
+
 static void put_catr(const line *row, const extent *needs, const tailor_item *item)
 {
     if (is_polytomous(needs)) {
@@ -269,6 +280,7 @@ static void put_row(const line *row, const extent *needs, tailor_bank_form form,
         put_parameters(row, needs, &item);
         put_wording(row, needs, question);
         put_extras(row, needs, question);
+        put_uncertainty(row, needs, &item);
     }
 }
 

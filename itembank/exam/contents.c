@@ -56,6 +56,7 @@ static bool same_parameters(const tailor_item *one, const tailor_item *other)
            MAX(one->categories, 1) == MAX(other->categories, 1) &&
            same_numbers(&one->lower, &other->lower, 1) &&
            same_numbers(&one->upper, &other->upper, 1) &&
+           same_numbers(one->uncertainty, other->uncertainty, TAILOR_UNCERTAINTIES) &&
            same_numbers(one->slopes, other->slopes, TAILOR_MAX_DIMENSIONS) &&
            same_numbers(one->intercepts, other->intercepts, one->categories - 1);
 }

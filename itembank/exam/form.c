@@ -14,11 +14,11 @@ static void read_items(tailor_exam *exam, int64_t bank, exam_form *form, GArray 
                                  " JOIN items ON items.id = item WHERE bank = ? ORDER BY position",
                                  db_int(bank));
     while (db_row(exam, row)) {
-        exam_entry entry = {.version = sqlite3_column_int64(row, 11),
-                            .item = sqlite3_column_int64(row, 12),
+        exam_entry entry = {.version = sqlite3_column_int64(row, 12),
+                            .item = sqlite3_column_int64(row, 13),
                             .passage = db_column_kept(exam, row, 2),
-                            .worded = sqlite3_column_int(row, 14)};
-        if (sqlite3_column_int(row, 13)) {
+                            .worded = sqlite3_column_int(row, 15)};
+        if (sqlite3_column_int(row, 14)) {
             g_array_append_val(form->pilots, entry);
             continue;
         }

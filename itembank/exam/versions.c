@@ -71,7 +71,7 @@ void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels
                               .area = db_column_kept(exam, row, 1),
                               .passage = db_column_kept(exam, row, 2),
                               .enemies = db_column_kept(exam, row, 3),
-                              .attributes = db_column_kept(exam, row, 10)};
+                              .attributes = db_column_kept(exam, row, 11)};
     const char *models[TAILOR_MODELS];
     for (int model = 0; model < TAILOR_MODELS; model++)
         models[model] = tailor_model_properties_of((tailor_model)model)->name;
@@ -82,6 +82,7 @@ void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels
                       .upper = db_column_real(row, 7)};
     db_column_numbers(row, 8, item->slopes, TAILOR_MAX_DIMENSIONS);
     item->categories = 1 + db_column_numbers(row, 9, item->intercepts, TAILOR_MAX_CATEGORIES - 1);
+    db_column_numbers(row, 10, item->uncertainty, TAILOR_UNCERTAINTIES);
 }
 
 static void read_options(tailor_exam *exam, exam_version *version)
@@ -121,25 +122,25 @@ const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
     tailor_question *question = &version->question;
     exam_version_parameters(exam, row, &question->labels, &question->item);
     version->id = id;
-    version->item = sqlite3_column_int64(row, 11);
-    version->number = sqlite3_column_int(row, 12);
-    question->pilot = sqlite3_column_int(row, 13);
-    question->text = db_column_kept(exam, row, 14);
-    question->key = sqlite3_column_int(row, 15);
-    question->accepted = db_column_kept(exam, row, 16);
-    question->reversed = sqlite3_column_int(row, 17);
+    version->item = sqlite3_column_int64(row, 12);
+    version->number = sqlite3_column_int(row, 13);
+    question->pilot = sqlite3_column_int(row, 14);
+    question->text = db_column_kept(exam, row, 15);
+    question->key = sqlite3_column_int(row, 16);
+    question->accepted = db_column_kept(exam, row, 17);
+    question->reversed = sqlite3_column_int(row, 18);
     question->kind =
-        (tailor_question_kind)db_column_word(exam, row, 18, KINDS, G_N_ELEMENTS(KINDS));
-    if (sqlite3_column_type(row, 19) != SQLITE_NULL)
-        question->shuffle = sqlite3_column_int(row, 19) ? TAILOR_SHUFFLE_YES : TAILOR_SHUFFLE_NO;
-    question->coding = (tailor_item_coding){sqlite3_column_type(row, 20) != SQLITE_NULL,
-                                            sqlite3_column_int(row, 20)};
-    question->difficulty_rating = sqlite3_column_int(row, 21);
+        (tailor_question_kind)db_column_word(exam, row, 19, KINDS, G_N_ELEMENTS(KINDS));
+    if (sqlite3_column_type(row, 20) != SQLITE_NULL)
+        question->shuffle = sqlite3_column_int(row, 20) ? TAILOR_SHUFFLE_YES : TAILOR_SHUFFLE_NO;
+    question->coding = (tailor_item_coding){sqlite3_column_type(row, 21) != SQLITE_NULL,
+                                            sqlite3_column_int(row, 21)};
+    question->difficulty_rating = sqlite3_column_int(row, 22);
     question->match =
-        (tailor_match)db_column_word(exam, row, 22, tailor_match_names, TAILOR_MATCHES);
-    question->passage_text = db_column_kept(exam, row, 23);
-    question->explanation = db_column_kept(exam, row, 24);
-    question->markdown = (unsigned)sqlite3_column_int(row, 25);
+        (tailor_match)db_column_word(exam, row, 23, tailor_match_names, TAILOR_MATCHES);
+    question->passage_text = db_column_kept(exam, row, 24);
+    question->explanation = db_column_kept(exam, row, 25);
+    question->markdown = (unsigned)sqlite3_column_int(row, 26);
     read_options(exam, version);
     if (exam->status != TAILOR_OK) {
         g_free(version);
@@ -160,16 +161,20 @@ static int64_t add_parameters(tailor_exam *exam, const tailor_question *question
         db_integer(exam, "SELECT max(number) FROM versions WHERE item = ?", db_int(id));
     g_autofree char *slopes = db_numbers_text(item->slopes, dimensions);
     g_autofree char *intercepts = db_numbers_text(item->intercepts, item->categories - 1);
+    g_autofree char *uncertainty = tailor_item_is_uncertain(item)
+                                       ? db_numbers_text(item->uncertainty, TAILOR_UNCERTAINTIES)
+                                       : NULL;
     return db_insert(exam,
                      "INSERT INTO versions (item, number, pilot, worded, area, passage, enemies,"
-                     " model, link, lower, upper, slopes, intercepts, attributes)"
-                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     " model, link, lower, upper, slopes, intercepts, uncertainty, attributes)"
+                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                      db_int(id), db_int(earlier + 1), db_int(question->pilot),
                      db_int(tailor_question_is_worded(question)), db_text(labels->area),
                      db_text(labels->passage), db_text(labels->enemies),
                      db_text(tailor_model_properties_of(item->model)->name),
                      db_text(LINKS[item->link]), db_real(item->lower), db_real(item->upper),
-                     db_text(slopes), db_text(intercepts), db_text(labels->attributes));
+                     db_text(slopes), db_text(intercepts), db_text(uncertainty),
+                     db_text(labels->attributes));
 }
 
 int64_t exam_version_add(tailor_exam *exam, const tailor_question *question, int dimensions)

@@ -23,7 +23,8 @@ int exam_bank_dimensions(tailor_exam *exam, int64_t bank);
 
 /* The columns that exam_version_parameters reads, for a query on versions joined with items. */
 #define EXAM_PARAMETERS                                                                            \
-    "name, area, passage, enemies, model, link, lower, upper, slopes, intercepts, attributes"
+    "name, area, passage, enemies, model, link, lower, upper, slopes, intercepts, uncertainty, "   \
+    "attributes"
 /* Reads them from the start of the row. The texts last until the file is closed. */
 void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels *labels,
                              tailor_item *item);

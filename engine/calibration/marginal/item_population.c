@@ -88,17 +88,29 @@ void tailor_item_population_step(tailor_item_population *self, const tailor_item
     /* The information about the mean is precision (count covariance - variances) precision. */
     for (size_t at = 0; at < n * n; at++)
         matrix[at] = sums.count * self->covariance[at] - sums.variances[at];
+    /* Few answers make an asymptote's likelihood far from normal, and errors that are slight in one
+     * item add up over many. So whatever share of an item's asymptote is unknown counts as usual.
+     */
+    size_t linear = n - usual->asymptotes;
+    double doubt[MOST] = {0};
+    for (size_t p = linear; p < n; p++) {
+        doubt[p] = sums.variances[p * n + p] / self->covariance[p * n + p];
+        matrix[p * n + p] += doubt[p] * self->covariance[p * n + p];
+        sums.first[p] += doubt[p] * (usual->mean[p] - self->mean[p]);
+    }
     if (tailor_matrix_factor(matrix, n)) {
         tailor_matrix_solve(matrix, n, sums.first);
         multiply(self->covariance, sums.first, n, step);
         for (size_t p = 0; p < n; p++)
             self->mean[p] += step[p];
     }
-    for (size_t at = 0; at < n * n; at++) {
-        double sum = usual_weight * usual->covariance[at] + sums.squares[at] + sums.variances[at];
-        /* Parameters that are usually independent stay so. */
-        self->covariance[at] =
-            usual->covariance[at] == 0 ? 0 : sum / (usual_weight + sums.count - 1);
-    }
+    for (size_t p = 0; p < n; p++)
+        for (size_t q = 0; q < n; q++) {
+            size_t at = p * n + q;
+            double weight = usual_weight + doubt[p] / 2;
+            double sum = weight * usual->covariance[at] + sums.squares[at] + sums.variances[at];
+            bool related = p == q || (p < linear && q < linear);
+            self->covariance[at] = related ? sum / (weight + sums.count - 1) : 0;
+        }
     tailor_item_population_settle(self);
 }

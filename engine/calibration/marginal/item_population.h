@@ -6,6 +6,7 @@
 
 typedef struct {
     size_t size;
+    size_t asymptotes; /* the last so many parameters, each independent of all others */
     double mean[TAILOR_MAX_PARAMETERS];
     /* Size by size. */
     double covariance[TAILOR_MAX_PARAMETERS * TAILOR_MAX_PARAMETERS];

@@ -64,6 +64,11 @@ typedef struct {
 
 static const breadth FIRST = {1, 0.6, 2, 1.5}, USUAL = {1, 0.35, 1.5, 0.6}, WIDE = {0, 1.3, 3, 2};
 
+static bool is_intercept(const tailor_item *item, int parameter)
+{
+    return parameter > 0 && parameter < item->categories;
+}
+
 /* What such items are like before any is seen. */
 static void imagine(const tailor_learned_priors *self, const item_class *class, breadth how,
                     tailor_item_population *out)
@@ -75,6 +80,7 @@ static void imagine(const tailor_learned_priors *self, const item_class *class, 
     double gap =
         logit * fmin(1, 4.0 / item->categories) / (tailor_model_of(item)->adjacent ? 2 : 1);
     size_t n = out->size = block->size;
+    out->asymptotes = 0;
     for (size_t p = 0; p < n; p++) {
         int index = parameters[p].index;
         double sd = 1;
@@ -88,14 +94,11 @@ static void imagine(const tailor_learned_priors *self, const item_class *class, 
         } else if (tailor_model_of(item)->asymptotes) {
             out->mean[p] = parameters[p].value == &item->lower ? 0.2 : 0.93;
             sd = 0.06;
+            out->asymptotes++;
         }
         for (size_t q = 0; q < n; q++) {
-            int other = parameters[q].index;
-            /* Zero would forbid a correlation, which only an asymptote should lack. */
-            double *element = &out->covariance[p * n + q];
-            *element = index < item->categories && other < item->categories ? 1e-12 : 0;
-            if (*element > 0 && index > 0 && other > 0)
-                *element = pow(how.level_sd * logit, 2);
+            bool intercepts = is_intercept(item, index) && is_intercept(item, parameters[q].index);
+            out->covariance[p * n + q] = intercepts ? pow(how.level_sd * logit, 2) : 0;
         }
         out->covariance[p * n + p] += sd * sd;
     }
