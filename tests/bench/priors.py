@@ -15,8 +15,9 @@ TEST = ["--estimator", "eap", "--min-items", 20, "--max-items", 20]
 
 def trial(bench: Bench, program: object, model: str) -> dict:
     """Calibrates pilot.csv, and simulates 20-item tests with the bank that comes out."""
-    fit = bench.time(program, "calibrate", "pilot.csv", "--model", model, "--out", "bank.csv",
-                     "--format", "json")
+    categories = ["--categories", 5] if model == "grm" else []
+    fit = bench.time(program, "calibrate", "pilot.csv", "--model", model, *categories,
+                     "--out", "bank.csv", "--format", "json")
     run = bench.time(program, "simulate", "bank.csv", "--true-bank", "true.csv", *TEST,
                      "--examinees", 2000, "--format", "json")
     items = json.loads(fit.output)["items"]

@@ -275,7 +275,7 @@ tailor_status tailor_information_finish(tailor_information *self, double sign, t
     for (size_t i = 0; keeps && i < marginal->fit->count; i++)
         keep_uncertainty(self, fixed, i);
     if (self->width == 0) {
-        if (!would_hide_scale(marginal))
+        if (marginal->size > MOST_PARAMETERS)
             tailor_calibration_note(marginal->fit,
                                     "With over %d parameters, the standard errors are approximate: "
                                     "each item's information is inverted by itself.",

@@ -49,7 +49,8 @@ def test_probit_check(tailor, shared):
                          "b3": [0.2742, 0.3009, 0.1137, 0.2882]}),
 ])
 def test_standard_errors_match_mirt(tailor, shared, data, model, expected):
-    fit = tailor.json("calibrate", shared / f"reference/data-{data}.csv", "--model", model)
+    fit = tailor.json("calibrate", shared / f"reference/data-{data}.csv", "--model", model,
+                      "--prior", "weak")
     for key, errors in expected.items():
         assert column(fit, f"{key}_se")[:4] == approx(errors, rel=0.005)
 
