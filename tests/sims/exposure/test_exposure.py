@@ -90,6 +90,18 @@ def test_prices_hold_the_cap_with_several_traits(tailor):
     assert 0.23 < result["max_exposure"] < 0.26
 
 
+def test_prices_hold_the_cap_within_a_blueprint(tailor, shared):
+    samples = shared / "samples"
+    result = tailor.json(
+        "simulate", samples / "testdesign_itempool_science_1000.csv",
+        "--attributes", samples / "testdesign_itemattrib_science_1000.csv",
+        "--blueprint", shared / "blueprints" / "constraints_science_1000.csv", "--estimator", "eap",
+        "--exposure", "priced", "--max-exposure", 0.25, "--examinees", 3000, "--out", "run")
+    exposures = sorted(float(row["exposure"]) for row in rows("run/items.csv"))
+    # The blueprint leaves no choice about three items.
+    assert result["blueprint_met"] == 1 and exposures[-3] == 1 and exposures[-4] < 0.26
+
+
 def test_prices_refuse_a_cap_that_the_bank_cannot_hold(tailor):
     options = ["simulate", generate(tailor, "--items", 30, "--model", "2pl"), "--se", 0.6,
                "--max-items", 10, "--exposure", "priced", "--max-exposure"]
