@@ -48,7 +48,7 @@ static void consider(shortlist *list, tailor_item_id item, position place, doubl
         value - list->selector->pool.design->selection.criterion->is_distance;
 }
 
-static bool is_owed(const tailor_pool *pool, uint32_t variable)
+static bool is_ungiven(const tailor_pool *pool, uint32_t variable)
 {
     return variable < pool->design->bank->count &&
            !(pool->ineligible[variable] & TAILOR_INELIGIBLE_GIVEN);
@@ -60,7 +60,7 @@ static size_t list_passage(const tailor_shadow_solver *solver, const tailor_plan
     shortlist list = {.selector = selector};
     for (size_t i = 0; passage != TAILOR_NO_PASSAGE && i < plan->one_count; i++) {
         uint32_t item = plan->ones[i];
-        if (is_owed(&selector->pool, item) && tailor_shadow_passage_of(solver, item) == passage)
+        if (is_ungiven(&selector->pool, item) && tailor_shadow_passage_of(solver, item) == passage)
             consider(&list, item, position_of(solver, item), solver->values[item]);
     }
     return list.count;
@@ -74,7 +74,7 @@ static size_t list_openings(const tailor_shadow_solver *solver, const tailor_pla
     size_t items = solver->design->bank->count;
     for (size_t i = 0; i < plan->one_count; i++) {
         uint32_t item = plan->ones[i];
-        if (!is_owed(&selector->pool, item))
+        if (!is_ungiven(&selector->pool, item))
             continue;
         uint32_t passage = tailor_shadow_passage_of(solver, item);
         position place = position_of(solver, item);
@@ -134,7 +134,7 @@ tailor_choice tailor_shadow_pick(const tailor_shadow *shadow, tailor_selector *s
     const tailor_selection_rules *rules = &solver->design->selection;
     size_t step = selector->pool.given;
     const tailor_plan *plan = &shadow->steps[step].plan;
-    if (step < rules->start_item_count && is_owed(&selector->pool, rules->start_items[step]) &&
+    if (step < rules->start_item_count && is_ungiven(&selector->pool, rules->start_items[step]) &&
         tailor_shadow_holds(shadow, step, rules->start_items[step]))
         return (tailor_choice){rules->start_items[step], TAILOR_CHOSEN_AS_START_ITEM, 0};
 
@@ -170,26 +170,27 @@ void tailor_shadow_give(tailor_shadow *shadow, size_t step, tailor_item_id item)
     now->ends_passage = given == planned;
 }
 
-static void rule_out(tailor_domain *domain, tailor_item_id item)
+static void rule_out(const tailor_pool *pool, tailor_item_id item, tailor_domain *domain)
 {
-    if (domain->states[item] == TAILOR_FREE)
+    if (is_ungiven(pool, item))
         tailor_domain_fix(domain, item, false);
 }
 
 /* Rules out the passage's items that come before this place; all, if it is NULL. */
-static void close_passage(const tailor_shadow_solver *solver, uint32_t passage,
-                          const position *before, tailor_domain *domain)
+static void close_passage(const tailor_shadow_solver *solver, const tailor_pool *pool,
+                          uint32_t passage, const position *before, tailor_domain *domain)
 {
     const tailor_sets *passages = &solver->design->content.passages;
     if (passage == TAILOR_NO_PASSAGE)
         return;
     for (uint32_t i = passages->starts[passage]; i < passages->starts[passage + 1]; i++)
         if (!before || precedes(position_of(solver, passages->members[i]), *before))
-            rule_out(domain, passages->members[i]);
+            rule_out(pool, passages->members[i], domain);
 }
 
 /* Rules out the lone items and the passages that lie wholly before this place. */
-static void close_before(const tailor_shadow_solver *solver, position place, tailor_domain *domain)
+static void close_before(const tailor_shadow_solver *solver, const tailor_pool *pool,
+                         position place, tailor_domain *domain)
 {
     size_t items = solver->design->bank->count;
     for (size_t i = 0; i < domain->open_count && domain->open[i] < items; i++) {
@@ -198,11 +199,12 @@ static void close_before(const tailor_shadow_solver *solver, position place, tai
         if (passage != TAILOR_NO_PASSAGE && solver->highest_orders)
             last.item = solver->highest_orders[passage];
         if (precedes(last, place))
-            rule_out(domain, domain->open[i]);
+            rule_out(pool, domain->open[i], domain);
     }
 }
 
-void tailor_shadow_commit(const tailor_shadow *shadow, size_t step, tailor_domain *domain)
+void tailor_shadow_commit(const tailor_shadow *shadow, const tailor_pool *pool, size_t step,
+                          tailor_domain *domain)
 {
     const tailor_shadow_solver *solver = shadow->solver;
     const tailor_shadow_step *now = &shadow->steps[step];
@@ -214,13 +216,13 @@ void tailor_shadow_commit(const tailor_shadow *shadow, size_t step, tailor_domai
     uint32_t before = step ? tailor_shadow_passage_of(solver, now[-1].item) : TAILOR_NO_PASSAGE;
     position place = position_of(solver, now->item);
     if (before != passage)
-        close_passage(solver, before, NULL, domain);
+        close_passage(solver, pool, before, NULL, domain);
     if (now->ends_passage || solver->blueprint->item_order)
-        close_passage(solver, passage, now->ends_passage ? NULL : &place, domain);
+        close_passage(solver, pool, passage, now->ends_passage ? NULL : &place, domain);
     if (!solver->blueprint->item_order && !solver->blueprint->passage_order)
         return;
     bool opens = passage == TAILOR_NO_PASSAGE || passage != before;
     if (opens && (step == start_items || before != TAILOR_NO_PASSAGE ||
                   precedes(position_of(solver, now[-1].item), place)))
-        close_before(solver, place, domain);
+        close_before(solver, pool, place, domain);
 }

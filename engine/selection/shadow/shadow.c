@@ -64,12 +64,13 @@ static void fix_start_items(const search *job)
 static void rebuild(const search *job)
 {
     tailor_domain_restart(job->domain);
-    if (job->selector)
-        withhold(job);
+    if (!job->selector)
+        return;
+    withhold(job);
     for (size_t step = 0; step < job->given; step++)
         tailor_domain_fix(job->domain, job->shadow->steps[step].item, true);
     for (size_t step = 0; step < job->given; step++)
-        tailor_shadow_commit(job->shadow, step, job->domain);
+        tailor_shadow_commit(job->shadow, &job->selector->pool, step, job->domain);
 }
 
 static void rebuild_for_lengths(const search *job, size_t shortest, size_t longest)
@@ -144,7 +145,7 @@ static bool find_shadow_test(search *job)
     job->step->length = before->length;
     if (inherited && before->length > given) {
         if (given > 0)
-            tailor_shadow_commit(shadow, given - 1, job->domain);
+            tailor_shadow_commit(shadow, &job->selector->pool, given - 1, job->domain);
         else if (job->selector->pool.any_withheld)
             withhold(job);
         /* The opening holds every start item, even one that this examinee has seen. */

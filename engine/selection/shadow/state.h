@@ -74,7 +74,8 @@ tailor_status tailor_shadow_open(const tailor_shadow *shadow, tailor_error *err)
 tailor_choice tailor_shadow_pick(const tailor_shadow *shadow, tailor_selector *selector,
                                  const tailor_situation *now, double progress);
 /* Fixes the item given at this step, and rules out what can no longer follow it. */
-void tailor_shadow_commit(const tailor_shadow *shadow, size_t step, tailor_domain *domain);
+void tailor_shadow_commit(const tailor_shadow *shadow, const tailor_pool *pool, size_t step,
+                          tailor_domain *domain);
 
 /* repair.c: for an examinee for whom no test meets the blueprint. The first widens the domain's
  * bounds so that the items given so far meet them, after which the caller rebuilds it. The second
