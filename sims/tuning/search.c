@@ -65,7 +65,8 @@ tailor_evaluated_rule sim_search_table(const sim_sweep *sweep, size_t table,
     bool with_lengths = !isnan(search->goals.limit[TAILOR_GOAL_P95_LENGTH]);
     tailor_rule_place place = first_place(sweep, table);
     tailor_evaluated_rule best = evaluate(sweep, place, search, with_lengths);
-    while (next_place(sweep, &place, search->keep_max_items ? sweep->longest : sweep->shortest)) {
+    while (
+        next_place(sweep, &place, search->keep_max_items ? sweep->longest : sweep->lowest_limit)) {
         tailor_evaluated_rule pick = evaluate(sweep, place, search, with_lengths);
         if (sim_rule_is_better(&pick, &best))
             best = pick;
@@ -101,7 +102,7 @@ void sim_search_frontier(const sim_sweep *sweep, const sim_search *search, bool 
                 bins[bin].loss = loss;
                 bins[bin].filled = true;
             }
-        } while (next_place(sweep, &place, plain ? sweep->longest : sweep->shortest));
+        } while (next_place(sweep, &place, plain ? sweep->longest : sweep->lowest_limit));
     }
     out->count = 0;
     int64_t least = INT64_MAX;

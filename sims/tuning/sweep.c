@@ -239,6 +239,14 @@ static tailor_status long_design(const tailor_design *design, tailor_design **ou
     return status;
 }
 
+/* Under a blueprint, each test itself says when it is long enough. */
+static size_t min_items_of(const tailor_design *design)
+{
+    if (tailor_design_has_blueprint(design))
+        return 0;
+    return (size_t)tailor_settings_number(tailor_design_settings(design), "min-items");
+}
+
 static sim_sweep *sweep_new(const tailor_design *design, const tailor_simulees *population,
                             const sim_family *families, size_t count, bool by_band)
 {
@@ -247,8 +255,9 @@ static sim_sweep *sweep_new(const tailor_design *design, const tailor_simulees *
     size_t required = 0;
     for (size_t area = 0; area < tailor_design_area_count(design); area++)
         required += tailor_design_area(design, area).fewest;
-    size_t min_items = (size_t)tailor_settings_number(tailor_design_settings(design), "min-items");
-    sweep->shortest = MIN(MAX(MAX(min_items, required), 1), sweep->longest);
+    sweep->shortest = MIN(MAX(MAX(min_items_of(design), required), 1), sweep->longest);
+    /* A test that is cut off need not meet its blueprint. */
+    sweep->lowest_limit = tailor_design_has_blueprint(design) ? sweep->longest : sweep->shortest;
     sweep->traits = (size_t)tailor_bank_dimensions(tailor_design_bank(design));
     sweep->bands = sim_bands_for(population, design);
     sweep->table_count = count;
@@ -312,7 +321,7 @@ tailor_status sim_sweep_run(const tailor_design *design, const tailor_simulees *
     sweeper job = {
         .design = unstopped,
         .sweep = sweep,
-        .min_items = (size_t)tailor_settings_number(tailor_design_settings(design), "min-items"),
+        .min_items = min_items_of(design),
         .snapshot_size = sizeof(snapshot) + sweep->traits * 2 * sizeof(double),
     };
     for (size_t f = 0; f < count; f++)

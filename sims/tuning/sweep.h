@@ -26,7 +26,8 @@ static inline size_t sim_table_cell(const sim_table *table, size_t length, size_
 }
 
 typedef struct sim_sweep {
-    size_t shortest, longest; /* the values of max-items that were evaluated */
+    size_t shortest, longest; /* of any test */
+    size_t lowest_limit;      /* the least max-items that is tried */
     size_t traits;
     tailor_ability_bands bands;
     int64_t band_terms[TAILOR_MAX_ABILITY_BANDS];

@@ -16,7 +16,7 @@ size_t sim_sweep_rules(const sim_sweep *sweep)
 {
     size_t rules = 0;
     for (size_t f = 0; f < sweep->table_count; f++)
-        rules += sim_table_cell(&sweep->tables[f], sweep->longest - sweep->shortest + 1, 0, 0);
+        rules += sim_table_cell(&sweep->tables[f], sweep->longest - sweep->lowest_limit + 1, 0, 0);
     return rules;
 }
 

@@ -48,8 +48,9 @@ static void draw_knobs(const explorer *view, const tailor_tuned_rule *rule)
     const sim_sweep *sweep = view->sweep;
     const sim_family *family = family_of(view);
     draw_knob(view, KNOB_SE, "SE", rule->se, along(view->place.se, family->se.count));
-    draw_knob(view, KNOB_LENGTH, "Max items", (double)rule->max_items,
-              along(rule->max_items - sweep->shortest, sweep->longest - sweep->shortest + 1));
+    draw_knob(
+        view, KNOB_LENGTH, "Max items", (double)rule->max_items,
+        along(rule->max_items - sweep->lowest_limit, sweep->longest - sweep->lowest_limit + 1));
     g_autofree char *label =
         g_strconcat(rule->kind->label, rule->kind->classifies ? " error" : "", NULL);
     draw_knob(view, KNOB_OWN, label, rule->own, along(view->place.own, family->own.count));
@@ -160,7 +161,7 @@ static void turn_knob(explorer *view, int change)
         place->se = moved(place->se, change, 0, family_of(view)->se.count - 1);
     else if (view->knob == KNOB_LENGTH)
         place->max_items =
-            moved(place->max_items, change, view->sweep->shortest, view->sweep->longest);
+            moved(place->max_items, change, view->sweep->lowest_limit, view->sweep->longest);
     else
         place->own = moved(place->own, change, 0, family_of(view)->own.count - 1);
 }
