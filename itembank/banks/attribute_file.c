@@ -1,5 +1,5 @@
 /* Joins tables of attributes to a bank, by the item's id or by its passage. No column of such a
- * table is a parameter or wording, whatever its heading. */
+ * table is a parameter or a question's wording, whatever its heading. */
 #include "itembank/banks/attributes.h"
 #include "itembank/questions/questions_draft.h"
 #include "itembank/text/words.h"
@@ -8,6 +8,7 @@
 typedef struct {
     size_t line;
     tailor_labels labels;
+    const char *text; /* of a passage */
 } attribute_row;
 
 typedef struct {
@@ -33,7 +34,7 @@ static const char *keep(const joiner *join, const char *text)
 }
 
 typedef struct {
-    int id, area, passage, enemies;
+    int id, area, passage, enemies, text;
 } label_columns;
 
 static label_columns find_labels(const tailor_table *table, const char *area_column)
@@ -42,7 +43,9 @@ static label_columns find_labels(const tailor_table *table, const char *area_col
                         area_column ? tailor_table_find_typed(table, area_column)
                                     : tailor_table_find(table, TAILOR_AREA_HEADINGS),
                         tailor_table_find(table, TAILOR_PASSAGE_HEADINGS),
-                        tailor_table_find(table, "enemies|enemy")};
+                        tailor_table_find(table, "enemies|enemy"), TAILOR_NO_COLUMN};
+    if (of.id == TAILOR_NO_COLUMN)
+        of.text = tailor_table_find(table, "passagetext|text");
     if (of.id == TAILOR_NO_COLUMN && !*table->keys[0] && of.passage == TAILOR_NO_COLUMN)
         of.id = 0; /* R's row names */
     return of;
@@ -61,6 +64,7 @@ static tailor_status find_attributes(const tailor_table *table, label_columns of
     for (int column = 0; column < table->columns; column++) {
         const char *key = table->keys[column];
         if (!*key || column == of.id || column == of.passage || column == of.enemies ||
+            column == of.text ||
             (column == of.area && strcmp(key, "area") == 0 && of.id != TAILOR_NO_COLUMN))
             continue;
         g_array_append_val(columns, column);
@@ -101,7 +105,8 @@ static tailor_status load(joiner *join, const char *path, attribute_table *out, 
                               .area = keep(join, tailor_table_label(table, of.area)),
                               .passage = keep(join, tailor_table_label(table, of.passage)),
                               .enemies = keep(join, tailor_table_label(table, of.enemies)),
-                              .attributes = keep(join, attributes)}};
+                              .attributes = keep(join, attributes)},
+                             keep(join, tailor_table_wording(table, of.text))};
         g_array_append_val(out->rows, row);
         if (tailor_questions_find(join->questions, row.labels.id) != TAILOR_NO_ITEM)
             out->of_passages = false;
@@ -169,7 +174,7 @@ static void apply_row(const joiner *join, const attribute_table *table, const at
     g_autofree char *prefixed = table->of_passages ? as_passage_attributes(table, row) : NULL;
     g_autofree char *merged = tailor_attributes_merge(
         question->labels.attributes, prefixed ? prefixed : row->labels.attributes, true);
-    tailor_question part = {0};
+    tailor_question part = {.passage_text = row->text};
     if (!table->of_passages) {
         part = (tailor_question){.labels = row->labels, .said = table->said};
         if (!gives_area(table, question))
