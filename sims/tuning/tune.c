@@ -146,14 +146,14 @@ tailor_status sim_tune_search(const tailor_design *design, const tailor_simulees
                               tailor_error *err)
 {
     tailor_tuning *tuning = *out = g_new0(tailor_tuning, 1);
-    if (tailor_design_form_count(design) > 0)
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "a form is given whole, so it has no stopping rule to tune; assemble "
-                           "forms of other lengths, and compare them with simulate");
     tailor_status status = sim_population_prepare(design, simulees, TAILOR_SIMULEES_TO_TUNE,
                                                   &tuning->people, &tuning->scores, err);
     if (status != TAILOR_OK)
         return status;
+    if (tailor_design_form_count(design) > 0)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "a form is given whole, so it has no stopping rule to tune; assemble "
+                           "forms of other lengths, and compare them with simulate");
     const tailor_simulees *population = &tuning->people;
     tuner work = {design, progress, tuning};
     const double *cuts;
