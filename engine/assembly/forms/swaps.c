@@ -280,7 +280,7 @@ tailor_status tailor_forms_swap(const tailor_forms_problem *problem, tailor_plac
     swapper s = {
         .problem = problem,
         .best = places,
-        .places = malloc(size + 1),
+        .places = calloc(size + 1, 1),
         .sums = calloc(problem->forms * problem->modules * problem->sparse.row_count + 1,
                        sizeof *s.sums),
         .shared = calloc(problem->forms * problem->forms + 1, sizeof *s.shared),
