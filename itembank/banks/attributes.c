@@ -28,6 +28,8 @@ char *tailor_table_attributes(tailor_table *table, const GArray *columns)
     g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < columns->len; i++) {
         int column = g_array_index(columns, int, i);
+        if (tailor_table_is_faulty(table, column))
+            continue;
         tailor_attribute entry = {table->headings[column], tailor_table_text(table, column)};
         if (g_str_has_prefix(entry.name, TAILOR_ATTRIBUTE_PREFIX))
             entry.name += strlen(TAILOR_ATTRIBUTE_PREFIX);

@@ -61,6 +61,10 @@ static tailor_status find_or_draft(tailor_bank_reader *reader, const tailor_ques
                            earlier->row);
     *out = tailor_questions_edit(reader->questions, index);
     const char *field = conflict(*out, part);
+    if (field && (*out)->said & part->said & TAILOR_SAID_NO_ID && part->text)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "an earlier file without ids has a question in the same place; import "
+                           "such files one by one");
     if (field)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "an earlier file has already given its %s; keep only one", field);

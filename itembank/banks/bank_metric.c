@@ -50,7 +50,7 @@ tailor_status tailor_bank_reader_state_population(tailor_bank_reader *reader, do
     if (metric.sd != 0 && (metric.mean != mean || metric.sd != sd))
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "an earlier row has another population, so the items may be on "
-                           "different scales; put them on one with `tailor bank link --merge`");
+                           "different scales; link the banks to put them on one");
     metric.mean = mean;
     metric.sd = sd;
     tailor_questions_set_metric(reader->questions, metric);
@@ -93,6 +93,6 @@ tailor_status tailor_bank_reader_check_scale(const tailor_bank_reader *reader, t
         return TAILOR_OK;
     return tailor_fail(err, TAILOR_ERR_DATA,
                        "%s does not say its scale constant, and another file has D = %g; say it "
-                       "with `tailor bank export FILE --scale D`, and import the files one by one",
+                       "in a column 'scale_constant', and import the files one by one",
                        reader->file_without_scale, metric.scale);
 }

@@ -301,7 +301,7 @@ static tailor_status read_row(bank_table *bank, tailor_error *err)
                                  "this row has no id, parameters or question; delete it");
     bank->of_model[part.item.model] += part.item.categories > 0;
     bank->pilots += part.pilot;
-    part.said = what_was_said(bank, &part);
+    part.said = what_was_said(bank, &part) | (part.labels.id == position ? TAILOR_SAID_NO_ID : 0);
     g_autofree char *attributes = tailor_table_attributes(bank->table, bank->columns.attributes);
     part.labels.attributes = attributes;
     return tailor_bank_reader_add(bank->reader, &part, bank->columns.dimensions, bank->table->line,

@@ -55,6 +55,17 @@ tailor_status tailor_exam_restore(const char *path, const char *backup_path, cha
 /* Whether an examinee could answer it from the screen alone. */
 bool tailor_question_is_worded(const tailor_question *question);
 
+typedef struct {
+    size_t recognised, added;
+    uint64_t first_added;
+} tailor_numbering;
+
+/* Before a merge: each incoming question without an id of its own takes that of the stored question
+ * which it repeats or corrects, or else a number that the exam has never had. */
+tailor_status tailor_exam_number_questions(tailor_exam *exam, const tailor_questions *stored,
+                                           tailor_questions *incoming, tailor_numbering *out,
+                                           tailor_error *err);
+
 /* The stored questions updated by the incoming ones, each of which keeps whatever it has no value
  * for; docs/administering.md has the rules. With only_incoming the other stored questions are left
  * out, and a complete question keeps nothing. */

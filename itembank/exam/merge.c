@@ -151,6 +151,20 @@ static tailor_status keep_the_rest(const merger *work, const tailor_question *st
     return status == TAILOR_OK ? keep_parameters(stored, question, err) : status;
 }
 
+/* Only a question that would newly be given so is refused. A rating scale may well leave its middle
+ * points without words of their own. */
+static tailor_status check_options_differ(const tailor_question *stored,
+                                          const tailor_question *question, tailor_error *err)
+{
+    int first, second;
+    if (!question->key || (stored && tailor_question_equal_options(stored, &first, &second)) ||
+        !tailor_question_equal_options(question, &first, &second))
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "item '%.60s': options %d and %d both read '%.60s'; change or remove one",
+                       question->labels.id, first, second, question->options[first - 1]);
+}
+
 /* Either may be NULL, but not both. */
 static tailor_status add(const merger *work, const tailor_question *stored,
                          const tailor_question *incoming, tailor_error *err)
@@ -169,7 +183,7 @@ static tailor_status add(const merger *work, const tailor_question *stored,
         status = tailor_questions_add(work->merged, &question, err);
     if (status != TAILOR_OK)
         tailor_error_locate(err, "item '%s', joined with its stored version", question.labels.id);
-    return status;
+    return status == TAILOR_OK && incoming ? check_options_differ(stored, &question, err) : status;
 }
 
 static const tailor_question *namesake(const tailor_questions *questions,

@@ -9,6 +9,7 @@ itembank_sources += files(
   'locks.c',
   'matrix.c',
   'merge.c',
+  'numbering.c',
   'restore.c',
   'results.c',
   'room.c',

@@ -60,6 +60,22 @@ tailor_status tailor_questions_draft(tailor_questions *questions, const char *id
     return TAILOR_OK;
 }
 
+void tailor_questions_rename(tailor_questions *questions, const char *const *ids)
+{
+    /* By address: a passage that the file itself calls "1" has a text of its own. */
+    g_autoptr(GHashTable) renamed = g_hash_table_new(NULL, NULL);
+    g_hash_table_remove_all(questions->by_id);
+    for (guint i = 0; i < questions->questions->len; i++) {
+        tailor_labels *labels = &tailor_questions_edit(questions, i)->labels;
+        char *kept = g_string_chunk_insert(questions->texts, ids[i]);
+        g_hash_table_insert(questions->by_id, kept, GUINT_TO_POINTER(i + 1));
+        g_hash_table_insert(renamed, (void *)labels->id, kept);
+        labels->id = kept;
+        if (g_hash_table_contains(renamed, labels->passage))
+            labels->passage = g_hash_table_lookup(renamed, labels->passage);
+    }
+}
+
 static void copy_text(tailor_questions *questions, const char *text, const char **into)
 {
     if (text && *text)
@@ -287,8 +303,10 @@ tailor_status tailor_questions_to_bank(const tailor_questions *questions, double
         return tailor_fail(err, TAILOR_ERR_DATA, "the questions are NULL");
     size_t count = tailor_questions_bank_size(questions);
     if (count == 0)
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "the bank has no item that can be scored; add items with parameters");
+        return tailor_fail(
+            err, TAILOR_ERR_DATA,
+            "the bank has no item that can be scored, as pilots never are; add items with "
+            "parameters, which `tailor calibrate` estimates from people's answers");
     tailor_status status = tailor_questions_settle_scale(questions, &scale, err);
     if (status != TAILOR_OK)
         return status;

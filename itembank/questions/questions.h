@@ -46,7 +46,7 @@ void tailor_question_copy_format(const tailor_question *from, unsigned parts,
 /* Whether two options, counted from 1, would look the same. */
 bool tailor_question_equal_options(const tailor_question *question, int *first, int *second);
 /* What is asked of a valid question from a file, but not of one that is already stored: that it
- * can be shown, and that its options differ. */
+ * can be shown. */
 tailor_status tailor_question_check_wording(const tailor_question *question, tailor_error *err);
 
 #endif

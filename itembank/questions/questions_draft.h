@@ -11,6 +11,8 @@ tailor_question *tailor_questions_edit(tailor_questions *questions, size_t index
 /* Copies whichever labels, text, options and key the part has into a question of the set. */
 void tailor_questions_copy_wording(tailor_questions *questions, const tailor_question *part,
                                    tailor_question *into);
+/* Gives each question a new id; they must differ. A passage named after a question follows it. */
+void tailor_questions_rename(tailor_questions *questions, const char *const *ids);
 void tailor_questions_set_dimensions(tailor_questions *questions, int dimensions);
 /* Gives every question of a passage the text that one of them has, or that updates, which may be
  * NULL, gives it. */

@@ -72,13 +72,6 @@ tailor_status tailor_question_check_wording(const tailor_question *question, tai
     for (int part = 0; part < TAILOR_PARTS && status == TAILOR_OK; part++)
         if (question->markdown & 1U << part)
             status = check_part(question, part, err);
-    int first, second;
-    /* A rating scale may well leave its middle points without words of their own. */
-    if (status == TAILOR_OK && question->key &&
-        tailor_question_equal_options(question, &first, &second))
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "options %d and %d both read '%.60s'; change or remove one", first,
-                           second, question->options[first - 1]);
     return status;
 }
 

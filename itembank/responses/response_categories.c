@@ -3,7 +3,8 @@
 
 bool tailor_response_codes_settled(const tailor_response_items *items)
 {
-    return items->questions && (items->coding >= 0 || !*items->doubt.message);
+    return items->questions && !items->doubts_bank &&
+           (items->coding >= 0 || !*items->doubt.message);
 }
 
 static int highest_code(uint32_t codes)
@@ -107,6 +108,12 @@ tailor_status tailor_response_codes_finish(tailor_response_items *items, const c
     tailor_status status = refuse_outlier(items, name, err);
     if (status == TAILOR_OK && !items->questions)
         status = tailor_response_infer(items, codes, name, err);
+    else if (items->doubts_bank)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: the bank's codes count from 1, but an exam's exported answers "
+                           "count from 0, and no code shows which these are; give `coding = 1` "
+                           "for ratings as they were chosen, or `coding = 0` for an exam's",
+                           name);
     else if (items->questions && !tailor_response_codes_settled(items))
         return tailor_fail(err, TAILOR_ERR_DATA, "%s", items->doubt.message);
     for (tailor_item_id i = 0; i < items->items->len && status == TAILOR_OK; i++)

@@ -205,6 +205,10 @@ static tailor_status check_against_bank(const entry *cell, int code)
             cell,
             "`coding` gives this item the codes %d to %d, but it has %d categories in the bank",
             own, cell->item->highest, categories);
+    if (own == 1 && !cell->item->stated) {
+        items->may_count_from_zero &= code != categories;
+        items->doubts_bank = items->may_count_from_zero;
+    }
     if (own >= 0)
         return code < own || code >= own + categories
                    ? refuse_range(cell, code, own, own + categories - 1)

@@ -258,6 +258,7 @@ tailor_status tailor_response_columns_find(tailor_table *table, tailor_response_
                                            tailor_response_columns *out, tailor_error *err)
 {
     const tailor_read_options *options = items->options;
+    tailor_response_join_headers(table, tailor_person_column(table));
     *out = (tailor_response_columns){
         .id = tailor_person_column(table),
         .group = TAILOR_NO_COLUMN,

@@ -43,5 +43,12 @@ int tailor_person_column(const tailor_table *table);
 /* Appends the current row's id to ids. Under a blank heading, a blank id means the number. */
 tailor_status tailor_person_keep_id(tailor_table *table, int column, size_t number,
                                     GStringChunk *texts, GPtrArray *ids, tailor_error *err);
+/* SurveyMonkey heads a grid's first column with the question, and names each of its statements in
+ * a second row. Makes each such heading "QUESTION - STATEMENT". */
+void tailor_response_join_headers(tailor_table *table, int id);
+/* Whether the file has the form in which an exam's answers are exported, always counting from 0. */
+bool tailor_response_may_be_exam_matrix(const tailor_table *table,
+                                        const tailor_response_items *items,
+                                        const tailor_response_columns *columns);
 
 #endif

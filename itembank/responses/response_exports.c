@@ -18,11 +18,43 @@ char *tailor_response_column_name(const tailor_table *table, tailor_response_ite
     return g_strndup(heading, (size_t)(slash - heading));
 }
 
+void tailor_response_join_headers(tailor_table *table, int id)
+{
+    if (id == TAILOR_NO_COLUMN || tailor_table_find(table, "collectorid") == TAILOR_NO_COLUMN)
+        return;
+    g_auto(GStrv) parts = tailor_table_subheadings(table);
+    g_autofree char *question = NULL;
+    for (int column = 0; column < table->columns && !*parts[id]; column++) {
+        if (*table->headings[column]) {
+            g_free(question);
+            question = g_strdup(table->headings[column]);
+        }
+        const char *part = parts[column];
+        if (question && *part &&
+            !tailor_word_in(part, strlen(part), "Response|Open-Ended Response"))
+            tailor_table_set_heading(table, column, g_strdup_printf("%s - %s", question, part));
+    }
+}
+
+bool tailor_response_may_be_exam_matrix(const tailor_table *table,
+                                        const tailor_response_items *items,
+                                        const tailor_response_columns *columns)
+{
+    if (!items->questions || items->raw || table->source->converted_from ||
+        table->dialect.separator != ',' || strcmp(table->headings[0], "id") != 0)
+        return false;
+    return columns->is_long
+               ? table->columns == 3 && strcmp(table->headings[columns->answer], "resp") == 0
+               : columns->item_count == items->items->len;
+}
+
 /* Qualtrics has a row of wording and a row of JSON; SurveyMonkey has a row of options. */
 static bool is_further_header(tailor_table *table, const tailor_response_columns *columns)
 {
     bool lacks_id = columns->has_own_ids && !tailor_table_cell(table, columns->id);
     for (int column = 0; column < table->columns; column++) {
+        if (tailor_table_is_faulty(table, column))
+            continue;
         const char *text = tailor_table_text(table, column);
         if (g_str_has_prefix(text, "{\"ImportId\""))
             return true;

@@ -235,8 +235,11 @@ tailor_status tailor_response_file_open(const char *path, const tailor_questions
     if (status == TAILOR_OK)
         status = tailor_response_columns_find(file->table, &file->items, &file->fixed,
                                               &file->columns, err);
-    if (status == TAILOR_OK)
+    if (status == TAILOR_OK) {
+        file->items.may_count_from_zero =
+            tailor_response_may_be_exam_matrix(file->table, &file->items, &file->columns);
         status = tailor_response_reserve(file, 1, err);
+    }
     file->counts_omissions = tailor_read_option_is(options->omissions, "wrong");
     file->items.needs_recoding = file->counts_omissions;
     if (status != TAILOR_OK) {

@@ -68,6 +68,8 @@ typedef struct {
     int coding, highest; /* of the items that have none of their own; -1 while unknown */
     bool coding_stated;
     bool letters_seen, binary_seen, needs_recoding;
+    /* Despite a bank that says 1: until a top code shows otherwise, such codes wait too. */
+    bool may_count_from_zero, doubts_bank;
     tailor_error doubt;    /* why answers wait for the coding; empty if none do */
     tailor_error evidence; /* the cell that told the coding */
 } tailor_response_items;

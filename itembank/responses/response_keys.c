@@ -22,8 +22,11 @@ static tailor_status add_key(tailor_response_items *items, tailor_table *table, 
     const char *text = tailor_table_text(table, column);
     bool blank = tailor_table_is_missing(table, column);
     if (!blank && option_of(text) < 0)
-        return tailor_table_fail(table, column, err, "'%.60s' is not an option's number or letter",
-                                 text);
+        return tailor_table_fail(
+            table, column, err,
+            "'%.60s' is not an option's number or letter; give that, or, for a typed "
+            "answer, mark its column 0 and 1 and leave its key blank",
+            text);
     if (!g_hash_table_insert(items->keys, tailor_response_fold(name),
                              GINT_TO_POINTER(blank ? 0 : option_of(text) + 1)))
         return tailor_table_fail(table, column, err, "item '%.60s' has two keys; keep one", name);

@@ -47,7 +47,7 @@ static bool is_about_person(const tailor_table *table, int column, bool is_expor
 {
     const char *key = table->keys[column];
     return key_in(key, TAILOR_PERSON_HEADINGS "|" ABOUT_PERSON) ||
-           (is_export && (key_in(key, ABOUT_ATTEMPT) ||
+           (is_export && (key_in(key, ABOUT_ATTEMPT) || g_str_has_prefix(key, "customdata") ||
                           g_ascii_strncasecmp(table->headings[column], "grade/", 6) == 0));
 }
 

@@ -18,6 +18,10 @@ enum {
 };
 #define TAILOR_MIB(count) ((uint64_t)(count) << 20)
 
+/* In a converted table, starts a cell that has no value, such as a formula's error; the reason
+ * follows. It is U+FFFF, which is no character. */
+#define TAILOR_FAULT_MARK "\xEF\xBF\xBF"
+
 typedef struct {
     char *name; /* for messages */
     /* data[start] to data[ready - 1] are unread lines, each with its '\n'. A reader advances start

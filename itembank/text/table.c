@@ -60,12 +60,21 @@ static uint32_t decode(char *text, uint32_t length, bool quoted)
     return length;
 }
 
+static const char *fault_in(const tailor_table *table, const char *text)
+{
+    size_t length = strlen(TAILOR_FAULT_MARK);
+    bool is_marked = table->source->converted_from && strncmp(text, TAILOR_FAULT_MARK, length) == 0;
+    return is_marked ? text + length : NULL;
+}
+
 const char *tailor_table_cell_text(tailor_table *table, tailor_cell *cell)
 {
     char *text = table->text + cell->offset;
     if (!(cell->quoted & DECODED))
         cell->length = decode(text, cell->length, cell->quoted);
     cell->quoted |= DECODED;
+    if (!table->fault && (table->fault = fault_in(table, text)))
+        table->fault_column = cell->column;
     return text;
 }
 
@@ -129,9 +138,40 @@ static tailor_status read_header(tailor_table *table, const char *lone_headings,
         consume_row(table);
     if (status == TAILOR_DONE)
         return tailor_fail(err, TAILOR_ERR_DATA, "%s is empty", source->name);
-    if (status == TAILOR_OK)
-        copy_headings(table);
-    return status;
+    if (status != TAILOR_OK)
+        return status;
+    copy_headings(table);
+    for (char **heading = table->headings; *heading; heading++)
+        if (fault_in(table, *heading))
+            return tailor_table_fail(table, TAILOR_NO_COLUMN, err, "%s", fault_in(table, *heading));
+    return TAILOR_OK;
+}
+
+GStrv tailor_table_subheadings(const tailor_table *table)
+{
+    const tailor_source *source = table->source;
+    const char *text = table->text + table->row.length, *end = source->data + source->ready;
+    tailor_row row = {0};
+    if (text >= end || tailor_row_split(&row, text, end, table->dialect.separator) != TAILOR_ROW_OK)
+        row.count = 0;
+    GStrv texts = g_new0(char *, (size_t)table->columns + 1);
+    size_t next = 0;
+    for (int column = 0; column < table->columns; column++) {
+        bool filled = next < row.count && row.cells[next].column == column;
+        tailor_cell cell = filled ? row.cells[next++] : (tailor_cell){0};
+        texts[column] = g_strndup(text + cell.offset, cell.length);
+        decode(texts[column], cell.length, cell.quoted);
+    }
+    g_free(row.cells);
+    return texts;
+}
+
+void tailor_table_set_heading(tailor_table *table, int column, char *heading)
+{
+    g_free(table->headings[column]);
+    g_free(table->keys[column]);
+    table->headings[column] = heading;
+    table->keys[column] = tailor_heading_key(heading);
 }
 
 tailor_status tailor_table_from_source(tailor_source *source, const tailor_read_options *options,
@@ -213,12 +253,13 @@ int tailor_table_find_typed(const tailor_table *table, const char *heading)
     return found;
 }
 
-/* A spreadsheet's last row of sums would otherwise pass for one more item or person. */
+/* A spreadsheet's last row of sums would otherwise pass for one more item or person. Quotes
+ * mark such a label as data, unless the file has them around all its text. */
 static bool is_total(const tailor_table *table)
 {
     const tailor_source *source = table->source;
     const tailor_cell *first = table->row.cells;
-    if (!source->ended || table->row.count == 0 || first->quoted ||
+    if (!source->ended || table->row.count == 0 || (first->quoted && !table->quotes_text) ||
         !tailor_is_total_word(table->text + first->offset, first->length))
         return false;
     return source->start + strspn(source->data + source->start, " \t\r\n,;") >= source->ready;
@@ -227,6 +268,8 @@ static bool is_total(const tailor_table *table)
 tailor_status tailor_table_next(tailor_table *table, tailor_error *err)
 {
     const tailor_row *row = &table->row;
+    if (table->fault)
+        return tailor_table_fail(table, table->fault_column, err, "%s", table->fault);
     if (table->header_unread)
         consume_row(table);
     table->header_unread = false;
@@ -240,8 +283,8 @@ tailor_status tailor_table_next(tailor_table *table, tailor_error *err)
     if (is_total(table))
         return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
                                  "this looks like a row of totals; delete it, or %s if it is data",
-                                 table->source->converted_from
-                                     ? "change its first cell"
+                                 table->source->converted_from || table->quotes_text
+                                     ? "move it up from the last place"
                                      : "put its first cell in quotation marks");
     if (!table->headerless && row->count > 0 && row->cells[row->count - 1].column >= table->columns)
         return tailor_table_fail(
@@ -267,6 +310,12 @@ tailor_cell *tailor_table_cell(tailor_table *table, int column)
     table->indexed = true;
     size_t slot = (size_t)table->slots[column];
     return slot < row->count && row->cells[slot].column == column ? &row->cells[slot] : NULL;
+}
+
+bool tailor_table_is_faulty(tailor_table *table, int column)
+{
+    const tailor_cell *cell = tailor_table_cell(table, column);
+    return cell && fault_in(table, table->text + cell->offset);
 }
 
 const char *tailor_table_text(tailor_table *table, int column)
@@ -333,6 +382,10 @@ tailor_status tailor_table_number(tailor_table *table, int column, double *out, 
 void tailor_table_locate(const tailor_table *table, int column, tailor_error *err)
 {
     const char *name = table->source->name;
+    if (table->fault) {
+        tailor_error_set(err, "%s", table->fault);
+        column = table->fault_column;
+    }
     if (column == TAILOR_NO_COLUMN)
         tailor_error_locate(err, "%s, row %zu", name, table->line);
     else if (table->headerless || column >= table->columns || !*table->headings[column])

@@ -20,6 +20,10 @@ struct tailor_table {
     tailor_row row;
     char *text; /* of the row */
     size_t line;
+    /* Why a cell of this row that was read has no value, or NULL. It outranks any other message
+     * about the row, and fails the move to the next. */
+    const char *fault;
+    int fault_column;
     bool indexed; /* whether slots describes this row */
     int *slots;   /* per column: where it is among the row's cells, if that cell agrees */
 };
@@ -33,10 +37,18 @@ tailor_status tailor_table_from_source(tailor_source *source, const tailor_read_
 /* Before the first tailor_table_next: the header is data, and rows may have any width. */
 void tailor_table_drop_header(tailor_table *table);
 
+/* Before the first tailor_table_next: a text for each column from the row below the header, which
+ * stays unread. */
+GStrv tailor_table_subheadings(const tailor_table *table);
+/* Takes over the heading. */
+void tailor_table_set_heading(tailor_table *table, int column, char *heading);
+
 /* The column with this heading as a user would type it, or TAILOR_NO_COLUMN. */
 int tailor_table_find_typed(const tailor_table *table, const char *heading);
 /* NULL if it is empty. */
 tailor_cell *tailor_table_cell(tailor_table *table, int column);
+/* Whether reading the cell would fail the row, as a workbook's #DIV/0! does. */
+bool tailor_table_is_faulty(tailor_table *table, int column);
 /* The text of one of the row's cells. */
 const char *tailor_table_cell_text(tailor_table *table, tailor_cell *cell);
 /* Free text, in which only R's bare NA is a missing code; NULL if there is none. */

@@ -65,10 +65,12 @@ bool tailor_parse_number(const char *text, size_t length, double *out)
 bool tailor_word_in(const char *word, size_t length, const char *words)
 {
     while (*words) {
-        size_t candidate = strcspn(words, "|");
-        if (candidate == length && g_ascii_strncasecmp(word, words, length) == 0)
+        const char *end = words;
+        while (*end && *end != '|')
+            end++;
+        if ((size_t)(end - words) == length && g_ascii_strncasecmp(word, words, length) == 0)
             return true;
-        words += candidate + (words[candidate] == '|');
+        words = end + (*end == '|');
     }
     return false;
 }

@@ -14,6 +14,7 @@
     X(xmlCtxtUseOptions)                                                                           \
     X(xmlFreeDoc)                                                                                  \
     X(xmlFreeEnumeration)                                                                          \
+    X(xmlFreeNodeList)                                                                             \
     X(xmlFreeParserCtxt)                                                                           \
     X(xmlInitParser)                                                                               \
     X(xmlNewParserCtxt)                                                                            \
@@ -44,6 +45,7 @@ typedef struct {
     xmlParserCtxt *parser;
     const tailor_xml_events *events; /* NULL when a tree is built */
     void *context;
+    const tailor_xml_taker *taker;
     bool html;
     int depth, elements;
     tailor_status status;
@@ -140,10 +142,20 @@ static void on_open(void *parser, const xmlChar *name, const xmlChar *prefix, co
                                   defaulted, attributes);
 }
 
+static void offer(const reading *self, xmlNode *element)
+{
+    if (self->status != TAILOR_OK || !self->taker->take(self->taker->context, element))
+        return;
+    lib.xmlFreeNodeList(element->children);
+    element->children = element->last = NULL;
+}
+
 static void on_close(void *parser, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
 {
     reading *self = reading_of(parser);
     self->depth--;
+    if (self->taker && self->depth == 1 && self->parser->node)
+        offer(self, self->parser->node);
     if (!self->events)
         lib.xmlSAX2EndElementNs(parser, name, prefix, uri);
     else if (self->events->close && self->status == TAILOR_OK)
@@ -289,10 +301,10 @@ static tailor_status build_tree(reading *self, const char *text, size_t length,
     return status;
 }
 
-tailor_status tailor_xml_parse(const char *text, size_t length, const char *encoding, xmlDoc **out,
-                               tailor_error *err)
+tailor_status tailor_xml_parse(const char *text, size_t length, const char *encoding,
+                               const tailor_xml_taker *taker, xmlDoc **out, tailor_error *err)
 {
-    return build_tree(&(reading){.err = err}, text, length, encoding, out);
+    return build_tree(&(reading){.taker = taker, .err = err}, text, length, encoding, out);
 }
 
 tailor_status tailor_html_parse(const char *text, size_t length, xmlDoc **out, tailor_error *err)

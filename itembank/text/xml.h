@@ -39,9 +39,16 @@ typedef struct {
 tailor_status tailor_xml_stream(tailor_zip *zip, const char *member,
                                 const tailor_xml_events *events, void *context, tailor_error *err);
 
-/* A tree, in which CDATA is text. encoding overrides the document's own, and may be NULL. */
-tailor_status tailor_xml_parse(const char *text, size_t length, const char *encoding, xmlDoc **out,
-                               tailor_error *err);
+/* Sees each child of the root as it ends. Returning true empties it, which keeps the tree small. */
+typedef struct {
+    bool (*take)(void *context, const xmlNode *element);
+    void *context;
+} tailor_xml_taker;
+
+/* A tree, in which CDATA is text. encoding overrides the document's own. It and taker may be NULL.
+ */
+tailor_status tailor_xml_parse(const char *text, size_t length, const char *encoding,
+                               const tailor_xml_taker *taker, xmlDoc **out, tailor_error *err);
 /* A tree of HTML in UTF-8, mended as a browser would. */
 tailor_status tailor_html_parse(const char *text, size_t length, xmlDoc **out, tailor_error *err);
 void tailor_xml_free(xmlDoc *document);

@@ -18,6 +18,7 @@ enum {
     TAILOR_SAID_ENEMIES = 1 << 4,  /* likewise */
     TAILOR_SAID_CATEGORY = 1 << 5, /* the area is only a Moodle category */
     TAILOR_SAID_KIND = 1 << 6,
+    TAILOR_SAID_NO_ID = 1 << 7, /* the id is only its place in the file */
 };
 
 /* Every question in a set is an achievement item or a rating: one that does not say takes the kind

@@ -7,9 +7,10 @@ bool tailor_element_is(const xmlNode *node, const char *names)
     if (!node || node->type != XML_ELEMENT_NODE)
         return false;
     const char *name = (const char *)node->name;
-    const char *colon = strchr(name, ':');
-    name = colon ? colon + 1 : name;
-    return !names || tailor_word_in(name, strlen(name), names);
+    const char *end = name;
+    for (; *end; end++)
+        name = *end == ':' ? end + 1 : name;
+    return !names || tailor_word_in(name, (size_t)(end - name), names);
 }
 
 static const xmlNode *first_from(const xmlNode *node, const char *names)

@@ -7,7 +7,7 @@ static const struct {
     const char *root, *name;
     void (*read)(const xmlNode *root, GPtrArray *questions);
 } XML_FORMATS[] = {
-    {"quiz", "Moodle XML", tailor_read_moodle_xml},
+    {"quiz", "Moodle XML", NULL}, /* read while it is parsed */
     {"questestinterop", "QTI 1.2", tailor_read_qti1},
     {"assessmentItem", "QTI 2", tailor_read_qti2},
 };
@@ -75,7 +75,8 @@ static const char *read_root(const xmlNode *root, GPtrArray *questions)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(XML_FORMATS); i++)
         if (tailor_element_is(root, XML_FORMATS[i].root)) {
-            XML_FORMATS[i].read(root, questions);
+            if (XML_FORMATS[i].read)
+                XML_FORMATS[i].read(root, questions);
             return XML_FORMATS[i].name;
         }
     return NULL;
@@ -84,6 +85,16 @@ static const char *read_root(const xmlNode *root, GPtrArray *questions)
 static const xmlNode *root_of(const xmlDoc *document)
 {
     return tailor_element_child((const xmlNode *)document, NULL);
+}
+
+static tailor_status parse(const char *text, size_t length, const char *encoding,
+                           GPtrArray *questions, xmlDoc **out, tailor_error *err)
+{
+    tailor_moodle_reading moodle = {.questions = questions};
+    tailor_xml_taker taker = {tailor_take_moodle_question, &moodle};
+    tailor_status status = tailor_xml_parse(text, length, encoding, &taker, out, err);
+    g_free(moodle.category);
+    return status;
 }
 
 static tailor_status read_xml(tailor_source *source, GPtrArray *questions, const char **format,
@@ -99,7 +110,7 @@ static tailor_status read_xml(tailor_source *source, GPtrArray *questions, const
         return status;
     size_t blank = strspn(text->str, " \t\r\n");
     g_autoptr(xmlDoc) document = NULL;
-    status = tailor_xml_parse(text->str + blank, text->len - blank, "UTF-8", &document, err);
+    status = parse(text->str + blank, text->len - blank, "UTF-8", questions, &document, err);
     if (status != TAILOR_OK) {
         tailor_error_locate(err, "%s", source->name);
         return status;
@@ -132,7 +143,7 @@ static tailor_status read_member(tailor_zip *zip, const char *member, package *s
     g_autoptr(xmlDoc) document = NULL;
     tailor_status status = tailor_zip_read(zip, member, text, err);
     if (status == TAILOR_OK)
-        status = tailor_xml_parse(text->str, text->len, NULL, &document, err);
+        status = parse(text->str, text->len, NULL, self->questions, &document, err);
     if (status != TAILOR_OK)
         return status;
     const xmlNode *root = root_of(document);

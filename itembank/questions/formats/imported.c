@@ -211,13 +211,14 @@ static tailor_status add_question(tailor_bank_reader *reader, const tailor_impor
                             .passage_text = question->passage,
                             .options = options,
                             .explanation = question->explanation,
-                            .feedback = feedback};
+                            .feedback = feedback,
+                            .said = question->numbered ? TAILOR_SAID_NO_ID : 0};
     /* A table's columns of areas and of shuffling outrank what the other program kept. */
     const tailor_question *known = tailor_questions_at(
         reader->questions, tailor_questions_find(reader->questions, question->id));
     if (area && !(known && known->labels.area)) {
         part.labels.area = area;
-        part.said = TAILOR_SAID_CATEGORY;
+        part.said |= TAILOR_SAID_CATEGORY;
     }
     bool is_choice = question->kind == TAILOR_IMPORTED_CHOICE;
     if (is_choice && !(known && known->shuffle))
@@ -247,6 +248,22 @@ static tailor_status add_question(tailor_bank_reader *reader, const tailor_impor
     return tailor_bank_reader_add(reader, &part, 1, question->line, err);
 }
 
+/* Moodle parts a path at each lone slash, and doubles a slash within a name
+ * (split_category_path in question/format.php). Returns where the name ends. */
+static const char *take_folder(const char *at, GString *folder)
+{
+    for (size_t slashes; *at && (slashes = strspn(at, "/")) != 1; at += MAX(slashes, 1))
+        g_string_append_len(folder, at, slashes ? (gssize)(slashes + 1) / 2 : 1);
+    return at;
+}
+
+/* Such as $course$, which only a path's first name can be. */
+static bool is_context(const char *name)
+{
+    size_t letters = *name == '$' ? strspn(name + 1, "abcdefghijklmnopqrstuvwxyz") : 0;
+    return letters > 0 && strcmp(name + 1 + letters, "$") == 0;
+}
+
 /* The path without the folders that Moodle makes itself. *leaf is where its last name starts. */
 static char *own_path(const char *category, size_t *leaf)
 {
@@ -254,10 +271,10 @@ static char *own_path(const char *category, size_t *leaf)
     *leaf = 0;
     for (const char *at = category; *at; at += *at != '\0') {
         g_autoptr(GString) folder = g_string_new(NULL);
-        for (; *at && (*at != '/' || at[1] == '/'); at += 1 + (*at == '/'))
-            g_string_append_c(folder, *at);
+        bool is_first = at == category;
+        at = take_folder(at, folder);
         const char *name = g_strstrip(folder->str);
-        if (!*name || (*name == '$' && g_str_has_suffix(name, "$")) || strcmp(name, "top") == 0 ||
+        if (!*name || (is_first && is_context(name)) || strcmp(name, "top") == 0 ||
             g_str_has_prefix(name, "Default for "))
             continue;
         g_string_append(path, path->len ? "/" : "");
@@ -309,6 +326,7 @@ static bool settle_ids(const GPtrArray *questions)
         g_free(question->id);
         question->id =
             titled && question->title ? g_strdup(question->title) : g_strdup_printf("%u", i + 1);
+        question->numbered = !titled;
         numbered |= !titled;
     }
     return numbered;

@@ -36,6 +36,7 @@ typedef struct {
     const char *withdrawn; /* why this is no question at all, or NULL */
     char *unsupported;     /* what Tailor cannot give, or NULL */
     GArray *answers;       /* tailor_imported_answer; the first that fits a typed answer marks it */
+    bool numbered;         /* its id is only its place in the file */
 } tailor_imported;
 
 GPtrArray *tailor_imported_list_new(void);
@@ -65,7 +66,13 @@ bool tailor_is_aiken(const char *text);
 tailor_status tailor_read_aiken(tailor_source *source, GPtrArray *questions, tailor_error *err);
 bool tailor_is_gift(const char *text);
 tailor_status tailor_read_gift(tailor_source *source, GPtrArray *questions, tailor_error *err);
-void tailor_read_moodle_xml(const xmlNode *root, GPtrArray *questions);
+typedef struct {
+    GPtrArray *questions;
+    char *category; /* the last one met; the caller frees it */
+} tailor_moodle_reading;
+/* A tailor_xml_taker, whose context is a tailor_moodle_reading. */
+bool tailor_take_moodle_question(void *context, const xmlNode *element);
+
 void tailor_read_qti1(const xmlNode *root, GPtrArray *questions);
 void tailor_read_qti2(const xmlNode *root, GPtrArray *questions);
 

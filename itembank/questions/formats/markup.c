@@ -78,10 +78,30 @@ static char *escaped(const char *text)
     return g_string_free(markdown, false);
 }
 
+/* Most HTML is one paragraph of words with single spaces, which needs no parser. Returns those
+ * words, or NULL. */
+static char *lone_paragraph(const char *html)
+{
+    static const char *const OPENINGS[] = {"<p>", "<p dir=\"ltr\" style=\"text-align: left;\">"};
+    const char *start = html, *end = html + strlen(html);
+    for (size_t i = 0; i < G_N_ELEMENTS(OPENINGS); i++)
+        if (g_str_has_prefix(html, OPENINGS[i]) && g_str_has_suffix(html, "</p>")) {
+            start += strlen(OPENINGS[i]);
+            end -= strlen("</p>");
+        }
+    for (const char *at = start; at < end; at++)
+        if (!g_ascii_isprint(*at) || strchr("<&\\${", *at) || (at[0] == ' ' && at[1] == ' '))
+            return NULL;
+    return g_strndup(start, (size_t)(end - start));
+}
+
 char *tailor_markup_convert(const char *text, tailor_markup markup, char **unshowable)
 {
     if (markup == TAILOR_MARKUP_PLAIN || !*text)
         return escaped(text);
+    g_autofree char *words = markup == TAILOR_MARKUP_HTML ? lone_paragraph(text) : NULL;
+    if (words)
+        return escaped(words);
     g_autofree char *rendered =
         markup == TAILOR_MARKUP_MARKDOWN ? tailor_markdown_to_html(text) : NULL;
     g_autoptr(GString) html = g_string_new("<body>");

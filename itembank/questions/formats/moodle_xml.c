@@ -41,7 +41,8 @@ static void read_feedback(tailor_imported *question, char **into, const xmlNode 
                           tailor_markup inherited)
 {
     g_autofree char *text = child_text(element, "text");
-    tailor_imported_read_feedback(question, into, text, markup_of(element, inherited));
+    if (*text)
+        tailor_imported_read_feedback(question, into, text, markup_of(element, inherited));
 }
 
 static double number_in(tailor_imported *question, const char *text)
@@ -63,9 +64,9 @@ static void read_answer(tailor_imported *question, const xmlNode *element, tailo
         element->parent, answer->credit >= TAILOR_FULL_CREDIT ? "correctfeedback"
                          : answer->credit > 0                 ? "partiallycorrectfeedback"
                                                               : "incorrectfeedback");
-    g_autofree char *words = tailor_element_text(verdict);
+    g_autofree char *words = verdict ? tailor_element_text(verdict) : NULL;
     /* Moodle's editor fills these in with a sentence that only repeats the mark. */
-    if (!g_pattern_match_simple("Your answer is *correct.", words) &&
+    if (words && !g_pattern_match_simple("Your answer is *correct.", words) &&
         !g_pattern_match_simple("<p>Your answer is *correct.</p>", words))
         read_feedback(question, &answer->feedback, verdict, markup);
     double number;
@@ -125,16 +126,17 @@ static void read_question(tailor_imported *question, const xmlNode *element)
     }
 }
 
-void tailor_read_moodle_xml(const xmlNode *root, GPtrArray *questions)
+bool tailor_take_moodle_question(void *context, const xmlNode *element)
 {
-    g_autofree char *category = NULL;
-    TAILOR_EACH_CHILD (element, root, "question") {
-        if (tailor_element_says(element, "type", "category")) {
-            g_free(category);
-            category = child_text(element, "category");
-        } else {
-            read_question(tailor_imported_add(questions, tailor_element_line(element), category),
-                          element);
-        }
+    tailor_moodle_reading *reading = context;
+    if (!tailor_element_is(element->parent, "quiz") || !tailor_element_is(element, "question"))
+        return false;
+    if (tailor_element_says(element, "type", "category")) {
+        g_free(reading->category);
+        reading->category = child_text(element, "category");
+    } else {
+        size_t line = tailor_element_line(element);
+        read_question(tailor_imported_add(reading->questions, line, reading->category), element);
     }
+    return true;
 }

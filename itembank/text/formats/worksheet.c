@@ -28,8 +28,8 @@ typedef struct {
     guint64 style;
     bool has_formula, has_value;
 
-    size_t hidden, dates;
-    place first_date;
+    size_t hidden, dates, faults;
+    place first_date, first_fault;
 } reader;
 
 static bool is(const char *name, char letter)
@@ -166,6 +166,16 @@ static tailor_status spell_number(reader *self, tailor_error *err)
                : fail_at_cell(self, "is marked as a number but holds none; type it again", err);
 }
 
+/* Only the table's reader knows whether the cell's column is used. */
+static void mark_fault(reader *self, const char *cause)
+{
+    g_autofree char *name = name_of(self->at);
+    g_string_printf(self->rich.text, TAILOR_FAULT_MARK "cell %s %s", name, cause);
+    self->type = 't';
+    if (self->faults++ == 0)
+        self->first_fault = self->at;
+}
+
 static tailor_status find_text(reader *self, size_t *offset, tailor_error *err)
 {
     GString *text = self->rich.text;
@@ -182,7 +192,7 @@ static tailor_status find_text(reader *self, size_t *offset, tailor_error *err)
     if (self->type == 'e' && strcmp(text->str, "#N/A") != 0) {
         g_autofree char *cause =
             g_strdup_printf("holds the error %.20s; mend its formula, or clear it", text->str);
-        return fail_at_cell(self, cause, err);
+        mark_fault(self, cause);
     }
     if (self->type == 'b')
         g_string_assign(text, tailor_word_in(text->str, text->len, "1|true") ? "TRUE" : "FALSE");
@@ -195,12 +205,10 @@ static tailor_status find_text(reader *self, size_t *offset, tailor_error *err)
 static tailor_status close_cell(reader *self, tailor_error *err)
 {
     if (self->rich.text->len == 0) {
-        if (self->has_formula && !(self->has_value && self->type == 't'))
-            return fail_at_cell(self,
-                                "holds a formula that was never worked out; open the workbook in "
-                                "Excel or LibreOffice, and save it",
-                                err);
-        return TAILOR_OK;
+        if (!self->has_formula || (self->has_value && self->type == 't'))
+            return TAILOR_OK;
+        mark_fault(self, "holds a formula that was never worked out; open the workbook in Excel or "
+                         "LibreOffice, and save it");
     }
     size_t offset = 0;
     tailor_status status =
@@ -257,6 +265,12 @@ static void note_surprises(const reader *self)
     if (self->hidden > 0)
         tailor_read_note(conversion->options, "%s: hidden rows and columns are read too",
                          conversion->name);
+    if (self->faults > 0) {
+        g_autofree char *name = name_of(self->first_fault);
+        tailor_read_note(conversion->options,
+                         "%s: errors or formulas without a result in %zu cell%s, from %s",
+                         conversion->name, self->faults, self->faults == 1 ? "" : "s", name);
+    }
     if (self->dates > 0) {
         g_autofree char *name = name_of(self->first_date);
         tailor_read_note(conversion->options,

@@ -251,3 +251,100 @@ def test_hostile_xml_is_refused_in_little_time_and_memory(tailor, kind, packed):
 def test_a_package_that_expands_hugely_is_refused(tailor):
     package = zipped("q.zip", {"q.xml": b"<quiz>" + b" " * (65 << 20)})
     assert "unpacks to more than 64 MiB" in capped_refusal(tailor, package)
+
+
+@pytest.mark.parametrize("path, area", [
+    ("$course$/top/Default for Maths/ Ratio ", "Ratio"),
+    ("$course$/top/Speed/km//h", "km/h"),
+    ("top/and// /Either", "Either"),
+    ("top/a///b", "a//b"),
+    ("$system$/top/Powers/$x$", "$x$"),
+])
+def test_a_category_is_split_as_moodle_splits_it(tailor, path, area):
+    questions = read(tailor, saved("q.gift", f"$CATEGORY: {path}\n\n::q::One? {{=1}}\n"))
+    assert questions["q"]["area"] == area
+
+
+@pytest.mark.parametrize("words", ["1. a*b_c > [d]", " > x ", "# 2) `y` | ~z~", "a  b", ""])
+def test_a_lone_paragraph_reads_as_any_other_html(tailor, words):
+    questions = read(tailor, saved("q.xml", "<quiz>" + "".join(
+        f'<question type="shortanswer"><name><text>{name}</text></name><questiontext format="html">'
+        f'<text><![CDATA[{start}{words}</p>]]></text></questiontext>'
+        '<answer fraction="100"><text>x</text></answer></question>'
+        for name, start in [("bare", "<p>"), ("other", '<p class="c">')]) + "</quiz>"))
+    texts = [questions.get(name, {}).get("text") for name in ("bare", "other")]
+    assert texts == [" ".join(words.split()) or None] * 2
+
+
+def test_results_show_an_option_and_not_its_markdown(tailor):
+    bank = "id,a,b,text,option1,option2,key,markdown\nq,1,0,Area?,x<sup>2</sup>,2x,A,yes\n"
+    tailor("bank", "import", "exam.db", saved("bank.csv", bank))
+    tailor("take", "exam.db", "--examinee", "ada", input="A\n")
+    assert "x²" in tailor("results", "exam.db", "--examinee", "ada").stdout
+
+
+def test_a_bank_with_equal_options_opens_but_is_not_newly_given(tailor):
+    bank = saved("bank.csv", "id,a,b,text,option1,option2,option3,key\nq,1,0,Pick,x,x,y,C\n")
+    assert tailor.csv("score", bank, saved("answers.csv", "id,q\nada,1\n"))[0]["id"] == "ada"
+    assert "x,x,y" in tailor("bank", "export", bank).stdout
+    tailor("bank", "import", "exam.db", saved("bare.csv", "id,a,b\nq,1,0\n"))
+    assert "item 'q': options 1 and 2 both read" in tailor.error("bank", "import", "exam.db", bank)
+
+
+def sheet(*rows):
+    return saved("sheet.csv", "Question,A,B,C,Correct answer\n" + "\n".join(rows) + "\n")
+
+
+def texts(tailor):
+    return {name: row.get("text") for name, row in exported(tailor).items()}
+
+
+SUMS = ["What is 2 + 2?,3,4,5,B", "Which is prime?,4,6,7,C", "Whats half of 8?,2,4,6,B"]
+
+
+@pytest.mark.parametrize("name, text", [
+    ("b.txt", "Which is prime?\nA. 4\nB. 6\nC. 11\nANSWER: C\n"),
+    ("b.gift", "Which is prime? {~4 ~6 =11}\n"),
+    ("b.csv", "Question,A,B,C,Correct answer\nWhich is prime?,4,6,11,C\n"),
+])
+def test_a_second_file_without_ids_overwrites_nothing(tailor, name, text):
+    first = read(tailor, sheet(*SUMS))
+    both = read(tailor, saved(name, text))
+    assert both == {**first, "4": both["4"]} and both["4"]["option3"] == "11"
+    assert read(tailor, name) == read(tailor, "sheet.csv") == both
+    assert "one by one" in tailor.error("bank", "import", "other.db", "sheet.csv", name, *LENIENT)
+
+
+def test_a_corrected_sheet_without_ids_updates_its_questions(tailor):
+    read(tailor, sheet(*SUMS))
+    read(tailor, sheet("What is 3 + 3?,6,7,8,A"))
+    tailor("bank", "import", "read.db",
+           sheet("What is 2 + 2?,4,3,5,A", "Which is prime?,4,9,7,C", "What is half of 8?,2,4,6,B"))
+    assert exported(tailor)["2"]["option2"] == "9"
+    read(tailor, sheet("What is 9 - 1?,7,8,9,B", "What is half of 8?,2,4,6,B",
+                       "What is 3 + 4?,5,7,9,B"))
+    assert texts(tailor) == {"1": "What is 2 + 2?", "2": "Which is prime?",
+                             "3": "What is half of 8?", "4": "What is 3 + 3?",
+                             "5": "What is 9 - 1?", "6": "What is 3 + 4?"}
+
+
+def test_a_new_question_never_takes_a_retired_ones_number(tailor):
+    read(tailor, sheet(*SUMS))
+    tailor("bank", "retire", "read.db", "3")
+    assert list(read(tailor, sheet("What is 3 + 3?,6,7,8,A"))) == ["1", "2", "4"]
+
+
+def test_wording_without_ids_joins_parameters_that_wait_for_it(tailor):
+    tailor("bank", "import", "read.db", saved("bare.csv", "a,b\n1,0\n1,1\n1,2\n"))
+    tailor("bank", "import", "read.db", sheet(*SUMS))
+    assert [(row["b"], row["key"]) for row in exported(tailor).values()] == [
+        ("0", "B"), ("1", "C"), ("2", "B")]
+
+
+def test_passages_of_files_without_ids_stay_apart(tailor):
+    for story in ("Ann ran.", "Bo hid."):
+        rows = "".join(f"{text},x,y,A,{story}\n" for text in ("Who?", "Why?"))
+        header = "Question,option1,option2,Key,passage_text\n"
+        questions = read(tailor, saved("story.csv", header + rows))
+    assert [row["passage"] for row in questions.values()] == ["1", "1", "3", "3"]
+    assert [questions[name]["passage_text"] for name in "13"] == ["Ann ran.", "Bo hid."]

@@ -56,7 +56,17 @@ def test_an_exam_does_not_assume_the_coding_of_its_bank(tailor):
     tailor("bank", "import", "exam.db", bank)
     assert "--coding 0" in tailor.error("score", "exam.db", saved("matrix.csv", "id,q1\nbo,1\n"))
     assert tailor.csv("score", "exam.db", saved("matrix.csv", "id,q1\nbo,0\n")) == \
-        tailor.csv("score", bank, saved("answers.csv", "id,q1\nbo,1\n"))
+        tailor.csv("score", bank, saved("answers.csv", "name,q1\nbo,1\n"))
+
+
+@pytest.mark.parametrize("form", ["id,q1,q2\nbo,1,{}\n", "id,item,resp\nbo,q1,1\nbo,q2,{}\n"])
+def test_an_exams_answers_without_a_zero_are_not_taken_to_count_from_one(tailor, form):
+    bank = "id,model,a,b1,b2,lowest_code\nq1,GRM,1,-1,1,1\nq2,GRM,1,-1,1,1\n"
+    assert "--coding 0" in tailor.error(*score_arguments(bank, form.format(2)))
+    from_zero = tailor.csv(*score_arguments(bank, "id,q1,q2\nbo,0,2\n", "--coding", 0))
+    assert tailor.csv(*score_arguments(bank, form.format(3))) == from_zero
+    assert tailor.csv(*score_arguments(bank, form.format(2), "--coding", 0)) != \
+        tailor.csv(*score_arguments(bank, form.format(2), "--coding", 1))
 
 
 def test_scales_that_may_start_apart_are_asked_about(tailor):
@@ -164,6 +174,21 @@ def test_survey_export(tailor):
     rows = [["2026-03-02", 100, 61, 1, f"R_{i}", *row] for i, row in enumerate(answers)]
     for extra in ([wording, imports], [wording], [imports]):
         assert fit(tailor, table(about + NAMES, extra + rows)) == clean(tailor, answers)
+
+
+def test_surveymonkey_names_a_grids_statements_in_a_second_row(tailor):
+    answers = ratings(5)
+    about = ["Respondent ID", "Collector ID", "Start Date", "Email Address", "Custom Data 1"]
+    second = [*[""] * 5, "Work", "Pay, in all", "Boss", "Desk", "Response", "Response"]
+    rows = [[1000 + i, 40, "01/02/2026", "", "", *(WORDS[x] for x in row)]
+            for i, row in enumerate(answers)]
+    path = table([*about, "Liked?", "", "", "", "Calm?", "Tired?"], [second, *rows])
+    labels = "--labels", ",".join(WORDS)
+    assert [row["id"] for row in tailor.csv("calibrate", path, "--model", "grm", *labels)] == [
+        "Liked? - Work", "Liked? - Pay, in all", "Liked? - Boss", "Liked? - Desk", "Calm?",
+        "Tired?"]
+    assert fit(tailor, path, *labels) == clean(tailor, answers)
+    assert fit(tailor, table(about + NAMES, rows), *labels) == clean(tailor, answers)
 
 
 @pytest.mark.parametrize("mark, label", [(1, "Overall average"), (2, "Moyenne"), (0.5, "")])

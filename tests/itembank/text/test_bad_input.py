@@ -40,6 +40,7 @@ def assert_says(message, *parts):
     ("id,a,b,c_guess\nq1,1,0,0.2\n", "column 'c_guess'", "head it c"),
     ("id,a,b\nq1,1,2,0,5\n", "row 2", "decimals with a point"),
     ("id,a,b\nq1,1,0\nTotal,1,0\n", "row 3", "totals"),
+    ('"id","a","b"\n"q1",1,0\n"Total",1,0\n', "row 3", "totals"),
     ('id,a,b,text\nq1,1,0,"Why?\nq2,1,0,How?\n', "row 2", "never closed"),
     ("id,a,b,text\nq1,,,Why?\nq7,1,0,\n", "row 2, item 'q1'", "no parameters"),
     (CHOICE + "x,y,z,D\n", "row 2, item 'q1'", "names no option"),

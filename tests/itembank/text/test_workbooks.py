@@ -131,14 +131,29 @@ def test_strings_keep_their_meaning(tailor, string, text):
 
 
 @pytest.mark.parametrize("value, cause", [
-    ("#DIV/0!", "sheet 'Items': cell C4 holds the error #DIV/0!"),
-    ("=1+1", "sheet 'Items': cell C4 holds a formula that was never worked out"),
+    ("#DIV/0!", "row 4, column 'b': cell C4 holds the error #DIV/0!"),
+    ("=1+1", "row 4, column 'b': cell C4 holds a formula that was never worked out"),
     (datetime.date(2024, 5, 1), "row 4, column 'b': '2024-05-01' is not"),
 ])
 def test_a_bad_cell_is_named_by_its_place_on_the_sheet(tailor, value, cause):
     book(Items=[["Two\nlines"], ["id", "a", "b", "text"], ["q1", 1, 0, "Two\nlines"],
                 ["q2", 1, value]]).save("b.xlsx")
     assert cause in tailor.error("bank", "export", "b.xlsx")
+
+
+@pytest.mark.parametrize("value", ["#REF!", "=1+1"])
+def test_a_cell_without_a_value_matters_only_where_it_is_used(tailor, value):
+    def score(text="Two?", remark="", person="ada", typed=2, total=1):
+        book(Items=[["id", "a", "b", "text", "key", "remarks"],
+                    ["q1", 1, 0, text, 2, remark]]).save("b.xlsx")
+        book(Answers=[["id", "q1", "total"], [person, typed, total]]).save("a.xlsx")
+        return "score", "b.xlsx", "a.xlsx", "--answers", "raw"
+
+    assert tailor.csv(*score(remark=value, total=value)) == tailor.csv(*score())
+    for used, cell in [("text", "D2"), ("person", "A2"), ("typed", "B2")]:
+        assert f"cell {cell} holds" in tailor.error(*score(**{used: value}))
+    book(Items=[["id", "a", value], ["q1", 1, 0]]).save("b.xlsx")
+    assert "cell C1 holds" in tailor.error("bank", "export", "b.xlsx")
 
 
 def understate_sizes(path):

@@ -10,7 +10,8 @@ static void assert_refused(const char *text, const char *cause)
 {
     g_autoptr(xmlDoc) document = NULL;
     tailor_error err;
-    assert_int_equal(tailor_xml_parse(text, strlen(text), NULL, &document, &err), TAILOR_ERR_DATA);
+    assert_int_equal(tailor_xml_parse(text, strlen(text), NULL, NULL, &document, &err),
+                     TAILOR_ERR_DATA);
     assert_null(document);
     if (!strstr(err.message, cause))
         fail_msg("'%s' does not say '%s'", err.message, cause);
@@ -30,7 +31,7 @@ static void reads_text_and_attributes(void **state)
     const char *text =
         "<!DOCTYPE q SYSTEM 'absent.dtd'><q a='x &amp; y'>1 &lt; <![CDATA[<2>]]></q>";
     g_autoptr(xmlDoc) document = NULL;
-    assert_int_equal(tailor_xml_parse(text, strlen(text), NULL, &document, NULL), TAILOR_OK);
+    assert_int_equal(tailor_xml_parse(text, strlen(text), NULL, NULL, &document, NULL), TAILOR_OK);
     assert_string_equal((const char *)document->last->children->content, "1 < <2>");
     assert_string_equal((const char *)document->last->properties->children->content, "x & y");
 }

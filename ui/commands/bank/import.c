@@ -22,9 +22,27 @@ static bool only_edits_lack_parameters(const tailor_questions *incoming,
     return true;
 }
 
-static tailor_status read_files(const ui_arguments *arguments, const tailor_questions *stored,
+static tailor_status number_nameless(const ui_draft *draft, const tailor_read_options *options,
+                                     tailor_questions *incoming, tailor_error *err)
+{
+    tailor_numbering done;
+    tailor_status status =
+        tailor_exam_number_questions(draft->exam, draft->questions, incoming, &done, err);
+    if (status == TAILOR_OK && done.recognised > 0)
+        tailor_read_note(options, "questions without ids that match stored ones by wording: %zu",
+                         done.recognised);
+    if (status == TAILOR_OK && done.added > 0)
+        tailor_read_note(options,
+                         "new questions without ids: %zu, numbered from %" G_GUINT64_FORMAT
+                         " in the exam",
+                         done.added, done.first_added);
+    return status;
+}
+
+static tailor_status read_files(const ui_arguments *arguments, const ui_draft *draft,
                                 tailor_questions **out, tailor_error *err)
 {
+    const tailor_questions *stored = draft->questions;
     size_t count = ui_operand_count(arguments) - 1;
     g_autofree const char **paths = g_new(const char *, count);
     bool rereadable = true;
@@ -44,13 +62,18 @@ static tailor_status read_files(const ui_arguments *arguments, const tailor_ques
     if (stored && !options.area_column)
         options.attributes = NULL;
     tailor_status status = tailor_questions_read(paths, count, &options, out, err);
+    if (status == TAILOR_OK && stored)
+        return number_nameless(draft, &options, *out, err);
     if (status != TAILOR_ERR_DATA || !stored || options.uncalibrated || !rereadable)
         return status;
     /* The reader refuses questions without parameters, but stored items already have theirs. */
-    options.uncalibrated = "pilot";
-    options.note = NULL;
-    if (tailor_questions_read(paths, count, &options, out, NULL) != TAILOR_OK)
+    tailor_read_options lenient = options;
+    lenient.uncalibrated = "pilot";
+    lenient.note = NULL;
+    if (tailor_questions_read(paths, count, &lenient, out, NULL) != TAILOR_OK)
         return status;
+    if (number_nameless(draft, &options, *out, err) != TAILOR_OK)
+        return TAILOR_ERR_DATA;
     return only_edits_lack_parameters(*out, stored) ? TAILOR_OK : status;
 }
 
@@ -146,7 +169,7 @@ static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tail
 {
     tailor_questions *incoming = NULL;
     bool is_update = draft->questions != NULL;
-    tailor_status status = read_files(arguments, draft->questions, &incoming, err);
+    tailor_status status = read_files(arguments, draft, &incoming, err);
     if (status == TAILOR_OK)
         status = take_in(arguments, draft, incoming, err);
     tailor_read_options options = ui_read_options(arguments);

@@ -1,4 +1,5 @@
 /* One session, step by step. */
+#include "itembank/questions/markdown.h"
 #include "ui/commands/results/results.h"
 
 #include "ui/screens/wording.h"
@@ -81,12 +82,14 @@ static void describe_session(ui_report *report, const tailor_session *session)
     }
 }
 
-static const char *answer_text(const tailor_step *step)
+static char *answer_text(const tailor_step *step)
 {
+    const tailor_question *question = step->question;
     int choice = step->reply.choice;
-    return choice >= 1 && choice <= step->question->option_count
-               ? step->question->options[choice - 1]
-               : step->reply.typed;
+    return choice >= 1 && choice <= question->option_count
+               ? tailor_wording_lines(question->options[choice - 1],
+                                      question->markdown & TAILOR_PART_OPTIONS, NULL)
+               : g_strdup(step->reply.typed);
 }
 
 static void add_step(ui_table *table, guint number, const tailor_step *step)
@@ -100,12 +103,13 @@ static void add_step(ui_table *table, guint number, const tailor_step *step)
     if (step->rapid)
         notes[note_count++] = "rapid";
     g_autofree char *shown = ui_moment_text(step->shown_at);
+    g_autofree char *answer = answer_text(step);
     const ui_value values[] = {ui_integer(number),
                                ui_text(step->question->labels.id),
                                ui_integer(step->version),
                                ui_text(code),
                                step->reply.choice ? ui_integer(step->reply.choice) : ui_missing(),
-                               ui_text(answer_text(step)),
+                               ui_text(answer),
                                step->category == TAILOR_UNSCORED ? ui_missing()
                                                                  : ui_integer(step->category),
                                ui_text(shown),
