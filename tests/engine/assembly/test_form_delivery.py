@@ -33,6 +33,16 @@ def test_a_form_may_pass_the_default_length_but_not_one_that_is_set(tailor):
     assert "given whole" in tailor.error("simulate", "bank.csv", *form, "--max-items", 9, status=2)
 
 
+def test_a_blueprint_counts_forms_without_changing_them(tailor):
+    write_rows("bank.csv", questions())
+    write_rows("rules.csv", [
+        {"TYPE": "Number", "WHAT": "Item", "CONDITION": condition, "LB": count, "UB": count}
+        for condition, count in (("", 2), ('ID == "q1"', 1))])
+    result = tailor.json("simulate", "bank.csv", "--form-items", "q1+q2,q3+q4",
+                         "--blueprint", "rules.csv", "--examinees", 100)
+    assert result["blueprint_met"] == 0.5
+
+
 def test_any_id_survives_the_design_file(tailor):
     names = ["a+b", "c,d", "e=f", "100%25", "g #h"]
     write_rows("bank.csv", [{"id": name, "a": 1, "b": 0} for name in names])

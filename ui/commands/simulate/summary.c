@@ -22,14 +22,16 @@ static bool bears_on_test(const tailor_option *option)
     return strcmp(option->group, "Delivery") != 0 && strcmp(option->name, "gates") != 0;
 }
 
-/* A blueprint's text is too long to stand among other options. */
+/* A blueprint's rows and a form's items are too long to stand among other options. */
 static char *short_value(const tailor_settings *settings, const tailor_option *option)
 {
     const char *value = tailor_settings_text(settings, option->name);
-    if (strcmp(option->name, "blueprint") != 0 || !*value)
+    bool rows = strcmp(option->name, "blueprint") == 0;
+    if ((!rows && strcmp(option->name, "form-items") != 0) || !*value)
         return g_strdup(value);
-    g_auto(GStrv) lines = g_strsplit(value, "\n", -1);
-    return g_strdup_printf("(%u row%s)", g_strv_length(lines), lines[1] ? "s" : "");
+    g_auto(GStrv) parts = g_strsplit(value, rows ? "\n" : ",", -1);
+    return g_strdup_printf("(%u %s%s)", g_strv_length(parts), rows ? "row" : "set",
+                           parts[1] ? "s" : "");
 }
 
 char *ui_design_flags(const tailor_settings *settings)
