@@ -27,6 +27,15 @@ def test_declared_missing_values_are_missing_and_labelled_ones_are_asked_about(t
         assert tailor.csv("score", "bank.csv", SEEDS / name, "--missing", code) == clean
 
 
+def test_a_published_spss_file_scores_as_its_clean_equivalent(tailor, shared):
+    Path("bank.csv").write_text("id,a,b\nmcvar1,1.2,-1\nmcother,0.8,1\n")
+    rows = [f"{i + 1},{cells}\n" for i, cells in enumerate(["1,", ",0", "0,1"] * 4)]
+    Path("clean.csv").write_text("id,mcvar1,mcother\n" + "".join(rows))
+    path = shared / "samples" / "resp_spss.sav"
+    assert tailor.csv("score", "bank.csv", path, "--ignore", "stringvar") == \
+        tailor.csv("score", "bank.csv", "clean.csv")
+
+
 @pytest.mark.parametrize("name", STATISTICAL)
 def test_a_file_cut_short_is_refused(tailor, name):
     Path("bank.csv").write_text(BANK)
