@@ -129,6 +129,7 @@ typedef struct {
     float *gates;       /* bands by items; NULL for a method without a cap */
     uint32_t *gate_key; /* per item: whose random number it uses; a passage shares one */
     bool gates_given, gates_current;
+    bool implied; /* the settings did not name the method */
 } tailor_exposure_rules;
 
 /* Fixed forms and multistage panels. Every form has the same stages. */

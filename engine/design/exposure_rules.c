@@ -191,6 +191,7 @@ tailor_status tailor_design_imply_exposure(tailor_design *design, tailor_error *
 {
     const tailor_exposure_method *method = tailor_exposure_method_of(design->settings);
     design->exposure.method = method;
+    design->exposure.implied = !tailor_settings_is_set(design->settings, "exposure");
     if (!method->implied_by)
         return TAILOR_OK;
     return tailor_settings_set(design->settings, "exposure", tailor_exposure_method_word(method),

@@ -221,11 +221,24 @@ static tailor_stop advance(tailor_test *test)
                                         : TAILOR_STOP_NONE;
 }
 
+/* A caller who named a method whose gates move knows to keep counts. One who only set a cap may
+ * not, and with neither counts nor derived gates would have no cap at all. */
+static bool lacks_gates(const tailor_test *test)
+{
+    const tailor_exposure_rules *rules = &test->design->exposure;
+    return rules->implied && rules->method->holds_cap && !rules->gates_given &&
+           test->selector.pool.gates == rules->gates;
+}
+
 tailor_status tailor_test_next(tailor_test *test, tailor_item_id *out, tailor_error *err)
 {
     *out = TAILOR_NO_ITEM;
     if (!test)
         return tailor_fail(err, TAILOR_ERR_DATA, "the test is NULL");
+    if (test->length == 0 && lacks_gates(test))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "max-exposure needs its gates derived first, or the gates of a "
+                           "tailor_exposure handed to each test");
     if (test->stop == TAILOR_STOP_NONE && !tailor_test_now(test)->chosen)
         test->stop = advance(test);
     if (test->selector.index.out_of_memory)

@@ -224,6 +224,20 @@ static void contradictions_are_refused_with_their_cause(void **state)
     }
 }
 
+static void a_cap_without_gates_or_counts_is_refused(void **state)
+{
+    (void)state;
+    rig made;
+    assert_int_equal(two_areas(&made, false, "max-exposure=0.5"), TAILOR_OK);
+    tailor_item_id item;
+    assert_int_equal(tailor_test_next(made.test, &item, &made.err), TAILOR_ERR_DESIGN);
+    assert_non_null(strstr(made.err.message, "max-exposure needs its gates"));
+    float gates[BANK] = {[7] = 1};
+    tailor_test_reset(made.test, &(tailor_examinee){.gates = gates});
+    assert_int_equal(next_item(&made), 7);
+    rig_free(&made);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +246,7 @@ int main(void)
         cmocka_unit_test(a_share_or_minimum_that_yields_to_another_rule_is_counted),
         cmocka_unit_test(minimums_and_maximums_hold),
         cmocka_unit_test(enemies_never_meet),
+        cmocka_unit_test(a_cap_without_gates_or_counts_is_refused),
         cmocka_unit_test(passages_stay_together_and_are_finished),
         cmocka_unit_test(start_items_open_the_test),
         cmocka_unit_test(rules_give_way_in_their_order),

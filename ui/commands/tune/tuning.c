@@ -217,7 +217,7 @@ static void add_kinds(ui_report *report, const tailor_tuning *tuning)
     ui_report_show(report, UI_IN_TEXT | UI_IN_HTML);
     ui_report_section(report, "The best of the other kinds, in the search");
     if (tuning->approximate)
-        ui_report_note(report, "Under this exposure method the rule changes which items are given, "
+        ui_report_note(report, "In this design the rule changes which items are given, "
                                "so only the finalists' figures are exact.");
     add_picks(start_rules(report, NULL, tuning, false), tuning, others, count);
 }
