@@ -13,8 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One unit of the ETS delta scale, where its class of moderate DIF begins. */
-#define NOTABLE_LOGITS (1 / 2.35)
 #define FREE_SHARE_OF_WORST                                                                        \
     0.5 /* of its chi-square: smaller shifts may be the worst one's doing                          \
          */
@@ -201,7 +199,8 @@ static tailor_item_shift measure(const comparison *self, size_t item)
     out.logits = shift * fabs(slope);
     out.slope_z = slope < 0 ? -gaps[0] : gaps[0];
     out.p = gsl_cdf_chisq_Q(out.chi_square, 2);
-    if (tailor_is_significant(out.p, self->items) && hypot(out.logits, tilt) >= NOTABLE_LOGITS)
+    if (tailor_is_significant(out.p, self->items) &&
+        hypot(out.logits, tilt) >= TAILOR_NOTABLE_LOGITS)
         out.verdict = verdict_of(&out, tilt);
     return out;
 }

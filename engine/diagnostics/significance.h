@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* One unit of the ETS delta scale, where its class of moderate DIF begins. */
+#define TAILOR_NOTABLE_LOGITS (1 / 2.35)
+
 /* sums are the totals of size scores, and products the lower triangle, packed by rows, of the sums
  * of their products. Both are overwritten: sums[i] becomes the z statistic of score i given the
  * earlier ones, or NAN if it adds nothing to them. */

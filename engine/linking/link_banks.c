@@ -1,11 +1,10 @@
 /* Linking two banks: which items are common, in which direction each is scored, and whether the
  * slope of the link is free. */
-#include "tailor/linking.h"
+#include "linking/screening.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define NOTABLE_GAP 0.1
 #define SLOPE_ROUNDING 1e-3 /* lets a = 0.588 stand for 1 / 1.7 */
 enum { FEW_ITEMS = 5 };
 
@@ -15,6 +14,7 @@ typedef struct {
     tailor_linking_result *result;
     bool *omitted;           /* by item of the source */
     tailor_item_pair *pairs; /* by common item */
+    tailor_item_pair *kept;  /* those that pass the screening */
     tailor_item *turned;     /* likewise: the source's item, where only one bank reverses it */
 } linking_job;
 
@@ -84,7 +84,6 @@ static bool all_slopes_are(const linking_job *job, double slope)
     return true;
 }
 
-/* Only the chosen method's failure is the job's. */
 static tailor_status try_methods(const linking_job *job, tailor_error *err)
 {
     tailor_linking_result *result = job->result;
@@ -93,16 +92,10 @@ static tailor_status try_methods(const linking_job *job, tailor_error *err)
                                     (double)each / TAILOR_LINKING_METHODS))
             return tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
         tailor_linking_method method = (tailor_linking_method)each;
-        bool chosen = method == job->settings->method;
-        tailor_status status =
-            tailor_linking_find(job->pairs, result->count, method, result->shift_only,
-                                &result->by_method[method], chosen ? err : NULL);
-        if (status != TAILOR_OK && chosen)
-            return status;
-        if (status != TAILOR_OK)
+        if (tailor_linking_find(job->kept, result->used, method, result->shift_only,
+                                &result->by_method[method], NULL) != TAILOR_OK)
             result->by_method[method] = (tailor_linking){NAN, NAN};
     }
-    result->linking = result->by_method[job->settings->method];
     return TAILOR_OK;
 }
 
@@ -116,8 +109,6 @@ static void compare_items(const linking_job *job)
         item->linked_a = linked.slopes[0] / result->target_scale;
         item->target_b = tailor_item_threshold(job->pairs[i].target, 0);
         item->linked_b = tailor_item_threshold(&linked, 0);
-        item->gap = tailor_linking_gap(result->linking, job->pairs[i]);
-        item->apart = item->gap >= NOTABLE_GAP;
     }
 }
 
@@ -129,11 +120,13 @@ static tailor_status run(const linking_job *job, tailor_error *err)
         return status;
     result->source_scale = tailor_bank_scale(job->source.bank);
     result->target_scale = tailor_bank_scale(job->target.bank);
-    result->few_items = result->count < FEW_ITEMS;
     /* Calibration gives Rasch items a = 1 / D; published banks often have a = 1 under any D. */
     result->shift_only = job->settings->shift_only || all_slopes_are(job, 1) ||
                          all_slopes_are(job, result->source_scale);
-    status = try_methods(job, err);
+    status = tailor_linking_screen(job->pairs, job->settings, result, job->kept, err);
+    result->few_items = result->used < FEW_ITEMS;
+    if (status == TAILOR_OK)
+        status = try_methods(job, err);
     if (status == TAILOR_OK)
         compare_items(job);
     return status;
@@ -165,14 +158,17 @@ tailor_status tailor_link_banks(tailor_linked_bank source, tailor_linked_bank ta
     size_t size = tailor_bank_size(source.bank);
     job.omitted = calloc(size, sizeof *job.omitted);
     job.pairs = calloc(size, sizeof *job.pairs);
+    job.kept = calloc(size, sizeof *job.kept);
     job.turned = calloc(size, sizeof *job.turned);
     job.result = calloc(1, sizeof *job.result);
     if (job.result)
         job.result->items = calloc(size, sizeof *job.result->items);
-    bool ready = job.omitted && job.pairs && job.turned && job.result && job.result->items;
+    bool ready =
+        job.omitted && job.pairs && job.kept && job.turned && job.result && job.result->items;
     status = ready ? run(&job, err) : tailor_out_of_memory(err);
     free(job.omitted);
     free(job.pairs);
+    free(job.kept);
     free(job.turned);
     if (status == TAILOR_OK)
         *out = job.result;

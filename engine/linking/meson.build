@@ -1,1 +1,1 @@
-engine_sources += files('link_banks.c', 'linking.c')
+engine_sources += files('link_banks.c', 'linking.c', 'screening.c')

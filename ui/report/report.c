@@ -149,6 +149,60 @@ void ui_table_limit(ui_table *table, size_t rows)
     table->limit = rows;
 }
 
+static gint compare_ranks(gconstpointer left, gconstpointer right, gpointer ranks)
+{
+    size_t one = ((const size_t *)ranks)[*(const guint *)left];
+    size_t other = ((const size_t *)ranks)[*(const guint *)right];
+    return (one > other) - (one < other);
+}
+
+void ui_table_rank(ui_table *table, const size_t *ranks)
+{
+    ui_report *report = table->report;
+    ui_part *part = &g_array_index(report->parts, ui_part, report->parts->len - 1);
+    assert(part->table == table);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint row = 0; row < ui_table_rows(table); row++)
+        g_array_append_val(rows, row);
+    g_array_sort_with_data(rows, compare_ranks, (gpointer)ranks);
+    ui_table *ranked = g_new(ui_table, 1);
+    *ranked = (ui_table){report, g_array_ref(table->headings),
+                         g_array_new(FALSE, FALSE, sizeof(ui_value)), table->limit};
+    for (guint i = 0; i < rows->len; i++)
+        g_array_append_vals(ranked->cells, ui_table_cell(table, g_array_index(rows, guint, i), 0),
+                            table->headings->len);
+    ui_part for_people = {UI_PART_TABLE, part->formats & ~(unsigned)UI_IN_DATA, .text = part->text,
+                          .table = ranked};
+    part->formats &= UI_IN_DATA;
+    g_array_append_val(report->parts, for_people);
+}
+
+tailor_status ui_report_choose_table(ui_report *report, const ui_arguments *arguments,
+                                     tailor_error *err)
+{
+    const char *key = ui_get_text(arguments, "table");
+    if (!key)
+        return TAILOR_OK;
+    if (ui_given(arguments, "format") && ui_get_format(arguments) != UI_FORMAT_CSV)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--table gives CSV; leave out --format");
+    report->table_chosen = true;
+    g_autoptr(GString) keys = g_string_new("summary");
+    bool found = g_ascii_strcasecmp(key, keys->str) == 0;
+    report->main = NULL;
+    for (guint i = 0; i < report->parts->len && !found; i++) {
+        const ui_part *part = &g_array_index(report->parts, ui_part, i);
+        if (!part->table || !part->key)
+            continue;
+        found = g_ascii_strcasecmp(key, part->key) == 0;
+        report->main = found ? part->table : NULL;
+        g_string_append_printf(keys, ", %s", part->key);
+    }
+    if (!found)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "--table is '%.60s', but this result has only: %s", key, keys->str);
+    return TAILOR_OK;
+}
+
 void ui_table_set_main(ui_table *table)
 {
     table->report->main = table;
@@ -242,6 +296,7 @@ void ui_table_write_csv(const ui_table *table, FILE *stream)
 
 void ui_report_print(ui_report *report, const ui_arguments *arguments)
 {
-    ui_report_write(report, ui_get_format(arguments), stdout);
+    ui_report_write(report, report->table_chosen ? UI_FORMAT_CSV : ui_get_format(arguments),
+                    stdout);
     ui_report_free(report);
 }

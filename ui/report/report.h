@@ -51,10 +51,22 @@ void ui_table_column(ui_table *table, const char *key, const char *label);
 void ui_table_add(ui_table *table, ui_value value);
 /* Terminal text shows only the first rows, and says how many more there are. */
 void ui_table_limit(ui_table *table, size_t rows);
+/* People get the rows by rising rank, and programs as they were added. ranks has an entry per row.
+ * Call it last, before the report gets another part. */
+void ui_table_rank(ui_table *table, const size_t *ranks);
 /* Makes this the table that CSV gives. */
 void ui_table_set_main(ui_table *table);
 /* The same, and JSON is then this table's bare array. */
 void ui_table_set_whole(ui_table *table);
+
+/* For a command with several tables: a row for its options, and the call that obeys it once the
+ * report is whole. ui_report_print then gives that table as CSV. A failure lists the tables. */
+/* clang-format off */
+#define UI_TABLE_OPTION \
+    {"table", UI_TEXT, "NAME", .help = "print this table of the result as CSV, by its name in JSON"}
+/* clang-format on */
+tailor_status ui_report_choose_table(ui_report *report, const ui_arguments *arguments,
+                                     tailor_error *err);
 
 /* The report owns these charts. Neighbouring charts share a row of the page. */
 ui_chart *ui_report_chart(ui_report *report, const char *title, const char *x_label,

@@ -50,6 +50,7 @@ typedef struct {
     bool shift_only;            /* as is done anyway if every common item is a Rasch item */
     const char *const *omitted; /* ids to leave out of the link, ending in NULL */
     const tailor_progress *progress;
+    bool keep_changed; /* link on items that have changed too, and only flag them */
 } tailor_linking_settings;
 
 /* Slopes are under the target's scale constant, and b is the first threshold. */
@@ -58,6 +59,10 @@ typedef struct {
     double target_a, linked_a, target_b, linked_b;
     double gap; /* see tailor_linking_gap */
     bool apart; /* far enough to suggest that the item has changed */
+    /* The shift of its logits that would give it the target's mean score; positive means harder in
+     * the source. The SE is NAN unless a bank states the item's uncertainty. */
+    double displacement, displacement_se;
+    size_t screened; /* 1 if it was the first to be left out of the link, and so on; or 0 */
 } tailor_common_item;
 
 typedef struct {
@@ -68,6 +73,10 @@ typedef struct {
     double source_scale, target_scale;
     size_t count;
     tailor_common_item *items;
+    size_t used; /* of the common items, after screening */
+    /* How far the link would vary with other common items like these; NAN if they are too few. */
+    tailor_linking errors;
+    tailor_linking unscreened; /* from every common item */
 } tailor_linking_result;
 
 /* Everything that `tailor bank link` decides and reports. Items are matched by id. settings may be

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from engine.calibration.pilots import GRID, column, curve, write_bank, write_table
+from engine.calibration.pilots import (GRID, answer, column, curve, flags, write_answers,
+                                       write_bank, write_table)
 
 METHODS = ["stocking-lord", "haebara", "mean-sigma", "mean-mean"]
 A, B = np.linspace(0.7, 2, 8), np.array([-1.5, 0.3, 1.1, -0.4, 0, 1.7, -0.9, 0.6])
@@ -46,7 +47,7 @@ def test_noisy_items_give_each_methods_own_optimum(tailor, method):
     expected = (slope, B.mean() - slope * b.mean())
     if not method.startswith("mean"):
         expected = optimize.minimize(loss, [1, 0]).x
-    assert link(tailor, "--method", method) == pytest.approx(expected, abs=2e-4)
+    assert link(tailor, "--method", method, "--keep-changed") == pytest.approx(expected, abs=2e-4)
 
 
 @pytest.mark.parametrize("a, scale", [(1, 1), (1, 1.7), (1 / 1.7, 1.7), (0.588, 1.7)])
@@ -79,11 +80,63 @@ def test_an_item_reversed_in_one_bank_is_turned_round(tailor, method, model):
     assert "q1 is marked reversed in only one" in tailor.error("bank", "link", "new.csv", "old.csv")
 
 
-def test_a_changed_item_is_named_and_can_be_left_out(tailor):
+def test_a_changed_item_is_left_out_unless_kept(tailor):
     write_bank("old.csv", a=A, b=B)
     write_bank("new.csv", a=A, b=B + np.eye(8)[4])
-    assert "--omit q5" in tailor.json("bank", "link", "new.csv", "old.csv")["warnings"][0]
-    assert link(tailor, "--omit", "q5") == pytest.approx((1, 0), abs=1e-8)
+    assert "--omit q5" in tailor.json("bank", "link", "new.csv", "old.csv",
+                                      "--keep-changed")["warnings"][0]
+    assert link(tailor, "--keep-changed")[1] < -0.1
+    assert link(tailor, "--keep-changed", "--omit", "q5") == pytest.approx((1, 0), abs=1e-8)
+    assert link(tailor) == pytest.approx((1, 0), abs=1e-8)
+
+
+def test_changes_that_hide_each_other_are_found_in_turn(tailor):
+    moved = np.array([0.9, 0.5, 0.5, 0, 0, 0, 0, 0])
+    write_bank("old.csv", a=[1] * 8, b=2 * B)
+    write_bank("new.csv", a=[1] * 8, b=2 * B + moved + 1)
+    command = ["bank", "link", "new.csv", "old.csv", "--method", "mean-mean"]
+    assert flags(tailor.json(*command, "--keep-changed")["items"]) == {"q1": "changed"}
+    write_bank("new.csv", a=[1] * 8, b=2 * B + moved + 0.1 * (moved > 0) + 1)
+    rows = tailor.csv(*command, "--table", "items")
+    assert [row["screened"] != "" for row in rows] == list(moved > 0)
+    assert column(rows, "displacement") == pytest.approx(moved + 0.1 * (moved > 0), abs=1e-4)
+
+
+def test_the_error_of_a_mean_shift_is_the_textbook_one(tailor):
+    noise = np.random.default_rng(0).normal(0, 0.1, 8)
+    write_bank("old.csv", a=[1] * 8, b=B)
+    write_bank("new.csv", a=[1] * 8, b=B + noise)
+    result = tailor.json("bank", "link", "new.csv", "old.csv", "--method", "mean-mean")
+    assert result["intercept_se"] == pytest.approx(noise.std(ddof=1) / np.sqrt(8))
+
+
+def test_calibrated_banks_link_with_honest_errors_and_few_false_alarms(tailor):
+    random = np.random.default_rng(7)
+    errors, alarms = [], 0
+    for _ in range(30):
+        a, b = random.uniform(0.8, 1.8, 16), random.uniform(-1.5, 1.5, 16)
+        for name, mean, sd in ("old.csv", 0, 1), ("new.csv", 0.5, 1.2):
+            theta = random.normal(size=400)
+            write_answers(answer(random, curve(mean + sd * (theta - theta.mean()) / theta.std(),
+                                               a, b)))
+            tailor("calibrate", "answers.csv", "--model", "2pl", "--out", name, "--force")
+        result = tailor.json("bank", "link", "new.csv", "old.csv")
+        alarms += bool(flags(result["items"]))
+        errors.append([(result["slope"] - 1.2) / result["slope_se"],
+                       (result["intercept"] - 0.5) / result["intercept_se"]])
+    assert alarms <= 4
+    assert np.sqrt(np.mean(np.square(errors), axis=0)) == pytest.approx(1, abs=0.4)
+
+
+def test_the_displacements_between_fims_countries_are_caught(tailor, shared):
+    rows = np.loadtxt(shared / "samples/resp_fims_groups.csv", delimiter=",", skiprows=1)
+    for name, country in ("old.csv", 1), ("new.csv", 2):
+        write_answers(rows[rows[:, -1] == country, 1:-1])
+        tailor("calibrate", "answers.csv", "--model", "rasch", "--out", name, "--force")
+    for options in [], ["--keep-changed"]:
+        items = tailor.json("bank", "link", "new.csv", "old.csv", *options)["items"]
+        large = [row for row in items if abs(row["displacement"]) >= 0.5]
+        assert len(large) >= 6 and all(row["flag"] for row in large)
 
 
 def test_merging_keeps_the_targets_items(tailor):

@@ -43,7 +43,7 @@ struct ui_report {
     GArray *parts; /* of ui_part */
     unsigned formats;
     const ui_table *main;
-    bool main_is_whole;
+    bool main_is_whole, table_chosen;
     GStringChunk *texts;
     GPtrArray *lists;
 };
