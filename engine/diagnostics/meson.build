@@ -8,3 +8,4 @@ engine_sources += files(
   'significance.c',
   'summed_score.c',
 )
+subdir('review')

@@ -6,8 +6,9 @@ typedef struct {
     exam_remarker remarker;
     GHashTable *columns; /* from an item to its index plus one */
     const char **item_ids;
-    int *categories;
+    int *categories, *keys, *option_counts;
     GArray *starts, *answers;
+    GByteArray *chosen;
     GPtrArray *ids;
 } matrix;
 
@@ -22,14 +23,27 @@ static size_t name_columns(tailor_exam *exam, matrix *table)
     g_autoptr(GPtrArray) versions = exam_bank_versions(exam, exam->bank);
     table->item_ids = keep(exam, g_new(const char *, versions->len));
     table->categories = keep(exam, g_new(int, versions->len));
+    table->keys = keep(exam, g_new(int, versions->len));
+    table->option_counts = keep(exam, g_new(int, versions->len));
     for (guint i = 0; i < versions->len; i++) {
         const exam_version *version = versions->pdata[i];
         g_hash_table_insert(table->columns, GSIZE_TO_POINTER(version->item),
                             GUINT_TO_POINTER(i + 1));
         table->item_ids[i] = version->question.labels.id;
         table->categories[i] = MAX(2, exam_question_categories(&version->question));
+        table->keys[i] = version->question.key > 0 ? version->question.key : -1;
+        table->option_counts[i] = version->question.option_count;
     }
     return versions->len;
+}
+
+/* An answer to older wording may have been to options that the question no longer has. */
+static guint8 current_choice(const matrix *table, const exam_answer *answer, tailor_answer entry)
+{
+    int choice = exam_remarked_choice(&table->remarker, answer);
+    bool known = choice >= 1 && choice <= table->option_counts[entry.item] &&
+                 (choice == table->keys[entry.item]) == (entry.category == 1);
+    return known ? (guint8)choice : TAILOR_NO_CHOICE;
 }
 
 static void add_answers(tailor_exam *exam, matrix *table, int64_t session)
@@ -44,8 +58,11 @@ static void add_answers(tailor_exam *exam, matrix *table, int64_t session)
             exam_question_categories(&answer.version->question) != table->categories[column - 1])
             continue;
         tailor_answer entry = {column - 1, exam_remark(&table->remarker, &answer)};
-        if (entry.category >= 0 && entry.category < table->categories[entry.item])
-            g_array_append_val(table->answers, entry);
+        if (entry.category < 0 || entry.category >= table->categories[entry.item])
+            continue;
+        g_array_append_val(table->answers, entry);
+        guint8 choice = current_choice(table, &answer, entry);
+        g_byte_array_append(table->chosen, &choice, 1);
     }
     size_t end = table->answers->len;
     g_array_append_val(table->starts, end);
@@ -63,6 +80,7 @@ tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_
     matrix table = {.columns = g_hash_table_new(NULL, NULL),
                     .starts = g_array_new(FALSE, TRUE, sizeof(size_t)),
                     .answers = g_array_new(FALSE, FALSE, sizeof(tailor_answer)),
+                    .chosen = g_byte_array_new(),
                     .ids = g_ptr_array_new()};
     g_array_set_size(table.starts, 1);
     db_read_all(exam);
@@ -87,6 +105,8 @@ tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_
                            .item_ids = table.item_ids,
                            .categories = table.categories,
                            .reversed = keep(exam, g_new0(bool, items))};
+    out->choices = (tailor_choices){keep(exam, g_byte_array_free(table.chosen, FALSE)), table.keys,
+                                    table.option_counts, .lettered = true};
     exam_remarker_clear(&table.remarker);
     g_hash_table_unref(table.columns);
     return db_end(exam, TAILOR_OK, err);

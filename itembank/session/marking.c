@@ -136,6 +136,15 @@ static newer_key *newest_key(exam_remarker *remarker, const exam_version *shown)
     return key;
 }
 
+int exam_remarked_choice(const exam_remarker *remarker, const exam_answer *answer)
+{
+    int chosen = answer->reply.choice;
+    if (answer->reply.code != TAILOR_ANSWERED || chosen < 1 || chosen > TAILOR_MAX_OPTIONS)
+        return 0;
+    const newer_key *key = g_hash_table_lookup(remarker->newest, answer->version);
+    return key->choices[chosen - 1];
+}
+
 int exam_remark(exam_remarker *remarker, const exam_answer *answer)
 {
     if (answer->reply.code != TAILOR_ANSWERED)
@@ -147,8 +156,7 @@ int exam_remark(exam_remarker *remarker, const exam_answer *answer)
     }
     if (key->question == &answer->version->question)
         return answer->category;
-    int chosen = answer->reply.choice;
-    int choice = chosen >= 1 && chosen <= TAILOR_MAX_OPTIONS ? key->choices[chosen - 1] : 0;
+    int choice = exam_remarked_choice(remarker, answer);
     int category = mark_answer(key->question, choice, answer->reply.typed);
     return category == TAILOR_UNSCORED ? answer->category : category;
 }

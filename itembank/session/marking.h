@@ -36,5 +36,7 @@ typedef struct {
 void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam);
 void exam_remarker_clear(exam_remarker *remarker);
 int exam_remark(exam_remarker *remarker, const exam_answer *answer);
+/* After exam_remark: the option chosen, as numbered in the version that marked it; or 0. */
+int exam_remarked_choice(const exam_remarker *remarker, const exam_answer *answer);
 
 #endif

@@ -124,8 +124,13 @@ static tailor_status check_dif(const tailor_calibration_job *job, tailor_error *
     tailor_status status = begin_check(job, 0.5, err);
     if (status != TAILOR_OK)
         return status;
-    if (!TAILOR_TAKE(job->arena, job->result->dif, job->chosen->count))
+    if (!TAILOR_TAKE(job->arena, job->result->dif, job->chosen->count) ||
+        !TAILOR_TAKE(job->arena, job->result->mantel_haenszel, job->chosen->count))
         return tailor_out_of_memory(err);
+    status = tailor_mantel_haenszel_dif(&job->data->responses, job->chosen, job->dif_groups,
+                                        job->result->mantel_haenszel, err);
+    if (status != TAILOR_OK)
+        return status;
     return tailor_fit_dif(&job->data->responses, job->chosen, job->dif_groups,
                           job->result->dif_populations, job->result->dif, err);
 }
@@ -146,6 +151,23 @@ static tailor_status review(tailor_calibration_job *job, tailor_error *err)
     return status;
 }
 
+static tailor_status gather_review(const tailor_calibration_job *job, tailor_error *err)
+{
+    tailor_calibration_result *result = job->result;
+    tailor_review_data data = {
+        .responses = &job->data->responses,
+        .calibration = job->chosen,
+        .choices = job->data->choices,
+        .weighted = job->spec.weights != NULL,
+        .fit = result->item_fit,
+        .drift = result->drift,
+        .dif = result->dif,
+        .mantel_haenszel = result->mantel_haenszel,
+    };
+    tailor_status status = begin_check(job, 0.75, err);
+    return status == TAILOR_OK ? tailor_review_items(&data, &result->review, err) : status;
+}
+
 tailor_status tailor_job_check_items(tailor_calibration_job *job, tailor_error *err)
 {
     tailor_status status = TAILOR_OK;
@@ -156,6 +178,8 @@ tailor_status tailor_job_check_items(tailor_calibration_job *job, tailor_error *
         status = review(job, err);
     if (status == TAILOR_OK && job->dif_groups)
         status = check_dif(job, err);
+    if (status == TAILOR_OK && job->result->item_fit)
+        status = gather_review(job, err);
     return status == TAILOR_ERR_DATA ? tailor_job_locate(status, job->data->names.responses, err)
                                      : status;
 }

@@ -51,6 +51,7 @@ void tailor_calibration_result_free(tailor_calibration_result *result)
     for (size_t i = 0; i < result->fit_count; i++)
         tailor_calibration_free(result->fits[i].fit);
     tailor_posterior_free(result->posterior);
+    tailor_review_free(result->review);
     tailor_arena_release(&owned->arena);
     free(owned);
 }

@@ -10,7 +10,7 @@
 
 #include "tailor/calibration_methods.h"
 #include "tailor/factors.h"
-#include "tailor/fit.h"
+#include "tailor/review.h"
 
 TAILOR_BEGIN_DECLS
 
@@ -19,6 +19,8 @@ typedef struct {
     tailor_responses responses;
     bool delivered;    /* by Tailor: the codes are known, and earlier answers chose the items */
     bool coding_known; /* the lowest code was stated, so a rare one is no slip of the pen */
+
+    tailor_choices choices; /* for the review of options */
 
     /* Per item. */
     const char *const *item_ids; /* NULL means positions, counted from 1 */
@@ -109,7 +111,7 @@ typedef struct {
     tailor_gibbs_options gibbs;
     int max_iterations;
 
-    bool check_fit;
+    bool check_fit;              /* and review the items */
     bool observed_curves;        /* as check_fit, but passed over in several dimensions */
     const char *focal_group;     /* items are tested for DIF against it */
     const char *reference_group; /* NULL means everyone in another group */
@@ -171,6 +173,8 @@ typedef struct {
     tailor_item_fit *item_fit;
     tailor_item_shift *drift, *dif;
     tailor_population drift_population, dif_populations[2]; /* the latter by tailor_group */
+    tailor_mantel_haenszel *mantel_haenszel;
+    tailor_review *review; /* one for the whole test */
 } tailor_calibration_result;
 
 /* A fit that has not converged is still TAILOR_OK: see result->fit->converged. The result does not

@@ -2,6 +2,7 @@
 #ifndef TAILOR_RESPONSE_FILE_H
 #define TAILOR_RESPONSE_FILE_H
 
+#include "tailor/choices.h"
 #include "tailor/questions.h"
 #include "tailor/read_options.h"
 #include "tailor/responses.h"
@@ -27,6 +28,9 @@ typedef struct {
     /* Per person; NULL unless the option weights is set. tailor_response_file_all repeats a row as
      * often as its count says, so there these can only be sampling weights. */
     const double *weights;
+
+    /* The options behind the answers, from an exam file, or read with a key and without a bank. */
+    tailor_choices choices;
 } tailor_people;
 
 typedef struct tailor_response_file tailor_response_file;

@@ -83,11 +83,13 @@ static tailor_status check_model(const ui_calibration_job *job, tailor_error *er
 static void describe(const ui_calibration_result *result, ui_report *report)
 {
     ui_calibration_summary(result, report);
+    ui_calibration_concerns(result, report);
     ui_calibration_comparison(result, report);
     ui_calibration_populations(result, report);
     ui_calibration_items(result, report);
     ui_calibration_factors(result, report);
     ui_calibration_posterior(result, report);
+    ui_calibration_review(result, report);
     ui_calibration_checks(result, report);
     ui_calibration_pictures(result, report);
 }
@@ -144,7 +146,9 @@ static tailor_status publish(const ui_calibration_result *result, tailor_error *
     }
     ui_report *report = ui_report_new("Calibration");
     describe(result, report);
-    tailor_status status = write_files(result, report, err);
+    tailor_status status = ui_report_choose_table(report, arguments, err);
+    if (status == TAILOR_OK)
+        status = write_files(result, report, err);
     /* A bank on standard output has it to itself. */
     if (status == TAILOR_OK && g_strcmp0(ui_get_text(arguments, "out"), "-") != 0)
         ui_report_print(report, arguments);
@@ -188,7 +192,9 @@ static const ui_option OPTIONS[] = {
      "marginal ML, joint ML, ML from known abilities, or Bayesian sampling", .fallback = "em"},
     {"link", UI_CHOICE, "logit|probit", "the shape of the item curves", .fallback = "logit"},
     {"out", UI_OUTPUT, "BANK", .help = "write the items as a bank"},
-    {"report", UI_OUTPUT, "FILE", .help = "write an HTML report with each item's curves"},
+    {"report", UI_OUTPUT, "FILE",
+     .help = "write an HTML report with the review and each item's curves"},
+    UI_TABLE_OPTION,
     {"force", UI_SWITCH, .help = "accept a fit that has not converged, and doubtful items"},
     {"anchors", UI_INPUT, "BANK|none",
      .help = "keep this bank's items fixed, so that the others land on its scale"},
@@ -222,7 +228,7 @@ static const ui_option OPTIONS[] = {
      "jml: where slopes are equal, multiply logits by (J - 1) / J", .fallback = "yes"},
     UI_GIBBS_OPTIONS,
     {"draws", UI_OUTPUT, "FILE", .help = "gibbs: write every kept draw as CSV"},
-    {"fit", UI_SWITCH, .help = "test each item's fit, and look for miskeyed items"},
+    {"fit", UI_SWITCH, .help = "review the items: statistics, options, keys, fit and dependence"},
     {"drift", UI_INPUT, "BANK",
      .help = "test each item for drift from its parameters in this bank"},
     {"dif", UI_TEXT, "GROUP",
@@ -240,6 +246,8 @@ static const ui_example EXAMPLES[] = {
     {"tailor calibrate forms.csv --model 2pl --group form", "equate forms of unequal groups"},
     {"tailor calibrate pilot.csv --model 3pl --method gibbs", "get posterior means and intervals"},
     {"tailor calibrate pilot.csv --model 2pl --fit --group sex --dif F", "look for faulty items"},
+    {"tailor calibrate raw.csv --key key.csv --model 3pl --fit --table options",
+     "each option's share, as CSV"},
     {"tailor calibrate ratings.csv --model grm --dimensions 1-4", "count the factors"},
     {"tailor calibrate ratings.csv --model grm --pattern scales.csv", "a confirmatory fit"},
     {0},

@@ -63,6 +63,8 @@ static void add_fit(const ui_calibration_result *result, ui_report *report)
     suspects misfits = {0};
     suspects miskeys = {0};
     suspects untested = {0};
+    g_autofree size_t *ranks = g_new(size_t, result->fit->count);
+    size_t rows = 0;
     for (size_t item = 0; item < result->fit->count; item++) {
         const tailor_item_fit *fit = &result->found->item_fit[item];
         const char *id = result->found->item_ids[item];
@@ -80,11 +82,13 @@ static void add_fit(const ui_calibration_result *result, ui_report *report)
             ui_text(fit_flag(fit)),
         };
         ui_table_add_row(table, row, G_N_ELEMENTS(row));
+        ranks[rows++] = ui_calibration_rank(result, item, *fit_flag(fit));
         if (fit->miskeyed || fit->misfit)
             suspect(fit->miskeyed ? &miskeys : &misfits, id);
         if (fit->too_few)
             suspect(&untested, id);
     }
+    ui_table_rank(table, ranks);
     warn_of(&miskeys,
             "Likely miskeyed or worded in reverse, as abler people score lower or hardly higher",
             report);
@@ -116,6 +120,15 @@ static void add_shift_chart(const tailor_item_shift *shifts, size_t count, const
     ui_chart_reference(chart, UI_Y, 0, NULL);
 }
 
+const char *ui_shift_verdict_name(tailor_shift_verdict verdict)
+{
+    static const char *const VERDICTS[] = {
+        [TAILOR_STEADY] = "",         [TAILOR_HARDER] = "harder",   [TAILOR_EASIER] = "easier",
+        [TAILOR_STEEPER] = "steeper", [TAILOR_FLATTER] = "flatter",
+    };
+    return VERDICTS[verdict];
+}
+
 static void add_shifts(const ui_calibration_result *result, const tailor_item_shift *shifts,
                        const char *key, const char *warning, ui_report *report)
 {
@@ -124,13 +137,11 @@ static void add_shifts(const ui_calibration_result *result, const tailor_item_sh
         {"logits", "In logits"}, {"slope_z", "Slope z"}, {"chi_square", "Chi-square"}, {"p", "p"},
         {"flag", "Flag"},        {NULL, NULL},
     };
-    static const char *const VERDICTS[] = {
-        [TAILOR_STEADY] = "",         [TAILOR_HARDER] = "harder",   [TAILOR_EASIER] = "easier",
-        [TAILOR_STEEPER] = "steeper", [TAILOR_FLATTER] = "flatter",
-    };
     add_shift_chart(shifts, result->fit->count, result->found->item_ids, report);
     ui_table *table = ui_report_table_of(report, key, NULL, HEADINGS);
     ui_table_limit(table, TEXT_ROWS);
+    g_autofree size_t *ranks = g_new(size_t, result->fit->count);
+    size_t rows = 0;
     suspects moved = {0};
     suspects untested = {0};
     for (size_t item = 0; item < result->fit->count; item++) {
@@ -146,17 +157,71 @@ static void add_shifts(const ui_calibration_result *result, const tailor_item_sh
             ui_number(of->slope_z, 1),
             ui_number(of->chi_square, 1),
             ui_number(of->p, 4),
-            ui_text(VERDICTS[of->verdict]),
+            ui_text(ui_shift_verdict_name(of->verdict)),
         };
         ui_table_add_row(table, row, G_N_ELEMENTS(row));
+        ranks[rows++] = ui_calibration_rank(result, item, of->verdict != TAILOR_STEADY);
         if (of->verdict != TAILOR_STEADY)
             suspect(&moved, result->found->item_ids[item]);
         if (of->too_few)
             suspect(&untested, result->found->item_ids[item]);
     }
+    ui_table_rank(table, ranks);
     warn_of(&moved, warning, report);
     bool is_dif = shifts == result->found->dif;
     warn_of_untested(&untested, is_dif ? "DIF" : "drift", is_dif ? " in each group" : "", report);
+}
+
+const char *ui_ets_class_name(const tailor_mantel_haenszel *result)
+{
+    static const char *const NAMES[][2] = {[TAILOR_ETS_UNTESTED] = {NULL, NULL},
+                                           [TAILOR_ETS_A] = {"A", "A"},
+                                           [TAILOR_ETS_B] = {"B-", "B+"},
+                                           [TAILOR_ETS_C] = {"C-", "C+"}};
+    return NAMES[result->ets_class][result->delta > 0];
+}
+
+static void add_mantel_haenszel(const ui_calibration_result *result, ui_report *report)
+{
+    static const ui_column_name HEADINGS[] = {
+        {"id", "Item"},
+        {"logits", "In logits"},
+        {"se", "SE"},
+        {"delta", "Delta"},
+        {"chi_square", "Chi-square"},
+        {"p", "p"},
+        {"ets_class", "ETS class"},
+        {"flag", "Flag"},
+        {NULL, NULL},
+    };
+    ui_table *table = ui_report_table_of(report, "mantel_haenszel",
+                                         "Mantel-Haenszel: at equal summed score", HEADINGS);
+    ui_table_limit(table, TEXT_ROWS);
+    g_autofree size_t *ranks = g_new(size_t, result->fit->count);
+    size_t rows = 0;
+    suspects flagged = {0};
+    for (size_t item = 0; item < result->fit->count; item++) {
+        const tailor_mantel_haenszel *of = &result->found->mantel_haenszel[item];
+        if (result->found->dif[item].answers == 0)
+            continue;
+        const char *direction = of->logits > 0 ? "harder" : "easier";
+        ui_value row[] = {
+            ui_text(result->found->item_ids[item]),
+            ui_number(of->logits, 2),
+            ui_number(of->se, 3),
+            ui_number(of->delta, 2),
+            ui_number(of->chi_square, 1),
+            ui_number(of->p, 4),
+            ui_text(ui_ets_class_name(of)),
+            ui_text(of->flagged ? direction : ""),
+        };
+        ui_table_add_row(table, row, G_N_ELEMENTS(row));
+        ranks[rows++] = ui_calibration_rank(result, item, of->flagged);
+        if (of->flagged)
+            suspect(&flagged, result->found->item_ids[item]);
+    }
+    ui_table_rank(table, ranks);
+    warn_of(&flagged, "Moderate or large DIF by Mantel-Haenszel", report);
 }
 
 static void add_population(ui_report *report, const char *key, const char *who,
@@ -190,5 +255,6 @@ void ui_calibration_checks(const ui_calibration_result *result, ui_report *repor
         add_population(report, "reference", reference ? reference : "the others",
                        result->found->dif_populations[TAILOR_GROUP_REFERENCE]);
         add_shifts(result, result->found->dif, "dif", "Differs between the groups", report);
+        add_mantel_haenszel(result, report);
     }
 }

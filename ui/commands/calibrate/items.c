@@ -162,11 +162,14 @@ static void finish_table(const item_table *self, bool with_status)
     }
     if (!self->for_people)
         ui_table_column(self->table, "model", NULL);
+    g_autofree size_t *ranks = g_new(size_t, fit->count);
+    size_t rows = 0;
     for (size_t i = 0; i < fit->count; i++) {
         const tailor_calibrated_item *entry = &fit->items[i];
         bool usable = tailor_calibrated_item_usable(entry);
         if (!usable && !with_status)
             continue;
+        ranks[rows++] = ui_calibration_rank(self->result, i, false);
         tailor_item item = published(self->result, i);
         tailor_factor_item derived = tailor_item_factors(&entry->item, fit);
         ui_table_add(self->table, ui_text(self->result->job->people.item_ids[i]));
@@ -177,6 +180,8 @@ static void finish_table(const item_table *self, bool with_status)
         if (with_status)
             add_status(self, entry, &item);
     }
+    if (self->for_people && self->result->found->anchored)
+        ui_table_rank(self->table, ranks);
     g_array_unref(self->columns);
 }
 

@@ -13,5 +13,6 @@ ui_sources += files(
   'pictures.c',
   'posterior_section.c',
   'priors.c',
+  'review_sections.c',
   'summary.c',
 )

@@ -53,7 +53,8 @@ static void draw_curves(const ui_calibration_result *result, const tailor_item_f
     ui_report_note(report, "Lines are the fitted model. Points are the proportions observed in "
                            "groups of people of about equal size, by ability.");
     size_t drawn = 0;
-    for (size_t i = 0; i < result->fit->count; i++) {
+    for (size_t rank = 0; rank < result->fit->count; rank++) {
+        size_t i = result->found->review->order[rank];
         const tailor_calibrated_item *entry = &result->fit->items[i];
         if (tailor_calibrated_item_usable(entry) && entry->answers > 0 && drawn++ < MOST_PANELS)
             draw_item(result, i, observed, report);
