@@ -1,5 +1,6 @@
 /* Counts tests against a blueprint's measures, which owe nothing to the rows that were solved. */
 #include "blueprint/rules.h"
+#include "selection/constraints/item_sets.h"
 #include "tailor/blueprint_review.h"
 
 #include <math.h>
@@ -115,7 +116,8 @@ static size_t sum_measures(tailor_blueprint_tally *tally, const tailor_answer *a
     return passages;
 }
 
-/* Start items come first whatever their values, and a passage's items stay together. */
+/* Start items come first whatever their values, a passage's items stay together, and each
+ * module of a form starts the order afresh. */
 static bool is_in_order(const tailor_design *design, bool of_passages, const tailor_answer *answers,
                         size_t length)
 {
@@ -125,6 +127,9 @@ static bool is_in_order(const tailor_design *design, bool of_passages, const tai
     for (size_t i = design->selection.start_item_count; i < length; i++) {
         uint32_t passage = passage_of(design, answers[i].item);
         bool continues = i > 0 && passage == passage_of(design, answers[i - 1].item);
+        if (i > 0 && design->forms.count > 0 &&
+            !tailor_sets_share(&design->forms.modules_of, answers[i - 1].item, answers[i].item))
+            reached = -INFINITY;
         if (of_passages && (passage == TAILOR_NO_PASSAGE || continues))
             continue;
         double own = order[of_passages ? passage : answers[i].item];

@@ -2,6 +2,7 @@
 
 #include "design/exposure_method.h"
 #include "design/list.h"
+#include "selection/constraints/item_sets.h"
 #include "tailor/numbers.h"
 
 #include <math.h>
@@ -171,17 +172,6 @@ static tailor_status index_items(tailor_design *design, tailor_error *err)
     return tailor_list_read(design->settings, "exclude", read_excluded, design, err);
 }
 
-static bool are_enemies(const tailor_sets *sets_of, tailor_item_id one, tailor_item_id other)
-{
-    if (sets_of->count == 0)
-        return false;
-    for (uint32_t i = sets_of->starts[one]; i < sets_of->starts[one + 1]; i++)
-        for (uint32_t j = sets_of->starts[other]; j < sets_of->starts[other + 1]; j++)
-            if (sets_of->members[i] == sets_of->members[j])
-                return true;
-    return false;
-}
-
 /* Why this item cannot follow the start items so far, or NULL. */
 static const char *objection_to_start_item(const tailor_design *design, tailor_item_id item)
 {
@@ -191,7 +181,7 @@ static const char *objection_to_start_item(const tailor_design *design, tailor_i
         tailor_item_id earlier = design->selection.start_items[i];
         if (earlier == item)
             return "named twice";
-        if (are_enemies(&content->enemy_sets_of, earlier, item))
+        if (tailor_sets_share(&content->enemy_sets_of, earlier, item))
             return "an enemy of an earlier one";
         in_area += content->area_of[earlier] == content->area_of[item];
     }

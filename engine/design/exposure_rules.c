@@ -115,10 +115,7 @@ char *tailor_design_write_gates(const tailor_design *design, const float *gates)
         if (!closes)
             continue;
         written &= fputc(',', out) != EOF;
-        for (const char *c = design->bank->labels[i].id; *c; c++) {
-            bool special = (unsigned char)*c <= ' ' || strchr(",=%#;\\\"", *c);
-            written &= (special ? fprintf(out, "%%%02X", (unsigned)*c) : fputc(*c, out)) > 0;
-        }
+        written &= tailor_list_write_name(design->bank->labels[i].id, out);
         for (size_t band = 0; band < bands; band++) {
             char gate[32];
             tailor_format(gate, sizeof gate, "%c%.4g", band ? '/' : '=', gates[band * items + i]);

@@ -52,6 +52,17 @@ tailor_status tailor_sets_join_by_name(tailor_set_builder *all, tailor_name *nam
     return status;
 }
 
+bool tailor_sets_share(const tailor_sets *sets_of, tailor_item_id one, tailor_item_id other)
+{
+    if (sets_of->count == 0)
+        return false;
+    for (uint32_t i = sets_of->starts[one]; i < sets_of->starts[one + 1]; i++)
+        for (uint32_t j = sets_of->starts[other]; j < sets_of->starts[other + 1]; j++)
+            if (sets_of->members[i] == sets_of->members[j])
+                return true;
+    return false;
+}
+
 bool tailor_sets_pack(const tailor_set_builder *all, bool transposed, tailor_sets *out)
 {
     if (all->count == 0)

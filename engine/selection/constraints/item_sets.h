@@ -24,6 +24,8 @@ tailor_status tailor_sets_join_by_name(tailor_set_builder *all, tailor_name *nam
 tailor_status tailor_sets_read_list(void *context, tailor_list *list, tailor_error *err);
 /* Lists each set's members or, transposed, each item's sets. False when out of memory. */
 bool tailor_sets_pack(const tailor_set_builder *all, bool transposed, tailor_sets *out);
+/* Whether some set holds both items, given each item's sets. */
+bool tailor_sets_share(const tailor_sets *sets_of, tailor_item_id one, tailor_item_id other);
 /* Adds a row that takes at most this many items from each set that has more. */
 void tailor_sets_add_limits(const tailor_design *design, const tailor_sets *sets, size_t most,
                             const char *name, tailor_program *program);

@@ -159,6 +159,17 @@ def test_routing_divides_modules_where_their_curves_cross(tailor):
         assert one == pytest.approx(other, abs=1e-3)
 
 
+def test_an_order_holds_within_each_module(tailor):
+    problem = Problem(1, 40, 1)
+    write_rows("rules.csv", [rule("Number", "", 12, 12), rule("Order", "MINUTES")])
+    result = tailor.json("assemble", *problem.arguments, "--stages", "1,2", "--save", "panel.ini")
+    for module in modules_of(result).values():
+        minutes = [problem.checker.items[item]["MINUTES"] for item in module]
+        assert minutes == sorted(minutes)
+    simulated = tailor.json("simulate", *problem.arguments, "--design", "panel.ini")
+    assert simulated["blueprint_met"] == 1
+
+
 def test_a_search_that_runs_out_of_work_states_its_gap(tailor):
     command = "assemble", "@demo", "--max-items", 10, "--forms", 6, "--effort", 0.01
     result = tailor.json(*command)
