@@ -156,8 +156,8 @@ static int extreme_direction(const tailor_evidence *evidence)
     int direction = 0;
     for (size_t i = 0; i < evidence->count; i++) {
         const tailor_item *item = &evidence->design->bank->items[evidence->answers[i].item];
-        int category = evidence->answers[i].category;
-        int own = (category == item->categories - 1) - (category == 0);
+        double score = tailor_item_category_score(item, evidence->answers[i].category);
+        int own = (score == tailor_item_top_score(item)) - (score == 0);
         own = item->slopes[0] < 0 ? -own : own;
         if (own == 0 || own == -direction)
             return 0;

@@ -29,8 +29,7 @@ tailor_item tailor_linking_apply(tailor_linking linking, const tailor_item *item
 {
     tailor_item linked = *item;
     linked.slopes[0] /= linking.slope;
-    for (int k = 0; k + 1 < item->categories; k++)
-        linked.intercepts[k] -= linked.slopes[0] * linking.intercept;
+    tailor_item_raise(&linked, -linked.slopes[0] * linking.intercept);
     if (!tailor_item_is_uncertain(item))
         return linked;
     double *sd = linked.uncertainty;
@@ -46,6 +45,9 @@ tailor_item tailor_linking_reverse(const tailor_item *item)
     turned.slopes[0] = -item->slopes[0];
     for (int k = 0; k + 1 < item->categories; k++)
         turned.intercepts[k] = -item->intercepts[item->categories - 2 - k];
+    for (int k = 0; tailor_model_properties_of(item->model)->unordered && k + 1 < item->categories;
+         k++)
+        turned.scoring[k] = item->scoring[item->categories - 2 - k];
     turned.lower = 1 - item->upper;
     turned.upper = 1 - item->lower;
     turned.uncertainty[TAILOR_UNCERTAIN_LOWER] = item->uncertainty[TAILOR_UNCERTAIN_UPPER];
@@ -93,7 +95,8 @@ static tailor_quadratic agreement(const tailor_item_pair *pairs, size_t count,
             difference parts[TAILOR_MAX_CATEGORIES] = {0};
             differ(pairs[i], theta, back[0] + back[1] * theta, parts);
             for (int k = 0; k < pairs[i].source->categories; k++) {
-                double score = copysign(k, pairs[i].target->slopes[0]);
+                double score = copysign(tailor_item_category_score(pairs[i].target, k),
+                                        pairs[i].target->slopes[0]);
                 total.gap += score * parts[k].gap;
                 total.rise += score * parts[k].rise;
                 if (method == TAILOR_LINKING_HAEBARA)

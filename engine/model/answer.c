@@ -40,23 +40,26 @@ static double cumulative_tail(const tailor_item *item, int category, double eta,
     return value;
 }
 
-/* The score is the category less its mean, and the observed information is its variance. */
+/* The score is the category's own less its mean, and the observed information is its variance. */
 static double adjacent_tail(const tailor_item *item, int category, double eta,
                             tailor_log_slopes *out)
 {
-    double logs[TAILOR_MAX_CATEGORIES] = {0}, highest = 0, total = 0, mean = 0, square = 0;
+    double logs[TAILOR_MAX_CATEGORIES] = {0}, scores[TAILOR_MAX_CATEGORIES] = {0};
+    double highest = 0, total = 0, mean = 0, square = 0;
     for (int k = 1; k < item->categories; k++) {
-        logs[k] = logs[k - 1] + eta + capped(item->intercepts[k - 1]);
+        scores[k] = scores[k - 1] + tailor_step_weight(item, k - 1);
+        logs[k] =
+            logs[k - 1] + tailor_step_weight(item, k - 1) * eta + capped(item->intercepts[k - 1]);
         highest = fmax(highest, logs[k]);
     }
     for (int k = 0; k < item->categories; k++) {
         double weight = exp(logs[k] - highest);
         total += weight;
-        mean += weight * k;
-        square += weight * k * k;
+        mean += weight * scores[k];
+        square += weight * scores[k] * scores[k];
     }
     mean /= total;
-    *out = (tailor_log_slopes){category - mean, fmax(square / total - mean * mean, 0)};
+    *out = (tailor_log_slopes){scores[category] - mean, fmax(square / total - mean * mean, 0)};
     return logs[category] - highest - log(total);
 }
 

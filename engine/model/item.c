@@ -6,12 +6,13 @@
 #include <stddef.h>
 
 extern const tailor_model_descriptor tailor_model_binary, tailor_model_graded,
-    tailor_model_partial_credit;
+    tailor_model_partial_credit, tailor_model_nominal;
 
 const tailor_model_descriptor *const tailor_models[TAILOR_MODELS] = {
     [TAILOR_BINARY] = &tailor_model_binary,
     [TAILOR_GRADED] = &tailor_model_graded,
     [TAILOR_PARTIAL_CREDIT] = &tailor_model_partial_credit,
+    [TAILOR_NOMINAL] = &tailor_model_nominal,
 };
 
 const tailor_model_properties *tailor_model_properties_of(tailor_model model)
@@ -54,10 +55,32 @@ tailor_item tailor_item_scaled(const tailor_item *item, double scale)
 
 tailor_item tailor_item_simplest(const tailor_item *item)
 {
-    tailor_item simplest = *item;
+    tailor_item simplest = tailor_item_normalised(item);
     if (item->categories == 2)
         simplest.model = TAILOR_BINARY;
     return simplest;
+}
+
+void tailor_item_raise(tailor_item *item, double amount)
+{
+    for (int k = 0; k + 1 < item->categories; k++)
+        item->intercepts[k] += amount * tailor_step_weight(item, k);
+}
+
+static tailor_status validate_scoring(const tailor_item *item, tailor_error *err)
+{
+    if (item->categories == 2)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "a nominal item has at least 3 categories; with 2 it is a 2PL item");
+    for (int k = 0; k + 1 < item->categories; k++)
+        if (!isfinite(item->scoring[k]))
+            return tailor_fail(err, TAILOR_ERR_DATA, "a category's slope or score is not finite");
+    double span = tailor_item_top_score(item);
+    if (span == 0 || span > TAILOR_MAX_SLOPE)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the categories' scores span %g, but must differ, by at most %d", span,
+                           TAILOR_MAX_SLOPE);
+    return TAILOR_OK;
 }
 
 static tailor_status validate_slopes(const tailor_item *item, int dimensions, tailor_error *err)
@@ -110,7 +133,8 @@ tailor_status tailor_item_validate(const tailor_item *item, int dimensions, tail
         return tailor_fail(err, TAILOR_ERR_DATA, "%d categories, but the model takes 2 to %d",
                            item->categories, most);
     if (item->link == TAILOR_PROBIT && !model->probit)
-        return tailor_fail(err, TAILOR_ERR_DATA, "a partial credit item has no probit form");
+        return tailor_fail(err, TAILOR_ERR_DATA, "a %s item has no probit form",
+                           model->unordered ? "nominal" : "partial credit");
     if (!(item->lower >= 0 && item->lower < item->upper && item->upper <= 1))
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the asymptotes must satisfy 0 <= c < d <= 1, but c = %g and d = %g",
@@ -118,6 +142,8 @@ tailor_status tailor_item_validate(const tailor_item *item, int dimensions, tail
     if (!model->asymptotes && (item->lower != 0 || item->upper != 1))
         return tailor_fail(err, TAILOR_ERR_DATA, "only binary items have the asymptotes c and d");
     tailor_status status = validate_slopes(item, dimensions, err);
+    if (status == TAILOR_OK && model->unordered)
+        status = validate_scoring(item, err);
     if (status == TAILOR_OK)
         status = validate_intercepts(item, dimensions, err);
     return status != TAILOR_OK ? status : tailor_uncertainty_validate(item, dimensions, err);
@@ -132,8 +158,31 @@ double tailor_item_threshold(const tailor_item *item, int index)
 {
     if (index < 0 || index >= TAILOR_MAX_CATEGORIES - 1)
         return NAN;
+    const tailor_model_properties *model = tailor_model_properties_of(item->model);
+    if (model && model->unordered && item->categories <= model->most_categories)
+        return tailor_nominal_centre(item) / item->slopes[0];
     /* Adding zero turns -0 into 0. */
     return -item->intercepts[index] / item->slopes[0] + 0.0;
+}
+
+double tailor_item_category_score(const tailor_item *item, int category)
+{
+    double scores[TAILOR_MAX_NOMINAL_CATEGORIES] = {0};
+    if (!tailor_model_of(item)->unordered)
+        return category;
+    tailor_nominal_scores(item, scores);
+    return scores[category];
+}
+
+int tailor_item_worst_category(const tailor_item *item)
+{
+    int worst = 0;
+    for (int k = 1; tailor_model_of(item)->unordered && k < item->categories; k++)
+        if (item->slopes[0] *
+                (tailor_item_category_score(item, k) - tailor_item_category_score(item, worst)) <
+            0)
+            worst = k;
+    return worst;
 }
 
 double tailor_item_predictor(const tailor_item *item, int dimensions, const double *theta)
@@ -147,7 +196,7 @@ double tailor_item_predictor(const tailor_item *item, int dimensions, const doub
 double tailor_item_sharpness(const tailor_item *item)
 {
     if (tailor_model_of(item)->adjacent)
-        return item->categories - 1;
+        return tailor_item_top_score(item);
     return item->link == TAILOR_PROBIT ? 2.5 : 1;
 }
 

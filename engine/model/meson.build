@@ -4,6 +4,7 @@ engine_sources += files(
   'binary.c',
   'graded.c',
   'item.c',
+  'nominal.c',
   'partial_credit.c',
   'uncertainty.c',
 )

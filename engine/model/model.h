@@ -44,6 +44,25 @@ static inline tailor_link_point tailor_link_at(tailor_link link, double z)
 /* The floor on a probability, which keeps its logarithm and its reciprocal finite. */
 #define TAILOR_TINY 1e-300
 
+/* A nominal item's scores above its lowest, one per category. Returns the highest. */
+double tailor_nominal_scores(const tailor_item *item, double *scores);
+/* The eta at which its highest score has a probability of one half. */
+double tailor_nominal_centre(const tailor_item *item);
+
+/* What multiplies eta in the logit of step number index. */
+static inline double tailor_step_weight(const tailor_item *item, int index)
+{
+    return tailor_model_of(item)->unordered ? item->scoring[index] : 1;
+}
+
+/* The highest of tailor_item_category_score. */
+static inline double tailor_item_top_score(const tailor_item *item)
+{
+    double scores[TAILOR_MAX_NOMINAL_CATEGORIES];
+    return tailor_model_of(item)->unordered ? tailor_nominal_scores(item, scores)
+                                            : item->categories - 1;
+}
+
 /* The slope of the logistic item whose curves bend as fast as this item's, per unit of eta. */
 double tailor_item_sharpness(const tailor_item *item);
 
@@ -55,8 +74,8 @@ static inline double tailor_item_most_information(const tailor_item *item)
         return 1;
     if (item->categories > 2 && !tailor_model_of(item)->adjacent)
         return 1.0 / 3;
-    return (item->categories - 1) * (item->categories - 1) * (item->upper - item->lower) *
-           (0.25 + 1e-12);
+    double top = tailor_item_top_score(item);
+    return top * top * (item->upper - item->lower) * (0.25 + 1e-12);
 }
 
 #endif

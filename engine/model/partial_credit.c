@@ -1,40 +1,14 @@
 /* Muraki's (1992) generalised partial credit model: P(k) / P(k - 1) = exp(eta + intercept_k).
  * The steps may come in any order. */
-#include "model/model.h"
-
-#include <math.h>
+#include "model/adjacent.h"
 
 static void partial_credit_curves(const tailor_item *item, double eta, tailor_curves *out)
 {
-    int categories = item->categories, mode = 0;
-    double *p = out->probability;
-    p[0] = 0;
-    for (int k = 1; k < categories; k++) {
-        p[k] = p[k - 1] + eta + item->intercepts[k - 1];
-        mode = p[k] > p[mode] ? k : mode;
-    }
-    double highest = p[mode], total = 0;
-    for (int k = 0; k < categories; k++) {
-        p[k] = k == mode ? 1 : exp(p[k] - highest);
-        total += p[k];
-    }
-    /* Moments are taken about the mode, where they do not cancel. */
-    double mean = 0, square = 0;
-    for (int k = 0; k < categories; k++) {
-        p[k] = p[k] / total + TAILOR_TINY;
-        mean += p[k] * (k - mode);
-        square += p[k] * (k - mode) * (k - mode);
-    }
-    double variance = square - mean * mean;
-    for (int k = 0; k < categories; k++) {
-        double residual = k - mode - mean;
-        out->first[k] = p[k] * residual;
-        out->second[k] = p[k] * (residual * residual - variance);
-    }
+    tailor_adjacent_curves(item, NULL, eta, out);
 }
 
-static void partial_credit_jacobian(const tailor_item *item, double eta,
-                                    const tailor_curves *curves, double *out)
+void tailor_adjacent_jacobian(const tailor_item *item, double eta, const tailor_curves *curves,
+                              double *out)
 {
     (void)eta;
     int categories = item->categories;
@@ -46,10 +20,10 @@ static void partial_credit_jacobian(const tailor_item *item, double eta,
     }
 }
 
-static int partial_credit_draw(const tailor_item *item, double eta, double uniform)
+int tailor_adjacent_draw(const tailor_item *item, double eta, double uniform)
 {
     tailor_curves curves = {0};
-    partial_credit_curves(item, eta, &curves);
+    tailor_item_curves(item, eta, &curves);
     int passed = 0;
     double at_least = 0;
     for (int k = item->categories - 1; k > 0; k--) {
@@ -71,6 +45,6 @@ const tailor_model_descriptor tailor_model_partial_credit = {
                    .adjacent = true},
     .label = partial_credit_label,
     .curves = partial_credit_curves,
-    .jacobian = partial_credit_jacobian,
-    .draw = partial_credit_draw,
+    .jacobian = tailor_adjacent_jacobian,
+    .draw = tailor_adjacent_draw,
 };

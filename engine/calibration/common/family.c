@@ -14,6 +14,7 @@ static const tailor_family_properties FAMILIES[TAILOR_FAMILIES] = {
     [TAILOR_FAMILY_PCM] = {"pcm", TAILOR_PARTIAL_CREDIT, .slopes = TAILOR_SLOPES_UNIT},
     [TAILOR_FAMILY_RSM] = {"rsm", TAILOR_PARTIAL_CREDIT, .slopes = TAILOR_SLOPES_UNIT,
                            .shared_steps = true},
+    [TAILOR_FAMILY_NOMINAL] = {"nominal", TAILOR_NOMINAL, .slopes = TAILOR_SLOPES_OWN},
 };
 
 const tailor_family_properties *tailor_family_of(tailor_family family)

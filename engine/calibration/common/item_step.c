@@ -10,7 +10,8 @@
 
 int tailor_parameter_count(const tailor_item *item, int dimensions)
 {
-    return dimensions + item->categories - 1 + (tailor_model_of(item)->asymptotes ? 2 : 0);
+    int steps = (item->categories - 1) * (tailor_model_of(item)->unordered ? 2 : 1);
+    return dimensions + steps + (tailor_model_of(item)->asymptotes ? 2 : 0);
 }
 
 double *tailor_parameter(tailor_item *item, int dimensions, int index)
@@ -20,6 +21,8 @@ double *tailor_parameter(tailor_item *item, int dimensions, int index)
     index -= dimensions;
     if (index < item->categories - 1)
         return &item->intercepts[index];
+    if (tailor_model_of(item)->unordered)
+        return &item->scoring[index - (item->categories - 1)];
     return index == 1 ? &item->lower : &item->upper;
 }
 
@@ -86,7 +89,9 @@ uint64_t tailor_family_parameters(tailor_family family, const tailor_item *item,
     int count = dimensions + item->categories - 1;
     if (tailor_model_of(item)->asymptotes)
         count += fitted->lower + fitted->upper;
-    int first = fitted->slopes == TAILOR_SLOPES_OWN ? 0 : dimensions;
+    bool scored = tailor_model_of(item)->unordered;
+    count += scored ? item->categories - 1 : 0;
+    int first = fitted->slopes == TAILOR_SLOPES_OWN && !scored ? 0 : dimensions;
     return (UINT64_C(1) << count) - (UINT64_C(1) << first);
 }
 
@@ -146,9 +151,33 @@ static double add_difficulty_prior(tailor_parameter_prior prior, const tailor_it
     return density.value;
 }
 
+/* The slopes' squares about their mean are the sum of s_i s_j (i + 1) (n - j - 1) / n over the
+ * steps s between them, where i is the lower of the two numbers and n the categories. */
+static double add_category_prior(double sd, const tailor_item *item, int first,
+                                 tailor_item_derivatives *sum)
+{
+    int n = item->categories;
+    double total = 0, precision = item->slopes[0] * item->slopes[0] / (sd * sd);
+    for (int i = 0; i + 1 < n; i++)
+        for (int j = 0; j + 1 < n; j++) {
+            double weight = precision * (i < j ? (i + 1) * (n - j - 1) : (j + 1) * (n - i - 1)) / n;
+            total -= weight * item->scoring[i] * item->scoring[j] / 2;
+            if (!sum)
+                continue;
+            sum->gradient[first + i] -= weight * item->scoring[j];
+            sum->information[(first + i) * sum->size + first + j] += weight;
+        }
+    return total;
+}
+
 double tailor_item_log_prior(const tailor_item *item, int dimensions, uint64_t mask,
                              const tailor_item_priors *priors, tailor_item_derivatives *sum)
 {
+    if (tailor_model_of(item)->unordered)
+        return mask && priors->category_slope_sd > 0
+                   ? add_category_prior(priors->category_slope_sd, item,
+                                        dimensions + item->categories - 1, sum)
+                   : 0;
     double total = 0;
     for (int m = 0; m < dimensions; m++)
         total += add_prior(priors->slope, item->slopes[m], m, mask, sum);

@@ -2,7 +2,8 @@
  * calibration when the abilities really are known.
  *
  * An item's parameters are ordered as its slopes, its intercepts and, if it is binary, its lower
- * and upper asymptotes. */
+ * and upper asymptotes. A nominal item's scoring follows its intercepts, and is estimated in place
+ * of its slope. */
 #ifndef TAILOR_CALIBRATION_COMMON_ITEM_STEP_H
 #define TAILOR_CALIBRATION_COMMON_ITEM_STEP_H
 

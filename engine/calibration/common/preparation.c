@@ -70,12 +70,17 @@ static tailor_status choose_model(const preparation *self, size_t index, tailor_
         int declared = spec->categories ? spec->categories[index] : 0;
         entry->item.model = tailor_family_of(entry->family)->model;
         entry->item.categories = declared >= 2 ? declared : used;
+        if (tailor_model_of(&entry->item)->unordered && entry->item.categories == 2) {
+            entry->family = TAILOR_FAMILY_2PL;
+            entry->item.model = TAILOR_BINARY;
+        }
     }
     tailor_status status = TAILOR_OK;
     if (entry->status == TAILOR_ITEM_ANCHORED)
         status = tailor_item_validate(&entry->item, self->result->dimensions, err);
-    else if (entry->item.categories > TAILOR_MAX_CATEGORIES)
-        status = tailor_fail(err, TAILOR_ERR_DATA, "over %d categories", TAILOR_MAX_CATEGORIES);
+    else if (entry->item.categories > tailor_model_of(&entry->item)->most_categories)
+        status = tailor_fail(err, TAILOR_ERR_DATA, "over %d categories",
+                             tailor_model_of(&entry->item)->most_categories);
     if (status == TAILOR_OK && used > entry->item.categories)
         status = tailor_fail(err, TAILOR_ERR_DATA,
                              "its answers have %d categories, but its model has %d; ratings need "
@@ -277,6 +282,8 @@ static void start_estimates(tailor_calibration *result)
         fill_with_nan(errors->slopes, TAILOR_MAX_DIMENSIONS);
         fill_with_nan(errors->intercepts, TAILOR_MAX_CATEGORIES - 1);
         fill_with_nan(errors->thresholds, TAILOR_MAX_CATEGORIES - 1);
+        fill_with_nan(errors->category_slopes, TAILOR_MAX_NOMINAL_CATEGORIES);
+        fill_with_nan(errors->category_intercepts, TAILOR_MAX_NOMINAL_CATEGORIES);
         errors->lower = errors->upper = NAN;
         if (result->items[i].status == TAILOR_ITEM_ESTIMATED && !result->items[i].refined)
             start_intercepts(&result->items[i]);
@@ -372,6 +379,9 @@ static tailor_status check_families(const tailor_calibration_spec *spec, size_t 
                 err, TAILOR_ERR_DESIGN,
                 "the model %s has no probit form; use the logit link or the model grm",
                 family->name);
+        if (spec->dimensions > 1 && tailor_model_properties_of(family->model)->unordered)
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "the model %s is fitted in one dimension",
+                               family->name);
         slopes |= 1U << family->slopes;
     }
     if (slopes >> TAILOR_SLOPES_COMMON & 1 && slopes != 1U << TAILOR_SLOPES_COMMON)

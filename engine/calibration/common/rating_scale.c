@@ -48,7 +48,7 @@ static const tailor_item *anchor_of_steps(const tailor_calibration *fit, size_t 
     for (size_t i = 0; i < fit->count; i++) {
         const tailor_item *item = &fit->items[i].item;
         if (fit->items[i].status != TAILOR_ITEM_ANCHORED || !tailor_model_of(item)->adjacent ||
-            (size_t)item->categories != steps + 1)
+            tailor_model_of(item)->unordered || (size_t)item->categories != steps + 1)
             continue;
         if (first && !have_same_steps(first, item))
             return NULL;

@@ -20,7 +20,8 @@ const char *tailor_item_status_name(tailor_item_status status)
 tailor_item_priors tailor_item_priors_default(void)
 {
     return (tailor_item_priors){.lower = {TAILOR_PRIOR_BETA, 5, 17},
-                                .upper = {TAILOR_PRIOR_BETA, 20, 2}};
+                                .upper = {TAILOR_PRIOR_BETA, 20, 2},
+                                .category_slope_sd = 3};
 }
 
 tailor_item_priors tailor_item_priors_scaled(tailor_item_priors priors, double scale)

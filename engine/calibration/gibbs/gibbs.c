@@ -44,9 +44,10 @@ static tailor_parameter_prior prior_or(tailor_parameter_prior prior, tailor_para
 tailor_item_priors tailor_gibbs_priors(tailor_item_priors given)
 {
     tailor_item_priors usual = DEFAULT_PRIORS;
-    return (tailor_item_priors){
-        prior_or(given.slope, usual.slope), prior_or(given.difficulty, usual.difficulty),
-        prior_or(given.lower, usual.lower), prior_or(given.upper, usual.upper)};
+    return (tailor_item_priors){.slope = prior_or(given.slope, usual.slope),
+                                .difficulty = prior_or(given.difficulty, usual.difficulty),
+                                .lower = prior_or(given.lower, usual.lower),
+                                .upper = prior_or(given.upper, usual.upper)};
 }
 
 static tailor_status check_priors(const tailor_item_priors *priors, tailor_error *err)

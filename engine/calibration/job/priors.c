@@ -69,6 +69,9 @@ static tailor_status choose_priors(tailor_calibration_job *job, tailor_error *er
         choice = possible && !stated && job->data->responses.items >= TAILOR_LEAST_ITEMS_TO_LEARN
                      ? TAILOR_PRIORS_LEARNED
                      : TAILOR_PRIORS_WEAK;
+    if (choice == TAILOR_PRIORS_LEARNED && !job->spec.families &&
+        job->spec.family == TAILOR_FAMILY_NOMINAL)
+        choice = TAILOR_PRIORS_WEAK;
     job->spec.learn_priors = choice == TAILOR_PRIORS_LEARNED;
     job->spec.refine_anchors = settings->refine && job->spec.anchors && job->spec.keep_uncertainty;
     job->result->prior_choice = choice;
@@ -89,6 +92,8 @@ tailor_status tailor_job_settle_priors(tailor_calibration_job *job, tailor_error
     tailor_item_priors priors = {0};
     if (job->result->prior_choice == TAILOR_PRIORS_WEAK)
         priors = tailor_method_default_priors(settings->method);
+    else if (job->result->prior_choice == TAILOR_PRIORS_LEARNED)
+        priors.category_slope_sd = tailor_item_priors_default().category_slope_sd;
     const item_parameter parameters[] = {
         {"prior-a", settings->slope_prior, &priors.slope, family->slopes == TAILOR_SLOPES_OWN},
         {"prior-b", settings->difficulty_prior, &priors.difficulty, true},

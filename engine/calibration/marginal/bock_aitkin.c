@@ -205,7 +205,10 @@ static double information_per_answer(const tailor_bock_aitkin *self, size_t node
 static double spacing_for(const tailor_calibrated_item *entry, size_t people)
 {
     double share = (double)entry->answers / (double)people;
-    double sharpness = fabs(entry->item.slopes[0]) * fmin(tailor_item_sharpness(&entry->item), 2);
+    /* Ordered categories give way to one another by turns; nominal ones may all do so at once. */
+    double most = tailor_model_of(&entry->item)->unordered ? INFINITY : 2;
+    double sharpness =
+        fabs(entry->item.slopes[0]) * fmin(tailor_item_sharpness(&entry->item), most);
     if (share < 0.005)
         sharpness = fmin(sharpness, 5);
     return MOST_LOGITS * (share < 0.1 ? 1.3 : 1) / sharpness;

@@ -150,6 +150,7 @@ static void expand(const tailor_bock_aitkin_table *table, size_t pattern, tailor
     find_support(weights, person, out);
     for (size_t v = person.first; v < person.end; v++) {
         weights[v] = floats_choose(weights[v] > 1e-6F, weights[v] / person.total, floats_of(0));
+        ((floats *)out->posterior)[v] = weights[v];
         current[v] = floats_of(1);
         before[v] = floats_of(0);
     }
@@ -175,23 +176,48 @@ static void expand(const tailor_bock_aitkin_table *table, size_t pattern, tailor
     }
 }
 
-/* Lanes past the end of a run hold rubbish, which the next run overwrites. */
-static void project(const tailor_projection *projection, const float *const *scores,
-                    const tailor_sparse_vectors *out)
+/* Two terms at once, and the means unless they are NULL. Lanes past the end of a run hold rubbish,
+ * which the next run overwrites. */
+UNROLLED void project_pair(const tailor_projection *projection, size_t term,
+                           const float *const *scores, const tailor_sparse_vectors *out,
+                           float *means)
 {
-    for (size_t term = 0; term < projection->terms; term += 2) {
-        float *values = out->values + term * out->stride;
-        for (size_t r = 0; r < out->run_count; values += out->runs[r++].size)
-            for (size_t size = out->runs[r].size, p = 0; p < size; p += FLOATS) {
-                floats one = floats_of(0), other = floats_of(0);
-                for (size_t q = projection->first; q < projection->end; q++) {
-                    floats line = *(const unaligned_floats *)(scores[r] + q * size + p);
-                    one += line * projection->weights[term][q];
-                    other += line * projection->weights[term + 1][q];
-                }
-                *(unaligned_floats *)(values + p) = one;
-                *(unaligned_floats *)(values + out->stride + p) = other;
+    float *values = out->values + term * out->stride;
+    for (size_t r = 0, at = 0; r < out->run_count; at += out->runs[r++].size)
+        for (size_t size = out->runs[r].size, p = 0; p < size; p += FLOATS) {
+            floats one = floats_of(0), other = floats_of(0), mean = floats_of(0);
+            for (size_t q = projection->first; q < projection->end; q++) {
+                floats line = *(const unaligned_floats *)(scores[r] + q * size + p);
+                one += line * projection->weights[term][q];
+                other += line * projection->weights[term + 1][q];
+                mean += line * projection->posterior[q];
             }
+            *(unaligned_floats *)(values + at + p) = one;
+            *(unaligned_floats *)(values + out->stride + at + p) = other;
+            if (means)
+                *(unaligned_floats *)(means + at + p) = mean;
+        }
+}
+
+static void project(const tailor_projection *projection, const float *const *scores,
+                    const tailor_sparse_vectors *out, float *means)
+{
+    project_pair(projection, 0, scores, out, means);
+    for (size_t term = 2; term < projection->terms; term += 2)
+        project_pair(projection, term, scores, out, NULL);
+}
+
+static void add_bands(const tailor_sparse_vectors *runs, const float *means, float weight,
+                      size_t count, float *const *bands)
+{
+    for (size_t r = 0; r < runs->run_count; means += runs->runs[r++].size) {
+        size_t size = runs->runs[r].size, stride = tailor_whole_blocks(size);
+        for (size_t p = 0; p < size; p += FLOATS) {
+            floats weighted = *(const unaligned_floats *)(means + p) * weight;
+            for (size_t offset = 0; offset < count && offset < size; offset++)
+                *(floats *)(bands[r] + offset * stride + p) +=
+                    weighted * *(const unaligned_floats *)(means + p + offset);
+        }
     }
 }
 
@@ -211,4 +237,4 @@ static void add_squares(const float *vectors, size_t count, size_t width, double
 }
 
 const tailor_bock_aitkin_kernels TAILOR_KERNEL(tailor_grid_kernel_table) = {expect, expand, project,
-                                                                            add_squares};
+                                                                            add_bands, add_squares};

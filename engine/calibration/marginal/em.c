@@ -323,6 +323,9 @@ static tailor_status estimate(tailor_marginal_likelihood *marginal, tailor_error
     tailor_status status = fix_metric(marginal, err);
     if (spec->keep_uncertainty && !several)
         tailor_items_keep_scale_error(marginal, tailor_marginal_reliability(marginal));
+    for (size_t i = 0; i < fit->count; i++)
+        if (fit->items[i].status == TAILOR_ITEM_ESTIMATED)
+            fit->items[i].item = tailor_item_normalised(&fit->items[i].item);
     tailor_groups_finish(marginal);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "calibration/common/preparation.h"
 #include "calibration/marginal/normal_priors.h"
 #include "calibration/marginal/shared_steps.h"
+#include "model/model.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,7 +29,7 @@ bool tailor_information_start(tailor_information *self, tailor_marginal_likeliho
         marginal, TAILOR_KERNELS(tailor_grid_kernel_table, tailor_isa_best()), .terms = terms};
     size_t size = marginal->size, elements = size;
     if (size <= MOST_PARAMETERS && !would_hide_scale(marginal))
-        self->width = (size + TAILOR_FLOAT_BLOCK - 1) / TAILOR_FLOAT_BLOCK * TAILOR_FLOAT_BLOCK;
+        self->width = tailor_whole_blocks(size);
     self->person.stride = size + TAILOR_FLOAT_BLOCK;
     TAILOR_TAKE(&marginal->arena, self->person.values, terms * self->person.stride);
     TAILOR_TAKE(&marginal->arena, self->person.runs, marginal->patterns.longest + 1);
@@ -98,6 +99,17 @@ void tailor_information_add(tailor_information *self, double weight)
     }
 }
 
+void tailor_information_replace(tailor_information *self, const tailor_block *block,
+                                const double *sums)
+{
+    if (self->waiting_count > 0)
+        flush(self);
+    for (size_t p = 0; p < block->size; p++)
+        for (size_t q = 0; q <= p; q++)
+            self->sums[self->row_of[block->first + p] + block->first + q] =
+                sums[p * block->size + q];
+}
+
 /* The part of the matrix for n parameters from first, with the fixed ones made independent. */
 static void extract(const tailor_information *self, const bool *fixed, size_t first, size_t n,
                     double *matrix)
@@ -158,7 +170,8 @@ static void keep_uncertainty(const tailor_information *self, const bool *fixed, 
     double factor[TAILOR_MAX_PARAMETERS * TAILOR_MAX_PARAMETERS];
     double covariance[TAILOR_MAX_PARAMETERS * TAILOR_MAX_PARAMETERS];
     size_t n = block->size;
-    if (n == 0 || !memchr(fixed + block->first, false, n))
+    if (n == 0 || tailor_model_of(&self->marginal->fit->items[index].item)->unordered ||
+        !memchr(fixed + block->first, false, n))
         return;
     extract(self, fixed, block->first, n, factor);
     tailor_shared_steps_reduce(self->marginal, block->first, n, factor);
@@ -179,6 +192,8 @@ static void add_scale_uncertainty(const tailor_information *self, size_t index)
     const tailor_marginal_likelihood *marginal = self->marginal;
     const tailor_block *block = &marginal->blocks[index];
     const tailor_item *item = &marginal->fit->items[index].item;
+    if (tailor_model_of(item)->unordered)
+        return;
     double people = (double)marginal->fit->people;
     double shift = item->slopes[0] * item->slopes[0] * marginal->fit->covariance[0] / people;
     for (size_t p = block->first; p < block->first + block->size; p++)
@@ -220,11 +235,48 @@ static double threshold_error(const tailor_information *self, size_t index, size
            fabs(slope);
 }
 
+/* Of one category's parameter less another's, or less the mean of all if other is negative. The
+ * parameters from first on are the steps between categories. */
+static double contrast_error(const tailor_information *self, size_t first, int categories, int one,
+                             int other)
+{
+    double weights[TAILOR_MAX_NOMINAL_CATEGORIES], variance = 0;
+    for (int j = 0; j + 1 < categories; j++)
+        weights[j] = (j < one) - (other < 0 ? (categories - 1.0 - j) / categories : j < other);
+    for (int j = 0; j + 1 < categories; j++)
+        for (int k = 0; k + 1 < categories; k++)
+            variance +=
+                weights[j] * weights[k] * covariance_of(self, first + (size_t)j, first + (size_t)k);
+    return sqrt(variance);
+}
+
+/* The slope is that of tailor_item_normalised: the categories' range, over their number less one.
+ */
+static void store_nominal_errors(const tailor_information *self, size_t index)
+{
+    tailor_calibrated_item *entry = &self->marginal->fit->items[index];
+    int n = entry->item.categories, lowest = 0, highest = 0;
+    size_t intercepts = self->marginal->blocks[index].first, scoring = intercepts + (size_t)n - 1;
+    double slope = fabs(entry->item.slopes[0]), scores[TAILOR_MAX_NOMINAL_CATEGORIES];
+    tailor_nominal_scores(&entry->item, scores);
+    for (int k = 0; k < n; k++) {
+        entry->errors.category_intercepts[k] = contrast_error(self, intercepts, n, k, -1);
+        entry->errors.category_slopes[k] = slope * contrast_error(self, scoring, n, k, -1);
+        lowest = scores[k] < scores[lowest] ? k : lowest;
+        highest = scores[k] > scores[highest] ? k : highest;
+    }
+    entry->errors.slopes[0] = slope * contrast_error(self, scoring, n, highest, lowest) / (n - 1);
+}
+
 static void store_item_errors(const tailor_information *self, size_t index)
 {
     const tailor_marginal_likelihood *marginal = self->marginal;
     const tailor_block *block = &marginal->blocks[index];
     tailor_calibrated_item *entry = &marginal->fit->items[index];
+    if (block->size > 0 && tailor_model_of(&entry->item)->unordered) {
+        store_nominal_errors(self, index);
+        return;
+    }
     for (size_t p = block->first; p < block->first + block->size; p++) {
         double error = sqrt(covariance_of(self, p, p));
         int number = marginal->parameters[p].index, step = number - (int)marginal->dimensions;
@@ -268,7 +320,7 @@ tailor_status tailor_information_finish(tailor_information *self, double sign, t
     TAILOR_TAKE(&marginal->arena, scratch, 2 * largest * largest);
     if (marginal->arena.failed)
         return tailor_out_of_memory(err);
-    if (self->waiting)
+    if (self->waiting_count > 0)
         flush(self);
     assemble(self, sign, fixed, scratch);
     bool keeps = marginal->spec->keep_uncertainty && marginal->dimensions == 1;

@@ -32,6 +32,9 @@ bool tailor_information_start(tailor_information *self, tailor_marginal_likeliho
                               size_t terms);
 /* Adds weight times the outer product of each of the person's vectors. A run holds whole blocks. */
 void tailor_information_add(tailor_information *self, double weight);
+/* After the last addition, replaces the sums within a block by the lower triangle of a matrix. */
+void tailor_information_replace(tailor_information *self, const tailor_block *block,
+                                const double *sums);
 /* The information is the marginal's block matrices plus sign times the sums. Sets the errors. */
 tailor_status tailor_information_finish(tailor_information *self, double sign, tailor_error *err);
 

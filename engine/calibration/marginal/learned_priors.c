@@ -41,7 +41,7 @@ struct tailor_learned_priors {
 
 static bool is_new(const tailor_marginal_likelihood *marginal, size_t item)
 {
-    return marginal->blocks[item].size > 0 && !marginal->fit->items[item].refined;
+    return marginal->blocks[item].prior.mean && !marginal->fit->items[item].refined;
 }
 
 static bool is_member(const tailor_marginal_likelihood *marginal, size_t example, size_t index)
@@ -314,6 +314,8 @@ void tailor_learned_priors_describe(const tailor_learned_priors *self)
         for (size_t member = 0; member < class->new_count; member++)
             fit->items[class->items[member]].outlier = class->evidence[member].weight == 0;
     }
-    fit->learned_priors = (tailor_item_priors){as_normal(slope), as_normal(difficulty),
-                                               as_normal(lower), as_normal(upper)};
+    fit->learned_priors = (tailor_item_priors){.slope = as_normal(slope),
+                                               .difficulty = as_normal(difficulty),
+                                               .lower = as_normal(lower),
+                                               .upper = as_normal(upper)};
 }

@@ -3,10 +3,12 @@
  *
  * The scores are smooth in theta, so that covariance is the sum of c c' over their coefficients c
  * on the first few polynomials that are orthonormal under the person's posterior. A person then
- * costs a few outer products instead of one per node. */
+ * costs a few outer products instead of one per node. A steep item's scores need many
+ * polynomials, but only against themselves, so the covariance within each item is found exactly. */
 #include "calibration/marginal/bock_aitkin.h"
 #include "calibration/marginal/groups.h"
 #include "calibration/marginal/information.h"
+#include "calibration/marginal/own_covariance.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,6 +19,7 @@ typedef struct {
     float **scores;       /* scores[row][node * size + parameter] */
     const float **chosen; /* those of the pattern at hand */
     tailor_projection *projection;
+    tailor_own_covariance own;
 } workspace;
 
 static void differentiate(const tailor_bock_aitkin *grid, size_t block)
@@ -131,10 +134,10 @@ static bool prepare(const tailor_bock_aitkin *grid, workspace *work)
         tabulate_row(grid, work, row);
     for (size_t g = 0; g == 0 || g < marginal->fit->population_count; g++)
         tabulate_population(grid, g, work->scores[patterns->first_population + g]);
-    return true;
+    return tailor_own_covariance_start(&work->own, grid, work->runs);
 }
 
-static void add_pattern(const tailor_bock_aitkin *grid, const workspace *work, size_t pattern,
+static void add_pattern(const tailor_bock_aitkin *grid, workspace *work, size_t pattern,
                         tailor_information *information)
 {
     const tailor_patterns *patterns = &grid->marginal->patterns;
@@ -145,10 +148,12 @@ static void add_pattern(const tailor_bock_aitkin *grid, const workspace *work, s
     for (size_t i = first; i < end + (grid->marginal->fit->population_count == 0); i++) {
         size_t row = i < end ? patterns->rows[i] : patterns->row_count;
         work->chosen[person->run_count] = work->scores[row];
+        work->own.chosen[person->run_count] = work->own.bands[row];
         person->runs[person->run_count++] = work->runs[row];
     }
     grid->kernels->expand(&grid->table, pattern, work->projection);
-    grid->kernels->project(work->projection, work->chosen, person);
+    grid->kernels->project(work->projection, work->chosen, person, work->own.means);
+    tailor_own_covariance_add(&work->own, person, patterns->weights[pattern]);
     tailor_information_add(information, patterns->weights[pattern]);
 }
 
@@ -173,6 +178,14 @@ tailor_status tailor_louis_errors(tailor_integrator *integrator, tailor_error *e
     work.projection->terms = information.terms;
     for (size_t pattern = 0; pattern < marginal->patterns.count; pattern++)
         add_pattern(grid, &work, pattern, &information);
+    for (size_t i = 0; i < marginal->fit->count; i++) {
+        double covariance[TAILOR_MAX_PARAMETERS * TAILOR_MAX_PARAMETERS];
+        if (marginal->blocks[i].size == 0)
+            continue;
+        tailor_own_covariance_of(&work.own, i, work.scores + marginal->patterns.first_cell[i],
+                                 covariance);
+        tailor_information_replace(&information, &marginal->blocks[i], covariance);
+    }
     for (size_t block = 0; block <= marginal->fit->count; block++)
         observe_block(grid, block);
     return tailor_information_finish(&information, -1, err);

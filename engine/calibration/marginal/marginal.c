@@ -33,6 +33,9 @@ static tailor_free_parameter item_parameter(const tailor_marginal_likelihood *se
         parameter.open = priors->slope.kind == TAILOR_PRIOR_LOGNORMAL;
         parameter.highest = slope_bound(self);
         parameter.lowest = parameter.open ? 0 : -parameter.highest;
+    } else if (tailor_model_of(item)->unordered && index >= dimensions + item->categories - 1) {
+        parameter.highest = slope_bound(self);
+        parameter.lowest = -parameter.highest;
     } else if (parameter.value == &item->lower || parameter.value == &item->upper) {
         tailor_prior_kind kind =
             (parameter.value == &item->lower ? priors->lower : priors->upper).kind;

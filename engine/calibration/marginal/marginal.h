@@ -71,6 +71,8 @@ typedef struct {
 
 /* Sets the starting values, then frees what the model estimates. */
 tailor_status tailor_marginal_start(tailor_marginal_likelihood *self, tailor_error *err);
+/* Its part for nominal items. False when out of memory. */
+bool tailor_marginal_start_nominal(tailor_marginal_likelihood *marginal);
 /* loads has, per item, a bit for each factor whose slope may differ from zero. */
 tailor_status tailor_marginal_lay_out(tailor_marginal_likelihood *self, const uint32_t *loads,
                                       tailor_error *err);

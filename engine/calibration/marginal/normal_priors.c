@@ -44,7 +44,9 @@ tailor_status tailor_normal_priors_start(tailor_marginal_likelihood *self, tailo
         const tailor_calibrated_item *entry = &self->fit->items[i];
         tailor_block *block = &self->blocks[i];
         size_t n = block->size;
-        if (n == 0 || !(entry->refined || self->spec->learn_priors))
+        /* Nominal categories come in no order, so one item's say nothing of another's. */
+        if (n == 0 || tailor_model_of(&entry->item)->unordered ||
+            !(entry->refined || self->spec->learn_priors))
             continue;
         double *memory;
         if (!TAILOR_TAKE(&self->arena, memory, n * (n + 3)))

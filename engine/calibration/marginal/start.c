@@ -225,7 +225,8 @@ tailor_status tailor_marginal_start(tailor_marginal_likelihood *self, tailor_err
         for (size_t m = 0; m < self->dimensions; m++)
             item->slopes[m] = loads[i] >> m & 1 ? common[m] / (shared ? 1 : sqrt(factors)) : 0;
     }
-    if (self->exploratory && !start_exploratory(self, loads))
+    if ((self->exploratory && !start_exploratory(self, loads)) ||
+        !tailor_marginal_start_nominal(self))
         return tailor_out_of_memory(err);
     for (size_t i = 0; i < self->fit->count; i++)
         if (self->fit->items[i].status == TAILOR_ITEM_ESTIMATED)

@@ -23,9 +23,11 @@ typedef struct {
 
 typedef struct {
     tailor_parameter_prior slope, difficulty, lower, upper;
+    double category_slope_sd; /* of a nominal item's slopes about their mean; 0 means no prior */
 } tailor_item_priors;
 
-/* Weak priors on the asymptotes, and none on anything else. */
+/* Weak priors on the asymptotes and on the slopes of nominal categories, and none on anything else.
+ */
 tailor_item_priors tailor_item_priors_default(void);
 /* Priors stated under the scale constant D, on the metric D = 1. */
 tailor_item_priors tailor_item_priors_scaled(tailor_item_priors priors, double scale);
@@ -38,10 +40,11 @@ enum { TAILOR_MAX_POPULATIONS = 40 };
 typedef struct {
     tailor_family family;
     tailor_link link;
-    int dimensions;                    /* 0 means 1 */
-    const char *const *ids;            /* for messages */
-    const tailor_family *families;     /* in place of family, for a test of mixed formats */
-    const int *categories;             /* an entry of 0 means the highest answer plus one */
+    int dimensions;                /* 0 means 1 */
+    const char *const *ids;        /* for messages */
+    const tailor_family *families; /* in place of family, for a test of mixed formats */
+    const int *categories;         /* an entry of 0 means the highest answer plus one */
+    const int *keys; /* a nominal item's right category, or -1; they say which way is up */
     const tailor_item *const *anchors; /* an entry that is not NULL stays fixed */
     tailor_item_priors priors;
     bool equivalent_groups; /* accept a disconnected design: its groups share one population */
@@ -88,6 +91,9 @@ typedef struct {
     double intercepts[TAILOR_MAX_CATEGORIES - 1];
     double thresholds[TAILOR_MAX_CATEGORIES - 1]; /* of tailor_item_threshold, in one dimension */
     double lower, upper;
+    /* Of tailor_item_nominal_parameters. */
+    double category_slopes[TAILOR_MAX_NOMINAL_CATEGORIES];
+    double category_intercepts[TAILOR_MAX_NOMINAL_CATEGORIES];
 } tailor_item_errors;
 
 typedef struct {

@@ -16,6 +16,7 @@ typedef enum {
     TAILOR_FAMILY_GPCM,
     TAILOR_FAMILY_PCM,
     TAILOR_FAMILY_RSM,
+    TAILOR_FAMILY_NOMINAL,
     TAILOR_FAMILIES,
 } tailor_family;
 

@@ -4,6 +4,8 @@
 
 double tailor_criterion_difficulty(const tailor_item *item)
 {
+    if (tailor_model_properties_of(item->model)->unordered)
+        return tailor_item_threshold(item, 0);
     double total = 0;
     for (int k = 0; k + 1 < item->categories; k++)
         total += tailor_item_threshold(item, k);

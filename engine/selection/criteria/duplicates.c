@@ -1,5 +1,6 @@
 #include "selection/criteria/duplicates.h"
 
+#include "model/model.h"
 #include "selection/criteria/criteria.h"
 
 #include <stdlib.h>
@@ -55,7 +56,8 @@ static bool are_duplicates(const tailor_design *design, tailor_item_id one, tail
     bool same = a->model == b->model && a->link == b->link && a->categories == b->categories &&
                 a->slopes[0] == b->slopes[0] && a->lower == b->lower && a->upper == b->upper;
     for (int k = 0; same && k + 1 < a->categories; k++)
-        same = a->intercepts[k] == b->intercepts[k];
+        same = a->intercepts[k] == b->intercepts[k] &&
+               tailor_step_weight(a, k) == tailor_step_weight(b, k);
     return same;
 }
 

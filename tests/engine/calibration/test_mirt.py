@@ -6,8 +6,6 @@ from engine.calibration.samples import read_rows
 from support.program import REFERENCE
 
 EXPECTED = read_rows(REFERENCE / "fit-expected.csv")
-# Its slope is 4.3, and Tailor's errors are 4 to 7% below both mirt's and a numerical Hessian's.
-STEEP = "3pl", "q6"
 
 
 @pytest.mark.parametrize("case", dict.fromkeys(row["case"] for row in EXPECTED))
@@ -23,5 +21,5 @@ def test_estimates_and_standard_errors_match_mirt(tailor, case):
     for row in figures:
         tolerance = {"abs": 0.01 if one_trait else 0.05}
         if row["figure"].endswith("_se"):
-            tolerance = {"rel": 0.08 if (case, row["item"]) == STEEP else 0.01}
+            tolerance = {"rel": 0.01}
         assert items[row["item"]][row["figure"]] == approx(float(row["value"]), **tolerance), row
