@@ -237,13 +237,19 @@ static tailor_status check_series(const tailor_table *table, tailor_bank_columns
     }
     tailor_series *slopes = &out->series[TAILOR_SERIES_SLOPES];
     const tailor_series *offsets = &out->series[TAILOR_SERIES_OFFSETS];
-    if (offsets->count > 0 && tailor_table_find(table, "bj") == TAILOR_NO_COLUMN)
-        return tailor_table_fail(table, offsets->columns[1], err,
-                                 "a slope and an intercept c per category make a nominal response "
-                                 "model, which Tailor does not support; fit a GPCM instead. If "
-                                 "these are graded intercepts, name them d1, d2, ...");
-    if (offsets->count > 0)
+    if (offsets->count > 0 && tailor_table_find(table, "bj") != TAILOR_NO_COLUMN) {
         out->implied = tailor_named_model_find("GRM");
+    } else if (offsets->count > 0) {
+        if (slopes->count != offsets->count)
+            return tailor_table_fail(
+                table, offsets->columns[1], err,
+                "c1, c2, ... are a nominal item's intercepts, and each needs its "
+                "slope. If these are graded intercepts, name them d1, d2, ...");
+        out->omits_first_category = g_str_has_prefix(table->keys[slopes->columns[1]], "alpha");
+        out->category_slopes = *slopes;
+        for (; slopes->count > 0; slopes->count--)
+            slopes->columns[slopes->count] = TAILOR_NO_COLUMN;
+    }
     out->dimensions = MAX(slopes->count, 1);
     if (out->of[TAILOR_COLUMN_SLOPE] == TAILOR_NO_COLUMN)
         return TAILOR_OK;

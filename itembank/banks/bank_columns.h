@@ -73,6 +73,10 @@ typedef struct {
     int of[TAILOR_COLUMN_COUNT];
     tailor_series series[TAILOR_SERIES_COUNT];
     int uncertainty[TAILOR_UNCERTAINTIES];
+    /* Of Bock's nominal items, whose intercepts are the series of offsets. catR leaves out the
+     * first category, whose parameters are 0. */
+    tailor_series category_slopes;
+    bool omits_first_category;
     int dimensions;
     const tailor_named_model *implied; /* by the headings, or NULL */
     double usual_scale;                /* of the publisher whose headings these are, or 0 */

@@ -12,6 +12,9 @@ typedef struct {
 
 void tailor_item_align(tailor_item *item, int dimensions)
 {
+    const tailor_model_properties *model = tailor_model_properties_of(item->model);
+    if (model && model->unordered)
+        return;
     for (int k = 0; dimensions == 1 && item->slopes[0] != 0 && k + 1 < item->categories; k++)
         item->intercepts[k] = -item->slopes[0] * tailor_item_threshold(item, k);
 }

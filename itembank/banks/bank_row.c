@@ -12,7 +12,8 @@ static const tailor_named_model MODELS[] = {
     {"4PL|4PLM", TAILOR_BINARY, false, 2},
     {"GRM|GR|graded|graded response", TAILOR_GRADED, false, 0},
     {"GPCM|GPC", TAILOR_PARTIAL_CREDIT, false, 0},
-    {"PCM|PC", TAILOR_PARTIAL_CREDIT, true, 0},
+    {"PCM|PC|RSM", TAILOR_PARTIAL_CREDIT, true, 0},
+    {"NRM|nominal", TAILOR_NOMINAL, false, 0},
 };
 
 const tailor_named_model *tailor_named_model_find(const char *name)
@@ -41,6 +42,8 @@ typedef struct {
     bool has_slope;
     numbers places; /* difficulties, or else intercepts */
     bool are_intercepts, are_steps;
+    numbers scoring; /* as in tailor_item */
+    bool is_nominal;
     double lower, upper; /* NAN where not given */
 } reading;
 
@@ -75,9 +78,8 @@ static double optional_role(reading *row, tailor_column_role role)
 }
 
 /* From number 1 up to the last that is filled. */
-static void read_series(reading *row, tailor_series_role role, numbers *out)
+static void read_numbers(reading *row, const tailor_series *series, numbers *out)
 {
-    const tailor_series *series = &row->columns->series[role];
     out->count = 0;
     for (int number = 1; number <= series->count; number++) {
         double value = optional(row, series->columns[number]);
@@ -88,6 +90,20 @@ static void read_series(reading *row, tailor_series_role role, numbers *out)
                    "this is missing, but a later one is not; fill it in or move the others left");
         out->values[out->count++] = value;
     }
+}
+
+static void read_series(reading *row, tailor_series_role role, numbers *out)
+{
+    read_numbers(row, &row->columns->series[role], out);
+}
+
+static bool sum_to_zero(const numbers *found)
+{
+    static const double ROUNDING = 0.01;
+    double sum = 0;
+    for (int k = 0; k < found->count; k++)
+        sum += found->values[k];
+    return found->count > 1 && fabs(sum) <= ROUNDING * found->count;
 }
 
 static void read_slopes(reading *row)
@@ -114,19 +130,56 @@ static void take_places(reading *row, const double *values, int count, bool are_
     row->are_intercepts = are_intercepts;
 }
 
-/* mirt writes a partial credit item as a nominal one: scoring coefficients 0, 1, 2, ... and
- * intercepts that are running sums of the steps' own. */
+/* mirt's scoring coefficients. Those of a partial credit item are 0, 1, 2, ... */
+static void read_scoring(reading *row)
+{
+    read_series(row, TAILOR_SERIES_SCORING, &row->scoring);
+    double before = optional(row, row->columns->series[TAILOR_SERIES_SCORING].columns[0]);
+    before = isnan(before) ? 0 : before;
+    for (int k = 0; k < row->scoring.count; k++) {
+        double score = row->scoring.values[k];
+        row->scoring.values[k] -= before;
+        row->is_nominal |= row->scoring.values[k] != 1;
+        before = score;
+    }
+}
+
+/* A slope and an intercept for each category. Under the headings a1, c1, ... these could also be
+ * several dimensions and graded intercepts, unless they are centred or start at 0. */
+static void read_categories(reading *row, const tailor_named_model *named)
+{
+    const tailor_bank_columns *columns = row->columns;
+    numbers slopes = {0}, intercepts = {0};
+    read_numbers(row, &columns->category_slopes, &slopes);
+    read_series(row, TAILOR_SERIES_OFFSETS, &intercepts);
+    if (slopes.count != intercepts.count)
+        refuse(row, TAILOR_NO_COLUMN,
+               "the item has %d slopes and %d intercepts c, but a nominal item has one "
+               "of each for a category",
+               slopes.count, intercepts.count);
+    if (slopes.count == 0 || row->status != TAILOR_OK)
+        return;
+    bool identified = (sum_to_zero(&slopes) && sum_to_zero(&intercepts)) ||
+                      (slopes.values[0] == 0 && intercepts.values[0] == 0);
+    if (!columns->omits_first_category && !identified &&
+        !(named && tailor_model_properties_of(named->model)->unordered))
+        refuse(row, TAILOR_NO_COLUMN,
+               "give `model = nominal` if a1, c1, ... are the slopes and intercepts of a nominal "
+               "item's categories; if c1, c2, ... are graded intercepts, name them d1, d2, ...");
+    double steps[TAILOR_MAX_CATEGORIES] = {NAN};
+    for (int k = !columns->omits_first_category; k < slopes.count; k++) {
+        steps[row->scoring.count] = intercepts.values[k] - (k > 0 ? intercepts.values[k - 1] : 0);
+        row->scoring.values[row->scoring.count++] =
+            slopes.values[k] - (k > 0 ? slopes.values[k - 1] : 0);
+    }
+    take_places(row, steps, row->scoring.count, true);
+    row->slopes[0] = 1;
+    row->has_slope = row->is_nominal = true;
+}
+
+/* mirt's intercepts from d0 on are running sums of the steps' own. */
 static void undo_running_sums(reading *row, numbers *intercepts)
 {
-    const tailor_series *scoring = &row->columns->series[TAILOR_SERIES_SCORING];
-    for (int k = 0; k <= scoring->count; k++) {
-        double coefficient = optional(row, scoring->columns[k]);
-        if (!isnan(coefficient) && coefficient != k)
-            refuse(row, scoring->columns[k],
-                   "the scoring coefficient is %g, not %d, which makes a nominal response model; "
-                   "Tailor does not support it, so fit itemtype 'gpcm' instead",
-                   coefficient, k);
-    }
     double before = optional(row, row->columns->series[TAILOR_SERIES_INTERCEPTS].columns[0]);
     row->are_steps = !isnan(before);
     for (int k = 0; row->are_steps && k < intercepts->count; k++) {
@@ -153,13 +206,9 @@ static bool read_relative(reading *row, tailor_series_role role, double location
 /* Beside a location, d1, d2, ... that sum to 0 are Muraki's category parameters. */
 static bool are_centred(reading *row, tailor_series_role role)
 {
-    static const double ROUNDING = 0.01;
     numbers found = {0};
     read_series(row, role, &found);
-    double sum = 0;
-    for (int k = 0; k < found.count; k++)
-        sum += found.values[k];
-    return found.count > 1 && fabs(sum) <= ROUNDING * found.count;
+    return sum_to_zero(&found);
 }
 
 /* mirt's rating scale models have thresholds b that items share, and a shift c. Under rsm and
@@ -195,7 +244,11 @@ static void read_places(reading *row, const tailor_named_model *assumed)
     double difficulty = optional_role(row, TAILOR_COLUMN_DIFFICULTY);
     bool centred = !isnan(difficulty) && are_centred(row, TAILOR_SERIES_INTERCEPTS);
     bool relative = centred && read_relative(row, TAILOR_SERIES_INTERCEPTS, difficulty, -1);
-    relative |= read_relative(row, TAILOR_SERIES_OFFSETS, difficulty, -1);
+    read_scoring(row);
+    if (row->columns->category_slopes.count > 0)
+        read_categories(row, row->stated ? row->stated : assumed);
+    else
+        relative |= read_relative(row, TAILOR_SERIES_OFFSETS, difficulty, -1);
     relative |= read_relative(row, TAILOR_SERIES_SUBTRACTED, difficulty, -1);
     relative |= read_relative(row, TAILOR_SERIES_ADDED, difficulty, 1);
     if (!relative)
@@ -266,7 +319,7 @@ static void read_stated_model(reading *row)
     if (!row->stated)
         refuse(row, column,
                "the model '%.60s' is not supported; the models are Rasch, 1PL, 2PL, 3PL, 4PL, GRM, "
-               "GPCM and PCM",
+               "GPCM, PCM, RSM and NRM",
                name);
 }
 
@@ -289,6 +342,9 @@ static void check_stated_model(reading *row)
     int column = row->columns->of[TAILOR_COLUMN_MODEL];
     if (row->are_steps && !tailor_model_properties_of(model->model)->adjacent)
         refuse(row, column, "the item has a d0, which only a partial credit item has");
+    if (row->is_nominal && !tailor_model_properties_of(model->model)->unordered)
+        refuse(row, column,
+               "the item's categories have scores of their own, as only a nominal item's do");
     if (tailor_model_properties_of(model->model)->most_categories > 2)
         return;
     if (row->places.count > 1)
@@ -310,6 +366,8 @@ static tailor_model choose_model(reading *row, const tailor_named_model *assumed
         check_stated_model(row);
         return row->stated->model;
     }
+    if (row->is_nominal)
+        return TAILOR_NOMINAL;
     if (row->evident && row->places.count > 1)
         return row->evident->model;
     if (row->are_steps)
@@ -362,6 +420,18 @@ static void refuse_placeless(reading *row)
            headings);
 }
 
+static void score_categories(reading *row, tailor_item *out)
+{
+    if (row->scoring.count != row->places.count ||
+        !(row->are_steps || row->columns->category_slopes.count > 0))
+        refuse(row, TAILOR_NO_COLUMN,
+               "a nominal item needs ak0, ak1, ... and d0, d1, ..., one of each for a "
+               "category, or else the slopes and intercepts that catR or mirt print");
+    for (int k = 0; k < row->scoring.count && k < TAILOR_MAX_NOMINAL_CATEGORIES - 1; k++)
+        out->scoring[k] = row->scoring.values[k];
+    *out = tailor_item_normalised(out);
+}
+
 static void build_item(reading *row, const tailor_named_model *assumed, tailor_item *out)
 {
     int dimensions = row->columns->dimensions;
@@ -379,6 +449,8 @@ static void build_item(reading *row, const tailor_named_model *assumed, tailor_i
     memcpy(out->slopes, row->slopes, sizeof out->slopes);
     for (int k = 0; k < row->places.count; k++)
         out->intercepts[k] = row->places.values[k] * (row->are_intercepts ? 1 : -row->slopes[0]);
+    if (tailor_model_properties_of(out->model)->unordered)
+        score_categories(row, out);
     if (row->are_intercepts)
         tailor_item_align(out, dimensions);
     for (int part = 0; part < TAILOR_UNCERTAINTIES; part++) {

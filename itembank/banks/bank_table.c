@@ -26,7 +26,7 @@ static tailor_status parse_model_option(bank_table *bank, tailor_error *err)
         const tailor_named_model *model = tailor_named_model_find(name);
         if (!model)
             return tailor_fail(err, TAILOR_ERR_DESIGN,
-                               "`model` must be grm, gpcm, pcm or rasch, not '%s'", name);
+                               "`model` must be grm, gpcm, pcm, nominal or rasch, not '%s'", name);
         if (equals)
             g_hash_table_insert(bank->assumed_by_id, g_strndup(*part, (size_t)(equals - *part)),
                                 (void *)model);
@@ -310,7 +310,7 @@ static tailor_status read_row(bank_table *bank, tailor_error *err)
 
 static void note_reading(const bank_table *bank)
 {
-    static const char *const MODELS[] = {"binary", "graded", "partial credit"};
+    static const char *const MODELS[] = {"binary", "graded", "partial credit", "nominal"};
     const tailor_bank_columns *columns = &bank->columns;
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t model = 0; model < G_N_ELEMENTS(MODELS); model++)

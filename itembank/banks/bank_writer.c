@@ -12,7 +12,8 @@ typedef struct {
     int dimensions, options;
     bool binary;
     int cumulative_steps, adjacent_steps; /* the most that a polytomous item of each form has */
-    int most_steps;
+    int nominal_steps;
+    int most_steps; /* of the items that have difficulties, or in several dimensions of all */
     bool lower, upper, probit;
     bool uncertainty[TAILOR_UNCERTAINTIES];
     bool area, passage, enemies, text, key, reversed, pilot, kind, shuffle, coding, rating;
@@ -73,7 +74,10 @@ static extent extent_of(const tailor_questions *questions, bool with_pilots)
             needs.binary = true;
         else
             *steps = MAX(*steps, item->categories - 1);
-        needs.most_steps = MAX(needs.most_steps, item->categories - 1);
+        if (model->unordered)
+            needs.nominal_steps = MAX(needs.nominal_steps, item->categories - 1);
+        if (!model->unordered || needs.dimensions > 1)
+            needs.most_steps = MAX(needs.most_steps, item->categories - 1);
         needs.lower |= item->lower > 0;
         needs.upper |= item->upper < 1;
         needs.probit |= item->link == TAILOR_PROBIT;
@@ -141,6 +145,49 @@ static void put_difficulties(const line *row, const char *heading, int count, bo
     }
 }
 
+static bool is_nominal(const tailor_item *item)
+{
+    return tailor_model_properties_of(item->model)->unordered;
+}
+
+/* A category's score and intercept above those of the first, as mirt has them. */
+static double score_of(const tailor_item *item, int category)
+{
+    double sum = 0;
+    for (int k = 0; k < category && k + 1 < item->categories; k++)
+        sum += is_nominal(item) ? item->scoring[k] : 1;
+    return sum;
+}
+
+static double running_sum(const tailor_item *item, int category)
+{
+    double sum = 0;
+    for (int k = 0; k < category; k++)
+        sum += item->intercepts[k];
+    return sum;
+}
+
+/* ak0 to ak<steps>, and d0. */
+static void put_scores(const line *row, int steps, bool present, const tailor_item *item)
+{
+    for (int k = 0; steps > 0 && k <= steps; k++)
+        put_number(row, "ak", k, present && k < item->categories, score_of(item, k));
+    if (steps > 0)
+        put_number(row, "d", 0, present, 0);
+}
+
+static void put_places(const line *row, const extent *needs, const tailor_item *item)
+{
+    bool several = needs->dimensions > 1, nominal = is_nominal(item);
+    if (!several)
+        put_difficulties(row, "b", needs->most_steps, is_polytomous(needs),
+                         nominal ? &(tailor_item){0} : item);
+    put_scores(row, needs->nominal_steps, nominal, item);
+    for (int k = 1; k <= (several ? needs->most_steps : needs->nominal_steps); k++)
+        put_number(row, "d", k, (several || nominal) && k < item->categories,
+                   nominal ? running_sum(item, k) : item->intercepts[k - 1]);
+}
+
 static void put_parameters(const line *row, const extent *needs, const tailor_item *item)
 {
     bool present = item->categories > 0;
@@ -150,10 +197,7 @@ static void put_parameters(const line *row, const extent *needs, const tailor_it
     put_text(row, needs->probit, "link", item->link == TAILOR_PROBIT ? "probit" : "logit");
     for (int m = 0; m < needs->dimensions; m++)
         put_number(row, "a", several ? m + 1 : UNNUMBERED, present, item->slopes[m]);
-    for (int k = 0; several && k < needs->most_steps; k++)
-        put_number(row, "d", k + 1, k + 1 < item->categories, item->intercepts[k]);
-    if (!several)
-        put_difficulties(row, "b", needs->most_steps, is_polytomous(needs), item);
+    put_places(row, needs, item);
     if (needs->lower || needs->upper)
         put_number(row, "c", UNNUMBERED, binary, item->lower);
     if (needs->upper)
@@ -210,6 +254,13 @@ static void put_uncertainty(const line *row, const extent *needs, const tailor_i
 
 static void put_catr(const line *row, const extent *needs, const tailor_item *item)
 {
+    if (needs->nominal_steps > 0) {
+        for (int k = 1; k <= needs->adjacent_steps; k++) {
+            put_number(row, "alpha", k, k < item->categories, item->slopes[0] * score_of(item, k));
+            put_number(row, "c", k, k < item->categories, running_sum(item, k));
+        }
+        return;
+    }
     if (is_polytomous(needs)) {
         put_number(row, "alphaj", UNNUMBERED, true, item->slopes[0]);
         put_difficulties(row, needs->cumulative_steps > 0 ? "betaj" : "deltaj", needs->most_steps,
@@ -235,16 +286,10 @@ static void put_mirt(const line *row, const extent *needs, const tailor_item *it
         put_number(row, "u", UNNUMBERED, binary, item->upper);
     }
     int steps = needs->adjacent_steps;
-    for (int k = 0; steps > 0 && k <= steps; k++)
-        put_number(row, "ak", k, stepped && k < item->categories, k);
-    if (steps > 0)
-        put_number(row, "d", 0, stepped, 0);
-    double sum = 0;
-    for (int k = 0; k < MAX(steps, needs->cumulative_steps); k++) {
-        sum += item->intercepts[k];
+    put_scores(row, steps, stepped, item);
+    for (int k = 0; k < MAX(steps, needs->cumulative_steps); k++)
         put_number(row, "d", k + 1, !binary && k + 1 < item->categories,
-                   stepped ? sum : item->intercepts[k]);
-    }
+                   stepped ? running_sum(item, k + 1) : item->intercepts[k]);
 }
 
 static tailor_status check_form(const extent *needs, tailor_bank_form form, tailor_error *err)
@@ -255,7 +300,8 @@ static tailor_status check_form(const extent *needs, tailor_bank_form form, tail
     else if (form == TAILOR_FORM_CATR && needs->dimensions > 1)
         lack = "several dimensions";
     else if (form == TAILOR_FORM_CATR && needs->cumulative_steps > 0 && needs->adjacent_steps > 0)
-        lack = "graded and partial credit items together";
+        lack = needs->nominal_steps > 0 ? "graded and nominal items together"
+                                        : "graded and partial credit items together";
     else if (form == TAILOR_FORM_CATR && is_polytomous(needs) && (needs->lower || needs->upper))
         lack = "asymptotes beside polytomous items";
     if (!lack)

@@ -39,7 +39,8 @@ static tailor_status keep_key(const tailor_question *stored, tailor_question *qu
                               tailor_error *err)
 {
     bool becomes_rating =
-        (tailor_question_has_parameters(question) && question->item.categories > 2) ||
+        (tailor_question_has_parameters(question) && question->item.categories > 2 &&
+         !tailor_question_is_nominal(question)) ||
         (question->said & TAILOR_SAID_KIND && question->kind == TAILOR_KIND_RATING &&
          stored->kind != TAILOR_KIND_RATING);
     if (!exam_question_is_keyed(stored) || becomes_rating)

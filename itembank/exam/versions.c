@@ -24,7 +24,7 @@ bool exam_question_is_keyed(const tailor_question *question)
 
 int exam_question_categories(const tailor_question *question)
 {
-    if (exam_question_is_keyed(question))
+    if (exam_question_is_keyed(question) && !tailor_question_is_nominal(question))
         return 2;
     return question->option_count > 0 ? question->option_count : question->item.categories;
 }
@@ -82,6 +82,14 @@ void exam_version_parameters(tailor_exam *exam, sqlite3_stmt *row, tailor_labels
                       .upper = db_column_real(row, 7)};
     db_column_numbers(row, 8, item->slopes, TAILOR_MAX_DIMENSIONS);
     item->categories = 1 + db_column_numbers(row, 9, item->intercepts, TAILOR_MAX_CATEGORIES - 1);
+    if (tailor_model_properties_of(item->model)->unordered) {
+        int steps = (item->categories - 1) / 2;
+        item->categories = steps + 1;
+        for (int k = 0; k < steps; k++) {
+            item->scoring[k] = item->intercepts[steps + k];
+            item->intercepts[steps + k] = 0;
+        }
+    }
     db_column_numbers(row, 10, item->uncertainty, TAILOR_UNCERTAINTIES);
 }
 
@@ -150,6 +158,20 @@ const exam_version *exam_version_get(tailor_exam *exam, int64_t id)
     return version;
 }
 
+/* A nominal item's scoring follows its intercepts. */
+static char *intercepts_text(const tailor_item *item)
+{
+    _Static_assert(2 * TAILOR_MAX_NOMINAL_CATEGORIES <= TAILOR_MAX_CATEGORIES,
+                   "both are read as one list");
+    double numbers[TAILOR_MAX_CATEGORIES - 1];
+    int count = item->categories - 1;
+    memcpy(numbers, item->intercepts, sizeof numbers);
+    for (int k = 0; tailor_model_properties_of(item->model)->unordered && k + 1 < item->categories;
+         k++)
+        numbers[count++] = item->scoring[k];
+    return db_numbers_text(numbers, count);
+}
+
 static int64_t add_parameters(tailor_exam *exam, const tailor_question *question, int dimensions)
 {
     const tailor_labels *labels = &question->labels;
@@ -160,7 +182,7 @@ static int64_t add_parameters(tailor_exam *exam, const tailor_question *question
     int64_t earlier =
         db_integer(exam, "SELECT max(number) FROM versions WHERE item = ?", db_int(id));
     g_autofree char *slopes = db_numbers_text(item->slopes, dimensions);
-    g_autofree char *intercepts = db_numbers_text(item->intercepts, item->categories - 1);
+    g_autofree char *intercepts = intercepts_text(item);
     g_autofree char *uncertainty = tailor_item_is_uncertain(item)
                                        ? db_numbers_text(item->uncertainty, TAILOR_UNCERTAINTIES)
                                        : NULL;

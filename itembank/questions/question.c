@@ -232,6 +232,12 @@ bool tailor_question_is_numeric(const tailor_question *question)
     return question->accepted != NULL && question->match <= TAILOR_MATCH_VALUE;
 }
 
+bool tailor_question_is_nominal(const tailor_question *question)
+{
+    const tailor_model_properties *model = tailor_model_properties_of(question->item.model);
+    return model && model->unordered && tailor_question_has_parameters(question);
+}
+
 int tailor_question_score(const tailor_question *question, int option, const char *typed)
 {
     if (question->accepted)
@@ -239,7 +245,7 @@ int tailor_question_score(const tailor_question *question, int option, const cha
     int count = question->option_count ? question->option_count : question->item.categories;
     if (option < 1 || option > count)
         return -1;
-    if (question->key)
+    if (question->key && !tailor_question_is_nominal(question))
         return option == question->key;
     return question->reversed ? count - option : option - 1;
 }
@@ -349,7 +355,13 @@ static tailor_status validate_options(const tailor_question *question, tailor_er
 static tailor_status validate_categories(const tailor_question *question, tailor_error *err)
 {
     int categories = question->item.categories;
-    if (question->key || question->accepted) {
+    if (tailor_question_is_nominal(question) && question->option_count > 0 &&
+        question->option_count != categories)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "there are %d options, but the nominal item has %d categories; it needs "
+                           "one for each option, in their order",
+                           question->option_count, categories);
+    if ((question->key && !tailor_question_is_nominal(question)) || question->accepted) {
         if (categories == 2)
             return TAILOR_OK;
         return tailor_fail(err, TAILOR_ERR_DATA,

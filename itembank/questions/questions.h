@@ -49,4 +49,7 @@ bool tailor_question_equal_options(const tailor_question *question, int *first, 
  * can be shown. */
 tailor_status tailor_question_check_wording(const tailor_question *question, tailor_error *err);
 
+/* Whether each option is a category of its own, even if one is the key. */
+bool tailor_question_is_nominal(const tailor_question *question);
+
 #endif

@@ -47,7 +47,8 @@ static bool may_spell(const entry *cell)
 {
     const tailor_question *question = cell->item->question;
     return question && question->option_count > 0 && !choices_are(cell, "positions") &&
-           (!question->key || cell->item->key == question->key);
+           (!question->key || cell->item->key == question->key ||
+            tailor_question_is_nominal(question));
 }
 
 /* Programs write their missing codes in capitals, so "Na" or "null" may well be an answer. */

@@ -149,6 +149,11 @@ static tailor_status set_key(tailor_response_items *items, tailor_item_id number
 {
     tailor_response_item *item = tailor_response_item_at(items, number);
     const tailor_question *question = item->question;
+    if (question && tailor_question_is_nominal(question)) {
+        if (item->lowest < 0 && question->key)
+            item->lowest = 1;
+        return TAILOR_OK;
+    }
     const char *id = tailor_response_item_id(items, number);
     g_autofree char *folded = tailor_response_fold(id);
     void *listed = NULL;

@@ -76,7 +76,7 @@ static tailor_status read_long_code(tailor_response_file *file, tailor_item_id i
                                ? tailor_response_code(&file->items, table, cell, item, out, err)
                                : TAILOR_OK;
     if (*out == TAILOR_CODE_MISSING && tailor_response_omission_counts(file, item))
-        *out = TAILOR_CODE_SCORED;
+        *out = tailor_response_omission_code(file, item);
     return status;
 }
 

@@ -55,4 +55,10 @@ static inline bool tailor_response_omission_counts(tailor_response_file *file, t
     return !question || question->kind != TAILOR_KIND_RATING;
 }
 
+static inline int tailor_response_omission_code(tailor_response_file *file, tailor_item_id item)
+{
+    const tailor_question *question = tailor_response_item_at(&file->items, item)->question;
+    return TAILOR_CODE_SCORED + (question ? tailor_item_worst_category(&question->item) : 0);
+}
+
 #endif

@@ -15,7 +15,8 @@ static void add_omissions(tailor_response_file *file, size_t start)
         if (given > start && file->answers[given - 1].item == item)
             file->answers[--next] = file->answers[--given];
         else if (tailor_response_omission_counts(file, item))
-            file->answers[--next] = (tailor_answer){item, TAILOR_CODE_SCORED};
+            file->answers[--next] =
+                (tailor_answer){item, tailor_response_omission_code(file, item)};
     }
     memmove(file->answers + start, file->answers + next, (end - next) * sizeof *file->answers);
     file->count = start + end - next;

@@ -17,7 +17,7 @@ static const tailor_read_option OPTIONS[] = {
      "item as 9,q8=5"},
 
     {"model", BANK, FIELD(model), false, "MODEL",
-     "grm, gpcm, pcm or rasch, where the bank does not say; item by item as grm,q7=gpcm"},
+     "grm, gpcm, pcm, nominal or rasch, where the bank does not say; item by item as grm,q7=gpcm"},
     {"area-column", BANK, FIELD(area_column), false, "COLUMN",
      "the column that holds the content area"},
     {"not-parameters", BANK, FIELD(not_parameters), false, "COLUMN,...",

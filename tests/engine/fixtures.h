@@ -36,10 +36,23 @@ typedef enum {
     MIXED
 } kind;
 
-/* One item in eight is worded in reverse. */
+/* Gives a partial credit item scores in no order, which its own parameters decide. */
+static inline void make_nominal(tailor_item *item)
+{
+    double slopes[TAILOR_MAX_NOMINAL_CATEGORIES] = {0},
+           intercepts[TAILOR_MAX_NOMINAL_CATEGORIES] = {0};
+    for (int k = 1; k < item->categories; k++) {
+        slopes[k] = item->slopes[0] * (k * 3 % 5 - 1.5 + sin(100 * item->intercepts[k - 1]) / 4);
+        intercepts[k] = item->intercepts[k - 1];
+    }
+    *item = tailor_item_nominal(slopes, intercepts, item->categories);
+}
+
+/* One item in eight is worded in reverse. In a mixed bank, some are nominal. */
 static inline tailor_item random_item(GRand *random, kind model, double steepest)
 {
-    model = model == MIXED ? (kind)g_rand_int_range(random, 0, MIXED) : model;
+    bool mixed = model == MIXED;
+    model = mixed ? (kind)g_rand_int_range(random, 0, MIXED) : model;
     double a = g_rand_double_range(random, 0.4, steepest),
            b[4] = {g_rand_double_range(random, -3, 2)};
     double sign = g_rand_int_range(random, 0, 8) ? 1 : -1;
@@ -54,6 +67,8 @@ static inline tailor_item random_item(GRand *random, kind model, double steepest
         item =
             tailor_item_polytomous(model == PARTIAL_CREDIT ? TAILOR_PARTIAL_CREDIT : TAILOR_GRADED,
                                    sign * a, b, g_rand_int_range(random, 1, 5));
+    if (mixed && model == PARTIAL_CREDIT && item.categories > 2 && b[1] > b[0])
+        make_nominal(&item);
     item.link = model >= PROBIT ? TAILOR_PROBIT : TAILOR_LOGIT;
     return item;
 }

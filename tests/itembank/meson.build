@@ -22,6 +22,7 @@ python_tests += [
   'itembank/questions/test_question_files',
   'itembank/responses/test_exports',
   'itembank/responses/test_marking',
+  'itembank/test_nominal',
   'itembank/text/test_bad_input',
   'itembank/text/test_formats',
   'itembank/text/test_layouts',

@@ -97,7 +97,8 @@ static tailor_calibration *calibrate(const sample *data, model kind, int threads
 static const tailor_item_priors PRIORS = {{TAILOR_PRIOR_LOGNORMAL, 0.1, 0.5},
                                           {TAILOR_PRIOR_NORMAL, 0.3, 2},
                                           {TAILOR_PRIOR_BETA, 5, 17},
-                                          {TAILOR_PRIOR_BETA, 20, 2}};
+                                          {TAILOR_PRIOR_BETA, 20, 2},
+                                          3};
 
 static double log_posterior(const tailor_item *item, uint64_t mask,
                             const tailor_node_counts *counts)

@@ -1,5 +1,6 @@
 #include "tests/engine/fixtures.h"
 
+#include "calibration/common/item_step.h"
 #include "model/model.h"
 
 static const double STEP = 1e-5;
@@ -33,15 +34,13 @@ static void jacobian_matches_finite_differences(void **state)
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int trial = 0; trial < 300; trial++) {
         tailor_item item = random_item(random, MIXED, 2.5);
-        double eta = g_rand_double_range(random, -3, 3), jacobian[5 * 5];
+        double eta = g_rand_double_range(random, -3, 3), jacobian[8 * 5];
         tailor_curves at;
         tailor_item_curves(&item, eta, &at);
         tailor_item_jacobian(&item, eta, &at, jacobian);
-        bool binary = item.model == TAILOR_BINARY;
-        for (int j = 0; j < (binary ? 3 : item.categories - 1); j++) {
+        for (int j = 0; j + 1 < tailor_parameter_count(&item, 1); j++) {
             tailor_item moved = item;
-            double *asymptote = j == 1 ? &moved.lower : &moved.upper;
-            *(binary && j > 0 ? asymptote : &moved.intercepts[j]) += 1e-7;
+            *tailor_parameter(&moved, 1, j + 1) += 1e-7;
             for (int k = 0; k < item.categories; k++)
                 assert_near(jacobian[j * item.categories + k],
                             (chance(&moved, k, eta) - at.probability[k]) / 1e-7, 1e-6);
@@ -75,6 +74,28 @@ static void information_has_the_published_values(void **state)
     const double expected[] = {0.2500, 0.5591, 0.1329};
     for (size_t i = 0; i < 3; i++)
         assert_near(tailor_item_information(&items[i], 0), expected[i], 1e-4);
+}
+
+static void a_nominal_item_has_bocks_probabilities(void **state)
+{
+    (void)state;
+    const double slopes[] = {0.2, -0.9, 1.1, -0.4}, intercepts[] = {0.5, -1, 0.3, 0.2};
+    tailor_item item = tailor_item_nominal(slopes, intercepts, 4);
+    double found_slopes[4], found_intercepts[4], total = 0;
+    tailor_item_nominal_parameters(&item, found_slopes, found_intercepts);
+    for (int k = 0; k < 4; k++)
+        total += exp(slopes[k] * 0.7 + intercepts[k]);
+    for (int k = 0; k < 4; k++) {
+        assert_near(chance(&item, k, item.slopes[0] * 0.7),
+                    exp(slopes[k] * 0.7 + intercepts[k]) / total, 1e-14);
+        assert_near(found_slopes[k], slopes[k], 1e-14);
+        assert_near(found_intercepts[k], intercepts[k], 1e-14);
+    }
+    assert_int_equal(tailor_item_worst_category(&item), 1);
+    assert_near(chance(&item, 2, item.slopes[0] * tailor_item_threshold(&item, 0)), 0.5, 1e-10);
+    tailor_item linked = tailor_linking_apply((tailor_linking){.slope = 2, .intercept = 1}, &item);
+    assert_near(chance(&linked, 3, linked.slopes[0] * 2.4), chance(&item, 3, item.slopes[0] * 0.7),
+                1e-14);
 }
 
 static void draws_follow_the_probabilities(void **state)
@@ -124,6 +145,7 @@ int main(void)
         cmocka_unit_test(jacobian_matches_finite_differences),
         cmocka_unit_test(far_tails_keep_their_precision),
         cmocka_unit_test(information_has_the_published_values),
+        cmocka_unit_test(a_nominal_item_has_bocks_probabilities),
         cmocka_unit_test(draws_follow_the_probabilities),
         cmocka_unit_test(impossible_items_are_refused_by_name),
     };

@@ -31,7 +31,7 @@ def assert_says(message, *parts):
     ("id,model,a,b1,b2\nq1,GRM,1,0.5,-0.5\n", "row 2, item 'q1'", "thresholds must rise"),
     ("id,model,a,b1,b2,b3\nq1,GRM,1,0,,1\n", "row 2, column 'b2'", "a later one is not"),
     ("id,a,b1,b2\nq1,1,0,1\n", "row 2", "--model grm or --model gpcm"),
-    ("id,model,a,b\nq1,NRM,1,0\n", "row 2, column 'model'", "'NRM' is not supported"),
+    ("id,model,a,b\nq1,GGUM,1,0\n", "row 2, column 'model'", "'GGUM' is not supported"),
     ("id,model,a,b,c\nq1,2PL,1,0,0.2\n", "row 2, column 'model'", "asymptote"),
     ("id,a,b\n\nq1,1,0\nq1,1,1\n", "row 4, item 'q1'", "row 3 has the same id"),
     ("id,a,b\n,1,0\n", "row 2, column 'id'", "no id"),
@@ -101,7 +101,7 @@ def test_bad_designs(tailor, design, place, cause):
 @pytest.mark.parametrize("options, cause", [
     (["--coding", 2], "0|1"),
     (["--encoding", "klingon"], "no encoding 'klingon'"),
-    (["--model", "nominal"], "--model must be"),
+    (["--model", "ggum"], "--model must be"),
     (["--model", "grm,q9=gpcm"], "'q9', which is not an item"),
     (["--reverse", "q9"], "'q9', which is not an item"),
     (["--ignore", "nope"], "'nope', which is neither a column nor an item"),

@@ -116,9 +116,6 @@ def test_one_fit_in_two_layouts_gives_the_same_scores(tailor, samples, one, othe
 
 
 @pytest.mark.parametrize("name, cause", [
-    ("catR_NRM.csv", "nominal"),
-    ("mirt_nominal_irtpars.csv", "nominal"),
-    ("mirt_nominal_slopeint.csv", "nominal"),
     ("mirt_graded_irtpars.csv", "--model grm or --model gpcm"),
     ("flexmirt_3pl-irt.txt", "printed report.*-prm.txt"),
     ("testdesign_itemattrib_science_1000.csv", "no item parameters.*--area-column"),

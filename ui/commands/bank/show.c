@@ -42,9 +42,10 @@ static ui_value locations(const tailor_question *question, int dimensions, doubl
     if (!tailor_question_has_parameters(question))
         return ui_missing();
     const tailor_item *item = &question->item;
-    for (int k = 0; k < item->categories - 1; k++)
+    int count = dimensions == 1 && tailor_question_is_nominal(question) ? 1 : item->categories - 1;
+    for (int k = 0; k < count; k++)
         numbers[k] = dimensions > 1 ? item->intercepts[k] : tailor_item_threshold(item, k);
-    return ui_numbers(numbers, (size_t)item->categories - 1, 2);
+    return ui_numbers(numbers, (size_t)count, 2);
 }
 
 static void add_parameter_columns(ui_table *table, int dimensions, filled_columns filled)
