@@ -30,7 +30,8 @@ int exam_mark(const tailor_question *question, const tailor_reply *reply,
         has_wrong = exam_question_is_keyed(question) ||
                     (question->option_count == 0 && question->item.categories == 2);
     bool counts = strcmp(tailor_settings_text(session->settings, "omitted"), "wrong") == 0;
-    return omission && has_wrong && counts ? 0 : TAILOR_UNSCORED;
+    return omission && has_wrong && counts ? tailor_item_worst_category(&question->item)
+                                           : TAILOR_UNSCORED;
 }
 
 sqlite3_stmt *exam_answers_query(tailor_exam *exam, int64_t session)
@@ -106,7 +107,7 @@ static bool follow(newer_key *key, const tailor_question *later, bool reworded)
                      exam_question_categories(later) == exam_question_categories(old);
     if (!same_kind || !(reads_same || reworded))
         return same_key(old, later, choices);
-    if (!exam_question_is_keyed(old))
+    if (!exam_question_is_keyed(old) || tailor_question_is_nominal(old))
         hold_categories(old, later, choices);
     for (int i = 0; old->option_count > 0 && i < TAILOR_MAX_OPTIONS; i++)
         if (key->choices[i] > 0 && key->choices[i] <= old->option_count)

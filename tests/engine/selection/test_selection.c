@@ -21,6 +21,8 @@ static double information_at_cut(const tailor_item *item, const viewpoint *from)
 
 static double nearness(const tailor_item *item, const viewpoint *from)
 {
+    if (item->model == TAILOR_NOMINAL)
+        return -fabs(tailor_item_threshold(item, 0) - from->aim);
     double mean = 0;
     for (int k = 0; k < item->categories - 1; k++)
         mean -= item->intercepts[k] / item->slopes[0] / (item->categories - 1);
