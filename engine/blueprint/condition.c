@@ -237,6 +237,7 @@ static tailor_status read_truth(const parser *p, verdicts *test)
 {
     for (size_t value = 0; value < test->column->value_count; value++) {
         tailor_value own = test->column->values[value];
+        own.number = tailor_value_number(own.text);
         bool is_true = own.number == 1 || tailor_name_is_one_of(own.text, "true|t|yes|y");
         if (!is_true && own.number != 0 && !tailor_name_is_one_of(own.text, "false|f|no|n"))
             return expected(p, "a comparison such as '= 3'");

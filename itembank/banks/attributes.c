@@ -19,6 +19,16 @@ tailor_status tailor_table_check_attributes(const tailor_table *table, const GAr
                              "the limit is %d columns of attributes", TAILOR_MAX_ATTRIBUTES);
 }
 
+bool tailor_table_may_group_thousands(const tailor_table *table, const char *text)
+{
+    static const char DIGITS[] = "0123456789";
+    text += *text == '-';
+    size_t whole = strspn(text, DIGITS);
+    return whole >= 1 && whole <= 3 && *text != '0' &&
+           text[whole] == (table->dialect.separator == ';' ? '.' : ',') &&
+           strspn(text + whole + 1, DIGITS) == 3 && !text[whole + 4];
+}
+
 char *tailor_table_attributes(tailor_table *table, const GArray *columns)
 {
     if (columns->len == 0)
@@ -37,6 +47,7 @@ char *tailor_table_attributes(tailor_table *table, const GArray *columns)
         if (tailor_table_is_missing(table, column)) {
             entry.value = "";
         } else if (table->dialect.separator != ',' && strchr(entry.value, ',') &&
+                   !tailor_table_may_group_thousands(table, entry.value) &&
                    tailor_parse_number(entry.value, strlen(entry.value), &number)) {
             g_ptr_array_add(numbers, g_strdelimit(g_strdup(entry.value), ",", '.'));
             entry.value = numbers->pdata[numbers->len - 1];

@@ -13,6 +13,9 @@ enum { TAILOR_MAX_ATTRIBUTES = 500 };
 
 /* The current row's cells in these columns (ints), as attributes; NULL if there are no columns. */
 char *tailor_table_attributes(tailor_table *table, const GArray *columns);
+/* Whether a cell such as 1,200 could be a thousand as well as a decimal. Where semicolons separate
+ * the cells, a comma is the decimal mark and a point is in doubt. */
+bool tailor_table_may_group_thousands(const tailor_table *table, const char *text);
 /* Fails if the columns are too many. */
 tailor_status tailor_table_check_attributes(const tailor_table *table, const GArray *columns,
                                             tailor_error *err);

@@ -1,6 +1,7 @@
 /* A blueprint as a table, under TestDesign's headings or plain ones. */
 #include "tailor/blueprint_file.h"
 
+#include "itembank/banks/attributes.h"
 #include "itembank/text/csv.h"
 #include "itembank/text/table_rows.h"
 #include "itembank/text/words.h"
@@ -68,6 +69,11 @@ static tailor_status read_bound(blueprint_reader *reader, int role, double *out,
     if (tailor_table_is_missing(reader->table, column) ||
         tailor_word_in(text, strlen(text), role == LOWER ? "-inf" : "inf"))
         return TAILOR_OK;
+    if (tailor_table_may_group_thousands(reader->table, text))
+        return tailor_table_fail(
+            reader->table, column, err,
+            "'%s' may be thousands or a decimal; leave out the mark, or add a 0 to the decimals",
+            text);
     return tailor_table_number(reader->table, column, out, err);
 }
 
@@ -132,6 +138,7 @@ tailor_status tailor_blueprint_file_read(const char *path, const tailor_read_opt
     tailor_status status = tailor_table_open(path, &own, &table, err);
     if (status != TAILOR_OK)
         return status;
+    table->keeps_totals = true;
     g_autoptr(GString) text = g_string_new(NULL);
     blueprint_reader reader = {.table = table, .text = text};
     for (int role = 0; role < ROLES; role++)

@@ -280,7 +280,7 @@ tailor_status tailor_table_next(tailor_table *table, tailor_error *err)
         consume_row(table);
     } while (row->count == 0 && !(table->keeps_empty_rows && row->width > 1));
 
-    if (is_total(table))
+    if (!table->keeps_totals && is_total(table))
         return tailor_table_fail(table, TAILOR_NO_COLUMN, err,
                                  "this looks like a row of totals; delete it, or %s if it is data",
                                  table->source->converted_from || table->quotes_text

@@ -16,6 +16,7 @@ struct tailor_table {
     GStrv headings, keys; /* per column: as spelt, and as tailor_heading_key gives it */
     bool quotes_text, header_unread, headerless;
     bool keeps_empty_rows; /* those that have separators */
+    bool keeps_totals;     /* a last row that starts with Sum or Average is data */
 
     tailor_row row;
     char *text; /* of the row */

@@ -3,6 +3,8 @@
 #include "itembank/banks/bank_file.h"
 #include "itembank/banks/design_file.h"
 #include "itembank/responses/ability_file.h"
+#include "tailor/blueprint_file.h"
+#include "tailor/blueprint_review.h"
 #include "tailor/design.h"
 #include "tailor/response_file.h"
 
@@ -94,12 +96,18 @@ static void read_responses(const char *path, const tailor_questions *questions,
     tailor_response_file_close(file);
 }
 
-static void fuzz_responses(const char *text, size_t length)
+static char *write_file(const char *text, size_t length)
 {
-    g_autofree char *path = NULL;
+    char *path = NULL;
     int descriptor = g_file_open_tmp(NULL, &path, NULL);
     g_assert_true(write(descriptor, text, length) == (ssize_t)length);
     close(descriptor);
+    return path;
+}
+
+static void fuzz_responses(const char *text, size_t length)
+{
+    g_autofree char *path = write_file(text, length);
     const tailor_read_options variants[] = {
         {.note = check_note},
         {.answers = "raw", .omissions = "wrong", .missing = "9,x", .note = check_note},
@@ -159,6 +167,69 @@ static void fuzz_design(const char *text, size_t length)
     tailor_settings_free(settings);
 }
 
+static const char DESCRIBED_BANK[] = "id,a,b,area,passage,level,type,flag,passage.genre\n"
+                                     "q1,1,-1,x,p,1,mc,yes,poem\n"
+                                     "q2,1,0,x,p,2,MC,no,poem\n"
+                                     "q3,1,1,y,r,,essay,,news\n"
+                                     "q4,2,0,y,,-2.5,,yes,\n";
+
+static void check_blueprint(const tailor_questions *questions, const tailor_settings *settings)
+{
+    tailor_bank *bank = NULL;
+    tailor_design *design = NULL;
+    tailor_blueprint_review *review = NULL;
+    tailor_error err;
+    g_assert_true(tailor_questions_to_bank(questions, 1, &bank, &err) == TAILOR_OK);
+    if (tailor_design_new(bank, settings, &design, &err) == TAILOR_OK &&
+        tailor_design_has_blueprint(design) &&
+        tailor_review_blueprint(design, 0.5, &review, &err) != TAILOR_OK)
+        g_error("%s", err.message);
+    if (review && review->verdict == TAILOR_BLUEPRINT_INFEASIBLE)
+        g_assert_cmpuint(review->conflict_size, >, 0);
+    tailor_blueprint_review_free(review);
+    tailor_design_free(design);
+    tailor_bank_free(bank);
+}
+
+/* The first byte chooses the kind of rule that the rest is the condition of. */
+static void fuzz_condition(const char *text, size_t length)
+{
+    static const char *const RULES[] = {"count|item|1|2", "sum|item|0|3", "exclude|passage||",
+                                        "order|item||"};
+    if (length == 0)
+        return;
+    g_autofree char *line =
+        g_strdup_printf("L|count|item|1|3|\nC|%s|%.*s", RULES[(uint8_t)*text % G_N_ELEMENTS(RULES)],
+                        (int)length - 1, text + 1);
+    g_autoptr(tailor_questions) questions = NULL;
+    tailor_questions_parse("bank", DESCRIBED_BANK, strlen(DESCRIBED_BANK), NULL, &questions, NULL);
+    tailor_settings *settings = tailor_settings_new();
+    tailor_settings_set(settings, "blueprint", line, NULL);
+    check_blueprint(questions, settings);
+    tailor_settings_free(settings);
+}
+
+/* As a blueprint, and as a table of attributes. */
+static void fuzz_blueprint(const char *text, size_t length)
+{
+    g_autofree char *path = write_file(text, length);
+    g_autoptr(tailor_questions) questions = NULL;
+    tailor_questions_parse("bank", DESCRIBED_BANK, strlen(DESCRIBED_BANK), NULL, &questions, NULL);
+    tailor_settings *settings = tailor_settings_new();
+    tailor_error err;
+    if (tailor_blueprint_file_read(path, NULL, settings, &err) == TAILOR_OK) {
+        check_design(settings);
+        check_blueprint(questions, settings);
+    }
+    tailor_read_options options = {.attributes = (const char *const[]){path, NULL}};
+    g_autoptr(GString) written = g_string_new(NULL);
+    if (tailor_questions_join_attributes(questions, &options, &err) == TAILOR_OK)
+        g_assert_true(tailor_questions_write(questions, TAILOR_FORM_TAILOR, 1, written, &err) ==
+                      TAILOR_OK);
+    tailor_settings_free(settings);
+    g_unlink(path);
+}
+
 static void append_le(GString *out, size_t value, int bytes)
 {
     for (int i = 0; i < bytes; i++)
@@ -212,10 +283,11 @@ static void fuzz_workbook(const char *text, size_t length)
 static const struct {
     const char *name;
     void (*run)(const char *text, size_t length);
-} TARGETS[] = {{"bank", fuzz_bank},     {"responses", fuzz_responses},
-               {"design", fuzz_design}, {"workbook", fuzz_workbook},
-               {"zip", fuzz_bank},      {"statistical", fuzz_responses},
-               {"moodle", fuzz_bank}};
+} TARGETS[] = {{"bank", fuzz_bank},          {"responses", fuzz_responses},
+               {"design", fuzz_design},      {"workbook", fuzz_workbook},
+               {"zip", fuzz_bank},           {"statistical", fuzz_responses},
+               {"moodle", fuzz_bank},        {"condition", fuzz_condition},
+               {"blueprint", fuzz_blueprint}};
 
 #ifdef FUZZING
 

@@ -56,7 +56,7 @@ static void add_costs(ui_report *report, const tailor_bank_check *check)
         [TAILOR_WRITE_MATCHING] = "matching", [TAILOR_WRITE_OTHERS] = "others"};
     const tailor_blueprint_review *review = check->blueprint;
     ui_report_field(report, "blueprint_se", "Mean SE of the best test", ui_number(review->se, 3));
-    ui_report_field(report, "blueprint_se_without_rules", "The same with only the length",
+    ui_report_field(report, "blueprint_se_without_rules", "Mean SE with the length alone",
                     ui_number(review->se_without_rules, 3));
     if (review->cost_count == 0)
         return;
