@@ -7,9 +7,7 @@
 #include <string.h>
 
 /* A larger kernel is better left to a solver that keeps it sparse. */
-enum { LARGEST_KERNEL = 1024 };
-/* Lines are worked on in whole strips. What lies beyond their ends is finite, and never used. */
-enum { STRIP = 8 };
+enum { LARGEST_KERNEL = 1024, MOST_MEMORY = 2 * LARGEST_KERNEL * LARGEST_KERNEL };
 
 /* Smaller entries of a pivot row or column are what rounding has left of a zero. */
 static const double NEGLIGIBLE = 1e-12;
@@ -32,6 +30,8 @@ bool tailor_basis_init(tailor_basis *basis, const tailor_sparse *sparse)
     size_t room = sparse->row_count < LARGEST_KERNEL ? sparse->row_count + 1 : LARGEST_KERNEL;
     /* An odd number of cache lines spreads a column over the cache's sets. */
     size_t stride = ((room + 7) / 8 | 1) * 8;
+    size_t memory_room = 32 * (room + 2) * (room + 2);
+    memory_room = memory_room < MOST_MEMORY ? memory_room : MOST_MEMORY;
     *basis = (tailor_basis){
         .sparse = sparse,
         .room = room,
@@ -41,13 +41,15 @@ bool tailor_basis_init(tailor_basis *basis, const tailor_sparse *sparse)
         .variable_places = calloc(sparse->variable_count + 1, sizeof *basis->variable_places),
         .row_places = calloc(sparse->row_count + 1, sizeof *basis->row_places),
         .inverse = calloc(room * stride, sizeof *basis->inverse),
+        .memory = malloc(memory_room * sizeof *basis->memory),
+        .memory_room = memory_room,
         .terms = calloc(room + 1, sizeof *basis->terms),
-        .pivot_row = calloc(stride + STRIP, sizeof *basis->pivot_row),
+        .pivot_row = calloc(stride + TAILOR_DENSE_STRIP, sizeof *basis->pivot_row),
         .pivot_column = calloc(stride, sizeof *basis->pivot_column),
     };
     if (!basis->variables || !basis->rows || !basis->variable_places || !basis->row_places ||
-        !basis->inverse || !basis->pivot_row || !basis->pivot_column || !basis->terms ||
-        !make_table(basis))
+        !basis->inverse || !basis->pivot_row || !basis->pivot_column || !basis->memory ||
+        !basis->terms || !make_table(basis))
         return false;
     memset(basis->variable_places, 0xff, sparse->variable_count * sizeof *basis->variable_places);
     memset(basis->row_places, 0xff, sparse->row_count * sizeof *basis->row_places);
@@ -64,6 +66,7 @@ void tailor_basis_clear(tailor_basis *basis)
     free(basis->table_lines);
     free(basis->table);
     free(basis->terms);
+    free(basis->memory);
     free(basis->pivot_row);
     free(basis->pivot_column);
 }
@@ -113,23 +116,41 @@ static inline double *line_at(const tailor_basis *basis, size_t place)
     return basis->inverse + place * basis->stride;
 }
 
-static inline void add_multiple(double *restrict to, const double *restrict from, double factor,
-                                size_t count)
+/* The size, then for each place its variable, its row and its line of the inverse. */
+size_t tailor_basis_store(tailor_basis *basis, size_t height)
 {
-    for (size_t i = 0; i < count; i += STRIP)
-        for (size_t lane = 0; lane < STRIP; lane += LANES)
-            vector_store(to + i + lane,
-                         vector_load(to + i + lane) + factor * vector_load(from + i + lane));
+    size_t size = basis->size, above = height + 1 + size * (size + 2);
+    if (above > basis->memory_room)
+        return height;
+    double *to = basis->memory + height;
+    *to++ = (double)size;
+    for (size_t place = 0; place < size; place++, to += size + 2) {
+        to[0] = basis->variables[place];
+        to[1] = basis->rows[place];
+        memcpy(to + 2, line_at(basis, place), size * sizeof *to);
+    }
+    return above;
+}
+
+void tailor_basis_recall(tailor_basis *basis, size_t height)
+{
+    const double *from = basis->memory + height;
+    tailor_basis_empty(basis);
+    size_t size = basis->size = (size_t)*from++;
+    for (size_t place = 0; place < size; place++, from += size + 2) {
+        seat_variable(basis, place, (uint32_t)from[0]);
+        seat_row(basis, place, (uint32_t)from[1]);
+        memcpy(line_at(basis, place), from + 2, size * sizeof *from);
+    }
 }
 
 static void drop_negligible(double *values, size_t count)
 {
-    for (size_t i = 0; i < count; i += STRIP)
-        for (size_t lane = 0; lane < STRIP; lane += LANES) {
-            vector value = vector_load(values + i + lane);
-            vector_store(values + i + lane, vector_choose(value * value > NEGLIGIBLE * NEGLIGIBLE,
-                                                          value, (vector){0}));
-        }
+    for (size_t i = 0; i < tailor_dense_width(count); i += LANES) {
+        vector value = vector_load(values + i);
+        vector_store(values + i,
+                     vector_choose(value * value > NEGLIGIBLE * NEGLIGIBLE, value, (vector){0}));
+    }
 }
 
 /* Lists the places of the row's basic variables, and their weights; returns how many. */
@@ -146,28 +167,15 @@ static size_t list_basic_terms(const tailor_basis *basis, uint32_t row)
         }
         return count;
     }
-    const double *weights = basis->table + basis->table_lines[row] * basis->stride;
-    for (uint32_t place = 0; place < basis->size; place++) {
-        terms[count] = (tailor_term){place, weights[place]};
-        count += weights[place] != 0;
-    }
-    return count;
+    return tailor_nonzero_terms(basis->table + basis->table_lines[row] * basis->stride, basis->size,
+                                terms);
 }
 
 /* Sets pivot_row to the sum of the inverse's lines, by the row's weights. */
 static void combine_lines(tailor_basis *basis, uint32_t row)
 {
-    const tailor_term *terms = basis->terms;
-    size_t count = list_basic_terms(basis, row);
-    for (size_t i = 0; i < basis->size; i += STRIP) {
-        vector sums[STRIP / LANES] = {{0}};
-        for (size_t term = 0; term < count; term++) {
-            const double *strip = line_at(basis, terms[term].variable) + i;
-            for (size_t part = 0; part < STRIP / LANES; part++)
-                sums[part] += terms[term].weight * vector_load(strip + part * LANES);
-        }
-        memcpy(basis->pivot_row + i, sums, sizeof sums);
-    }
+    basis->sparse->kernels->combine(basis->inverse, basis->stride, basis->terms,
+                                    list_basic_terms(basis, row), basis->size, basis->pivot_row);
 }
 
 void tailor_basis_find_row(tailor_basis *basis, tailor_unknown leaving)
@@ -186,18 +194,7 @@ double tailor_basis_square_length(tailor_basis *basis, tailor_unknown leaving)
         combine_lines(basis, leaving.index);
     const double *line =
         leaving.is_row ? basis->pivot_row : line_at(basis, basis->variable_places[leaving.index]);
-    vector sums[STRIP / LANES] = {{0}};
-    size_t i = 0;
-    for (; i + STRIP <= basis->size; i += STRIP)
-        for (size_t part = 0; part < STRIP / LANES; part++)
-            sums[part] +=
-                vector_load(line + i + part * LANES) * vector_load(line + i + part * LANES);
-    double total = leaving.is_row;
-    for (; i < basis->size; i++)
-        total += line[i] * line[i];
-    for (size_t part = 0; part < STRIP / LANES; part++)
-        total += vector_sum(sums[part]);
-    return total;
+    return leaving.is_row + basis->sparse->kernels->square_length(line, basis->size);
 }
 
 static inline void add_column(tailor_basis *basis, size_t column, double factor)
@@ -247,7 +244,7 @@ void tailor_basis_exchange(tailor_basis *basis, tailor_unknown leaving, tailor_u
     size_t size = basis->size, width = size;
     for (size_t column = 0; column < size; column++)
         line[column] *= -inverse;
-    memset(line + size, 0, STRIP * sizeof *line);
+    memset(line + size, 0, TAILOR_DENSE_STRIP * sizeof *line);
     if (leaving.is_row) {
         size_t column = entering.is_row ? basis->row_places[entering.index] : width++;
         for (size_t place = 0; place < size; place++)
@@ -257,9 +254,9 @@ void tailor_basis_exchange(tailor_basis *basis, tailor_unknown leaving, tailor_u
             basis->row_places[entering.index] = TAILOR_NO_PLACE;
         seat_row(basis, column, leaving.index);
     }
-    for (size_t place = 0; place < size; place++)
-        if (basis->pivot_column[place] != 0)
-            add_multiple(line_at(basis, place), line, basis->pivot_column[place], width);
+    basis->sparse->kernels->spread(basis->inverse, basis->stride, basis->terms,
+                                   tailor_nonzero_terms(basis->pivot_column, size, basis->terms),
+                                   width, line);
     if (entering.is_row) {
         if (!leaving.is_row)
             shrink(basis, leaving.index, entering.index);

@@ -28,12 +28,19 @@ typedef struct {
     double *table;
     uint32_t *table_lines; /* per row */
     tailor_term *terms;    /* scratch */
+    double *memory;        /* a stack of earlier bases */
+    size_t memory_room;
 } tailor_basis;
 
 /* Clear it even on failure. */
 bool tailor_basis_init(tailor_basis *basis, const tailor_sparse *sparse);
 void tailor_basis_clear(tailor_basis *basis);
 void tailor_basis_empty(tailor_basis *basis);
+
+/* Stores the basis at this height of the stack, and returns the height above it: the same one if
+ * there is no room. There is always room at 0. */
+size_t tailor_basis_store(tailor_basis *basis, size_t height);
+void tailor_basis_recall(tailor_basis *basis, size_t height);
 
 /* Sets pivot_row to how a basic variable or a loose row changes with each tight row. */
 void tailor_basis_find_row(tailor_basis *basis, tailor_unknown leaving);

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static uint32_t block_of_row(const tailor_blocks *all, const tailor_sparse_lines *rows, size_t row)
 {
@@ -177,18 +176,20 @@ size_t tailor_blocks_price(tailor_blocks *all, tailor_simplex *simplex)
     }
     if (undecided == 0)
         return 0;
+    size_t shared = 0;
     for (size_t place = 0; place < simplex->basis.size; place++) {
         uint32_t row = simplex->basis.rows[place];
-        if (all->dormancy.of_row[row] == all->count)
-            tailor_line_add(&sparse->by_row, row, simplex->duals[row], simplex->by_variable);
+        simplex->terms[shared] = (tailor_term){row, simplex->duals[row]};
+        shared += all->dormancy.of_row[row] == all->count;
     }
+    tailor_sparse_combine(sparse, simplex->terms, shared, simplex->basis.terms,
+                          simplex->by_variable);
     for (size_t index = 0; index < all->count; index++) {
         tailor_block *block = &all->blocks[index];
         if (domain->states[block->head] == TAILOR_FREE && simplex->values[block->head] < 0.5)
             block->gain = gain_of(all, block, simplex, simplex->by_variable);
         sleeping += all->dormancy.asleep[index];
     }
-    memset(simplex->by_variable, 0, sparse->variable_count * sizeof *simplex->by_variable);
     simplex->work += sparse->by_row.starts[sparse->row_count];
     return sleeping;
 }

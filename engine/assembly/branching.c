@@ -17,6 +17,7 @@ static const double CLOSE_RIVAL = 0.05;
 enum { FIRST_BATCH = 3 }; /* of blocks to wake */
 /* The search starts with the last step's gap, or this, and doubles it. The last round has none. */
 static const double LEAST_GAP = 0.01;
+static const double PASSAGE_PRIORITY = 4;
 enum { MOST_ROUNDS = 12 };
 enum { MOST_WORK = 1000000000, MOST_NODES = 2000 };
 
@@ -37,13 +38,13 @@ bool tailor_brancher_init(tailor_brancher *brancher, const tailor_sparse *sparse
         .fixed_sums = calloc(sparse->row_count + 1, sizeof *brancher->fixed_sums),
         .sums = calloc(sparse->row_count + 1, sizeof *brancher->sums),
         .branches = calloc(count + 1, sizeof *brancher->branches),
-        .root_basis = calloc(sparse->row_count + 1, sizeof *brancher->root_basis),
+        .pseudocosts = calloc(count + 1, sizeof *brancher->pseudocosts),
         .best = calloc(count + 1, sizeof *brancher->best),
         .candidate = calloc(count + 1, sizeof *brancher->candidate),
     };
     if (!tailor_simplex_init(&brancher->simplex, sparse) ||
         !tailor_blocks_init(&brancher->blocks, sparse, layout) || !brancher->tie_breaks ||
-        !brancher->fixed_sums || !brancher->sums || !brancher->branches || !brancher->root_basis ||
+        !brancher->fixed_sums || !brancher->sums || !brancher->branches || !brancher->pseudocosts ||
         !brancher->best || !brancher->candidate)
         return false;
     /* Uneven steps, so that different sets of variables have different sums. */
@@ -61,7 +62,7 @@ void tailor_brancher_clear(tailor_brancher *brancher)
     free(brancher->fixed_sums);
     free(brancher->sums);
     free(brancher->branches);
-    free(brancher->root_basis);
+    free(brancher->pseudocosts);
     free(brancher->best);
     free(brancher->candidate);
 }
@@ -102,8 +103,29 @@ static bool offer_values(tailor_brancher *brancher, const tailor_domain *domain,
     return offer(brancher, domain, count);
 }
 
-/* The basic variable to branch on; TAILOR_NO_PLACE if all are whole. Passages decide the most. */
-static uint32_t most_fractional(const tailor_brancher *brancher)
+static tailor_pseudocost *pseudocost_of(const tailor_brancher *brancher, size_t variable)
+{
+    tailor_pseudocost *record = &brancher->pseudocosts[variable];
+    if (record->search != brancher->searches)
+        *record = (tailor_pseudocost){.search = brancher->searches};
+    return record;
+}
+
+/* A variable that has not been tried is taken to be like the others. */
+static double expected_fall(const tailor_brancher *brancher, uint32_t variable, bool up)
+{
+    const tailor_pseudocost *own = pseudocost_of(brancher, variable);
+    const tailor_pseudocost *all =
+        pseudocost_of(brancher, brancher->simplex.sparse->variable_count);
+    double value = brancher->simplex.values[variable];
+    double rate = own->counts[up] > 0 ? own->falls[up] / own->counts[up]
+                                      : (all->falls[up] + LEAST_GAP) / (all->counts[up] + 1);
+    return rate * (up ? 1 - value : value) + TAILOR_TIE_BREAK;
+}
+
+/* The basic variable whose two branches should lower the bound most (Benichou and others 1971);
+ * TAILOR_NO_PLACE if all are whole. Passages decide more than items. */
+static uint32_t branching_variable(const tailor_brancher *brancher)
 {
     const tailor_simplex *simplex = &brancher->simplex;
     size_t first_passage = simplex->sparse->variable_count - brancher->blocks.count;
@@ -111,15 +133,42 @@ static uint32_t most_fractional(const tailor_brancher *brancher)
     double highest = 0;
     for (size_t place = 0; place < simplex->basis.size; place++) {
         uint32_t variable = simplex->basis.variables[place];
-        double fraction = 0.5 - fabs(simplex->values[variable] - 0.5);
-        double score = fraction + (variable >= first_passage);
-        if (fraction > WHOLE && score > highest + WHOLE &&
-            simplex->domain->states[variable] == TAILOR_FREE) {
+        if (fabs(simplex->values[variable] - 0.5) >= 0.5 - WHOLE ||
+            simplex->domain->states[variable] != TAILOR_FREE)
+            continue;
+        double score =
+            expected_fall(brancher, variable, false) * expected_fall(brancher, variable, true);
+        score *= variable >= first_passage ? PASSAGE_PRIORITY : 1;
+        if (score > highest * (1 + WHOLE)) {
             highest = score;
             best = variable;
         }
     }
     return best;
+}
+
+static tailor_branch branch_on(tailor_brancher *brancher, uint32_t variable, size_t height)
+{
+    tailor_simplex *simplex = &brancher->simplex;
+    return (tailor_branch){.variable = variable,
+                           .value = simplex->values[variable] > 0.49,
+                           .trail_count = simplex->domain->trail_count,
+                           .active_count = simplex->active_count,
+                           .below = height,
+                           .above = tailor_basis_store(&simplex->basis, height),
+                           .bound = simplex->objective,
+                           .fraction = simplex->values[variable]};
+}
+
+static void note_fall(const tailor_brancher *brancher, const tailor_branch *branch, double fall)
+{
+    size_t records[] = {branch->variable, brancher->simplex.sparse->variable_count};
+    for (size_t i = 0; i < 2; i++) {
+        tailor_pseudocost *record = pseudocost_of(brancher, records[i]);
+        record->falls[branch->value] +=
+            fmax(fall, 0) / fmax(fabs(branch->value - branch->fraction), 0.05);
+        record->counts[branch->value]++;
+    }
 }
 
 static double cutoff(const tailor_brancher *brancher)
@@ -138,24 +187,25 @@ static tailor_simplex_outcome descend(tailor_brancher *brancher, tailor_domain *
     if (!tailor_domain_fix(domain, branch->variable, branch->value) ||
         !tailor_simplex_follow(&brancher->simplex, branch->trail_count))
         return TAILOR_SIMPLEX_CUT_OFF;
-    return solve_node(brancher);
+    tailor_simplex_outcome outcome = solve_node(brancher);
+    note_fall(brancher, branch, branch->bound - brancher->simplex.objective);
+    return outcome;
 }
 
 /* Returns whether the search was finished, and so has proved its result. */
-static bool search(tailor_brancher *brancher, tailor_domain *domain, tailor_simplex_outcome outcome)
+static bool search(tailor_brancher *brancher, tailor_domain *domain, size_t height)
 {
+    tailor_simplex_outcome outcome = solve_node(brancher);
     tailor_simplex *simplex = &brancher->simplex;
     tailor_branch *branches = brancher->branches;
     size_t depth = 0;
     while (outcome != TAILOR_SIMPLEX_GAVE_UP) {
         if (outcome == TAILOR_SIMPLEX_OPTIMAL) {
-            uint32_t variable = most_fractional(brancher);
+            uint32_t variable = branching_variable(brancher);
             if (variable != TAILOR_NO_PLACE) {
-                branches[depth] = (tailor_branch){.variable = variable,
-                                                  .value = simplex->values[variable] > 0.49,
-                                                  .trail_count = domain->trail_count,
-                                                  .active_count = simplex->active_count,
-                                                  .bound = simplex->objective};
+                tailor_simplex_narrow(simplex, cutoff(brancher));
+                branches[depth] =
+                    branch_on(brancher, variable, depth ? branches[depth - 1].above : height);
                 outcome = descend(brancher, domain, &branches[depth++]);
                 continue;
             }
@@ -171,6 +221,8 @@ static bool search(tailor_brancher *brancher, tailor_domain *domain, tailor_simp
         branch->last = true;
         branch->value = !branch->value;
         tailor_domain_undo(domain, branch->trail_count);
+        if (branch->above > branch->below)
+            tailor_basis_recall(&simplex->basis, branch->below);
         tailor_simplex_reopen(simplex, branch->active_count);
         outcome = descend(brancher, domain, branch);
     }
@@ -256,6 +308,7 @@ static void begin(tailor_brancher *brancher, const tailor_domain *domain, const 
     }
     brancher->best_objective = brancher->aspiration = -INFINITY;
     brancher->best_count = 0;
+    brancher->searches++;
     offer(brancher, domain, count);
 
     tailor_blocks *blocks = &brancher->blocks;
@@ -295,18 +348,17 @@ static bool search_by_gaps(tailor_brancher *brancher, tailor_domain *domain, dou
     tailor_simplex *simplex = &brancher->simplex;
     double bound = simplex->objective;
     size_t awake_count = simplex->active_count;
-    size_t basis_count = tailor_simplex_save(simplex, brancher->root_basis);
+    size_t height = tailor_basis_store(&simplex->basis, 0);
     for (int round = 1;; round++, gap = round < MOST_ROUNDS ? 2 * gap : INFINITY) {
         brancher->aspiration = bound - gap;
         if (tailor_blocks_wake(&brancher->blocks, simplex, SIZE_MAX, cutoff(brancher) - bound) > 0)
             awake_count = simplex->active_count;
-        bool finished = search(brancher, domain, solve_node(brancher));
+        bool finished = search(brancher, domain, height);
         tailor_domain_undo(domain, 0);
         if (!finished || brancher->best_objective - BOUND_MARGIN >= brancher->aspiration)
             return finished;
-        simplex->active_count = awake_count;
-        if (!tailor_simplex_return(simplex, brancher->root_basis, basis_count))
-            return false;
+        tailor_basis_recall(&simplex->basis, 0);
+        tailor_simplex_reopen(simplex, awake_count);
     }
 }
 
@@ -318,7 +370,7 @@ static bool finish(tailor_brancher *brancher, tailor_domain *domain, tailor_simp
     to->gap = from->gap;
     if (root != TAILOR_SIMPLEX_OPTIMAL)
         return root == TAILOR_SIMPLEX_CUT_OFF;
-    if (most_fractional(brancher) == TAILOR_NO_PLACE)
+    if (branching_variable(brancher) == TAILOR_NO_PLACE)
         return offer_values(brancher, domain, brancher->simplex.values);
     bool proved = search_by_gaps(brancher, domain, fmax(from->gap, LEAST_GAP));
     to->gap = fmin(bound - brancher->best_objective, 1);

@@ -25,8 +25,15 @@ typedef struct {
     uint32_t variable;
     bool value, last; /* last: the other value has been tried */
     size_t trail_count, active_count;
-    double bound;
+    size_t below, above; /* its basis in the stack */
+    double bound, fraction;
 } tailor_branch;
+
+/* How far the bound has fallen per unit that a variable was moved down, and up, in this search. */
+typedef struct {
+    double falls[2], counts[2];
+    uint64_t search;
+} tailor_pseudocost;
 
 typedef struct {
     tailor_simplex simplex;
@@ -38,7 +45,8 @@ typedef struct {
     double *fixed_sums; /* per binding row, before any branching */
     double *sums;       /* scratch, per row */
     tailor_branch *branches;
-    tailor_basis_entry *root_basis;
+    tailor_pseudocost *pseudocosts; /* per variable, and one more for them all */
+    uint64_t searches;
     uint32_t *best, *candidate; /* free variables at 1 */
     size_t best_count;
     double best_objective;

@@ -46,11 +46,25 @@ static inline void enforce(tailor_domain *domain, uint32_t index, bool rising)
             assign(domain, rows->indices[at], (rows->weights[at] > 0) != rising);
 }
 
+static void enforce_all(tailor_domain *domain)
+{
+    for (size_t i = 0; i < domain->binding_count; i++) {
+        enforce(domain, domain->binding[i], true);
+        enforce(domain, domain->binding[i], false);
+    }
+}
+
 static void propagate(tailor_domain *domain, size_t from)
 {
     const tailor_sparse_lines *columns = &domain->sparse->by_column;
-    for (size_t next = from; next < domain->trail_count && !domain->broken; next++) {
-        uint32_t variable = domain->trail[next];
+    for (size_t next = from; next < domain->trail_count && !domain->broken;) {
+        /* After many fixings it is quicker to go through the rows. */
+        if (domain->trail_count - next > domain->binding_count / 2) {
+            next = domain->trail_count;
+            enforce_all(domain);
+            continue;
+        }
+        uint32_t variable = domain->trail[next++];
         bool one = domain->states[variable];
         for (uint32_t at = columns->starts[variable]; at < columns->starts[variable + 1]; at++)
             enforce(domain, columns->indices[at], (columns->weights[at] > 0) == one);
@@ -123,10 +137,7 @@ void tailor_domain_restart(tailor_domain *domain)
         domain->binding[index] = index;
         domain->broken |= row->lower > row->upper;
     }
-    for (uint32_t index = 0; index < sparse->row_count; index++) {
-        enforce(domain, index, true);
-        enforce(domain, index, false);
-    }
+    enforce_all(domain);
     propagate(domain, 0);
 }
 

@@ -32,6 +32,13 @@ static void sift(tailor_simplex *simplex, double gap)
     simplex->sifted_gap = gap;
 }
 
+void tailor_simplex_narrow(tailor_simplex *simplex, double cutoff)
+{
+    /* Until the gap has shrunk by this much, another pass would find too few. */
+    if (simplex->objective - cutoff < 0.7 * simplex->sifted_gap)
+        sift(simplex, simplex->objective - cutoff);
+}
+
 typedef struct {
     tailor_unknown unknown;
     double distance; /* to its nearest bound; 0 if nothing is out of bounds */
@@ -221,32 +228,23 @@ static tailor_simplex_outcome pivot(tailor_simplex *simplex, violation leaving)
     return TAILOR_SIMPLEX_OPTIMAL;
 }
 
-/* Sheds the rounding that pivots have added up. */
-static bool refresh(tailor_simplex *simplex)
-{
-    size_t count = tailor_simplex_save(simplex, simplex->entries);
-    return tailor_simplex_return(simplex, simplex->entries, count);
-}
-
 /* Also gives up, with nothing spoilt, after this many pivots. */
 static tailor_simplex_outcome iterate(tailor_simplex *simplex, double cutoff, uint64_t most_work,
                                       size_t *pivots_left)
 {
     for (;; --*pivots_left) {
-        double gap = simplex->objective - cutoff;
-        if (gap < 0)
+        if (simplex->objective < cutoff)
             return TAILOR_SIMPLEX_CUT_OFF;
         violation leaving = worst_violation(simplex);
-        if (gap < 0.7 * simplex->sifted_gap) /* never without a cutoff */
-            sift(simplex, gap);
         if (leaving.distance == 0)
             return TAILOR_SIMPLEX_OPTIMAL;
+        tailor_simplex_narrow(simplex, cutoff);
         tailor_simplex_outcome outcome = simplex->work > most_work || *pivots_left == 0
                                              ? TAILOR_SIMPLEX_GAVE_UP
                                              : pivot(simplex, leaving);
         if (outcome != TAILOR_SIMPLEX_OPTIMAL)
             return outcome;
-        if (simplex->pivots >= PIVOTS_PER_INVERSE && !refresh(simplex))
+        if (simplex->pivots >= PIVOTS_PER_INVERSE && !tailor_simplex_refresh(simplex))
             return TAILOR_SIMPLEX_GAVE_UP;
     }
 }
@@ -274,7 +272,7 @@ static double core_limit(const tailor_simplex *simplex, size_t core)
 tailor_simplex_outcome tailor_simplex_solve(tailor_simplex *simplex, double cutoff,
                                             uint64_t most_work)
 {
-    for (size_t core = LEAST_CORE + 4 * simplex->basis.size;; core += core / 2) {
+    for (size_t core = LEAST_CORE + 4 * simplex->basis.size;; core += core / 4) {
         size_t pivots_left = simplex->active_count > WIDE * core ? PIVOTS_IN_FULL : SIZE_MAX;
         tailor_simplex_outcome outcome = iterate(simplex, cutoff, most_work, &pivots_left);
         if (outcome != TAILOR_SIMPLEX_GAVE_UP || pivots_left > 0)

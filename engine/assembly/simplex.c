@@ -11,7 +11,7 @@ static const double LEAST_MOVE = 1e-13;
 
 bool tailor_simplex_init(tailor_simplex *simplex, const tailor_sparse *sparse)
 {
-    size_t variables = sparse->variable_count + 1, rows = sparse->row_count + 1;
+    size_t variables = tailor_dense_width(sparse->variable_count + 1), rows = sparse->row_count + 1;
     *simplex = (tailor_simplex){
         .sparse = sparse,
         .costs = calloc(6 * variables + 5 * rows, sizeof *simplex->costs),
@@ -19,10 +19,12 @@ bool tailor_simplex_init(tailor_simplex *simplex, const tailor_sparse *sparse)
         .breakpoints = calloc(variables + rows, sizeof *simplex->breakpoints),
         .entries = calloc(rows, sizeof *simplex->entries),
         .watched = calloc(rows, sizeof *simplex->watched),
+        .terms = calloc(rows + 1, sizeof *simplex->terms),
         .wanted = calloc(rows, sizeof *simplex->wanted),
     };
     if (!tailor_basis_init(&simplex->basis, sparse) || !simplex->costs || !simplex->active ||
-        !simplex->breakpoints || !simplex->entries || !simplex->watched || !simplex->wanted)
+        !simplex->breakpoints || !simplex->entries || !simplex->watched || !simplex->terms ||
+        !simplex->wanted)
         return false;
     simplex->values = simplex->costs + variables;
     simplex->reduced = simplex->values + variables;
@@ -45,6 +47,7 @@ void tailor_simplex_clear(tailor_simplex *simplex)
     free(simplex->breakpoints);
     free(simplex->entries);
     free(simplex->watched);
+    free(simplex->terms);
     free(simplex->wanted);
 }
 
@@ -71,37 +74,31 @@ void tailor_simplex_find_rates(tailor_simplex *simplex, const double *factors, u
     const tailor_sparse *sparse = simplex->sparse;
     const tailor_basis *basis = &simplex->basis;
     const uint32_t *active = simplex->active;
-    size_t count = simplex->active_count;
-    size_t row_work = loose == TAILOR_NO_PLACE ? 0 : tailor_line_length(&sparse->by_row, loose);
-    for (size_t place = 0; place < basis->size; place++)
-        row_work +=
-            factors[place] != 0 ? tailor_line_length(&sparse->by_row, basis->rows[place]) : 0;
-    row_work += sparse->variable_count / 8;
+    tailor_term *terms = simplex->terms;
+    size_t count = simplex->active_count, rows = 0;
+    for (size_t place = 0; place < basis->size; place++) {
+        terms[rows] = (tailor_term){basis->rows[place], -factors[place]};
+        rows += factors[place] != 0;
+    }
+    terms[rows] = (tailor_term){loose, 1};
+    rows += loose != TAILOR_NO_PLACE;
+    size_t row_work = tailor_sparse_combine_work(sparse, terms, rows);
     size_t column_work =
         count * (2 + sparse->by_row.starts[sparse->row_count] / (sparse->variable_count + 1));
     simplex->work += 2 * count + (row_work < column_work ? row_work : column_work);
 
     if (row_work < column_work) {
-        if (loose != TAILOR_NO_PLACE)
-            tailor_line_add(&sparse->by_row, loose, 1, simplex->by_variable);
-        for (size_t place = 0; place < basis->size; place++)
-            if (factors[place] != 0)
-                tailor_line_add(&sparse->by_row, basis->rows[place], -factors[place],
-                                simplex->by_variable);
+        tailor_sparse_combine(sparse, terms, rows, basis->terms, simplex->by_variable);
         for (size_t i = 0; i < count; i++)
             simplex->rates[i] = simplex->by_variable[active[i]];
-        memset(simplex->by_variable, 0, sparse->variable_count * sizeof *simplex->by_variable);
         return;
     }
-    size_t own = loose == TAILOR_NO_PLACE ? sparse->row_count : loose;
-    simplex->by_row[own] = 1;
-    for (size_t place = 0; place < basis->size; place++)
-        simplex->by_row[basis->rows[place]] = -factors[place];
+    for (size_t i = 0; i < rows; i++)
+        simplex->by_row[terms[i].variable] = terms[i].weight;
     for (size_t i = 0; i < count; i++)
         simplex->rates[i] = tailor_line_dot(&sparse->by_column, active[i], simplex->by_row);
-    for (size_t place = 0; place < basis->size; place++)
-        simplex->by_row[basis->rows[place]] = 0;
-    simplex->by_row[own] = 0;
+    for (size_t i = 0; i < rows; i++)
+        simplex->by_row[terms[i].variable] = 0;
 }
 
 /* Finds the duals and reduced costs afresh, and puts each unknown at the bound that they favour. */
@@ -109,13 +106,10 @@ static void price(tailor_simplex *simplex)
 {
     const tailor_basis *basis = &simplex->basis;
     double *restrict duals = basis->pivot_row;
-    memset(duals, 0, basis->size * sizeof *duals);
-    for (size_t place = 0; place < basis->size; place++) {
-        const double *line = basis->inverse + place * basis->stride;
-        double cost = simplex->costs[basis->variables[place]];
-        for (size_t column = 0; column < basis->size; column++)
-            duals[column] += cost * line[column];
-    }
+    for (uint32_t place = 0; place < basis->size; place++)
+        simplex->terms[place] = (tailor_term){place, simplex->costs[basis->variables[place]]};
+    simplex->sparse->kernels->combine(basis->inverse, basis->stride, simplex->terms, basis->size,
+                                      basis->size, duals);
     for (size_t place = 0; place < basis->size; place++) {
         simplex->duals[basis->rows[place]] = duals[place];
         tailor_simplex_place_row(simplex, basis->rows[place], duals[place] > 0 ? -1 : 1);
@@ -256,9 +250,10 @@ void tailor_simplex_reopen(tailor_simplex *simplex, size_t active_count)
     price(simplex);
 }
 
-bool tailor_simplex_return(tailor_simplex *simplex, const tailor_basis_entry *entries, size_t count)
+bool tailor_simplex_refresh(tailor_simplex *simplex)
 {
-    invert(simplex, entries, count);
+    size_t count = tailor_simplex_save(simplex, simplex->entries);
+    invert(simplex, simplex->entries, count);
     price(simplex);
     return simplex->basis.size == count;
 }

@@ -55,7 +55,8 @@ typedef struct {
 
     /* Scratch. */
     double *rates;                /* per active variable */
-    double *by_variable, *by_row; /* zero between uses */
+    double *by_variable, *by_row; /* the second is zero between uses */
+    tailor_term *terms;
     tailor_breakpoint *breakpoints;
     tailor_basis_entry *entries;
     uint32_t *wanted; /* the rows that an inversion has yet to make tight */
@@ -84,13 +85,10 @@ size_t tailor_simplex_save(const tailor_simplex *simplex, tailor_basis_entry *en
 bool tailor_simplex_follow(tailor_simplex *simplex, size_t trail_count);
 /* After the domain's fixings were undone: puts this many variables in question again. */
 void tailor_simplex_reopen(tailor_simplex *simplex, size_t active_count);
-/* Goes back to a basis saved since the start, whose variables are all in question. False if it
- * proves singular. */
-bool tailor_simplex_return(tailor_simplex *simplex, const tailor_basis_entry *entries,
-                           size_t count);
-
-/* Seeks only solutions that reach the cutoff, and rules out the variables whose reduced costs show
- * that no such solution changes them. */
+/* Rules out variables whose reduced costs show that no solution which reaches the cutoff moves
+ * them. */
+void tailor_simplex_narrow(tailor_simplex *simplex, double cutoff);
+/* Seeks only solutions that reach the cutoff, and narrows as it goes. */
 tailor_simplex_outcome tailor_simplex_solve(tailor_simplex *simplex, double cutoff,
                                             uint64_t most_work);
 

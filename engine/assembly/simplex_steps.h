@@ -36,5 +36,7 @@ void tailor_simplex_settle(tailor_simplex *simplex);
 /* Sets rates to the active columns of: the loose row, if any, less the tight rows times these
  * factors. Goes by row or by column, whichever visits fewer weights. */
 void tailor_simplex_find_rates(tailor_simplex *simplex, const double *factors, uint32_t loose);
+/* Makes the inverse afresh, to shed the rounding of pivots. False if it proves singular. */
+bool tailor_simplex_refresh(tailor_simplex *simplex);
 
 #endif

@@ -25,8 +25,11 @@ static tailor_sparse_row scaled_row(const tailor_program *program, const tailor_
     double slack = TAILOR_ROW_SLACK * (1 + (isinf(nearest) ? 0 : nearest));
     double scale = heaviest > 0 ? ldexp(1, -ilogb(heaviest)) : 1;
     return (tailor_sparse_row){scale * (whole ? ceil(row->lower - slack) : row->lower),
-                               scale * (whole ? floor(row->upper + slack) : row->upper), scale,
-                               scale * heaviest, scale * slack};
+                               scale * (whole ? floor(row->upper + slack) : row->upper),
+                               scale,
+                               scale * heaviest,
+                               scale * slack,
+                               0};
 }
 
 static void transpose(tailor_sparse *sparse)
@@ -44,6 +47,21 @@ static void transpose(tailor_sparse *sparse)
             columns->indices[place] = row;
             columns->weights[place] = rows->weights[at];
         }
+}
+
+static bool copy_full_rows(tailor_sparse *sparse)
+{
+    enum { MOST_ENTRIES = 1 << 20 };
+    size_t width = tailor_dense_width(sparse->variable_count), lines = 0;
+    for (size_t row = 0; row < sparse->row_count && (lines + 1) * width <= MOST_ENTRIES; row++)
+        if (tailor_line_length(&sparse->by_row, row) > width / TAILOR_DENSE_STRIP)
+            sparse->rows[row].dense_line = (uint32_t)++lines;
+    sparse->dense_rows = calloc(lines * width + 1, sizeof *sparse->dense_rows);
+    for (size_t row = 0; sparse->dense_rows && row < sparse->row_count; row++)
+        if (sparse->rows[row].dense_line)
+            tailor_line_add(&sparse->by_row, row, 1,
+                            sparse->dense_rows + (sparse->rows[row].dense_line - 1) * width);
+    return sparse->dense_rows != NULL;
 }
 
 bool tailor_sparse_init(tailor_sparse *sparse, const tailor_program *program)
@@ -66,7 +84,8 @@ bool tailor_sparse_init(tailor_sparse *sparse, const tailor_program *program)
         sparse->by_row.starts[i + 1] = at;
     }
     transpose(sparse);
-    return true;
+    sparse->kernels = TAILOR_KERNELS(tailor_dense, tailor_isa_best());
+    return copy_full_rows(sparse);
 }
 
 static void clear_lines(tailor_sparse_lines *lines)
@@ -81,4 +100,31 @@ void tailor_sparse_clear(tailor_sparse *sparse)
     clear_lines(&sparse->by_row);
     clear_lines(&sparse->by_column);
     free(sparse->rows);
+    free(sparse->dense_rows);
+}
+
+void tailor_sparse_combine(const tailor_sparse *sparse, const tailor_term *terms, size_t count,
+                           tailor_term *scratch, double *out)
+{
+    size_t width = tailor_dense_width(sparse->variable_count), dense = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t line = sparse->rows[terms[i].variable].dense_line;
+        scratch[dense] = (tailor_term){line - 1, terms[i].weight};
+        dense += line != 0;
+    }
+    sparse->kernels->combine(sparse->dense_rows, width, scratch, dense, width, out);
+    for (size_t i = 0; i < count; i++)
+        if (!sparse->rows[terms[i].variable].dense_line)
+            tailor_line_add(&sparse->by_row, terms[i].variable, terms[i].weight, out);
+}
+
+size_t tailor_sparse_combine_work(const tailor_sparse *sparse, const tailor_term *terms,
+                                  size_t count)
+{
+    size_t strips = sparse->variable_count / TAILOR_DENSE_STRIP, work = strips;
+    for (size_t i = 0; i < count; i++)
+        work += sparse->rows[terms[i].variable].dense_line
+                    ? strips
+                    : tailor_line_length(&sparse->by_row, terms[i].variable);
+    return work;
 }
