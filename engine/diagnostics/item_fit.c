@@ -6,7 +6,12 @@
  * The test is a score (Lagrange multiplier) test of adding a cubic in v = tanh(t / 2) to the item's
  * linear predictor, with t the ability standardised among those who saw the item. The scores of the
  * item's estimated parameters are projected out, and the powers that they stand for are not tested.
- * v is bounded so that a few surprising answers at the extremes cannot decide the test. */
+ * v is bounded so that a few surprising answers at the extremes cannot decide the test.
+ *
+ * The scores' variance is that of the sample. It is too small when rare answers happen to be
+ * absent, so that across many items a sound one would be flagged several times too often. A flag
+ * therefore has to hold with the variance that the model expects as well. */
+#include "algebra/matrix.h"
 #include "algebra/weighted_moments.h"
 #include "calibration/common/item_step.h"
 #include "diagnostics/posteriors.h"
@@ -14,6 +19,7 @@
 
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define NOTABLE_RMSD 0.02
 #define MISKEY_Z 2.0
@@ -29,6 +35,7 @@ typedef struct {
     tailor_weighted_moments answer,
         rest; /* the answer, and the ability implied by the other answers */
     double cross;
+    bool suspected; /* of misfit, and to be tested again */
 } item_sums;
 
 typedef struct {
@@ -79,6 +86,33 @@ static void score_answer(const fit *self, tailor_answer answer)
         sums->sums[i] += values[i];
         for (size_t j = 0; j <= i; j++)
             *product++ += values[i] * values[j];
+    }
+}
+
+/* The same sums, with the products expected over the answers that this person might have given. */
+static void score_suspected_answer(const fit *self, tailor_answer answer)
+{
+    const item_sums *sums = &self->items[answer.item];
+    if (!sums->suspected)
+        return;
+    const tailor_posteriors *posteriors = &self->posteriors;
+    size_t nodes = posteriors->nodes, first = posteriors->first, count = posteriors->count;
+    const double *curves = posteriors->probability + posteriors->first_row[answer.item] * nodes;
+    double others[TAILOR_FIT_MAX_NODES], weights[TAILOR_FIT_MAX_NODES], total = 0;
+    for (size_t node = first; node < first + count; node++)
+        total += others[node] =
+            posteriors->weights[node] / curves[(size_t)answer.category * nodes + node];
+    for (size_t k = 0; k < (size_t)posteriors->items[answer.item].categories; k++) {
+        double chance = 0, values[MAX_SCORES], *product = sums->products;
+        for (size_t node = first; node < first + count; node++)
+            chance += weights[node] = others[node] * curves[k * nodes + node];
+        for (size_t i = 0; i < sums->size && chance > 0; i++) {
+            const double *scores = sums->scores + (k * sums->size + i) * nodes;
+            values[i] = tailor_dot(weights + first, scores + first, count) / chance;
+            sums->sums[i] += k == (size_t)answer.category ? values[i] : 0;
+            for (size_t j = 0; j <= i; j++)
+                *product++ += chance / total * values[i] * values[j];
+        }
     }
 }
 
@@ -293,6 +327,25 @@ static void conclude(const fit *self, size_t item, tailor_item_fit *out)
     out->too_few = people < TAILOR_FIT_LEAST_ANSWERS;
 }
 
+static void confirm_misfits(fit *self, tailor_item_fit *out)
+{
+    size_t count = self->calibration->count;
+    bool any = false;
+    for (size_t item = 0; item < count; item++) {
+        item_sums *sums = &self->items[item];
+        any |= sums->suspected = out[item].misfit;
+        memset(sums->sums, 0, sums->size * (sums->size + 3) / 2 * sizeof *sums->sums);
+    }
+    if (any)
+        visit_answers(self, score_suspected_answer);
+    for (size_t item = 0; item < count; item++)
+        if (self->items[item].suspected) {
+            tailor_item_fit again = {.p = NAN};
+            finish_test(&self->items[item], &again);
+            out[item].misfit = tailor_is_significant(again.p, count);
+        }
+}
+
 /* To first order, the covariance of answer and ability is the slope times both variances. */
 static double posterior_slope(const fit *self, size_t item)
 {
@@ -351,6 +404,7 @@ static bool run(fit *self, tailor_item_fit *out)
     visit_answers(self, score_answer);
     for (size_t item = 0; item < count; item++)
         conclude(self, item, &out[item]);
+    confirm_misfits(self, out);
     find_miskeys(self, out);
     return true;
 }
