@@ -42,6 +42,13 @@ foreach name : unit_tests
   )
 endforeach
 
+executable(
+  'review_timer',
+  'bench/review_timer.c',
+  include_directories: engine_includes,
+  dependencies: ui,
+)
+
 foreach name : python_tests + slow_python_tests
   slow = name in slow_python_tests
   test(

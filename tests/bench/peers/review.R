@@ -1,0 +1,41 @@
+# Usage: review.R RESPONSES MODEL. Prints the CPU seconds of each statistic by each package, once
+# the model is fitted. Under the model 2pl the answers are options, and every key is 1.
+suppressMessages({
+  library(mirt)
+  library(TAM)
+})
+arguments <- commandArgs(TRUE)
+raw <- read.csv(arguments[1])
+binary <- arguments[2] == "2pl"
+data <- if (binary) as.data.frame(1L * (raw == 1)) else raw
+
+# A quick call is repeated, and its best time counts.
+report <- function(statistic, peer, call) {
+  seconds <- function() {
+    time <- system.time(capture.output(suppressMessages(call())))
+    time[["user.self"]] + time[["sys.self"]]
+  }
+  least <- seconds()
+  if (least < 0.5) least <- min(least, seconds(), seconds())
+  cat(statistic, peer, least, "\n")
+}
+
+fit <- mirt(data, 1, if (binary) "2PL" else "gpcm", verbose = FALSE, TOL = 1e-3)
+report("classical", "mirt", function() itemstats(data))
+report("s_x2", "mirt", function() itemfit(fit, "S_X2"))
+report("q3", "mirt", function() residuals(fit, type = "Q3", verbose = FALSE))
+report("m2", "mirt", function() M2(fit, type = "C2", calcNull = FALSE))
+
+model <- tam.mml.2pl(data, irtmodel = "GPCM", verbose = FALSE, control = list(conv = 1e-2))
+report("q3", "TAM", function() tam.Q3(model, progress = FALSE))
+report("options", "TAM", function() tam.ctt3(raw, model$person$EAP, progress = FALSE))
+
+if (binary) {
+  report("mantel_haenszel", "R", function() {
+    focal <- factor(seq_len(nrow(data)) %% 2)
+    score <- rowSums(data)
+    kept <- ave(score, score, FUN = length) > 1
+    strata <- factor(score[kept])
+    for (item in data) mantelhaen.test(table(focal[kept], item[kept], strata))
+  })
+}
