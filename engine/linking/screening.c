@@ -33,27 +33,29 @@ typedef struct {
     double rise, moment; /* its derivative in the logits, and that weighted by ability */
 } mean_score;
 
-static mean_score mean_score_of(const tailor_item *item, double shift)
+static mean_score mean_score_of(const tailor_item *item, const tailor_item *scored_as, double shift)
 {
     mean_score mean = {0};
     for (int node = -HALF_NODES; node <= HALF_NODES; node++) {
         double theta = node * SPACING, weight = exp(-theta * theta / 2);
         tailor_curves curves;
         tailor_item_curves(item, item->slopes[0] * theta + shift, &curves);
-        for (int k = 1; k < item->categories; k++) {
-            mean.score += weight * k * curves.probability[k];
-            mean.rise += weight * k * curves.first[k];
-            mean.moment += weight * k * curves.first[k] * theta;
+        for (int k = 0; k < item->categories; k++) {
+            double score = weight * tailor_item_category_score(scored_as, k);
+            mean.score += score * curves.probability[k];
+            mean.rise += score * curves.first[k];
+            mean.moment += score * curves.first[k] * theta;
         }
     }
     return mean;
 }
 
-static double displacement_of(const tailor_item *linked, double target_score)
+static double displacement_of(const tailor_item *linked, const tailor_item *target,
+                              double target_score)
 {
     double shift = 0;
     for (int steps = 0; steps < MOST_STEPS && fabs(shift) < MOST_DISPLACEMENT; steps++) {
-        mean_score mean = mean_score_of(linked, shift);
+        mean_score mean = mean_score_of(linked, target, shift);
         double step = fmax(fmin((target_score - mean.score) / mean.rise, 1), -1);
         shift += step;
         if (fabs(step) < 1e-5)
@@ -75,9 +77,9 @@ static double judge(tailor_linking linking, tailor_item_pair pair, size_t tests,
                     tailor_common_item *out)
 {
     tailor_item linked = tailor_linking_apply(linking, pair.source);
-    mean_score target = mean_score_of(pair.target, 0);
+    mean_score target = mean_score_of(pair.target, pair.target, 0);
     out->gap = tailor_linking_gap(linking, pair);
-    out->displacement = displacement_of(&linked, target.score);
+    out->displacement = displacement_of(&linked, pair.target, target.score);
     double centre = target.moment / target.rise;
     double variance = logit_variance(&linked, centre) + logit_variance(pair.target, centre);
     double size = fmax(fabs(out->displacement) / TAILOR_NOTABLE_LOGITS, out->gap / NOTABLE_GAP);

@@ -100,6 +100,7 @@ static void describe_items(tailor_response_file *file, tailor_people *out)
 {
     size_t count = file->items.items->len;
     out->item_ids = (const char *const *)file->items.ids->pdata;
+    out->choices = (tailor_choices){file->chosen, file->keys, .lettered = file->items.letters_seen};
     out->categories = file->categories = g_new(int, count);
     out->reversed = file->reversed = g_new(bool, count);
     out->lowest_codes = file->lowest_codes = g_new(int, count);
@@ -130,6 +131,22 @@ static tailor_responses people_at_hand(const tailor_response_file *file)
                               (const size_t *)file->starts->data, file->answers};
 }
 
+/* Before the codes become marks. */
+static tailor_status keep_choices(tailor_response_file *file, tailor_error *err)
+{
+    file->keys = g_new(int, file->items.items->len);
+    for (tailor_item_id item = 0; item < file->items.items->len; item++)
+        file->keys[item] = tailor_response_item_at(&file->items, item)->key;
+    uint8_t *chosen = file->chosen = g_try_malloc(file->count + 1);
+    if (!chosen)
+        return tailor_out_of_memory(err);
+    const tailor_answer *answers = file->answers;
+    for (size_t i = 0, count = file->count; i < count; i++)
+        chosen[i] = answers[i].category < TAILOR_CODE_MISSING ? (uint8_t)answers[i].category
+                                                              : TAILOR_NO_CHOICE;
+    return TAILOR_OK;
+}
+
 static tailor_status settle_people(tailor_response_file *file, bool whole, tailor_error *err)
 {
     tailor_status status = TAILOR_OK;
@@ -139,6 +156,8 @@ static tailor_status settle_people(tailor_response_file *file, bool whole, tailo
         status = tailor_response_rules_check(&file->items, file->columns.is_long, err);
     if (status == TAILOR_OK && whole && file->weights->len > 0)
         status = tailor_response_apply_weights(file, err);
+    if (status == TAILOR_OK && file->items.raw && !file->items.questions)
+        status = keep_choices(file, err);
     if (status != TAILOR_OK)
         return status;
     tailor_responses codes = people_at_hand(file);
@@ -271,5 +290,7 @@ void tailor_response_file_close(tailor_response_file *file)
     g_free((void *)file->labels);
     g_free(file->categories);
     g_free(file->reversed);
+    g_free(file->chosen);
+    g_free(file->keys);
     g_free(file);
 }

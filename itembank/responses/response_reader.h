@@ -28,6 +28,8 @@ struct tailor_response_file {
     int *categories, *lowest_codes;
     const char *const **labels;
     bool *reversed;
+    uint8_t *chosen; /* per answer, where a key marks them */
+    int *keys;
 };
 
 /* Makes room for more answers. */

@@ -33,6 +33,8 @@ python_tests += [
   'engine/calibration/test_one_dimension',
   'engine/calibration/test_reference',
   'engine/diagnostics/test_checks',
+  'engine/diagnostics/test_review',
+  'engine/diagnostics/test_review_figures',
   'engine/linking/test_link',
   'engine/selection/test_shadow_published',
 ]

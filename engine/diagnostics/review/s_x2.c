@@ -5,7 +5,9 @@
  * Lord-Wingersky recursion, where one item at a time takes J squared.
  *
  * Cells are merged until each expects one answer. Pearson's tail is too heavy in cells so small for
- * a test across all items, so a flag needs the likelihood ratio to agree. */
+ * a test across all items, so a flag needs the likelihood ratio to agree. Nor does a flag take
+ * degrees of freedom off for the item's parameters, which a prior may have kept from the answers.
+ */
 #include "algebra/matrix.h"
 #include "diagnostics/review/sample.h"
 #include "diagnostics/significance.h"
@@ -120,16 +122,17 @@ static void test_item(score_table *self, size_t place, const double *rest)
     fill_rows(self, place, rest);
     pool_rows(self);
     double pearson = 0, ratio = 0;
-    double df = -__builtin_popcountll(tailor_sample_own_parameters(sample, place));
+    double free_cells = 0;
     for (score_row *row = self->rows; row < self->rows + self->row_count; row++) {
         int cells = pool_categories(row, self->categories);
-        df += cells - 1;
+        free_cells += cells - 1;
         for (int cell = 0; cell < cells; cell++) {
             double observed = row->observed[cell], expected = row->expected[cell];
             pearson += (observed - expected) * (observed - expected) / expected;
             ratio += observed > 0 ? 2 * observed * log(observed / expected) : 0;
         }
     }
+    double df = free_cells - __builtin_popcountll(tailor_sample_own_parameters(sample, place));
     if (df < 1)
         return;
     tailor_item_review *out = &self->out->items[sample->form[place]];
@@ -139,7 +142,8 @@ static void test_item(score_table *self, size_t place, const double *rest)
     out->s_x2_rmsea = tailor_sample_rmsea(sample, pearson, df);
     out->s_x2_misfit =
         out->s_x2_rmsea >= NOTABLE_RMSEA &&
-        tailor_is_significant(gsl_cdf_chisq_Q(fmax(fmin(pearson, ratio), 0), df), sample->length);
+        tailor_is_significant(gsl_cdf_chisq_Q(fmax(fmin(pearson, ratio), 0), free_cells),
+                              sample->length);
 }
 
 /* A run of places, and the highest sum on the items outside it. */

@@ -8,6 +8,57 @@
 /* With fewer, those who answered everything are unlike the population that was fitted. */
 #define LEAST_COMPLETE_SHARE 0.8
 
+/* ranks gets each category's new number. */
+static void sort_categories(tailor_item *item, uint8_t *ranks)
+{
+    double slopes[TAILOR_MAX_CATEGORIES], intercepts[TAILOR_MAX_CATEGORIES];
+    double sorted_slopes[TAILOR_MAX_CATEGORIES], sorted_intercepts[TAILOR_MAX_CATEGORIES];
+    tailor_item_nominal_parameters(item, slopes, intercepts);
+    for (int k = 0; k < item->categories; k++) {
+        int rank = 0;
+        for (int other = 0; other < item->categories; other++)
+            rank += slopes[other] < slopes[k] || (slopes[other] == slopes[k] && other < k);
+        ranks[k] = (uint8_t)rank;
+        sorted_slopes[rank] = slopes[k];
+        sorted_intercepts[rank] = intercepts[k];
+    }
+    *item = tailor_item_nominal(sorted_slopes, sorted_intercepts, item->categories);
+}
+
+static bool is_unordered(const tailor_item *item)
+{
+    return item->categories > 0 && tailor_model_properties_of(item->model)->unordered;
+}
+
+static bool renumber_categories(tailor_sample *self)
+{
+    tailor_item *items = self->posteriors.items;
+    size_t count = self->responses->starts[self->responses->people];
+    uint8_t(*ranks)[TAILOR_MAX_CATEGORIES] = NULL;
+    for (size_t item = 0; item < self->responses->items; item++) {
+        if (!is_unordered(&items[item]))
+            continue;
+        if (!ranks && !TAILOR_TAKE(&self->scratch, ranks, self->responses->items))
+            return false;
+        sort_categories(&items[item], ranks[item]);
+    }
+    if (!ranks)
+        return true;
+    tailor_answer *answers;
+    if (!TAILOR_TAKE(&self->scratch, answers, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        answers[i] = self->given[i];
+        if (is_unordered(&items[answers[i].item]))
+            answers[i].category = ranks[answers[i].item][answers[i].category];
+    }
+    self->renumbered = *self->responses;
+    self->renumbered.answers = answers;
+    self->responses = self->posteriors.responses = &self->renumbered;
+    tailor_posteriors_place(&self->posteriors, tailor_population_of(self->calibration));
+    return true;
+}
+
 static bool find_form(tailor_sample *self)
 {
     const tailor_responses *responses = self->responses;
@@ -105,15 +156,16 @@ static bool find_priors(tailor_sample *self)
 tailor_status tailor_sample_start(tailor_sample *self, const tailor_responses *responses,
                                   const tailor_calibration *calibration, tailor_error *err)
 {
-    *self = (tailor_sample){.responses = responses, .calibration = calibration};
+    *self = (tailor_sample){
+        .responses = responses, .given = responses->answers, .calibration = calibration};
     if (responses->items != calibration->count)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the answers are to %zu items, but %zu were fitted", responses->items,
                            calibration->count);
     tailor_status status =
         tailor_posteriors_start_from(&self->posteriors, responses, calibration, err);
-    if (status == TAILOR_OK &&
-        !(find_form(self) && find_complete_people(self) && find_priors(self)))
+    if (status == TAILOR_OK && !(renumber_categories(self) && find_form(self) &&
+                                 find_complete_people(self) && find_priors(self)))
         return tailor_out_of_memory(err);
     return status;
 }

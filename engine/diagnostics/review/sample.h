@@ -7,7 +7,11 @@
 #include "tailor/review.h"
 
 typedef struct {
+    /* A nominal item's categories are renumbered here and in the posteriors, from the least able
+     * people's, so that its answers can be summed like any others. */
     const tailor_responses *responses;
+    tailor_responses renumbered;
+    const tailor_answer *given; /* the answers before that */
     const tailor_calibration *calibration;
     tailor_posteriors posteriors;
     tailor_arena scratch;
