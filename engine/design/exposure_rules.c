@@ -65,6 +65,9 @@ static uint64_t fingerprint(const tailor_design *design, const tailor_exposure_m
             hash = mix_number(hash, item->slopes[m]);
         for (int k = 0; k + 1 < item->categories; k++)
             hash = mix_number(hash, item->intercepts[k]);
+        for (int k = 0;
+             tailor_model_properties_of(item->model)->unordered && k + 1 < item->categories; k++)
+            hash = mix_number(hash, item->scoring[k]);
     }
     return hash;
 }

@@ -8,6 +8,7 @@
 #include "diagnostics/miskeys.h"
 
 #include "algebra/weighted_moments.h"
+#include "model/model.h"
 
 #include <stdlib.h>
 
@@ -75,7 +76,8 @@ static void correlate(const tailor_responses *responses, const tailor_calibratio
     size_t fewest = SIZE_MAX;
     for (size_t i = 0; i < calibration->count; i++) {
         const tailor_calibrated_item *entry = &calibration->items[i];
-        if (!tailor_calibrated_item_usable(entry) || entry->answers == 0)
+        if (!tailor_calibrated_item_usable(entry) || entry->answers == 0 ||
+            tailor_model_of(&entry->item)->unordered)
             continue;
         items[i].sign = copysign(1, entry->item.slopes[0]);
         for (int k = 1; k < entry->item.categories; k++)
@@ -113,7 +115,8 @@ static bool list_suspects(const tailor_calibration *calibration, const bool *ach
 {
     tailor_weighted_moments usual = {0};
     for (size_t i = 0; i < calibration->count; i++)
-        if (tailor_calibrated_item_usable(&calibration->items[i]))
+        if (tailor_calibrated_item_usable(&calibration->items[i]) &&
+            !tailor_model_of(&calibration->items[i].item)->unordered)
             tailor_moments_add(&usual, fabs(calibration->items[i].item.slopes[0]),
                                (double)calibration->items[i].answers);
     bool any = false;
@@ -123,7 +126,8 @@ static bool list_suspects(const tailor_calibration *calibration, const bool *ach
         bool steep = family->slopes == TAILOR_SLOPES_OWN && !family->lower && !slope_prior &&
                      entry->item.slopes[0] > SUSPECT_SHARE * tailor_moments_mean(usual);
         items[i].suspect = achievement[i] && entry->status == TAILOR_ITEM_ESTIMATED &&
-                           !entry->miskeyed && !steep && entry->answers >= TAILOR_FIT_LEAST_ANSWERS;
+                           !tailor_model_of(&entry->item)->unordered && !entry->miskeyed &&
+                           !steep && entry->answers >= TAILOR_FIT_LEAST_ANSWERS;
         any |= items[i].suspect;
     }
     return any;

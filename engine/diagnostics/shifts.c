@@ -122,8 +122,7 @@ static double move_freed_items(cohort *self, const bool *freed)
         change by = {share * (next.shift - next.slope * next.centre), share * next.slope};
         tailor_item *item = &self->posteriors.items[index];
         item->slopes[0] += by.slope;
-        for (int k = 0; k + 1 < item->categories; k++)
-            item->intercepts[k] += by.level;
+        tailor_item_raise(item, by.level);
         self->applied[index].level += by.level;
         self->applied[index].slope += by.slope;
         longest = fmax(longest, length);

@@ -23,6 +23,7 @@ python_tests += [
   'engine/assembly/test_assemble',
   'engine/assembly/test_form_delivery',
   'engine/calibration/test_factors',
+  'engine/calibration/test_families',
   'engine/calibration/test_gibbs',
   'engine/calibration/test_groups',
   'engine/calibration/test_guards',

@@ -89,6 +89,7 @@ static tailor_status choose_model(const preparation *self, size_t index, tailor_
     if (status != TAILOR_OK)
         tailor_error_locate(err, "item %s", tailor_name_item(spec, index).text);
     entry->refined = spec->refine_anchors && tailor_item_is_uncertain(&entry->item) &&
+                     !tailor_model_of(&entry->item)->unordered &&
                      (used > 2 || entry->counts[0] + entry->counts[1] > 0);
     if (entry->refined) {
         entry->status = TAILOR_ITEM_ESTIMATED;

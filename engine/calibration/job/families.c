@@ -1,5 +1,6 @@
 /* Which family each item is fitted with, in a test of one format or of several. */
 #include "calibration/job/job.h"
+#include "model/model.h"
 #include "tailor/numbers.h"
 
 #include <string.h>
@@ -94,6 +95,104 @@ static tailor_status summarise(tailor_calibration_job *job, tailor_family *famil
     return TAILOR_OK;
 }
 
+static bool is_nominal(const tailor_calibration_job *job, const tailor_family *families,
+                       size_t item)
+{
+    tailor_model model = tailor_job_is_anchor(job, item) ? job->spec.anchors[item]->model
+                                                         : tailor_family_of(families[item])->model;
+    return tailor_model_properties_of(model)->unordered;
+}
+
+/* A copy of the data in which the marked answers to nominal items are the options chosen. */
+typedef struct {
+    tailor_calibration_data data;
+    int first_option;
+    bool *unmarked;        /* per item */
+    int *categories;       /* per item */
+    int *right_categories; /* per item, or -1 */
+    int *keys;             /* of the items that are still marked */
+} options_chosen;
+
+/* An answer that names no option, such as an omission, is left out. */
+static bool unmark_answers(const tailor_calibration_job *job, options_chosen *out)
+{
+    const tailor_responses *all = &job->data->responses;
+    size_t *starts, kept = 0;
+    tailor_answer *answers;
+    uint8_t *chosen;
+    if (!TAILOR_TAKE(job->arena, starts, all->people + 1) ||
+        !TAILOR_TAKE(job->arena, answers, all->starts[all->people]) ||
+        !TAILOR_TAKE(job->arena, chosen, all->starts[all->people]))
+        return false;
+    for (size_t person = 0; person < all->people; starts[++person] = kept)
+        for (size_t i = all->starts[person]; i < all->starts[person + 1]; i++) {
+            tailor_answer answer = answers[kept] = all->answers[i];
+            chosen[kept] = job->data->choices.chosen[i];
+            if (out->unmarked[answer.item] && chosen[kept] == TAILOR_NO_CHOICE)
+                continue;
+            if (out->unmarked[answer.item])
+                answers[kept].category = chosen[kept] - out->first_option;
+            if (answers[kept].category >= out->categories[answer.item])
+                out->categories[answer.item] = answers[kept].category + 1;
+            kept++;
+        }
+    out->data.responses = (tailor_responses){all->people, all->items, starts, answers};
+    out->data.choices.chosen = chosen;
+    return true;
+}
+
+static int first_option(const tailor_calibration_data *data)
+{
+    const tailor_responses *all = &data->responses;
+    for (size_t i = all->starts[0]; i < all->starts[all->people]; i++)
+        if (data->choices.keys[all->answers[i].item] >= 0 &&
+            (data->choices.chosen[i] == 0 || data->choices.keys[all->answers[i].item] == 0))
+            return 0;
+    return 1;
+}
+
+/* A nominal item needs the options behind its right and wrong answers. Its key then only says which
+ * way is up. */
+static tailor_status use_options_chosen(tailor_calibration_job *job, const tailor_family *families,
+                                        tailor_error *err)
+{
+    const tailor_choices *choices = &job->data->choices;
+    size_t items = job->data->responses.items, first = 0;
+    while (choices->keys && first < items &&
+           !(choices->keys[first] >= 0 && is_nominal(job, families, first)))
+        first++;
+    if (!choices->keys || !choices->chosen || first == items)
+        return TAILOR_OK;
+    options_chosen *out;
+    if (!TAILOR_TAKE(job->arena, out, 1) || !TAILOR_TAKE(job->arena, out->unmarked, items) ||
+        !TAILOR_TAKE(job->arena, out->categories, items) ||
+        !TAILOR_TAKE(job->arena, out->right_categories, items) ||
+        !TAILOR_TAKE(job->arena, out->keys, items))
+        return tailor_out_of_memory(err);
+    out->data = *job->data;
+    out->first_option = first_option(job->data);
+    for (size_t i = 0; i < items; i++) {
+        bool keyed = choices->keys[i] >= 0 && is_nominal(job, families, i);
+        out->unmarked[i] = keyed && job->used_categories[i] == 2;
+        out->keys[i] = keyed ? -1 : choices->keys[i];
+        out->right_categories[i] = keyed ? choices->keys[i] - out->first_option : -1;
+        int options = keyed && choices->counts ? choices->counts[i] : out->right_categories[i] + 1;
+        out->categories[i] = options > job->used_categories[i] ? options : job->used_categories[i];
+    }
+    if (!unmark_answers(job, out))
+        return tailor_out_of_memory(err);
+    for (size_t i = 0; i < items; i++)
+        if (out->unmarked[i] && out->categories[i] > TAILOR_MAX_NOMINAL_CATEGORIES)
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "item %s has %d options, but a nominal item takes up to %d",
+                               job->spec.ids[i], out->categories[i], TAILOR_MAX_NOMINAL_CATEGORIES);
+    out->data.choices.keys = out->keys;
+    job->data = &out->data;
+    job->used_categories = out->categories;
+    job->spec.keys = out->right_categories;
+    return TAILOR_OK;
+}
+
 tailor_status tailor_job_settle_families(tailor_calibration_job *job, tailor_error *err)
 {
     const tailor_calibration_settings *settings = job->settings;
@@ -112,5 +211,7 @@ tailor_status tailor_job_settle_families(tailor_calibration_job *job, tailor_err
     tailor_status status = name_items(job, families, by_codes, err);
     if (status == TAILOR_OK && paired && !job->data->delivered)
         status = refuse_strays(job, by_codes, err);
+    if (status == TAILOR_OK)
+        status = use_options_chosen(job, families, err);
     return status == TAILOR_OK ? summarise(job, families, err) : status;
 }

@@ -95,6 +95,8 @@ static void find_achievement_items(const tailor_calibration_job *job, bool *achi
     for (size_t i = 0; i < fit->count; i++) {
         if (data->kinds && data->kinds[i] != TAILOR_KIND_UNSTATED)
             achievement[i] = data->kinds[i] == TAILOR_KIND_ACHIEVEMENT;
+        else if (tailor_model_properties_of(fit->items[i].item.model)->unordered)
+            achievement[i] = true;
         else
             achievement[i] = !(data->reversed && data->reversed[i]) &&
                              (fit->items[i].item.categories == 2 || 2 * binary >= fit->count);

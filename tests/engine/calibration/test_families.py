@@ -11,7 +11,8 @@ EXPECTED = read_rows(REFERENCE / "families-expected.csv")
 
 def figures_of(fit):
     """Each item's row, with its categories' figures as slope0, slope0_se and so on."""
-    items = {item["id"]: {"b1": item.get("b"), **item} for item in fit["items"]}
+    items = {item["id"]: {"b1": item.get("b"), "b1_se": item.get("b_se"), **item}
+             for item in fit["items"]}
     for row in fit.get("categories", []):
         for name in "slope", "intercept":
             items[row["id"]][f"{name}{row['category']}"] = row[name]

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { ROWS_IN_TERMINAL = 200 };
+
 typedef enum {
     SLOPE,
     DIFFICULTY,
@@ -44,10 +46,21 @@ static tailor_item published(const ui_calibration_result *result, size_t item)
     return tailor_calibration_published(result->found, item);
 }
 
+static bool is_nominal(const tailor_item *item)
+{
+    return tailor_model_properties_of(item->model)->unordered;
+}
+
+/* A nominal item has one difficulty here, and its categories' parameters in a table of their own.
+ */
+static int steps_of(const tailor_item *item, int dimensions)
+{
+    return is_nominal(item) && dimensions == 1 ? 1 : item->categories - 1;
+}
+
 static item_table start_table(const ui_calibration_result *result, ui_report *report,
                               const char *key, const char *title)
 {
-    enum { ROWS_IN_TERMINAL = 200 };
     const tailor_calibration *fit = result->fit;
     item_table self = {
         .result = result,
@@ -58,7 +71,7 @@ static item_table start_table(const ui_calibration_result *result, ui_report *re
         .columns = g_array_new(FALSE, FALSE, sizeof(column)),
     };
     for (size_t i = 0; i < fit->count; i++) {
-        self.steps = MAX(self.steps, fit->items[i].item.categories - 1);
+        self.steps = MAX(self.steps, steps_of(&fit->items[i].item, fit->dimensions));
         const tailor_family_properties *family = tailor_family_of(fit->items[i].family);
         self.lower |= family->lower || fit->items[i].item.lower > 0;
         self.upper |= family->upper || fit->items[i].item.upper < 1;
@@ -113,7 +126,8 @@ static ui_value cell(const item_table *self, column at, const tailor_item *item,
     bool per_step = at.what == DIFFICULTY || at.what == INTERCEPT || at.what == THRESHOLD ||
                     at.what == CATEGORY_DIFFICULTY;
     bool asymptote = at.what == LOWER || at.what == UPPER;
-    if ((per_step && i + 1 >= item->categories) || (asymptote && item->categories > 2))
+    int steps = is_nominal(item) && at.what != DIFFICULTY ? 0 : steps_of(item, self->dimensions);
+    if ((per_step && i >= steps) || (asymptote && item->categories > 2))
         return ui_missing();
     switch (at.what) {
     case SLOPE:
@@ -210,6 +224,44 @@ static void add_data_table(const ui_calibration_result *result, ui_report *repor
     finish_table(&all, true);
 }
 
+static void add_categories(const ui_calibration_result *result, size_t index, ui_table *table)
+{
+    const tailor_calibrated_item *entry = &result->fit->items[index];
+    tailor_item item = published(result, index);
+    double slopes[TAILOR_MAX_NOMINAL_CATEGORIES], intercepts[TAILOR_MAX_NOMINAL_CATEGORIES],
+        scale = result->found->scale;
+    tailor_item_nominal_parameters(&item, slopes, intercepts);
+    for (int k = 0; k < item.categories; k++) {
+        ui_table_add(table, ui_text(result->found->item_ids[index]));
+        ui_table_add(table, ui_integer(k));
+        ui_table_add(table, ui_count(entry->counts[k]));
+        ui_table_add(table, ui_with_error(ui_number(slopes[k], 2),
+                                          entry->errors.category_slopes[k] / scale));
+        ui_table_add(table, ui_with_error(ui_number(intercepts[k], 2),
+                                          entry->errors.category_intercepts[k] / scale));
+    }
+}
+
+static void add_category_table(const ui_calibration_result *result, ui_report *report)
+{
+    const tailor_calibration *fit = result->fit;
+    ui_table *table = NULL;
+    for (size_t i = 0; i < fit->count && fit->dimensions == 1; i++) {
+        if (!tailor_calibrated_item_usable(&fit->items[i]) || !is_nominal(&fit->items[i].item))
+            continue;
+        if (!table) {
+            table = ui_report_table(report, "categories", "Nominal categories, from 0");
+            ui_table_limit(table, ROWS_IN_TERMINAL);
+            ui_table_column(table, "id", "Item");
+            ui_table_column(table, "category", "Category");
+            ui_table_column(table, "answers", "Answers");
+            ui_table_column(table, "slope", "Slope");
+            ui_table_column(table, "intercept", "Intercept");
+        }
+        add_categories(result, i, table);
+    }
+}
+
 void ui_calibration_items(const ui_calibration_result *result, ui_report *report)
 {
     ui_report_section(report, "Items");
@@ -220,6 +272,7 @@ void ui_calibration_items(const ui_calibration_result *result, ui_report *report
     add_parameters(&parameters);
     finish_table(&parameters, true);
     ui_report_show(report, UI_IN_ALL);
+    add_category_table(result, report);
 }
 
 static void add_population(const ui_calibration_result *result, ui_report *report)
