@@ -103,7 +103,7 @@ static bool is_lettered_option(const tailor_table *table, const char *key, size_
 }
 
 /* A, B, C, ... are options where the difficulty is named in a word, beside a slope or a whole
- * question; and, as three or more capitals, in a question whose cells could not be parameters. */
+ * question; and, as capitals, in a question whose cells could not be parameters. */
 static bool are_bare_options(const tailor_table *table, const int *of)
 {
     int first = tailor_table_find(table, "a"), second = tailor_table_find(table, "b");
@@ -114,12 +114,13 @@ static bool are_bare_options(const tailor_table *table, const int *of)
         tailor_table_find(table, "option1|optiona|choice1|choicea") == TAILOR_NO_COLUMN;
     if (tailor_table_find(table, "difficulty|location|threshold") != TAILOR_NO_COLUMN)
         return is_question || tailor_table_find(table, "discrimination|slope") != TAILOR_NO_COLUMN;
-    if (!is_question || !g_ascii_isupper(*table->headings[first]) ||
-        tailor_table_find(table, "c") == TAILOR_NO_COLUMN)
+    if (!is_question || !g_ascii_isupper(*table->headings[first]))
         return false;
     tailor_column_sample cells = tailor_sample_column(table, first);
     tailor_column_sample keys = tailor_sample_column(table, of[TAILOR_COLUMN_KEY]);
-    return 2 * cells.numbers < cells.filled || (keys.filled > 0 && keys.letters == keys.filled);
+    bool has_third = tailor_table_find(table, "c") != TAILOR_NO_COLUMN;
+    return 2 * cells.numbers < cells.filled ||
+           (has_third && keys.filled > 0 && keys.letters == keys.filled);
 }
 
 static void find_bare_options(const tailor_table *table, tailor_series *options)

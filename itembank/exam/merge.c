@@ -177,9 +177,10 @@ static tailor_status add(const merger *work, const tailor_question *stored,
     tailor_status status =
         stored && incoming ? keep_the_rest(work, stored, &question, feedback, err) : TAILOR_OK;
     g_autofree char *attributes = NULL;
-    if (stored && incoming && !(work->only_incoming && is_complete(incoming)))
-        question.labels.attributes = attributes =
-            tailor_attributes_update(&stored->labels, &question.labels);
+    if (stored && incoming && !(work->only_incoming && is_complete(incoming))) {
+        attributes = tailor_attributes_update(&stored->labels, &question.labels);
+        question.labels.attributes = attributes;
+    }
     if (status == TAILOR_OK)
         status = tailor_questions_add(work->merged, &question, err);
     if (status != TAILOR_OK)

@@ -168,19 +168,20 @@ static inline size_t tailor_spelling_slot(uint64_t text)
 }
 
 /* What tailor_response_code would give, if the cell's text is familiar and this item has had its
- * code before, as nearly always; otherwise TAILOR_CODE_UNKNOWN. */
+ * code before, as nearly always; otherwise TAILOR_CODE_UNKNOWN. passed is the item's entry in that
+ * array, whose address a loop over cells can then load once. */
 static inline int tailor_response_known_code(const tailor_response_items *items, const char *row,
-                                             const tailor_cell *cell, tailor_item_id item)
+                                             const tailor_cell *cell, uint32_t passed)
 {
     int code = row[cell->offset] - '0';
-    if (cell->length != 1 || code < 0 || code > 9) {
+    if (G_UNLIKELY(cell->length != 1 || code < 0 || code > 9)) {
         uint64_t text = tailor_spelling_of(row, cell);
         const tailor_spelling *known = &items->spellings[tailor_spelling_slot(text)];
         if (text == 0 || known->text != text)
             return TAILOR_CODE_UNKNOWN;
         code = known->code;
     }
-    return g_array_index(items->passed, uint32_t, item) >> code & 1 ? code : TAILOR_CODE_UNKNOWN;
+    return passed >> code & 1 ? code : TAILOR_CODE_UNKNOWN;
 }
 
 const char *tailor_response_item_id(const tailor_response_items *items, tailor_item_id item);

@@ -70,7 +70,8 @@ static tailor_status read_long_code(tailor_response_file *file, tailor_item_id i
 {
     tailor_table *table = file->table;
     tailor_cell *cell = tailor_table_cell(table, file->columns.answer);
-    *out = cell ? tailor_response_known_code(&file->items, table->text, cell, item)
+    uint32_t passed = g_array_index(file->items.passed, uint32_t, item);
+    *out = cell ? tailor_response_known_code(&file->items, table->text, cell, passed)
                 : TAILOR_CODE_MISSING;
     tailor_status status = cell && *out == TAILOR_CODE_UNKNOWN
                                ? tailor_response_code(&file->items, table, cell, item, out, err)

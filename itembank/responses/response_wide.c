@@ -48,6 +48,7 @@ static tailor_status read_wide_row(tailor_response_file *file, tailor_error *err
     tailor_answer *answer = file->answers + start;
     const tailor_item_id *items = file->columns.items;
     const char *text = table->text;
+    const uint32_t *passed = &g_array_index(file->items.passed, uint32_t, 0);
     for (tailor_cell *cell = table->row.cells, *end = cell + table->row.count; cell < end; cell++) {
         tailor_item_id item = items[cell->column];
         if (item >= TAILOR_SKIPPED_ITEM) {
@@ -56,7 +57,7 @@ static tailor_status read_wide_row(tailor_response_file *file, tailor_error *err
             return tailor_table_fail(table, cell->column, err,
                                      "this column has a value but no heading; name its item");
         }
-        int code = tailor_response_known_code(&file->items, text, cell, item);
+        int code = tailor_response_known_code(&file->items, text, cell, passed[item]);
         if (code == TAILOR_CODE_UNKNOWN) {
             int checked;
             status = tailor_response_code(&file->items, table, cell, item, &checked, err);

@@ -348,3 +348,9 @@ def test_passages_of_files_without_ids_stay_apart(tailor):
         questions = read(tailor, saved("story.csv", header + rows))
     assert [row["passage"] for row in questions.values()] == ["1", "1", "3", "3"]
     assert [questions[name]["passage_text"] for name in "13"] == ["Ann ran.", "Bo hid."]
+
+
+def test_a_sheet_may_have_only_two_options(tailor):
+    path = saved("sheet.csv", "Question,A,B,Correct answer\nIce sinks.,True,False,B\n")
+    question = read(tailor, path)["1"]
+    assert (question["option2"], question["key"]) == ("False", "B")

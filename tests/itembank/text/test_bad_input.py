@@ -52,7 +52,7 @@ def assert_says(message, *parts):
     (CHOICE + ',,,"1,000"\n', "row 2, item 'q1'", "thousands or decimals"),
     ("::q1::How many? {#1,000:5}\n", "'q1' on line 1", "ambiguous comma"),
     ("id,a,b,first,second,key\nq1,1,0,x,y,A\n", "row 2, column 'key'", "not used: first, second"),
-    ("id,text,A,B,key\nq1,Why?,x,y,A\n", "row 2, column 'A'", "head them option1"),
+    ("id,text,a,b,key\nq1,Why?,x,y,A\n", "row 2, column 'a'", "head them option1"),
     (b"PK\x03\x04\x14\x00", "bank.csv", "zip archive is damaged"),
     (b"id,a,b\nq\xe9,1,0\n", "line 2", "--encoding"),
     (f"id,a,{numbered('b', 24)}\n", "column 'b24'", "limit is 23 thresholds"),

@@ -156,6 +156,14 @@ def test_a_cell_without_a_value_matters_only_where_it_is_used(tailor, value):
     assert "cell C1 holds" in tailor.error("bank", "export", "b.xlsx")
 
 
+def test_a_named_sheet_may_edit_wording_alone(tailor):
+    book(Items=[["id", "a", "b"], ["q1", 1, 0]],
+         Words=[["id", "text", "key"], ["q1", "Two?", 2]]).save("b.xlsx")
+    tailor("bank", "import", "exam.db", "b.xlsx#Items")
+    tailor("bank", "import", "exam.db", "b.xlsx#Words")
+    assert "q1,1,0,Two?,2" in tailor("bank", "export", "exam.db").stdout
+
+
 def understate_sizes(path):
     """Makes the largest member claim to unpack to little, in both of its headers."""
     workbook(path, HEADER + " " * (70 << 20))

@@ -1,4 +1,5 @@
 #include "itembank/banks/bank_file.h"
+#include "itembank/text/source.h"
 #include "tailor/blueprint_file.h"
 #include "tailor/design_file.h"
 #include "ui/cli/setup.h"
@@ -48,8 +49,9 @@ static tailor_status read_files(const ui_arguments *arguments, const ui_draft *d
     bool rereadable = true;
     for (size_t i = 0; i < count; i++) {
         paths[i] = ui_operand(arguments, i + 1);
-        rereadable &= g_str_equal(paths[i], TAILOR_DEMO_BANK) ||
-                      g_file_test(paths[i], G_FILE_TEST_IS_REGULAR);
+        g_autofree char *file = tailor_path_file(paths[i]);
+        rereadable &=
+            g_str_equal(paths[i], TAILOR_DEMO_BANK) || g_file_test(file, G_FILE_TEST_IS_REGULAR);
         if (tailor_is_exam_file(paths[i]))
             return tailor_fail(
                 err, TAILOR_ERR_DESIGN,
