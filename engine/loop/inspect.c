@@ -105,3 +105,8 @@ const char *tailor_test_choice(const tailor_test *test)
     const char *phrase = test->design->exposure.method->phrase;
     return phrase ? phrase : test->design->selection.criterion->phrase;
 }
+
+double tailor_design_scale_variance(const tailor_design *design, double theta)
+{
+    return tailor_scale_variance(design->bank->scale_error, theta);
+}

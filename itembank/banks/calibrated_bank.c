@@ -15,6 +15,7 @@ tailor_calibration_data tailor_calibration_data_of(const tailor_people *people)
         .reversed = people->reversed,
         .lowest_codes = people->lowest_codes,
         .labels = people->labels,
+        .counted_people = people->counted_people,
         .weights = people->weights,
         .person_ids = people->ids,
         .groups = people->groups,
@@ -82,7 +83,12 @@ static tailor_question question_of(const calibrated *self, size_t index)
         question.labels.area = result->factor_names[__builtin_ctz(result->pattern[index])];
     const tailor_question *anchor =
         result->fit->items[index].status == TAILOR_ITEM_ANCHORED ? find(self->fixed, id) : NULL;
-    question.pilot = entry->held_back;
+    /* An anchor that was freed is on this scale, so too few answers leave it as it was. */
+    const tailor_question *freed = find(self->fixed, id);
+    if (entry->held_back && freed && !freed->pilot &&
+        g_strcmp0(tailor_calibrated_item_doubt(&result->fit->items[index]), "miskeyed") != 0)
+        anchor = freed;
+    question.pilot = entry->held_back && !anchor;
     if (anchor) /* It comes back to the last digit. */
         question.item = anchor->item;
     else if (known && entry->held_back) /* Its old parameters may be on another scale. */

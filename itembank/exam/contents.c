@@ -50,7 +50,7 @@ static bool same_numbers(const double *one, const double *other, int count)
     return true;
 }
 
-static bool same_parameters(const tailor_item *one, const tailor_item *other)
+bool exam_same_parameters(const tailor_item *one, const tailor_item *other)
 {
     return one->model == other->model && one->link == other->link &&
            MAX(one->categories, 1) == MAX(other->categories, 1) &&
@@ -88,7 +88,7 @@ static bool same_question(const tailor_question *one, const tailor_question *oth
            one->kind == other->kind && one->shuffle == other->shuffle &&
            one->coding.known == other->coding.known && one->coding.lowest == other->coding.lowest &&
            one->difficulty_rating == other->difficulty_rating &&
-           same_parameters(&one->item, &other->item);
+           exam_same_parameters(&one->item, &other->item);
 }
 
 static int64_t add_bank(tailor_exam *exam, const int64_t *versions, size_t count, int dimensions)

@@ -7,6 +7,8 @@ typedef struct {
     GHashTable *columns; /* from an item to its index plus one */
     const char **item_ids;
     int *categories, *keys, *option_counts;
+    const tailor_item **current; /* per item: its parameters now */
+    size_t *counted_people;
     GArray *starts, *answers;
     GByteArray *chosen;
     GPtrArray *ids;
@@ -25,8 +27,11 @@ static size_t name_columns(tailor_exam *exam, matrix *table)
     table->categories = keep(exam, g_new(int, versions->len));
     table->keys = keep(exam, g_new(int, versions->len));
     table->option_counts = keep(exam, g_new(int, versions->len));
+    table->current = keep(exam, g_new(const tailor_item *, versions->len));
+    table->counted_people = keep(exam, g_new0(size_t, versions->len));
     for (guint i = 0; i < versions->len; i++) {
         const exam_version *version = versions->pdata[i];
+        table->current[i] = &version->question.item;
         g_hash_table_insert(table->columns, GSIZE_TO_POINTER(version->item),
                             GUINT_TO_POINTER(i + 1));
         table->item_ids[i] = version->question.labels.id;
@@ -57,6 +62,10 @@ static void add_answers(tailor_exam *exam, matrix *table, int64_t session)
         if (column == 0 ||
             exam_question_categories(&answer.version->question) != table->categories[column - 1])
             continue;
+        const tailor_item *then = &answer.version->question.item;
+        if (then != table->current[column - 1] &&
+            !exam_same_parameters(then, table->current[column - 1]))
+            table->counted_people[column - 1] = table->starts->len;
         tailor_answer entry = {column - 1, exam_remark(&table->remarker, &answer)};
         if (entry.category < 0 || entry.category >= table->categories[entry.item])
             continue;
@@ -104,6 +113,7 @@ tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_
                            .ids = keep(exam, g_ptr_array_free(table.ids, FALSE)),
                            .item_ids = table.item_ids,
                            .categories = table.categories,
+                           .counted_people = table.counted_people,
                            .reversed = keep(exam, g_new0(bool, items))};
     out->choices = (tailor_choices){keep(exam, g_byte_array_free(table.chosen, FALSE)), table.keys,
                                     table.option_counts, .lettered = true};

@@ -21,6 +21,8 @@ int64_t exam_version_add(tailor_exam *exam, const tailor_question *question, int
 GPtrArray *exam_bank_versions(tailor_exam *exam, int64_t bank);
 int exam_bank_dimensions(tailor_exam *exam, int64_t bank);
 
+bool exam_same_parameters(const tailor_item *one, const tailor_item *other);
+
 /* The columns that exam_version_parameters reads, for a query on versions joined with items. */
 #define EXAM_PARAMETERS                                                                            \
     "name, area, passage, enemies, model, link, lower, upper, slopes, intercepts, uncertainty, "   \

@@ -1,8 +1,10 @@
 /* The precision that a bank allows. Items with informations I_j give SE = 1 / sqrt(sum I_j + P) at
  * an ability, where P is the prior's precision if the estimator uses one (Lord, 1980). The best
- * test of L items there takes the L most informative. */
+ * test of L items there takes the L most informative. Any error of the bank's scale adds to SE^2.
+ */
 #include "sims/check/check.h"
 
+#include "tailor/inspect.h"
 #include "tailor/numbers.h"
 
 #include <glib.h>
@@ -128,10 +130,16 @@ static double test_information(const survey *bank, const double *best, double wa
     return total;
 }
 
+static double se_at(const survey *bank, size_t point, double precision)
+{
+    return sqrt(1 / precision +
+                tailor_design_scale_variance(bank->design, ability_at(bank, point)));
+}
+
 static void set_point(const survey *bank, tailor_reach *reach, size_t point, double information)
 {
     reach->information[point] = information;
-    reach->se[point] = 1 / sqrt(information + bank->prior_precision);
+    reach->se[point] = se_at(bank, point, information + bank->prior_precision);
 }
 
 void tailor_check_precision(const tailor_design *design, int trait, double cap,
@@ -151,9 +159,10 @@ void tailor_check_precision(const tailor_design *design, int trait, double cap,
                   1 / (se[trait] * se[trait]) - bank.prior_precision);
         if (!single)
             continue;
-        out->with_prior.se[point] =
-            1 / sqrt(out->whole_bank.information[point] + 1 / (bank.prior_sd * bank.prior_sd));
-        double *best = scratch + bank.count, wanted = 1 / (target * target) - bank.prior_precision;
+        out->with_prior.se[point] = se_at(
+            &bank, point, out->whole_bank.information[point] + 1 / (bank.prior_sd * bank.prior_sd));
+        double room = fmax(target * target - tailor_design_scale_variance(design, theta[trait]), 0);
+        double *best = scratch + bank.count, wanted = 1 / room - bank.prior_precision;
         best_informations(&bank, point, scratch, best);
         set_point(&bank, &out->longest_test, point,
                   test_information(&bank, best, wanted, &out->items_needed[point]));

@@ -13,27 +13,38 @@ LEAST_COVERAGE = {100: 92.5, 300: 93.5}
 TEST = ["--estimator", "eap", "--min-items", 20, "--max-items", 20]
 
 
+def simulate(bench: Bench, program: object, bank: str) -> dict:
+    return json.loads(bench.time(program, "simulate", bank, "--true-bank", "true.csv", *TEST,
+                                 "--examinees", 2000, "--format", "json").output)
+
+
+def flawless(bench: Bench) -> dict:
+    """Tests with the true items on the scale that the pilot's people set, which no calibration
+    that leaves the scale to them can beat."""
+    bench.tailor("bank", "link", "true.csv", "bank.csv", "--out", "linked.csv", repeats=1)
+    return simulate(bench, PROGRAM, "linked.csv")
+
+
 def trial(bench: Bench, program: object, model: str) -> dict:
     """Calibrates pilot.csv, and simulates 20-item tests with the bank that comes out."""
     categories = ["--categories", 5] if model == "grm" else []
     fit = bench.time(program, "calibrate", "pilot.csv", "--model", model, *categories,
                      "--out", "bank.csv", "--format", "json")
-    run = bench.time(program, "simulate", "bank.csv", "--true-bank", "true.csv", *TEST,
-                     "--examinees", 2000, "--format", "json")
     items = json.loads(fit.output)["items"]
-    return {**json.loads(run.output),
+    return {**simulate(bench, program, "bank.csv"),
             "withheld": sum(item["status"] != "estimated" for item in items)}
 
 
 def honesty(bench: Bench, released: object, model: str, people: int) -> None:
-    ours, theirs = [], []
-    for seed in range(1, 5 if bench.quick else 41):
+    ours, theirs, best = [], [], []
+    for seed in range(1, 5 if bench.quick else 21):
         bench.tailor("bank", "generate", "--model", model, "--items", ITEMS[model], "--seed", seed,
                      "--slope", SLOPES[seed % len(SLOPES)], "--out", "true.csv", repeats=1)
         bench.tailor("pilot", "true.csv", "--examinees", people, "--seed", seed,
                      "--out", "pilot.csv", repeats=1)
         ours.append(trial(bench, PROGRAM, model))
         if released:
+            best.append(flawless(bench))
             theirs.append(trial(bench, released, model))
 
     def mean(trials: list[dict], key: str) -> float:
@@ -50,6 +61,8 @@ def honesty(bench: Bench, released: object, model: str, people: int) -> None:
     bench.figure(f"{name}: RMSE below the last release's",
                  100 * (1 - mean(ours, "rmse") / mean(theirs, "rmse")), "%",
                  at_least=8 if people == 100 and model != "grm" else None)
+    bench.figure(f"{name}: the same for the true items on the pilot's scale",
+                 100 * (1 - mean(best, "rmse") / mean(theirs, "rmse")), "%")
 
 
 def cost(bench: Bench, model: str, items: int, people: int, each: int) -> None:

@@ -89,8 +89,11 @@ tailor_status tailor_job_fit_factors(tailor_calibration_job *job, tailor_error *
         tailor_factor_fit *next = &result->fits[result->fit_count++];
         next->test = (tailor_likelihood_ratio){NAN, NAN, NAN};
         job->spec.dimensions = dimensions;
-        tailor_status status = tailor_calibrate_by(&job->data->responses, &job->spec, &options,
-                                                   &next->fit, &result->posterior, err);
+        tailor_status status =
+            job->spec.refine_anchors
+                ? tailor_job_refine(job, &next->fit, err)
+                : tailor_calibrate_by(&job->data->responses, &job->spec, &options, &next->fit,
+                                      &result->posterior, err);
         if (status == TAILOR_ERR_DATA)
             return tailor_job_locate(status, job->data->names.responses, err);
         if (status != TAILOR_OK)

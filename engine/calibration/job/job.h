@@ -30,6 +30,10 @@ tailor_calibration_step tailor_job_check_input, tailor_job_match_anchors,
     tailor_job_assign_dif_groups, tailor_job_fit_factors, tailor_job_check_items,
     tailor_job_fill_bank;
 
+/* The fit, where the specification refines its anchors. */
+tailor_status tailor_job_refine(const tailor_calibration_job *job, tailor_calibration **out,
+                                tailor_error *err);
+
 /* Puts the table's name, if it has one, in front of a failure's message. */
 static inline tailor_status tailor_job_locate(tailor_status status, const char *name,
                                               tailor_error *err)

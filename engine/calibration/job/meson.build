@@ -11,5 +11,6 @@ engine_sources += files(
   'pattern.c',
   'populations.c',
   'priors.c',
+  'refining.c',
   'weights.c',
 )

@@ -93,8 +93,8 @@ typedef struct {
     bool equivalent_groups;      /* one population: chance or earlier answers chose the forms */
 
     /* By EM in one dimension, unless the priors are weak or none: each anchor that is uncertain is
-     * estimated with that as its prior, and is never held back. If every item is an exact anchor,
-     * all are taken to be as uncertain as 100 people would leave them. */
+     * estimated with that as its prior, and is never held back. If every item is an anchor,
+     * the exact ones are taken to be as uncertain as 250 people would leave them. */
     bool refine;
 
     tailor_prior_choice priors;
@@ -123,6 +123,8 @@ typedef struct {
 } tailor_calibration_settings;
 
 tailor_calibration_settings tailor_calibration_defaults(tailor_family family);
+/* Whether the setting refine would take effect on anchors of so many dimensions. */
+bool tailor_calibration_can_refine(const tailor_calibration_settings *settings, int dimensions);
 
 /* Fewer people cannot support a mean and a variance of their own. */
 enum { TAILOR_LEAST_GROUP = 30 };

@@ -63,6 +63,9 @@ bool tailor_test_continues_passage(const tailor_test *test);
 /* A phrase that says how the next item was chosen. */
 const char *tailor_test_choice(const tailor_test *test);
 
+/* What the error of the bank's scale adds to the square of every SE at theta; usually 0. */
+double tailor_design_scale_variance(const tailor_design *design, double theta);
+
 TAILOR_END_DECLS
 
 #endif

@@ -24,6 +24,9 @@ typedef struct {
     /* The words of the option labels, lowest first and ending in NULL, or NULL for an item that was
      * not answered in the words of one scale. */
     const char *const *const *labels;
+    /* Of an exam file, else NULL: so many people, from the first, came before the item got its
+     * present parameters. */
+    const size_t *counted_people;
 
     /* Per person; NULL unless the option weights is set. tailor_response_file_all repeats a row as
      * often as its count says, so there these can only be sampling weights. */

@@ -1,5 +1,5 @@
-/* Reads the banks of --anchors and --drift. An exam with pilots is anchored by its scored
- * questions. */
+/* Reads the banks of --anchors and --drift. An exam is anchored by its scored questions, which are
+ * refined where that is possible. */
 #include "itembank/banks/bank_file.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/calibrate/job.h"
@@ -93,8 +93,15 @@ tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error 
     if (job->anchor_bank)
         return use_anchors(job, job->anchor_bank, err);
     if (job->questions && !none) {
-        if (freeing ||
-            tailor_questions_bank_size(job->questions) < tailor_questions_count(job->questions))
+        job->settings.refine = tailor_calibration_can_refine(
+            &job->settings, tailor_questions_dimensions(job->questions));
+        bool has_new = freeing || tailor_questions_bank_size(job->questions) <
+                                      tailor_questions_count(job->questions);
+        if (job->settings.refine && !has_new)
+            ui_note("%s has no pilot questions. Its items are refined under their own models, on "
+                    "the bank's scale; --anchors none estimates them afresh.",
+                    job->path);
+        if (has_new || job->settings.refine)
             return use_anchors(job, job->questions, err);
         ui_note("%s has no pilot questions, so every item is estimated afresh, on the scale of its "
                 "examinees. To keep the bank's scale, name the items to estimate in --free.",

@@ -94,14 +94,35 @@ static void describe(const ui_calibration_result *result, ui_report *report)
     ui_calibration_pictures(result, report);
 }
 
+/* An exam is estimated afresh only because the method cannot refine it, unless that was asked. */
+static tailor_status keep_items_working(const ui_calibration_result *result, tailor_error *err)
+{
+    const ui_calibration_job *job = result->job;
+    if (!job->exam || job->anchors || ui_given(job->arguments, "anchors"))
+        return TAILOR_OK;
+    size_t lost = 0;
+    for (size_t i = 0; i < result->fit->count; i++)
+        lost += result->found->bank[i].held_back &&
+                g_strcmp0(tailor_calibrated_item_doubt(&result->fit->items[i]), "miskeyed") != 0;
+    if (lost == 0)
+        return TAILOR_OK;
+    return tailor_fail(err, TAILOR_ERR_DATA,
+                       "%s: these answers cannot estimate %zu of its working items afresh, so no "
+                       "bank was written; name the items to estimate in --free, or give --anchors "
+                       "none to make those pilots",
+                       job->path, lost);
+}
+
 static tailor_status write_bank(const ui_calibration_result *result, tailor_error *err)
 {
     const ui_calibration_job *job = result->job;
     g_autoptr(tailor_questions) bank = NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     FILE *stream;
-    tailor_status status = tailor_questions_from_calibration(
-        &job->data, result->found, job->questions, job->anchor_bank, &bank, err);
+    tailor_status status = keep_items_working(result, err);
+    if (status == TAILOR_OK)
+        status = tailor_questions_from_calibration(&job->data, result->found, job->questions,
+                                                   job->anchor_bank, &bank, err);
     size_t doubtful = result->found->doubtful_held_back;
     if (status == TAILOR_OK && doubtful > 0)
         ui_note("The bank has %zu doubtful %s, without parameters; --force writes them.", doubtful,
@@ -260,7 +281,8 @@ const ui_command command_calibrate = {
     .summary = "estimate item parameters, or factors, from answers",
     .description =
         "RESPONSES is a response file, in which answers may be missing, or an exam file. An exam's "
-        "scored questions anchor its pilot questions unless --anchors says otherwise.\n"
+        "scored questions are refined on their own scale, and anchor its pilot questions, unless "
+        "--anchors says otherwise.\n"
         "An item that everyone answered alike is named and set aside. A fit that has not converged "
         "is reported, but writes no bank and ends with status 1.",
     .examples = EXAMPLES,
