@@ -38,8 +38,8 @@ def test_the_loop_closes(tailor):
         assert item["b"] == approx(row["b"], abs=3 * item["b_se"]) and item["b_se"] < 0.3
 
     first, second = read_rows("first.csv"), read_rows("second.csv")
-    assert [float(row["a"]) for row in second[:40]] == approx([float(row["a"]) for row in first],
-                                                             abs=0.03)
+    assert [float(row["a"]) for row in second[:40]] == approx(
+        [float(row["a"]) for row in first], abs=0.03)
     assert [(row["text"], row["key"]) for row in second] == [(row["text"], "ABCD"[row["key"] - 1])
                                                              for row in truth]
     changes = tailor.json("bank", "import", EXAM, "second.csv", "--pilot-items", 0)
