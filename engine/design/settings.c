@@ -9,6 +9,7 @@
 #include <strings.h>
 
 struct tailor_settings {
+    tailor_settings *next; /* the own options of each section, whose name is its option section */
     size_t count;
     char *values[]; /* in the order of the table; NULL for the default */
 };
@@ -23,26 +24,43 @@ tailor_settings *tailor_settings_new(void)
     return settings;
 }
 
+/* Copies the options that are set. False when out of memory. */
+static bool lay_over(tailor_settings *under, const tailor_settings *over)
+{
+    for (size_t i = 0; under && over && i < over->count; i++) {
+        if (!over->values[i])
+            continue;
+        free(under->values[i]);
+        under->values[i] = strdup(over->values[i]);
+        if (!under->values[i])
+            return false;
+    }
+    return under != NULL;
+}
+
 tailor_settings *tailor_settings_copy(const tailor_settings *settings)
 {
-    tailor_settings *copy = tailor_settings_new();
-    for (size_t i = 0; copy && settings && i < settings->count; i++) {
-        if (!settings->values[i])
-            continue;
-        copy->values[i] = strdup(settings->values[i]);
-        if (!copy->values[i]) {
-            tailor_settings_free(copy);
-            return NULL;
-        }
+    tailor_settings *copy = tailor_settings_new(), *last = copy;
+    bool whole = lay_over(copy, settings);
+    for (; whole && settings && settings->next; settings = settings->next) {
+        last = last->next = tailor_settings_new();
+        whole = lay_over(last, settings->next);
     }
-    return copy;
+    if (whole)
+        return copy;
+    tailor_settings_free(copy);
+    return NULL;
 }
 
 void tailor_settings_free(tailor_settings *settings)
 {
-    for (size_t i = 0; settings && i < settings->count; i++)
-        free(settings->values[i]);
-    free(settings);
+    while (settings) {
+        tailor_settings *next = settings->next;
+        for (size_t i = 0; i < settings->count; i++)
+            free(settings->values[i]);
+        free(settings);
+        settings = next;
+    }
 }
 
 static size_t position_of(const tailor_option *option)
@@ -180,4 +198,73 @@ double tailor_settings_number(const tailor_settings *settings, const char *name)
     return side ? tailor_default_bound(side, number_or_default(settings, "prior-mean"),
                                        number_or_default(settings, "prior-sd"))
                 : number_or_default(settings, name);
+}
+
+static bool is_section(const tailor_settings *own, const char *section)
+{
+    return strcasecmp(tailor_settings_text(own, "section"), section) == 0;
+}
+
+bool tailor_option_is_shared(const tailor_option *option)
+{
+    static const char SHARED[] = "sections|section|section-order|scale|attempts|visits";
+    const char *spelling;
+    return find_word(SHARED, option->name, &spelling) >= 0;
+}
+
+tailor_status tailor_settings_set_in(tailor_settings *settings, const char *section,
+                                     const char *name, const char *value, tailor_error *err)
+{
+    const tailor_option *option = tailor_option_find(name);
+    if (!section || !settings || !option)
+        return tailor_settings_set(settings, name, value, err);
+    if (tailor_option_is_shared(option))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "%s is the same for all sections, so '%.60s' cannot have its own",
+                           option->name, section);
+    tailor_settings **link = &settings->next;
+    while (*link && !is_section(*link, section))
+        link = &(*link)->next;
+    if (!*link)
+        *link = tailor_settings_new();
+    tailor_settings *own = *link;
+    if (!own)
+        return tailor_out_of_memory(err);
+    tailor_status status = tailor_settings_set(own, "section", section, err);
+    if (status == TAILOR_OK)
+        status = tailor_settings_set(own, name, value, err);
+    size_t named = 0;
+    for (size_t i = 0; i < own->count; i++)
+        named += own->values[i] != NULL;
+    /* Nothing but its name is left. */
+    if (named <= 1) {
+        *link = own->next;
+        own->next = NULL;
+        tailor_settings_free(own);
+    }
+    return status;
+}
+
+const tailor_settings *tailor_settings_section_at(const tailor_settings *settings, size_t index,
+                                                  const char **name)
+{
+    const tailor_settings *own = settings ? settings->next : NULL;
+    for (; own && index > 0; index--)
+        own = own->next;
+    if (name)
+        *name = own ? tailor_settings_text(own, "section") : NULL;
+    return own;
+}
+
+tailor_settings *tailor_settings_for_section(const tailor_settings *settings, const char *section)
+{
+    const tailor_settings *own = settings && section ? settings->next : NULL;
+    while (own && !is_section(own, section))
+        own = own->next;
+    tailor_settings *resolved = tailor_settings_new();
+    if (lay_over(resolved, settings) && lay_over(resolved, own) &&
+        tailor_settings_set(resolved, "section", section, NULL) == TAILOR_OK)
+        return resolved;
+    tailor_settings_free(resolved);
+    return NULL;
 }

@@ -10,7 +10,8 @@
 typedef struct {
     tailor_source *source;
     tailor_settings *settings;
-    GHashTable *lines;           /* of the options that have been given */
+    char *section;               /* whose heading the lines are under, or NULL */
+    GHashTable *lines;           /* of the options that have been given, by section and name */
     const tailor_option *option; /* whose value is being gathered, or NULL */
     GString *value;
     size_t line, indent, blank_lines;
@@ -114,6 +115,24 @@ tailor_status tailor_design_set(tailor_settings *settings, const tailor_option *
     return tailor_blueprint_file_read(path, options, settings, err);
 }
 
+tailor_status tailor_design_set_in(tailor_settings *settings, const char *section,
+                                   const tailor_option *option, const char *value,
+                                   const char *beside, const tailor_read_options *options,
+                                   tailor_error *err)
+{
+    if (!section)
+        return tailor_design_set(settings, option, value, beside, options, err);
+    tailor_settings *read = tailor_settings_new();
+    tailor_status status = read ? tailor_design_set(read, option, value, beside, options, err)
+                                : tailor_out_of_memory(err);
+    bool named = tailor_settings_is_set(read, option->name);
+    if (status == TAILOR_OK)
+        status = tailor_settings_set_in(settings, section, option->name,
+                                        named ? tailor_settings_text(read, option->name) : "", err);
+    tailor_settings_free(read);
+    return status;
+}
+
 static tailor_status store_value(design_reader *reader, tailor_error *err)
 {
     const tailor_option *option = g_steal_pointer(&reader->option);
@@ -122,8 +141,9 @@ static tailor_status store_value(design_reader *reader, tailor_error *err)
     const char *value = reader->value->str;
     tailor_status status =
         reader->path
-            ? tailor_design_set(reader->settings, option, value, reader->path, reader->options, err)
-            : tailor_settings_set(reader->settings, option->name, value, err);
+            ? tailor_design_set_in(reader->settings, reader->section, option, value, reader->path,
+                                   reader->options, err)
+            : tailor_settings_set_in(reader->settings, reader->section, option->name, value, err);
     if (status != TAILOR_OK)
         tailor_error_locate(err, "%s, line %zu", reader->source->name, reader->line);
     return status;
@@ -166,12 +186,13 @@ static tailor_status begin_option(design_reader *reader, const char *key, char *
     const tailor_option *option = tailor_option_find(key);
     if (!option)
         return refuse_unknown(reader, key, err);
-    size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(reader->lines, option));
+    g_autofree char *place = g_strjoin(" ", option->name, reader->section, NULL);
+    size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(reader->lines, place));
     if (earlier)
         return tailor_source_fail(reader->source, reader->line, err,
                                   "%s was already given on line %zu; keep one", option->name,
                                   earlier);
-    g_hash_table_insert(reader->lines, (void *)option, GSIZE_TO_POINTER(reader->line));
+    g_hash_table_insert(reader->lines, g_steal_pointer(&place), GSIZE_TO_POINTER(reader->line));
     reader->option = option;
     g_string_truncate(reader->value, 0);
     append_value(reader, trim(line + strcspn(line, "=:") + 1));
@@ -188,6 +209,17 @@ static bool continues_value(const design_reader *reader, size_t indent, const ch
     /* An option that is indented by mistake must not vanish into a text. */
     bool is_option = key && tailor_option_find(key) && line[strcspn(line, "=:")] == '=';
     return reader->option->kind == TAILOR_OPTION_TEXT && !is_option;
+}
+
+/* Only [section NAME] means anything. Other headings return to the whole design. */
+static void read_heading(design_reader *reader, const char *start, const char *end)
+{
+    static const char WORD[] = "section ";
+    g_autofree char *text = g_strndup(start, (size_t)(end - start));
+    char *heading = trim(text);
+    g_clear_pointer(&reader->section, g_free);
+    if (g_ascii_strncasecmp(heading, WORD, strlen(WORD)) == 0)
+        reader->section = g_strdup(trim(heading + strlen(WORD)));
 }
 
 static tailor_status read_line(design_reader *reader, char *whole, tailor_error *err)
@@ -216,6 +248,8 @@ static tailor_status read_line(design_reader *reader, char *whole, tailor_error 
     tailor_status status = store_value(reader, err);
     char *close = *line == '[' ? strchr(line, ']') : NULL;
     const char *after = close ? trim(close + 1) : line;
+    if (close)
+        read_heading(reader, line + 1, close);
     if (status != TAILOR_OK || !*after || is_comment(after))
         return status;
     reader->indent = indent;
@@ -228,7 +262,7 @@ static tailor_status read_design(tailor_source *source, const char *path,
 {
     design_reader reader = {.source = source,
                             .settings = settings,
-                            .lines = g_hash_table_new(NULL, NULL),
+                            .lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             .value = g_string_new(NULL),
                             .path = path,
                             .options = options};
@@ -238,6 +272,7 @@ static tailor_status read_design(tailor_source *source, const char *path,
         status = read_line(&reader, line, err);
     if (status == TAILOR_DONE)
         status = store_value(&reader, err);
+    g_free(reader.section);
     g_hash_table_unref(reader.lines);
     g_string_free(reader.value, true);
     return status;
@@ -307,19 +342,30 @@ static void write_value(const char *value, GString *out)
     g_string_append_c(out, '"');
 }
 
-void tailor_design_file_write(const tailor_settings *settings, GString *out)
+static void write_options(const tailor_settings *settings, bool own, GString *out)
 {
     size_t count;
     const tailor_option *options = tailor_options(&count);
-    g_string_append(out, "[design]\n");
     for (const tailor_option *option = options; option < options + count; option++) {
-        if (!tailor_settings_is_set(settings, option->name))
+        if (!tailor_settings_is_set(settings, option->name) ||
+            (own && tailor_option_is_shared(option)))
             continue;
         g_string_append_printf(out, "%s = ", option->name);
         const char *value = tailor_settings_text(settings, option->name);
         if (!is_blueprint(option) || !write_rules(value, out))
             write_value(value, out);
         g_string_append_c(out, '\n');
+    }
+}
+
+void tailor_design_file_write(const tailor_settings *settings, GString *out)
+{
+    write_options(settings, false, g_string_append(out, "[design]\n"));
+    const tailor_settings *own;
+    const char *name;
+    for (size_t i = 0; (own = tailor_settings_section_at(settings, i, &name)); i++) {
+        g_string_append_printf(out, "\n[section %s]\n", name);
+        write_options(own, true, out);
     }
 }
 
@@ -395,14 +441,15 @@ static bool remove_ids_from_sets(const char *text, GHashTable *ids, guint fewest
     return found;
 }
 
-tailor_status tailor_design_forget_items(tailor_settings *settings, GHashTable *ids,
-                                         GPtrArray *changed, tailor_error *err)
+static tailor_status forget_in(tailor_settings *settings, const char *section,
+                               const tailor_settings *own, GHashTable *ids, GPtrArray *changed,
+                               tailor_error *err)
 {
     size_t count;
     const tailor_option *options = tailor_options(&count);
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; i < count && status == TAILOR_OK; i++) {
-        const char *text = tailor_settings_text(settings, options[i].name);
+        const char *text = tailor_settings_text(own, options[i].name);
         g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
         bool found = false;
         if (strcmp(options[i].placeholder, "ID,...") == 0)
@@ -414,8 +461,24 @@ tailor_status tailor_design_forget_items(tailor_settings *settings, GHashTable *
         if (!found)
             continue;
         g_autofree char *shorter = join(kept, ",");
-        status = tailor_settings_set(settings, options[i].name, shorter, err);
+        status = tailor_settings_set_in(settings, section, options[i].name, shorter, err);
         g_ptr_array_add(changed, (gpointer)options[i].name);
     }
+    return status;
+}
+
+tailor_status tailor_design_forget_items(tailor_settings *settings, GHashTable *ids,
+                                         GPtrArray *changed, tailor_error *err)
+{
+    /* A section that loses its last option leaves the settings. */
+    tailor_settings *before = tailor_settings_copy(settings);
+    tailor_status status =
+        before ? forget_in(settings, NULL, before, ids, changed, err) : tailor_out_of_memory(err);
+    const tailor_settings *own;
+    const char *name;
+    for (size_t i = 0; status == TAILOR_OK && (own = tailor_settings_section_at(before, i, &name));
+         i++)
+        status = forget_in(settings, name, own, ids, changed, err);
+    tailor_settings_free(before);
     return status;
 }

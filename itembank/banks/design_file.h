@@ -12,6 +12,11 @@
 tailor_status tailor_design_set(tailor_settings *settings, const tailor_option *option,
                                 const char *value, const char *beside,
                                 const tailor_read_options *options, tailor_error *err);
+/* The same as one section's own option, unless section is NULL. */
+tailor_status tailor_design_set_in(tailor_settings *settings, const char *section,
+                                   const tailor_option *option, const char *value,
+                                   const char *beside, const tailor_read_options *options,
+                                   tailor_error *err);
 
 /* Appends the options that are set, in the table's order: equal settings give equal text. */
 void tailor_design_file_write(const tailor_settings *settings, GString *out);

@@ -18,6 +18,7 @@ itembank_sources += files(
   'flexmirt.c',
   'formats.c',
   'parscale.c',
+  'sections.c',
   'unused_columns.c',
   'winsteps.c',
 )

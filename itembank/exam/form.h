@@ -20,7 +20,8 @@ typedef struct {
     const char *unworded; /* the id of an item that has no text to show, or NULL */
 } exam_form;
 
-/* Clear the form whether or not this succeeds. */
+/* Only the items of the section that the settings name, if they do. Clear the form whether or not
+ * this succeeds. */
 tailor_status exam_form_load(tailor_exam *exam, int64_t bank, const tailor_settings *settings,
                              exam_form *form, tailor_error *err);
 void exam_form_clear(exam_form *form);

@@ -37,6 +37,9 @@ typedef struct {
     bool hosted;       /* a host program puts its questions, which then need no wording */
     const char *boot;  /* of the computer, when its clock was last set; NULL if unknown */
     int64_t booted_at; /* when that was, on the session's clock */
+    /* The sessions of one sitting, a section each, share the attempt and the visit. */
+    const char *section, *visit; /* NULL if there is none */
+    int sections_left;           /* that its sitting has still to give after it */
 } tailor_session;
 
 typedef struct {

@@ -143,6 +143,18 @@ static bool void_finished(tailor_exam *exam, const char *name)
     return true;
 }
 
+/* Ends the sittings that wait between two sections, and counts them. */
+static size_t end_between_sections(tailor_exam *exam, const char *name)
+{
+    db_run(exam,
+           "UPDATE sessions AS s SET sections_left = 0 WHERE sections_left > 0"
+           " AND status = 'finished' AND stop_reason != ?1"
+           " AND (?2 IS NULL OR examinee = (SELECT id FROM examinees WHERE folded = ?2))"
+           " AND NOT EXISTS (SELECT 1 FROM sessions WHERE examinee = s.examinee AND id > s.id)",
+           db_text(EXAM_CLOSED), name ? exam_examinee_key(exam, name) : db_null());
+    return (size_t)db_integer(exam, "SELECT changes()");
+}
+
 tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, bool abandon,
                                        size_t *ended, GArray *problems, tailor_error *err)
 {
@@ -153,6 +165,8 @@ tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, 
     exam_course course = {0};
     *ended = 0;
     db_write(exam);
+    if (!abandon)
+        *ended = end_between_sections(exam, name);
     g_autoptr(GArray) sessions = g_array_new(FALSE, FALSE, sizeof(tailor_session));
     sqlite3_stmt *row = db_query(
         exam,
@@ -174,7 +188,7 @@ tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, 
             exam_session_report(exam, session, &cause, problems);
     }
     exam_course_clear(&course);
-    if (name && sessions->len == 0) {
+    if (name && sessions->len == 0 && *ended == 0) {
         *ended = abandon && void_finished(exam, name);
         if (*ended == 0)
             status = no_open_session(exam, name, err);
@@ -209,15 +223,26 @@ static tailor_status reinstate(tailor_exam *exam, exam_course *course, const cha
         *out = latest;
         return TAILOR_OK;
     }
-    sqlite3_stmt *row = db_query(
-        exam, EXAM_SESSIONS " WHERE folded = ? AND +status = 'abandoned' ORDER BY attempt DESC",
-        exam_examinee_key(exam, name));
+    sqlite3_stmt *row =
+        db_query(exam,
+                 EXAM_SESSIONS
+                 " WHERE folded = ? AND +status = 'abandoned' ORDER BY attempt DESC, part DESC",
+                 exam_examinee_key(exam, name));
     if (!known || !db_row(exam, row))
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "%s: '%s' has no abandoned session, and none to reopen after closing; "
                            "`tailor results` lists the sessions",
                            exam->path, name);
     exam_session_read(exam, row, out);
+    if (db_integer(
+            exam,
+            "SELECT 1 FROM sessions AS voided JOIN sessions USING (examinee, attempt, section)"
+            " WHERE voided.id = ? AND sessions.status != 'abandoned'",
+            db_int(out->id)))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "%s: '%s' has begun the section '%s' again since, and a sitting has one "
+                           "score for each section",
+                           exam->path, name, out->section);
     tailor_status status;
     if (db_integer(exam, "SELECT 1 FROM scores WHERE session = ?", db_int(out->id)))
         status = reinstate_finished(exam, course, out, err);

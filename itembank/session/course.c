@@ -1,5 +1,6 @@
 #include "itembank/session/course.h"
 
+#include "itembank/banks/sections.h"
 #include "itembank/session/exposure.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
@@ -225,6 +226,16 @@ tailor_status exam_course_restore(exam_course *course, const tailor_session *ses
     return status == TAILOR_DONE ? TAILOR_OK : status;
 }
 
+static void name_traits(const exam_course *course, tailor_outcome *outcome)
+{
+    g_auto(GStrv) names =
+        tailor_option_names(tailor_design_settings(course->form.design), "trait-names");
+    for (int trait = 0; outcome->dimensions > 1 && trait < outcome->dimensions && names[trait];
+         trait++)
+        outcome->trait_names[trait] =
+            g_string_chunk_insert_const(course->exam->texts, names[trait]);
+}
+
 const char *exam_course_end(exam_course *course, const char *forced_reason, tailor_outcome *out)
 {
     tailor_test *test = course->test;
@@ -232,6 +243,7 @@ const char *exam_course_end(exam_course *course, const char *forced_reason, tail
     if (forced)
         tailor_test_time_out(test);
     *out = exam_outcome_make(course->form.bank, test);
+    name_traits(course, out);
     double fewest = MIN(option(course, "min-items"), option(course, "max-items"));
     /* A bank that runs out is not the examinee's doing. */
     fewest = forced ? MAX(1, fewest) : MIN(fewest, (double)tailor_test_length(test));

@@ -139,21 +139,35 @@ static void count_session(tailor_exam *exam, int64_t session, const tailor_desig
     }
 }
 
-#define ENDED "FROM uncounted_sessions CROSS JOIN sessions ON id = session WHERE status <> 'open'"
+/* Each section has counts of its own. */
+#define ENDED                                                                                      \
+    "FROM uncounted_sessions CROSS JOIN sessions ON id = session WHERE status <> 'open' AND "      \
+    "ifnull(section, '') = ? COLLATE NOCASE"
 
-static void count_ended(tailor_exam *exam, const exam_form *form, tailor_exposure *exposure)
+static const char *section_of(tailor_exam *exam, int64_t design)
+{
+    return tailor_settings_text(exam_design_settings(exam, design), "section");
+}
+
+static void count_ended(tailor_exam *exam, int64_t design, const exam_form *form,
+                        tailor_exposure *exposure)
 {
     g_autoptr(GHashTable) index = index_items(form);
-    sqlite3_stmt *row = db_query(exam, "SELECT session " ENDED);
+    sqlite3_stmt *row = db_query(exam, "SELECT session " ENDED, db_text(section_of(exam, design)));
     while (db_row(exam, row))
         count_session(exam, sqlite3_column_int64(row, 0), form->design, index, exposure);
-    db_run(exam, "DELETE FROM uncounted_sessions WHERE session IN (SELECT session " ENDED ")");
+    db_run(exam, "DELETE FROM uncounted_sessions WHERE session IN (SELECT session " ENDED ")",
+           db_text(section_of(exam, design)));
 }
 
 static int64_t other_counts(tailor_exam *exam, int64_t design, int64_t after)
 {
-    return db_integer(exam, "SELECT min(design) FROM exposure WHERE design <> ? AND design > ?",
-                      db_int(design), db_int(after));
+    do
+        after =
+            db_integer(exam, "SELECT min(design) FROM exposure WHERE design <> ? AND design > ?",
+                       db_int(design), db_int(after));
+    while (after && g_ascii_strcasecmp(section_of(exam, after), section_of(exam, design)) != 0);
+    return after;
 }
 
 static tailor_status bring_up_to_date(tailor_exam *exam, int64_t design, const exam_form *form,
@@ -170,7 +184,7 @@ static tailor_status bring_up_to_date(tailor_exam *exam, int64_t design, const e
     if (carried)
         tailor_exposure_update(exposure, form->design);
     uint64_t update = tailor_exposure_next_update(exposure->tests);
-    count_ended(exam, form, exposure);
+    count_ended(exam, design, form, exposure);
     if (carried || exposure->tests >= update) {
         tailor_exposure_update(exposure, form->design);
         db_run(exam, "INSERT OR IGNORE INTO gates (design, tests, gates) VALUES (?, ?, ?)",
@@ -185,7 +199,8 @@ static bool is_behind(tailor_exam *exam, int64_t design)
 {
     uint64_t tests =
         (uint64_t)db_integer(exam, "SELECT tests FROM exposure WHERE design = ?", db_int(design));
-    uint64_t ended = (uint64_t)db_integer(exam, "SELECT count(*) " ENDED);
+    uint64_t ended =
+        (uint64_t)db_integer(exam, "SELECT count(*) " ENDED, db_text(section_of(exam, design)));
     return other_counts(exam, design, 0) ||
            ended >= MIN(tailor_exposure_next_update(tests) - tests, MOST_UNCOUNTED);
 }

@@ -9,8 +9,6 @@
 
 /* An open session that has been shown nothing for this long no longer keeps its room going. */
 enum { ABSENT_AFTER_MS = 3600000 };
-/* In room_counts, in place of an item. */
-enum { PEOPLE = 0 };
 
 typedef struct {
     tailor_exam *exam;
@@ -19,11 +17,18 @@ typedef struct {
     const tailor_test *test;
 } seat;
 
+/* What stands for the people in room_counts, in place of an item. Each section counts its own. */
+static int64_t people_row(const exam_form *form)
+{
+    const char *section = tailor_settings_text(tailor_design_settings(form->design), "section");
+    return *section ? -1 - (int64_t)g_str_hash(section) : 0;
+}
+
 static int64_t count(void *context, size_t group, tailor_item_id item, int change)
 {
     const seat *at = context;
-    int64_t row =
-        item == TAILOR_NO_ITEM ? PEOPLE : g_array_index(at->form->scored, exam_entry, item).item;
+    int64_t row = item == TAILOR_NO_ITEM ? people_row(at->form)
+                                         : g_array_index(at->form->scored, exam_entry, item).item;
     if (change != 0)
         db_run(at->exam,
                "INSERT INTO room_counts (band, item, count) VALUES (?1, ?2, ?3)"

@@ -33,6 +33,9 @@ void exam_session_read(tailor_exam *exam, sqlite3_stmt *row, tailor_session *out
                             .hosted = sqlite3_column_int(row, 17),
                             .boot = db_column_kept(exam, row, 18),
                             .booted_at = db_column_time(row, 19)};
+    out->section = db_column_kept(exam, row, 20);
+    out->visit = db_column_kept(exam, row, 21);
+    out->sections_left = sqlite3_column_int(row, 22);
     /* An abandoned session keeps its reason on file, in case it is reinstated. */
     if (out->status != TAILOR_FINISHED)
         out->stop_reason = NULL;
@@ -49,8 +52,9 @@ void exam_session_get(tailor_exam *exam, int64_t id, tailor_session *out)
 
 bool exam_session_latest(tailor_exam *exam, const char *examinee, tailor_session *out)
 {
-    sqlite3_stmt *row = db_query(exam, EXAM_SESSIONS " WHERE folded = ? ORDER BY attempt DESC",
-                                 exam_examinee_key(exam, examinee));
+    sqlite3_stmt *row =
+        db_query(exam, EXAM_SESSIONS " WHERE folded = ? ORDER BY attempt DESC, part DESC",
+                 exam_examinee_key(exam, examinee));
     if (!db_row(exam, row))
         return false;
     exam_session_read(exam, row, out);
@@ -100,7 +104,7 @@ tailor_status exam_sessions_query(tailor_exam *exam, const char *examinee, bool 
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "%s: '%s' has no session; `tailor results` lists the examinees",
                            exam->path, name);
-    *out = db_query(exam, EXAM_SESSIONS " WHERE folded = ? ORDER BY attempt",
+    *out = db_query(exam, EXAM_SESSIONS " WHERE folded = ? ORDER BY attempt, part",
                     exam_examinee_key(exam, name));
     return TAILOR_OK;
 }

@@ -3,11 +3,13 @@
 #include "itembank/session/sitting.h"
 
 #include "itembank/questions/markdown.h"
-#include "itembank/session/course.h"
+#include "itembank/session/correction.h"
+#include "itembank/session/critical.h"
 #include "itembank/session/exposure.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
 #include "itembank/session/pilots.h"
+#include "itembank/session/plan.h"
 #include "itembank/session/prompt.h"
 
 /* An answer adds no more than this to its item's total time, lest one absence swamp the mean. */
@@ -16,7 +18,8 @@ enum { LONGEST_COUNTED_MS = 300000 };
 struct tailor_sitting {
     tailor_exam *exam;
     tailor_sitting_request request;
-    tailor_session session; /* its id is 0 until a new one begins */
+    tailor_session session;            /* its id is 0 until a new one begins */
+    tailor_settings *section_settings; /* of a new session, if it is a section */
     exam_course course;
     exam_prompt prompt;
     int64_t shown_at;
@@ -26,6 +29,30 @@ struct tailor_sitting {
 static double seconds_until(int64_t deadline, int64_t start)
 {
     return deadline == TAILOR_NO_DEADLINE ? 0 : (double)(deadline - start) / 1000;
+}
+
+/* A switch whose third word, auto, means this. */
+static bool switch_or(const tailor_settings *settings, const char *name, bool usual)
+{
+    const char *word = tailor_settings_text(settings, name);
+    return strcmp(word, "auto") == 0 ? usual : strcmp(word, "yes") == 0;
+}
+
+static void describe_section(tailor_sitting *sitting)
+{
+    const tailor_session *session = &sitting->session;
+    tailor_view *view = &sitting->view;
+    const char *own_title = tailor_settings_text(session->settings, "title");
+    view->visit = session->visit;
+    view->section = session->section;
+    view->title =
+        session->section ? tailor_settings_text(sitting->request.settings, "title") : own_title;
+    view->section_title =
+        strcmp(own_title, view->title) != 0 && *own_title ? own_title : session->section;
+    view->section_number = session->section ? exam_section_number(sitting->exam, session) : 1;
+    view->section_count = view->section_number + session->sections_left;
+    view->questionnaire = exam_form_is_questionnaire(sitting->exam, &sitting->course.form);
+    view->shows_result = switch_or(session->settings, "show-result", !view->questionnaire);
 }
 
 static void describe_test(tailor_sitting *sitting)
@@ -54,6 +81,11 @@ static void refresh(tailor_sitting *sitting)
     view->trail_length = course->trail->len;
     view->finished = sitting->session.status == TAILOR_FINISHED;
     view->stop_reason = sitting->session.stop_reason;
+    view->more_sections = exam_sitting_is_unfinished(&sitting->session) &&
+                          !tailor_settings_is_set(sitting->request.settings, "section");
+    /* A score that has been seen must not be bargained with. */
+    view->can_correct = view->questionnaire && !(view->finished && view->shows_result) &&
+                        exam_correctable_position(sitting->exam, &sitting->session) > 0;
     if (view->finished) {
         exam_outcome_get(sitting->exam, sitting->session.id,
                          exam_outcome_latest(sitting->exam, sitting->session.id), &view->outcome);
@@ -82,25 +114,9 @@ static tailor_status prepare_resumed(tailor_sitting *sitting, tailor_error *err)
         db_query(exam, "SELECT shown_at FROM answers WHERE session = ? AND position = ?",
                  db_int(session->id), db_int(sitting->course.position));
     sitting->shown_at = db_row(exam, row) ? db_column_time(row, 0) : 0;
+    describe_section(sitting);
     refresh(sitting);
     return TAILOR_OK;
-}
-
-static tailor_status check_attempts(tailor_sitting *sitting, double extra, tailor_error *err)
-{
-    const char *name = sitting->request.examinee;
-    double allowed = tailor_settings_number(sitting->request.settings, "attempts");
-    int64_t used =
-        db_integer(sitting->exam,
-                   "SELECT count(*) FROM sessions JOIN examinees"
-                   " ON examinees.id = examinee WHERE folded = ? AND +status = 'finished'",
-                   exam_examinee_key(sitting->exam, name));
-    if (allowed == 0 || (double)used < allowed + extra)
-        return TAILOR_OK;
-    return tailor_fail(err, TAILOR_ERR_DATA,
-                       "'%s' has finished this test and has no attempts left (%d used); an "
-                       "administrator can allow more with `tailor exam allow --extra-attempts`",
-                       name, (int)used);
 }
 
 static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
@@ -108,10 +124,11 @@ static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
     tailor_exam *exam = sitting->exam;
     tailor_allowances allowances;
     exam_allowances_get(exam, sitting->request.examinee, &allowances);
-    tailor_status status = check_attempts(sitting, allowances.extra_attempts, err);
+    tailor_status status = exam_plan_next(exam, &sitting->request, allowances.extra_attempts,
+                                          &sitting->session, &sitting->section_settings, err);
     if (status != TAILOR_OK)
         return status;
-    status = exam_course_init(&sitting->course, exam, exam->bank, sitting->request.settings, err);
+    status = exam_course_init(&sitting->course, exam, exam->bank, sitting->session.settings, err);
     sitting->course.keeps_trail = sitting->request.wants_trail;
     const tailor_design *design = sitting->course.form.design;
     if (design && tailor_design_needs_gates(design))
@@ -119,11 +136,11 @@ static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
                            "this design's exposure parameters must be derived first: store it with "
                            "`tailor exam design %s OPTIONS`, then take the test without them",
                            exam->path);
-    sitting->session = (tailor_session){.examinee = sitting->request.examinee,
-                                        .settings = sitting->request.settings,
-                                        .extra_time = allowances.extra_time,
-                                        .rules = EXAM_RULES,
-                                        .hosted = !sitting->request.needs_wording};
+    sitting->session.extra_time = allowances.extra_time;
+    sitting->session.rules = EXAM_RULES;
+    sitting->session.hosted = !sitting->request.needs_wording;
+    if (status == TAILOR_OK)
+        describe_section(sitting);
     return status;
 }
 
@@ -143,11 +160,16 @@ static const char *unworded_item(const tailor_sitting *sitting)
 
 static tailor_status prepare(tailor_sitting *sitting, tailor_error *err)
 {
-    const tailor_session *session = &sitting->session;
-    bool goes_on =
-        exam_session_latest(sitting->exam, sitting->request.examinee, &sitting->session) &&
-        (session->status == TAILOR_OPEN || session->result_due);
-    tailor_status status = goes_on ? prepare_resumed(sitting, err) : prepare_new(sitting, err);
+    tailor_sitting_request *request = &sitting->request;
+    const char *visit;
+    bool goes_on = false;
+    tailor_status status = exam_plan_visit(sitting->exam, request, &visit, err);
+    request->visit = visit;
+    if (status == TAILOR_OK &&
+        exam_session_latest(sitting->exam, request->examinee, &sitting->session))
+        status = exam_plan_resumes(request, &sitting->session, &goes_on, err);
+    if (status == TAILOR_OK)
+        status = goes_on ? prepare_resumed(sitting, err) : prepare_new(sitting, err);
     if (status != TAILOR_OK)
         return status;
     const char *unworded = sitting->request.needs_wording ? unworded_item(sitting) : NULL;
@@ -189,6 +211,7 @@ void tailor_sitting_close(tailor_sitting *sitting)
         return;
     exam_examinee_unlock(sitting->exam, sitting->request.examinee);
     exam_course_clear(&sitting->course);
+    tailor_settings_free(sitting->section_settings);
     g_free(sitting);
 }
 
@@ -197,30 +220,38 @@ const tailor_view *tailor_sitting_view(const tailor_sitting *sitting)
     return &sitting->view;
 }
 
-static int64_t add_session(tailor_exam *exam, const tailor_sitting_request *request)
+static int64_t add_session(const tailor_sitting *sitting)
 {
+    tailor_exam *exam = sitting->exam;
+    const tailor_sitting_request *request = &sitting->request;
+    const tailor_session *planned = &sitting->session;
     int64_t seed = (int64_t)request->seed, stream = request->row - 1;
     if (!request->seeded)
         sqlite3_randomness(sizeof seed, &seed);
     if (stream < 0)
-        stream = request->seeded ? db_integer(exam, "SELECT count(*) FROM sessions WHERE seed = ?",
-                                              db_int(seed))
-                                 : 0;
+        stream =
+            request->seeded
+                ? db_integer(exam, "SELECT count(*) FROM sessions WHERE seed = ? AND section IS ?",
+                             db_int(seed), db_text(planned->section))
+                : 0;
     int64_t examinee = exam_examinee_row(exam, request->examinee);
-    int64_t design = exam_design_row(exam, request->settings);
+    int64_t design = exam_design_row(exam, planned->settings);
     int64_t id = db_insert(
         exam,
         "INSERT INTO sessions (examinee, attempt, design, seed, stream, prior_mean, prior_sd,"
-        " extra_time, status, started_at, rules, hosted) SELECT id,"
-        " (SELECT count(*) + 1 FROM sessions WHERE examinee = ?1), ?2, ?3, ?4, prior_mean,"
-        " prior_sd, extra_time, 'open', ?5, ?6, ?7 FROM examinees WHERE id = ?1",
+        " extra_time, status, started_at, rules, hosted, section, sections_left, visit, part)"
+        " SELECT id, ?8, ?2, ?3, ?4, prior_mean, prior_sd, extra_time, 'open', ?5, ?6, ?7, ?9, ?10,"
+        " ?11, (SELECT count(*) + 1 FROM sessions WHERE examinee = ?1 AND attempt = ?8)"
+        " FROM examinees WHERE id = ?1",
         db_int(examinee), db_int(design), db_int(seed), db_int(stream), db_int(exam_now()),
-        db_int(EXAM_RULES), db_int(!request->needs_wording));
+        db_int(EXAM_RULES), db_int(!request->needs_wording), db_int(planned->attempt),
+        db_text(planned->section), db_int(planned->sections_left), db_text(planned->visit));
+    bool repeats = switch_or(planned->settings, "repeat-items", sitting->view.questionnaire);
     db_run(exam,
            "INSERT INTO avoided (session, item) SELECT ?1, item FROM sessions"
            " JOIN answers ON session = sessions.id JOIN versions ON versions.id = version"
-           " WHERE examinee = ?2 UNION SELECT ?1, id FROM items WHERE dropped",
-           db_int(id), db_int(examinee));
+           " WHERE examinee = ?2 AND NOT ?3 UNION SELECT ?1, id FROM items WHERE dropped",
+           db_int(id), db_int(examinee), db_int(repeats));
     return id;
 }
 
@@ -249,7 +280,7 @@ tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err)
         return tailor_sitting_reply(sitting, NULL, err);
     tailor_exam *exam = sitting->exam;
     db_write(exam);
-    int64_t id = add_session(exam, &sitting->request);
+    int64_t id = add_session(sitting);
     tailor_status status = exam_exposure_admit(exam, id, &sitting->course.form, err);
     exam_session_get(exam, id, &sitting->session);
     exam_session_set_clock(exam, &sitting->session, sitting->session.started_at);
@@ -367,6 +398,12 @@ static tailor_status store_reply(tailor_sitting *sitting, tailor_reply reply, in
             "UPDATE items SET answered = answered + 1, answer_time = answer_time + ? WHERE id = ?",
             db_int(CLAMP(moment - sitting->shown_at, 0, LONGEST_COUNTED_MS)),
             db_int(version->item));
+    if (tailor_question_is_critical(&version->question, reply.choice))
+        db_run(sitting->exam,
+               "REPLACE INTO critical_answers (session, version, choice, answered_at)"
+               " VALUES (?, ?, ?, ?)",
+               db_int(sitting->session.id), db_int(version->id), db_int(reply.choice),
+               db_int(moment));
     sitting->view.timed_out = reply.code == TAILOR_TIMED_OUT;
     store_next(sitting);
     return TAILOR_OK;
@@ -415,6 +452,63 @@ tailor_status tailor_sitting_reply(tailor_sitting *sitting, const tailor_reply *
     tailor_status status = settle(sitting, reply, moment, err);
     refresh(sitting);
     return db_end(sitting->exam, status, err);
+}
+
+tailor_status tailor_sitting_correct(tailor_sitting *sitting, tailor_error *err)
+{
+    if (!sitting->view.can_correct)
+        return TAILOR_OK;
+    db_write(sitting->exam);
+    check_question(sitting);
+    refresh(sitting);
+    tailor_session *session = &sitting->session;
+    tailor_status status = refuse_abandoned(session, err);
+    if (sitting->view.can_correct && tailor_sitting_test_time(sitting) > 0) {
+        sitting->shown_at = now(sitting);
+        sitting->view.timed_out = false;
+        status = exam_withdraw_answer(&sitting->course, session,
+                                      exam_correctable_position(sitting->exam, session),
+                                      sitting->shown_at, err);
+        refresh(sitting);
+    }
+    return db_end(sitting->exam, status, err);
+}
+
+tailor_status tailor_sitting_next_section(tailor_sitting *sitting, tailor_error *err)
+{
+    db_write(sitting->exam);
+    db_run(sitting->exam, "UPDATE sessions SET result_due = 0 WHERE id = ?",
+           db_int(sitting->session.id));
+    exam_session_get(sitting->exam, sitting->session.id, &sitting->session);
+    if (!exam_sitting_is_unfinished(&sitting->session))
+        return db_end(sitting->exam,
+                      tailor_fail(err, TAILOR_ERR_DATA, "an administrator has ended this sitting"),
+                      err);
+    exam_course_clear(&sitting->course);
+    tailor_settings_free(sitting->section_settings);
+    *sitting = (tailor_sitting){.exam = sitting->exam, .request = sitting->request};
+    return db_end(sitting->exam, prepare(sitting, err), err);
+}
+
+tailor_status tailor_sitting_scores(const tailor_sitting *sitting, GArray *scores,
+                                    tailor_error *err)
+{
+    tailor_exam *exam = sitting->exam;
+    db_read(exam);
+    sqlite3_stmt *row = db_query(
+        exam,
+        EXAM_SESSIONS " WHERE folded = ? AND attempt = ? AND +status = 'finished' ORDER BY part",
+        exam_examinee_key(exam, sitting->request.examinee), db_int(sitting->session.attempt));
+    while (db_row(exam, row)) {
+        tailor_session session;
+        exam_session_read(exam, row, &session);
+        tailor_section_score score = {.section = session.section,
+                                      .stop_reason = session.stop_reason,
+                                      .settings = session.settings};
+        exam_outcome_get(exam, session.id, exam_outcome_latest(exam, session.id), &score.outcome);
+        g_array_append_val(scores, score);
+    }
+    return db_end(exam, TAILOR_OK, err);
 }
 
 void tailor_sitting_told(tailor_sitting *sitting)

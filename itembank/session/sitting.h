@@ -6,6 +6,7 @@
  *         tailor_sitting_reply(sitting, &reply, err);
  *     tailor_sitting_told(sitting);
  *
+ * With sections, tailor_sitting_next_section then leads to the next begin, while there are more.
  * Whatever the view shows is already durable. After a failure, only close the sitting. */
 #ifndef TAILOR_SESSION_SITTING_H
 #define TAILOR_SESSION_SITTING_H
@@ -23,6 +24,7 @@ typedef struct {
     bool seeded;                     /* otherwise the seed is secret and random */
     uint64_t seed;
     int64_t row; /* as in `simulate`, from 1; 0 is one more than the sessions with this seed */
+    const char *visit; /* its label, or NULL */
 } tailor_sitting_request;
 
 typedef enum { TAILOR_CHOICE, TAILOR_RATING, TAILOR_NUMBER, TAILOR_TEXT } tailor_prompt_kind;
@@ -46,6 +48,14 @@ typedef struct {
     int most_questions;
     bool fixed_length;
     double test_seconds, question_seconds; /* this person's limits; 0 is none */
+
+    const char *visit, *section;       /* NULL if there is none */
+    const char *title, *section_title; /* the whole sitting's; the section's own, or its name */
+    int section_number, section_count; /* in this sitting, from 1 */
+    bool more_sections;                /* follow this one */
+    bool questionnaire;                /* of ratings alone, so nothing is right or wrong */
+    bool shows_result;
+    bool can_correct; /* the last answer */
 
     tailor_prompt prompt;
     bool timed_out;             /* the previous question's time ran out */
@@ -86,6 +96,23 @@ const char *tailor_sitting_objection(const tailor_sitting *sitting, const tailor
 /* Stores an acceptable reply and moves on. If time has run out, that is stored instead. */
 tailor_status tailor_sitting_reply(tailor_sitting *sitting, const tailor_reply *reply,
                                    tailor_error *err);
+
+/* Takes back the last answer and puts its question again, if the view allows that and the time
+ * has not run out. Otherwise changes nothing. */
+tailor_status tailor_sitting_correct(tailor_sitting *sitting, tailor_error *err);
+
+/* From a finished section to the next, as it would be just after tailor_sitting_open. */
+tailor_status tailor_sitting_next_section(tailor_sitting *sitting, tailor_error *err);
+
+typedef struct {
+    const char *section, *stop_reason;
+    const tailor_settings *settings;
+    tailor_outcome outcome;
+} tailor_section_score;
+
+/* Appends a tailor_section_score for each finished section of this sitting. */
+tailor_status tailor_sitting_scores(const tailor_sitting *sitting, GArray *scores,
+                                    tailor_error *err);
 
 /* The end has been shown. Until then, the next sitting shows it again and starts no new test. */
 void tailor_sitting_told(tailor_sitting *sitting);

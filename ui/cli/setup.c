@@ -2,6 +2,7 @@
 
 #include "itembank/banks/bank_file.h"
 #include "itembank/banks/design_file.h"
+#include "itembank/banks/sections.h"
 #include "itembank/exam/exam.h"
 #include "tailor/blueprint_file.h"
 #include "ui/cli/arguments.h"
@@ -32,6 +33,12 @@ static const char *design_path(const ui_arguments *arguments, size_t index)
     return ui_arguments_find(arguments, "design") ? ui_get_nth(arguments, "design", index) : NULL;
 }
 
+const char *ui_chosen_section(const ui_arguments *arguments)
+{
+    bool given = ui_arguments_find(arguments, "section") && ui_given(arguments, "section");
+    return given && *ui_get_text(arguments, "section") ? ui_get_text(arguments, "section") : NULL;
+}
+
 tailor_status ui_settings_apply(const ui_arguments *arguments, size_t index,
                                 tailor_settings *settings, tailor_error *err)
 {
@@ -39,11 +46,14 @@ tailor_status ui_settings_apply(const ui_arguments *arguments, size_t index,
     tailor_read_options options = ui_read_options(arguments);
     tailor_status status =
         path ? tailor_design_file_read(path, &options, settings, err) : TAILOR_OK;
+    const char *section = ui_chosen_section(arguments);
     for (guint i = 0; i < arguments->flags->len && status == TAILOR_OK; i++) {
         const ui_flag *flag = &g_array_index(arguments->flags, ui_flag, i);
-        if (flag->entry->design)
+        const tailor_option *option = flag->entry->design;
+        if (option)
             status =
-                tailor_design_set(settings, flag->entry->design, flag->value, NULL, &options, err);
+                tailor_design_set_in(settings, tailor_option_is_shared(option) ? NULL : section,
+                                     option, flag->value, NULL, &options, err);
     }
     return status;
 }
@@ -124,8 +134,8 @@ static tailor_status load_design(const ui_arguments *arguments, ui_setup *setup,
     return status;
 }
 
-tailor_status ui_setup_read(const ui_arguments *arguments, const char *path, ui_setup *out,
-                            tailor_error *err)
+tailor_status ui_setup_read_whole(const ui_arguments *arguments, const char *path, ui_setup *out,
+                                  tailor_error *err)
 {
     *out = (ui_setup){.path = path, .from_exam = tailor_is_exam_file(path), .design_count = 1};
     while (design_path(arguments, out->design_count))
@@ -142,18 +152,74 @@ tailor_status ui_setup_read(const ui_arguments *arguments, const char *path, ui_
     return status;
 }
 
+tailor_status ui_setup_section(const ui_setup *whole, const char *name, ui_setup *out,
+                               tailor_error *err)
+{
+    *out = (ui_setup){.path = whole->path,
+                      .from_exam = whole->from_exam,
+                      .design_count = whole->design_count,
+                      .designs = g_new0(ui_design, whole->design_count)};
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; i < out->design_count && status == TAILOR_OK; i++) {
+        out->designs[i].name = g_strdup(whole->designs[i].name);
+        status = tailor_section_settings(whole->questions, whole->designs[i].settings, name,
+                                         &out->designs[i].settings, err);
+    }
+    return status == TAILOR_OK
+               ? tailor_section_questions(whole->questions, out->designs[0].settings,
+                                          &out->questions, err)
+               : status;
+}
+
+tailor_status ui_setup_sections(const ui_setup *setup, GStrv *out, tailor_error *err)
+{
+    const tailor_settings *first = setup->designs[0].settings;
+    tailor_status status = tailor_sections_of(setup->questions, first, out, err);
+    for (size_t i = 1; i < setup->design_count && status == TAILOR_OK; i++) {
+        const tailor_settings *other = setup->designs[i].settings;
+        g_auto(GStrv) names = NULL;
+        status = tailor_sections_of(setup->questions, other, &names, err);
+        if (status == TAILOR_OK && g_ascii_strcasecmp(tailor_settings_text(first, "sections"),
+                                                      tailor_settings_text(other, "sections")) != 0)
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
+                               "designs that are compared must have the same sections");
+    }
+    return status;
+}
+
+tailor_status ui_setup_read(const ui_arguments *arguments, const char *path, ui_setup *out,
+                            tailor_error *err)
+{
+    g_auto(GStrv) sections = NULL;
+    tailor_status status = ui_setup_read_whole(arguments, path, out, err);
+    if (status == TAILOR_OK)
+        status = ui_setup_sections(out, &sections, err);
+    if (status != TAILOR_OK || g_strv_length(sections) != 1)
+        return status;
+    ui_setup whole = *out;
+    status = ui_setup_section(&whole, sections[0], out, err);
+    ui_setup_close(&whole);
+    return status;
+}
+
+tailor_status ui_setup_make_banks(ui_setup *setup, tailor_error *err)
+{
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; i < setup->design_count && status == TAILOR_OK; i++) {
+        ui_design *design = &setup->designs[i];
+        status = tailor_questions_to_bank(
+            setup->questions, tailor_settings_named_scale(design->settings), &design->bank, err);
+        if (status != TAILOR_OK)
+            tailor_error_locate(err, "%s", setup->path);
+    }
+    return status;
+}
+
 tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_setup *out,
                             tailor_error *err)
 {
     tailor_status status = ui_setup_read(arguments, path, out, err);
-    for (size_t i = 0; i < out->design_count && status == TAILOR_OK; i++) {
-        ui_design *design = &out->designs[i];
-        status = tailor_questions_to_bank(
-            out->questions, tailor_settings_named_scale(design->settings), &design->bank, err);
-        if (status != TAILOR_OK)
-            tailor_error_locate(err, "%s", path);
-    }
-    return status;
+    return status == TAILOR_OK ? ui_setup_make_banks(out, err) : status;
 }
 
 tailor_status ui_setup_build(ui_setup *setup, tailor_error *err)

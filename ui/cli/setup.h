@@ -14,6 +14,8 @@
  * command's own option is not passed on, even if it has such a flag's name. */
 tailor_read_options ui_read_options(const ui_arguments *arguments);
 
+/* The value of --section, or NULL. The other design flags are then that section's own. */
+const char *ui_chosen_section(const ui_arguments *arguments);
 /* Lays --design file number index, if there is one, and then the flags over the settings. */
 tailor_status ui_settings_apply(const ui_arguments *arguments, size_t index,
                                 tailor_settings *settings, tailor_error *err);
@@ -45,6 +47,14 @@ tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_
 /* Only the questions and the settings: every bank is NULL, so no question needs parameters. */
 tailor_status ui_setup_read(const ui_arguments *arguments, const char *path, ui_setup *out,
                             tailor_error *err);
+/* Those three keep only the section that the design names, if it does. For work on every section,
+ * read the whole, list its sections (perhaps none), and take each one's questions and settings. */
+tailor_status ui_setup_read_whole(const ui_arguments *arguments, const char *path, ui_setup *out,
+                                  tailor_error *err);
+tailor_status ui_setup_sections(const ui_setup *setup, GStrv *out, tailor_error *err);
+tailor_status ui_setup_section(const ui_setup *whole, const char *name, ui_setup *out,
+                               tailor_error *err);
+tailor_status ui_setup_make_banks(ui_setup *setup, tailor_error *err);
 tailor_status ui_setup_build(ui_setup *setup, tailor_error *err);
 void ui_setup_close(ui_setup *setup);
 

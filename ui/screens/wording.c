@@ -79,7 +79,7 @@ static bool has_answers(const tailor_view *view)
 
 bool ui_shows_score(const tailor_view *view)
 {
-    return is_on(view, "show-result") && has_answers(view);
+    return view->shows_result && has_answers(view);
 }
 
 static char *trait_title(const tailor_outcome *outcome, int trait)
@@ -120,7 +120,7 @@ char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *se
 GPtrArray *ui_closing_remarks(const tailor_view *view)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
-    if (!is_on(view, "show-result")) {
+    if (!view->shows_result) {
         say(sentences, "Your answers are recorded. Thank you.");
         return sentences;
     }

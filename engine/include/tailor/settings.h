@@ -55,6 +55,18 @@ const char *tailor_settings_text(const tailor_settings *settings, const char *na
  * that is not set has no text, and its number follows the prior. */
 double tailor_settings_number(const tailor_settings *settings, const char *name);
 
+/* Whether all sections must have the same value of it. */
+bool tailor_option_is_shared(const tailor_option *option);
+/* A design with sections can give each options of its own, which win over the others there. This
+ * sets one as tailor_settings_set does; a NULL section is the whole design. */
+tailor_status tailor_settings_set_in(tailor_settings *settings, const char *section,
+                                     const char *name, const char *value, tailor_error *err);
+/* The own options, and the name, of each section that has any; NULL past the last. */
+const tailor_settings *tailor_settings_section_at(const tailor_settings *settings, size_t index,
+                                                  const char **name);
+/* The design of one section, with the option section set. NULL when out of memory. */
+tailor_settings *tailor_settings_for_section(const tailor_settings *settings, const char *section);
+
 TAILOR_END_DECLS
 
 #endif

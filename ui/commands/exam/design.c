@@ -1,4 +1,5 @@
 #include "itembank/banks/design_file.h"
+#include "itembank/banks/sections.h"
 #include "tailor/blueprint_file.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/exam/storing.h"
@@ -11,10 +12,21 @@ static const ui_option OPTIONS[] = {
     {0},
 };
 
-/* These two describe the items' parameters rather than the test. */
+/* These describe the items' parameters rather than the test. */
 static bool belongs_to_bank(const char *name)
 {
-    return strcmp(name, "scale") == 0 || strcmp(name, "prior-correlation") == 0;
+    return strcmp(name, "scale") == 0 || strcmp(name, "prior-correlation") == 0 ||
+           strcmp(name, "sections") == 0;
+}
+
+/* In one section or, with NULL, everywhere. */
+static void forget_option(tailor_settings *settings, const char *section, const char *name)
+{
+    g_autoptr(tailor_settings) before = tailor_settings_copy(settings);
+    tailor_settings_set_in(settings, section, name, "", NULL);
+    const char *own;
+    for (size_t i = 0; !section && tailor_settings_section_at(before, i, &own); i++)
+        tailor_settings_set_in(settings, own, name, "", NULL);
 }
 
 static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
@@ -23,7 +35,7 @@ static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tail
     const tailor_option *options = tailor_options(&count);
     for (size_t i = 0; i < count && ui_given(arguments, "reset"); i++)
         if (!belongs_to_bank(options[i].name))
-            tailor_settings_set(draft->settings, options[i].name, "", NULL);
+            forget_option(draft->settings, ui_chosen_section(arguments), options[i].name);
     tailor_status status =
         ui_given(arguments, "reset")
             ? tailor_settings_from_questions(draft->settings, draft->questions, err)

@@ -1,10 +1,13 @@
 #include "ui/commands/exam/storing.h"
 
 #include "itembank/banks/design_file.h"
+#include "itembank/banks/sections.h"
 #include "itembank/exam/records.h"
+#include "itembank/session/critical.h"
 #include "tailor/design.h"
 #include "tailor/simulate.h"
 #include "ui/cli/progress.h"
+#include "ui/cli/setup.h"
 #include "ui/report/report.h"
 #include "ui/screens/wording.h"
 
@@ -87,6 +90,47 @@ static tailor_status check_and_derive(ui_draft *draft, tailor_error *err)
     return status;
 }
 
+static tailor_status check_section(ui_draft *draft, const char *name, tailor_error *err)
+{
+    g_autoptr(tailor_settings) before = NULL;
+    ui_draft part = {.path = draft->path};
+    tailor_status status =
+        tailor_section_settings(draft->questions, draft->settings, name, &before, err);
+    if (status == TAILOR_OK)
+        status = tailor_section_questions(draft->questions, before, &part.questions, err);
+    part.settings = tailor_settings_copy(before);
+    if (status == TAILOR_OK)
+        status = part.settings ? check_and_derive(&part, err) : tailor_out_of_memory(err);
+    if (status == TAILOR_OK)
+        status = tailor_section_adopt(draft->settings, before, part.settings, err);
+    if (status != TAILOR_OK)
+        tailor_error_locate(err, "section %s", name);
+    tailor_questions_free(part.questions);
+    tailor_settings_free(part.settings);
+    return status;
+}
+
+static tailor_status check_draft(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
+{
+    g_auto(GStrv) chosen = NULL, sections = NULL;
+    if (tailor_settings_is_set(draft->settings, "section") && !ui_chosen_section(arguments))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "a stored design is for all sections; in the design file, put one "
+                           "section's options under the heading [section %.60s]",
+                           tailor_settings_text(draft->settings, "section"));
+    tailor_status status = tailor_questions_check_critical(draft->questions, err);
+    if (status == TAILOR_OK)
+        status = tailor_sections_of(draft->questions, draft->settings, &chosen, err);
+    tailor_settings_set(draft->settings, "section", "", NULL);
+    if (status == TAILOR_OK)
+        status = tailor_sections_of(draft->questions, draft->settings, &sections, err);
+    if (status != TAILOR_OK || !*sections)
+        return status == TAILOR_OK ? check_and_derive(draft, err) : status;
+    for (char **name = sections; *name && status == TAILOR_OK; name++)
+        status = check_section(draft, *name, err);
+    return status;
+}
+
 static void advise(ui_report *report, const ui_draft *draft)
 {
     size_t count = tailor_questions_count(draft->questions), unworded = 0;
@@ -125,6 +169,11 @@ static void report_changes(const ui_arguments *arguments, const ui_draft *draft,
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         ui_report_field(report, counts[i].key, counts[i].count ? counts[i].label : NULL,
                         ui_count(counts[i].count));
+    g_auto(GStrv) sections = NULL;
+    if (tailor_sections_of(draft->questions, draft->settings, &sections, NULL) == TAILOR_OK &&
+        *sections)
+        ui_report_field(report, "sections", "Sections",
+                        ui_texts((const char *const *)sections, g_strv_length(sections)));
     g_autofree char *scale =
         g_strdup_printf("D = %s", tailor_settings_text(draft->settings, "scale"));
     ui_report_field(report, "scale", NULL,
@@ -146,7 +195,7 @@ static tailor_status store(const ui_arguments *arguments, ui_draft *draft,
                            const GPtrArray *shortened, tailor_error *err)
 {
     tailor_exam_changes changes;
-    tailor_status status = check_and_derive(draft, err);
+    tailor_status status = check_draft(arguments, draft, err);
     if (status == TAILOR_OK && !draft->exam) {
         status = tailor_exam_open(draft->path, TAILOR_EXAM_CREATE, &draft->exam, err);
         if (status == TAILOR_OK && !tailor_exam_is_empty(draft->exam))

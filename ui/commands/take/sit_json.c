@@ -205,7 +205,7 @@ static void add_score(json_t *event, const tailor_view *view)
 static void conclude(const tailor_view *view)
 {
     json_t *event = event_new("result");
-    if (tailor_settings_number(view->settings, "show-result") > 0)
+    if (strcmp(tailor_settings_text(view->settings, "show-result"), "no") != 0)
         add_score(event, view);
     json_object_set_new(event, "length", json_integer(view->outcome.length));
     set_text(event, "stop_reason", view->stop_reason);
