@@ -234,10 +234,22 @@ static tailor_status read_selection(tailor_design *design, tailor_error *err)
     return tailor_list_read(settings, "start-items", read_start_items, design, err);
 }
 
+/* Sections are tests of their own, which one design would blend into one score. */
+static tailor_status check_one_section(tailor_design *design, tailor_error *err)
+{
+    if (tailor_settings_is_set(design->settings, "sections") &&
+        !tailor_settings_is_set(design->settings, "section"))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "the design has sections, each with a score of its own; choose one with "
+                           "`section = NAME`");
+    return TAILOR_OK;
+}
+
 tailor_status tailor_design_new(const tailor_bank *bank, const tailor_settings *settings,
                                 tailor_design **out, tailor_error *err)
 {
     static tailor_status (*const STAGES[])(tailor_design *, tailor_error *) = {
+        check_one_section,
         apply_scale,
         tailor_design_imply_forms,
         tailor_design_imply_exposure,
