@@ -12,7 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NODES = 2000 };
+/* A solve that only seeks a better test gives up sooner. The filter, which matters most, gets
+ * several times the work of the search after it. */
+enum { MOST_NODES = 2000, GROWING_NODES = 30, FILTER_EFFORT = 4 };
 
 typedef struct {
     tailor_reviewer *reviewer;
@@ -20,9 +22,10 @@ typedef struct {
     bool *conflict, *held, *trial; /* per group */
 } search;
 
-static tailor_solved decide(const search *job, const bool *held)
+static tailor_solved decide(const search *job, const bool *held, size_t most_nodes)
 {
-    tailor_solve_request request = {.most_nodes = MOST_NODES};
+    /* Without any nodes, only the relaxation is solved. */
+    tailor_solve_request request = {.most_nodes = most_nodes, .relaxed = most_nodes == 0};
     return tailor_reviewer_solve(job->reviewer, held, request, NULL).outcome;
 }
 
@@ -47,17 +50,29 @@ static bool vary(const search *job, const bool *set, size_t first, size_t run, b
     return changed;
 }
 
-static void filter(const search *job)
+static void filter(const search *job, size_t most_nodes)
 {
-    for (size_t group = 0; group < job->groups; group++)
-        job->conflict[group] = true;
     for (size_t run = job->groups; run > 1;) {
         run = (run + 1) / 2;
-        for (size_t first = 0; first < job->groups; first += run)
+        for (size_t first = 0; first < job->groups && job->reviewer->solves_left > 0; first += run)
             if (vary(job, job->conflict, first, run, false) &&
-                decide(job, job->trial) == TAILOR_SOLVED_INFEASIBLE)
+                decide(job, job->trial, most_nodes) == TAILOR_SOLVED_INFEASIBLE)
                 memcpy(job->conflict, job->trial, job->groups * sizeof *job->trial);
     }
+}
+
+/* Most conflicts show in the relaxation, which is far quicker to solve. */
+static void find_irreducible(const search *job)
+{
+    size_t solves = job->reviewer->solves_left;
+    job->reviewer->solves_left *= FILTER_EFFORT;
+    for (size_t group = 0; group < job->groups; group++)
+        job->conflict[group] = true;
+    if (decide(job, job->conflict, 0) == TAILOR_SOLVED_INFEASIBLE)
+        filter(job, 0);
+    filter(job, MOST_NODES);
+    /* In a large bank, finding a whole test takes many times the work of a relaxation. */
+    job->reviewer->solves_left = solves / (1 + job->reviewer->program.variable_count / 1500);
 }
 
 /* Holds exactly the groups that the last solution meets. */
@@ -82,7 +97,7 @@ static void grow(const search *job)
         run = (run + 1) / 2;
         for (size_t first = 0; first < job->groups && job->reviewer->solves_left > 0; first += run)
             if (vary(job, job->held, first, run, true) &&
-                tailor_solved_has_values(decide(job, job->trial)))
+                tailor_solved_has_values(decide(job, job->trial, GROWING_NODES)))
                 hold_all_met(job);
     }
 }
@@ -110,7 +125,7 @@ static bool seek_smaller(const search *job, tailor_program *sets, double *number
     while (count_held(job, job->held) < count_held(job, job->conflict)) {
         if (job->reviewer->solves_left == 0)
             return false;
-        tailor_solved outcome = decide(job, job->held);
+        tailor_solved outcome = decide(job, job->held, MOST_NODES);
         if (outcome == TAILOR_SOLVED_INFEASIBLE)
             memcpy(job->conflict, job->held, job->groups * sizeof *job->held);
         if (!tailor_solved_has_values(outcome))
@@ -149,7 +164,7 @@ void tailor_review_conflict(tailor_reviewer *reviewer, tailor_blueprint_review *
     if (flags && numbers && review->conflict) {
         search job = {reviewer, groups, flags, flags + groups, flags + 2 * groups};
         tailor_program sets = {0};
-        filter(&job);
+        find_irreducible(&job);
         review->is_smallest = seek_smaller(&job, &sets, numbers);
         name_members(&job, review);
         tailor_program_clear(&sets);

@@ -1,6 +1,7 @@
 unit_tests += [
   'engine/assembly/test_branching',
   'engine/assembly/test_forms',
+  'engine/blueprint/test_rules',
   'engine/calibration/test_engine',
   'engine/calibration/test_job',
   'engine/calibration/test_kernels',
@@ -22,6 +23,7 @@ unit_tests += [
 python_tests += [
   'engine/assembly/test_assemble',
   'engine/assembly/test_form_delivery',
+  'engine/blueprint/test_blueprints',
   'engine/calibration/test_factors',
   'engine/calibration/test_families',
   'engine/calibration/test_gibbs',
