@@ -9,8 +9,9 @@
  * v is bounded so that a few surprising answers at the extremes cannot decide the test.
  *
  * The scores' variance is that of the sample. It is too small when rare answers happen to be
- * absent, so that across many items a sound one would be flagged several times too often. A flag
- * therefore has to hold with the variance that the model expects as well. */
+ * absent, so that across many items a sound one would be flagged several times too often. A
+ * significant item is therefore tested again with the variance that the model expects, and the
+ * weaker result stands. */
 #include "algebra/matrix.h"
 #include "algebra/weighted_moments.h"
 #include "calibration/common/item_step.h"
@@ -333,7 +334,7 @@ static void confirm_misfits(fit *self, tailor_item_fit *out)
     bool any = false;
     for (size_t item = 0; item < count; item++) {
         item_sums *sums = &self->items[item];
-        any |= sums->suspected = out[item].misfit;
+        any |= sums->suspected = tailor_is_significant(out[item].p, count);
         memset(sums->sums, 0, sums->size * (sums->size + 3) / 2 * sizeof *sums->sums);
     }
     if (any)
@@ -342,7 +343,12 @@ static void confirm_misfits(fit *self, tailor_item_fit *out)
         if (self->items[item].suspected) {
             tailor_item_fit again = {.p = NAN};
             finish_test(&self->items[item], &again);
-            out[item].misfit = tailor_is_significant(again.p, count);
+            if (again.p > out[item].p) {
+                out[item].chi_square = again.chi_square;
+                out[item].df = again.df;
+                out[item].p = again.p;
+            }
+            out[item].misfit &= tailor_is_significant(out[item].p, count);
         }
 }
 

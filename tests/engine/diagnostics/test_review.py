@@ -7,6 +7,7 @@ from scipy import stats
 
 from engine.calibration.pilots import (adaptive, answer, column, curve, flags, pilot,
                                        write_answers, write_bank)
+from itembank.exam import exams
 
 
 def review(tailor, *options, model="2pl"):
@@ -200,3 +201,40 @@ def test_small_tests_get_what_can_be_had(tailor, people, items):
     result = review(tailor, "--force", model="rasch")
     assert column(result["statistics"], "proportion") == pytest.approx(answers.mean(axis=0))
     assert "estimate" in concerns(result)[f"q{items + 1}"]
+
+
+def test_a_nominal_items_review_does_not_depend_on_its_codes(tailor):
+    random = np.random.default_rng(4)
+    answers = ratings(random, random.normal(size=1500), np.full(8, 1.5), np.linspace(-1, 1, 8))
+    write_answers(answers + 1)
+    plain = review(tailor, model="nominal")
+    answers[:, :3] = np.array([2, 0, 3, 1])[answers[:, :3].astype(int)]
+    write_answers(answers + 1)
+    shuffled = review(tailor, model="nominal")
+    assert plain["m2_df"] == 8 * 3 + 28 - 8 * 6
+    for key in "item_rest", "s_x2", "q3":
+        assert column(shuffled["statistics"], key) == pytest.approx(
+            column(plain["statistics"], key), rel=0.01, abs=1e-3)
+    assert (shuffled["alpha"], shuffled["m2"]) == pytest.approx((plain["alpha"], plain["m2"]),
+                                                                rel=0.02)
+    assert {row["option"]: row["people"] for row in shuffled["options"] if row["id"] == "q1"} == {
+        str(k + 1): (answers[:, 0] == k).sum() for k in range(4)}
+
+
+def test_an_exam_files_options_follow_the_question_as_it_is_now(tailor):
+    rows = exams.questions(4)
+    exams.store(tailor, rows, *exams.fixed(4))
+    chosen = collections.Counter()
+    for person in range(12):
+        def choose(event):
+            text = sorted(event["options"])[(person + int(event["id"][1:])) % 5 % 3]
+            chosen[event["id"], text] += 1
+            return {"choice": event["options"].index(text) + 1}
+        exams.sit(f"p{person}", choose)
+    rows[0] |= {f"option{n}": rows[0][f"option{5 - n}"] for n in range(1, 5)}
+    rows[0]["key"] = 5 - rows[0]["key"]
+    exams.store(tailor, rows)
+    options = tailor.json("calibrate", exams.EXAM, "--model", "2pl", "--fit", "--force")["options"]
+    assert {(row["id"], row["option"]): (row["people"], row["flag"] == "key") for row in options} \
+        == {(row["id"], letter): (chosen[row["id"], row[f"option{n}"]], n == row["key"])
+            for row in rows for n, letter in enumerate("ABCD", 1)}

@@ -10,11 +10,17 @@ typedef struct {
     char text[16];
 } option_name;
 
+/* A category goes by the code that the file gave it. */
 static option_name name_option(const ui_calibration_result *result, size_t item, int code)
 {
-    const tailor_choices *choices = &result->job->data.choices;
+    const tailor_calibration_data *data = &result->job->data;
+    bool keyed = data->choices.keys && data->choices.keys[item] >= 0;
+    if (!keyed && data->reversed && data->reversed[item])
+        code = result->fit->items[item].item.categories - 1 - code;
+    if (!keyed && data->lowest_codes)
+        code += data->lowest_codes[item];
     option_name name;
-    if (choices->lettered && choices->keys[item] >= 0 && code >= 1 && code <= 26)
+    if (keyed && data->choices.lettered && code >= 1 && code <= 26)
         g_snprintf(name.text, sizeof name.text, "%c", 'A' + code - 1);
     else
         g_snprintf(name.text, sizeof name.text, "%d", code);
