@@ -27,7 +27,7 @@ report("q3", "mirt", function() residuals(fit, type = "Q3", verbose = FALSE))
 report("m2", "mirt", function() M2(fit, type = "C2", calcNull = FALSE))
 
 model <- tam.mml.2pl(data, irtmodel = "GPCM", verbose = FALSE, control = list(conv = 1e-2))
-report("q3", "TAM", function() tam.Q3(model, progress = FALSE))
+report("q3", "TAM", function() tam.Q3(model))
 report("options", "TAM", function() tam.ctt3(raw, model$person$EAP, progress = FALSE))
 
 if (binary) {
