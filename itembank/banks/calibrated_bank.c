@@ -50,7 +50,10 @@ static bool has_reverse_wording(const tailor_calibration_result *result)
 static void remember_codes(const tailor_calibration_data *data, size_t index,
                            tailor_question *question)
 {
-    if (data->lowest_codes && !question->coding.known)
+    /* The codes of a marked item are those of its marks, not of its options. */
+    bool unmarked = tailor_question_is_nominal(question) && data->choices.keys &&
+                    data->choices.keys[index] >= 0;
+    if (data->lowest_codes && !question->coding.known && !unmarked)
         question->coding = (tailor_item_coding){true, data->lowest_codes[index]};
     const char *const *words = data->labels ? data->labels[index] : NULL;
     if (!words || question->option_count > 0 || question->accepted ||

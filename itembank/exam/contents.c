@@ -58,6 +58,7 @@ bool exam_same_parameters(const tailor_item *one, const tailor_item *other)
            same_numbers(&one->upper, &other->upper, 1) &&
            same_numbers(one->uncertainty, other->uncertainty, TAILOR_UNCERTAINTIES) &&
            same_numbers(one->slopes, other->slopes, TAILOR_MAX_DIMENSIONS) &&
+           same_numbers(one->scoring, other->scoring, TAILOR_MAX_NOMINAL_CATEGORIES - 1) &&
            same_numbers(one->intercepts, other->intercepts, one->categories - 1);
 }
 

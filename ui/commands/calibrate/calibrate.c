@@ -206,7 +206,8 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 
 static const ui_option OPTIONS[] = {
     {"model", UI_TEXT, "MODEL,...",
-     "rasch, 1pl, 2pl, 3pl or 4pl; for more categories grm, gpcm, pcm or rsm; one of each for "
+     "rasch, 1pl, 2pl, 3pl or 4pl; for more categories grm, gpcm, pcm, rsm or nominal; one of each "
+     "for "
      "mixed formats; ID=MODEL for one item",
      .required = true},
     {"method", UI_CHOICE, UI_METHODS,
