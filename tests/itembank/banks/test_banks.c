@@ -121,7 +121,7 @@ TEST(files_are_joined_by_id)
     const char *parameters = "id,a,b,key\nq1,1,0,2\nq2,2,1,\n";
     assert_joins(parameters, "ID,Level,option1,option2\nq2,4,,\nq1,3,x,y\n",
                  &(tailor_read_options){.area_column = "level"},
-                 "id,a,b,area,option1,option2,key\nq1,1,0,3,x,y,B\nq2,2,1,4,,,\n");
+                 "id,a,b,area,option1,option2,key,Level\nq1,1,0,3,x,y,B,3\nq2,2,1,4,,,,4\n");
     assert_joins("id,a,b,area\nq1,1,0,Sums\nq2,1,0,SUMS\n",
                  "$CATEGORY: top/Old\n\n::q1::One?{#1}\n", NULL,
                  "id,a,b,area,text,key\nq1,1,0,Sums,One?,1\nq2,1,0,Sums,,\n");
