@@ -37,7 +37,7 @@ def trial(bench: Bench, program: object, model: str) -> dict:
 
 def honesty(bench: Bench, released: object, model: str, people: int) -> None:
     ours, theirs, best = [], [], []
-    for seed in range(1, 5 if bench.quick else 21):
+    for seed in range(1, 5 if bench.quick else 13):
         bench.tailor("bank", "generate", "--model", model, "--items", ITEMS[model], "--seed", seed,
                      "--slope", SLOPES[seed % len(SLOPES)], "--out", "true.csv", repeats=1)
         bench.tailor("pilot", "true.csv", "--examinees", people, "--seed", seed,

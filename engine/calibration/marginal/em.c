@@ -13,6 +13,7 @@
 #include "calibration/marginal/scale_balance.h"
 #include "tailor/factors.h"
 
+#include <limits.h>
 #include <math.h>
 #include <omp.h>
 
@@ -124,10 +125,11 @@ static bool approach(fitting *self, double tolerance)
 }
 
 /* The items, their priors and the scale each depend on the others, so they are improved in turn
- * until new priors move the estimates by a twentieth of a standard error. */
-static void settle_priors(fitting *self)
+ * until new priors move the estimates by a twentieth of a standard error. The priors are learned
+ * anew in the first so many rounds, and only balanced after them. */
+static void alternate(fitting *self, int learning_rounds)
 {
-    enum { MOST_ROUNDS = 60, ROUNDS_PER_SKEW = 8, FIRST_SKEW = 2 };
+    enum { MOST_ROUNDS = 30 };
     tailor_marginal_likelihood *marginal = self->marginal;
     double tolerance = 0.00125 * (double)marginal->size;
     for (int round = 0; round < MOST_ROUNDS && may_go_on(self); round++) {
@@ -136,16 +138,23 @@ static void settle_priors(fitting *self)
             tailor_quasi_newton_restart(self->optimiser);
             moved = true;
         }
-        if (!refine(self) && !moved && round > FIRST_SKEW)
-            break;
-        if (self->learned)
-            tailor_learned_priors_update(self->learned);
+        if (!refine(self) && !moved && round > 0)
+            return;
+        if (!self->learned)
+            continue;
+        tailor_learned_priors_update(self->learned, round < learning_rounds);
         tailor_quasi_newton_restart(self->optimiser);
-        if (round % ROUNDS_PER_SKEW == FIRST_SKEW) {
-            tailor_normal_priors_aim_at_means(marginal, self->integrator);
-            tailor_quasi_newton_restart(self->optimiser);
-        }
     }
+}
+
+/* A skew holds only where it was measured. Priors that went on learning from it would follow it
+ * without end wherever the answers say little, so they take it in once. */
+static void settle_priors(fitting *self)
+{
+    alternate(self, INT_MAX);
+    tailor_normal_priors_aim_at_means(self->marginal, self->integrator);
+    tailor_quasi_newton_restart(self->optimiser);
+    alternate(self, 1);
     if (self->learned)
         tailor_learned_priors_describe(self->learned);
 }

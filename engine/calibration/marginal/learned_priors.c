@@ -36,6 +36,7 @@ struct tailor_learned_priors {
     tailor_marginal_likelihood *marginal;
     item_class *classes;
     double **information, **linear; /* per item: its evidence */
+    int *departures;                /* per item: how often it has become an outlier */
     double usual_slope, outlier_odds;
 };
 
@@ -195,6 +196,7 @@ tailor_learned_priors *tailor_learned_priors_new(tailor_marginal_likelihood *mar
     tailor_learned_priors *self;
     if (!TAILOR_TAKE(&marginal->arena, self, 1) ||
         !TAILOR_TAKE(&marginal->arena, self->information, marginal->fit->count) ||
+        !TAILOR_TAKE(&marginal->arena, self->departures, marginal->fit->count) ||
         !TAILOR_TAKE(&marginal->arena, self->linear, marginal->fit->count))
         return NULL;
     self->marginal = marginal;
@@ -225,15 +227,27 @@ static void take_evidence(const tailor_learned_priors *self, size_t index, doubl
 static void find_outliers(const tailor_learned_priors *self, const item_class *class,
                           const tailor_item_population *wide)
 {
-    /* The quadratic moves with the prior, so a close call stays as it was. */
+    /* The quadratic moves with the prior, so a close call stays as it was, and an item that keeps
+     * leaving its class stays out. */
+    enum { MOST_DEPARTURES = 2 };
     const double inertia = 0.5;
+    /* Using an item with a wrong key costs this many times more than piloting a sound one again. */
+    const double miskey_cost = 5;
+    bool has_slope = self->marginal->blocks[class->example].mask & 1;
     double mean[MOST], covariance[MOST * MOST];
     for (size_t member = 0; member < class->new_count; member++) {
         tailor_item_evidence *evidence = &class->evidence[member];
-        double log_odds = log(self->outlier_odds) +
-                          tailor_item_posterior(wide, evidence, mean, covariance) -
-                          tailor_item_posterior(&class->population, evidence, mean, covariance);
-        evidence->weight = log_odds > (evidence->weight > 0 ? inertia : -inertia) ? 0 : 1;
+        double log_odds = tailor_item_posterior(wide, evidence, mean, covariance);
+        log_odds += log(self->outlier_odds * (has_slope && mean[0] < 0 ? miskey_cost : 1));
+        log_odds -= tailor_item_posterior(&class->population, evidence, mean, covariance);
+        size_t index = class->items[member];
+        bool *outlier = &self->marginal->fit->items[index].outlier;
+        self->departures[index] += !*outlier && log_odds > inertia;
+        *outlier = self->departures[index] >= MOST_DEPARTURES ||
+                   log_odds > (*outlier ? -inertia : inertia);
+        evidence->weight = !*outlier;
+        if (*outlier)
+            memset(self->marginal->blocks[index].prior.skew, 0, wide->size * sizeof(double));
     }
 }
 
@@ -250,7 +264,7 @@ static void update_class(const tailor_learned_priors *self, item_class *class)
                    class->evidence[member].weight > 0 ? &class->population : &wide);
 }
 
-void tailor_learned_priors_update(tailor_learned_priors *self)
+void tailor_learned_priors_update(tailor_learned_priors *self, bool learn)
 {
     const tailor_marginal_likelihood *marginal = self->marginal;
     double reliability = tailor_marginal_reliability(marginal);
@@ -263,7 +277,7 @@ void tailor_learned_priors_update(tailor_learned_priors *self)
         }
     self->outlier_odds = outliers / others;
     self->usual_slope = mean_slope(marginal->fit);
-    for (item_class *class = self->classes; class; class = class->next)
+    for (item_class *class = self->classes; class && learn; class = class->next)
         update_class(self, class);
     if (!marginal->anchored)
         tailor_scale_balance(marginal, self->information, self->linear);
@@ -311,8 +325,6 @@ void tailor_learned_priors_describe(const tailor_learned_priors *self)
                 mix_in(parameters[p].value == &item->lower ? &lower : &upper, weight,
                        fmax(0, fmin(mean, 1)), variance);
         }
-        for (size_t member = 0; member < class->new_count; member++)
-            fit->items[class->items[member]].outlier = class->evidence[member].weight == 0;
     }
     fit->learned_priors = (tailor_item_priors){.slope = as_normal(slope),
                                                .difficulty = as_normal(difficulty),

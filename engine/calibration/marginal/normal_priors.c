@@ -97,13 +97,25 @@ static void add_difference(const tailor_bock_aitkin *grid, size_t index, const d
         sum[p] += weight * (marginal->gradient[block->first + p] - centre[p]);
 }
 
+/* How far a tilt moves a normal distribution of this precision. */
+static double shift_in_sds(const double *precision, const double *tilt, size_t n)
+{
+    double factor[MOST * MOST], shift[MOST];
+    memcpy(factor, precision, n * n * sizeof *factor);
+    memcpy(shift, tilt, n * sizeof *shift);
+    if (!tailor_matrix_factor(factor, n))
+        return INFINITY;
+    tailor_matrix_solve(factor, n, shift);
+    return sqrt(tailor_dot(shift, tilt, n));
+}
+
 static void aim_at_mean(const tailor_bock_aitkin *grid, size_t index)
 {
-    const double shortest = 0.05, most_sds = 1;
+    const double shortest = 0.05, most_sds = 0.5, most_prior_sds = 1;
     const tailor_marginal_likelihood *marginal = grid->marginal;
     const tailor_block *block = &marginal->blocks[index];
     size_t n = block->size;
-    double factor[MOST * MOST], axes[MOST * MOST], centre[MOST], skew[MOST] = {0}, shift[MOST];
+    double factor[MOST * MOST], axes[MOST * MOST], centre[MOST], skew[MOST] = {0};
     memcpy(centre, marginal->gradient + block->first, n * sizeof *centre);
     memcpy(factor, block->information, n * n * sizeof *factor);
     if (!tailor_matrix_factor(factor, n))
@@ -124,19 +136,20 @@ static void aim_at_mean(const tailor_bock_aitkin *grid, size_t index)
         add_difference(grid, index, up, centre, 0.5 / (length * length), skew);
         add_difference(grid, index, down, centre, 0.5 / (length * length), skew);
     }
-    /* The expansion holds only near the mode. */
-    memcpy(shift, skew, n * sizeof *shift);
-    tailor_matrix_solve(factor, n, shift);
-    double sds = sqrt(tailor_dot(shift, skew, n));
-    for (size_t p = 0; p < n && isfinite(sds); p++)
-        block->prior.skew[p] = skew[p] / fmax(1, sds / most_sds);
+    /* The expansion holds only near the mode, and where the likelihood levels off only the prior
+     * holds the item. */
+    double excess = fmax(shift_in_sds(block->information, skew, n) / most_sds,
+                         shift_in_sds(block->prior.precision, skew, n) / most_prior_sds);
+    for (size_t p = 0; p < n && isfinite(excess); p++)
+        block->prior.skew[p] = skew[p] / fmax(1, excess);
 }
 
 void tailor_normal_priors_aim_at_means(tailor_marginal_likelihood *self,
                                        tailor_integrator *integrator)
 {
     for (size_t i = 0; i < self->fit->count; i++)
-        if (self->blocks[i].prior.mean && !tailor_is_on_rating_scale(&self->fit->items[i]))
+        if (self->blocks[i].prior.mean && !self->fit->items[i].outlier &&
+            !tailor_is_on_rating_scale(&self->fit->items[i]))
             aim_at_mean((const tailor_bock_aitkin *)integrator, i);
 }
 
