@@ -349,8 +349,8 @@ static bool search_by_gaps(tailor_brancher *brancher, tailor_domain *domain, dou
     double bound = simplex->objective;
     size_t awake_count = simplex->active_count;
     size_t height = tailor_basis_store(&simplex->basis, 0);
-    for (int round = 1;; round++, gap = round < MOST_ROUNDS ? 2 * gap : INFINITY) {
-        brancher->aspiration = bound - gap;
+    for (int round = 1;; round++) {
+        brancher->aspiration = round < MOST_ROUNDS ? bound - ldexp(gap, round - 1) : -INFINITY;
         if (tailor_blocks_wake(&brancher->blocks, simplex, SIZE_MAX, cutoff(brancher) - bound) > 0)
             awake_count = simplex->active_count;
         bool finished = search(brancher, domain, height);

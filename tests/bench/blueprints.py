@@ -23,14 +23,15 @@ def published_problem(bench: Bench, name: str, people: int, scale: float) -> Non
     free = bench.tailor(*command, "--examinees", people, repeats=1)
     bench.figure(f"{name}, {people:,} examinees: RMSE {json.loads(free.output)['rmse']:.3f}",
                  people / free.cpu, "people/s", "TestDesign", peer, at_least=1000)
+    people = 1000 if bench.quick else 10000
     capped = bench.tailor(*command, "--examinees", people, "--max-exposure", 0.25, "--out", name,
                           repeats=1)
-    bench.figure(f"{name}, with a cap of 0.25 and the derivation of its gates", people / capped.cpu,
+    bench.figure(f"{name}, {people:,} under a cap of 0.25, deriving its gates", people / capped.cpu,
                  "people/s", "TestDesign", peer, at_least=150)
-    derived = bench.tailor(*command, "--examinees", people // 10, "--design",
+    derived = bench.tailor(*command, "--examinees", people // 5, "--design",
                            f"{name}/simulated.ini", repeats=1)
-    bench.figure(f"{name}, with those gates at hand", people // 10 / derived.cpu, "people/s",
-                 "TestDesign", peer, at_least=150)
+    bench.figure(f"{name}, {people // 5:,} with those gates at hand", people // 5 / derived.cpu,
+                 "people/s", "TestDesign", peer, at_least=150)
     bench.figure(f"{name}, capped tests that break a row",
                  sum(bool(checker.broken(test)) for test in delivered(bench.folder / name)),
                  "tests", at_most=0)

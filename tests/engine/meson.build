@@ -39,5 +39,7 @@ python_tests += [
   'engine/diagnostics/test_review',
   'engine/diagnostics/test_review_figures',
   'engine/linking/test_link',
+  'engine/selection/test_shadow',
   'engine/selection/test_shadow_published',
 ]
+slow_python_tests += ['engine/selection/test_shadow_at_scale']

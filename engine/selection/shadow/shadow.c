@@ -124,13 +124,14 @@ static bool solve_repaired(search *job)
     return solved;
 }
 
-/* The domain of the step before, or the opening's; NULL if a later step has taken its slot. */
-static const tailor_domain *domain_before(const tailor_shadow *shadow, size_t step)
+/* Copies the domain of the step before, or else the opening's. False if the step before has lost
+ * its own. */
+static bool inherit_domain(const tailor_shadow *shadow, size_t step, tailor_domain *domain)
 {
-    if (step == 0)
-        return &shadow->solver->opening_domain;
-    const tailor_shadow_slot *slot = &shadow->slots[(step - 1) % shadow->slot_count];
-    return slot->step == step - 1 ? &slot->domain : NULL;
+    const tailor_shadow_slot *slot = &shadow->slots[(step ? step - 1 : 0) % shadow->slot_count];
+    bool kept = step > 0 && slot->step == step - 1;
+    tailor_domain_copy(domain, kept ? &slot->domain : &shadow->solver->opening_domain);
+    return kept || step == 0;
 }
 
 static bool find_shadow_test(search *job)
@@ -139,8 +140,7 @@ static bool find_shadow_test(search *job)
     const tailor_shadow_solver *solver = shadow->solver;
     size_t given = job->given;
     const tailor_shadow_step *before = given ? &shadow->steps[given - 1] : &solver->opening;
-    const tailor_domain *inherited = domain_before(shadow, given);
-    tailor_domain_copy(job->domain, inherited ? inherited : &solver->opening_domain);
+    bool inherited = inherit_domain(shadow, given, job->domain);
     job->from = &before->plan;
     job->step->length = before->length;
     if (inherited && before->length > given) {
