@@ -207,7 +207,7 @@ static bool is_section(const tailor_settings *own, const char *section)
 
 bool tailor_option_is_shared(const tailor_option *option)
 {
-    static const char SHARED[] = "sections|section|section-order|scale|attempts|visits";
+    static const char SHARED[] = "sections|section|section-order|scale|attempts|visits|closing";
     const char *spelling;
     return find_word(SHARED, option->name, &spelling) >= 0;
 }

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'change.c',
   'item_fit.c',
   'miskeys.c',
   'person_fit.c',

@@ -214,25 +214,6 @@ static void note_join(const tailor_bank_reader *reader)
                      partly ? "; without text: " : "", partly ? wordless->str : "");
 }
 
-/* A questionnaire's areas are often scales of their own, which one score would blend. */
-static void note_blended_scales(const tailor_bank_reader *reader)
-{
-    g_autoptr(GHashTable) areas = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (size_t i = 0; i < tailor_questions_count(reader->questions); i++) {
-        const tailor_question *question = tailor_questions_at(reader->questions, i);
-        const char *area = question->labels.area;
-        if (area && !question->pilot && question->kind == TAILOR_KIND_RATING &&
-            g_hash_table_add(areas, (void *)area))
-            tailor_mention(names, area);
-    }
-    if (reader->dimensions == 1 && g_hash_table_size(areas) > 1)
-        tailor_read_note(reader->options,
-                         "the areas %s make one score together. If they are separate scales, give "
-                         "each its own bank, or its own slope column a1, a2, ... beside intercepts",
-                         names->str);
-}
-
 static tailor_status check_options_applied(const tailor_bank_reader *reader, tailor_error *err)
 {
     if (reader->options->area_column && !reader->found_area_column)
@@ -283,7 +264,6 @@ static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
     tailor_questions_seal(reader->questions);
     if (reader->names->len > 1)
         note_join(reader);
-    note_blended_scales(reader);
     return TAILOR_OK;
 }
 

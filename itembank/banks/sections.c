@@ -1,6 +1,8 @@
 #include "itembank/banks/sections.h"
 
 #include "itembank/banks/design_file.h"
+#include "itembank/text/read_options.h"
+#include "itembank/text/words.h"
 #include "tailor/attributes.h"
 
 enum { MOST_SECTIONS = 100, LONGEST_NAME = 100 };
@@ -235,4 +237,37 @@ tailor_status tailor_section_adopt(tailor_settings *whole, const tailor_settings
                                             value, err);
     }
     return status;
+}
+
+char *tailor_blended_areas(const tailor_questions *questions, const tailor_settings *settings)
+{
+    if (tailor_questions_dimensions(questions) > 1 || tailor_settings_is_set(settings, "sections"))
+        return NULL;
+    g_autoptr(GHashTable) areas = g_hash_table_new(g_str_hash, g_str_equal);
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < tailor_questions_count(questions); i++) {
+        const tailor_question *question = tailor_questions_at(questions, i);
+        const char *area = question->labels.area;
+        if (area && !question->pilot && question->kind == TAILOR_KIND_RATING &&
+            g_hash_table_add(areas, (void *)area))
+            tailor_mention(names, area);
+    }
+    return g_string_free(names, g_hash_table_size(areas) < 2);
+}
+
+tailor_settings *tailor_section_as_whole(const tailor_settings *section)
+{
+    const char *name = tailor_settings_is_set(section, "section")
+                           ? tailor_settings_text(section, "section")
+                           : NULL;
+    if (!name)
+        return tailor_settings_copy(section);
+    tailor_settings *whole = tailor_settings_new();
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (const tailor_option *option = options; whole && option < options + count; option++)
+        if (tailor_settings_is_set(section, option->name) && strcmp(option->name, "section") != 0)
+            tailor_settings_set_in(whole, tailor_option_is_shared(option) ? NULL : name,
+                                   option->name, tailor_settings_text(section, option->name), NULL);
+    return whole;
 }

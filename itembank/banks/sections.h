@@ -39,6 +39,14 @@ tailor_status tailor_section_questions(const tailor_questions *questions,
 tailor_status tailor_section_adopt(tailor_settings *whole, const tailor_settings *before,
                                    const tailor_settings *after, tailor_error *err);
 
+/* A design to lay over a whole one, in which this section's options are its own. Other settings are
+ * only copied. */
+tailor_settings *tailor_section_as_whole(const tailor_settings *section);
+
+/* A questionnaire's areas are often scales of their own. Names them if this design would blend them
+ * into one score, and otherwise gives NULL. Free with g_free. */
+char *tailor_blended_areas(const tailor_questions *questions, const tailor_settings *settings);
+
 /* The names in a design's list, such as section-order. */
 GStrv tailor_option_names(const tailor_settings *settings, const char *option);
 /* The list's own spelling of the name, or NULL. */

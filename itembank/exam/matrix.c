@@ -1,4 +1,5 @@
 /* The answer matrix of the sessions that are finished or overdue. */
+#include "itembank/banks/sections.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/sessions.h"
 
@@ -20,9 +21,28 @@ static void *keep(tailor_exam *exam, void *block)
     return block;
 }
 
-static size_t name_columns(tailor_exam *exam, matrix *table)
+static tailor_status keep_section(tailor_exam *exam, const char *section, GPtrArray *versions,
+                                  tailor_error *err)
 {
-    g_autoptr(GPtrArray) versions = exam_bank_versions(exam, exam->bank);
+    g_autoptr(tailor_settings) settings =
+        tailor_settings_for_section(exam_design_settings(exam, exam->design), section);
+    if (!settings)
+        return tailor_out_of_memory(err);
+    g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(tailor_labels));
+    guint kept = 0;
+    for (guint i = 0; i < versions->len; i++) {
+        const exam_version *version = versions->pdata[i];
+        g_array_append_val(labels, version->question.labels);
+        if (tailor_section_has(settings, &version->question.labels))
+            versions->pdata[kept++] = versions->pdata[i];
+    }
+    g_ptr_array_set_size(versions, (gint)kept);
+    g_auto(GStrv) found = NULL;
+    return tailor_sections_among(labels, settings, &found, err);
+}
+
+static size_t name_columns(tailor_exam *exam, const GPtrArray *versions, matrix *table)
+{
     table->item_ids = keep(exam, g_new(const char *, versions->len));
     table->categories = keep(exam, g_new(int, versions->len));
     table->keys = keep(exam, g_new(int, versions->len));
@@ -73,8 +93,6 @@ static void add_answers(tailor_exam *exam, matrix *table, int64_t session)
         guint8 choice = current_choice(table, &answer, entry);
         g_byte_array_append(table->chosen, &choice, 1);
     }
-    size_t end = table->answers->len;
-    g_array_append_val(table->starts, end);
 }
 
 static bool is_overdue(tailor_exam *exam, int64_t id)
@@ -84,7 +102,44 @@ static bool is_overdue(tailor_exam *exam, int64_t id)
     return exam_session_is_overdue(&session);
 }
 
+static void end_person(matrix *table)
+{
+    size_t end = table->answers->len;
+    if (table->starts->len == table->ids->len)
+        g_array_append_val(table->starts, end);
+}
+
+static void add_people(tailor_exam *exam, const char *section, matrix *table)
+{
+    sqlite3_stmt *row =
+        db_query(exam,
+                 "SELECT s.id, iif(attempt > 1, name || '#' || attempt, name), status = 'open',"
+                 " min(s.id) OVER (PARTITION BY examinee, attempt) AS sitting"
+                 " FROM sessions AS s JOIN examinees ON examinees.id = examinee"
+                 " WHERE +status != 'abandoned' AND ifnull(section = ? COLLATE NOCASE, 1)"
+                 " ORDER BY sitting, s.id",
+                 db_text(section));
+    int64_t sitting = 0;
+    while (db_row(exam, row)) {
+        if (sqlite3_column_int(row, 2) && !is_overdue(exam, sqlite3_column_int64(row, 0)))
+            continue;
+        if (sitting != sqlite3_column_int64(row, 3)) {
+            sitting = sqlite3_column_int64(row, 3);
+            end_person(table);
+            g_ptr_array_add(table->ids, (gpointer)db_column_kept(exam, row, 1));
+        }
+        add_answers(exam, table, sqlite3_column_int64(row, 0));
+    }
+    end_person(table);
+}
+
 tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_error *err)
+{
+    return tailor_exam_section_answers(exam, NULL, out, err);
+}
+
+tailor_status tailor_exam_section_answers(tailor_exam *exam, const char *section,
+                                          tailor_people *out, tailor_error *err)
 {
     matrix table = {.columns = g_hash_table_new(NULL, NULL),
                     .starts = g_array_new(FALSE, TRUE, sizeof(size_t)),
@@ -94,17 +149,10 @@ tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_
     g_array_set_size(table.starts, 1);
     db_read_all(exam);
     exam_remarker_init(&table.remarker, exam);
-    size_t items = name_columns(exam, &table);
-    sqlite3_stmt *row = db_query(
-        exam, "SELECT sessions.id, iif(attempt > 1, name || '#' || attempt, name), status = 'open'"
-              " FROM sessions JOIN examinees ON examinees.id = examinee"
-              " WHERE +status != 'abandoned' ORDER BY sessions.id");
-    while (db_row(exam, row)) {
-        if (sqlite3_column_int(row, 2) && !is_overdue(exam, sqlite3_column_int64(row, 0)))
-            continue;
-        g_ptr_array_add(table.ids, (gpointer)db_column_kept(exam, row, 1));
-        add_answers(exam, &table, sqlite3_column_int64(row, 0));
-    }
+    g_autoptr(GPtrArray) versions = exam_bank_versions(exam, exam->bank);
+    tailor_status status = section ? keep_section(exam, section, versions, err) : TAILOR_OK;
+    size_t items = name_columns(exam, versions, &table);
+    add_people(exam, section, &table);
     size_t people = table.ids->len;
     *out = (tailor_people){.responses = {.people = people,
                                          .items = items,
@@ -119,5 +167,5 @@ tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_
                                     table.option_counts, .lettered = true};
     exam_remarker_clear(&table.remarker);
     g_hash_table_unref(table.columns);
-    return db_end(exam, TAILOR_OK, err);
+    return db_end(exam, status, err);
 }

@@ -16,6 +16,7 @@ itembank_sources += files(
   'schema.c',
   'upgrade.c',
   'versions.c',
+  'visits.c',
   'wal.c',
 )
 itembank_libraries += [sqlite]

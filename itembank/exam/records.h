@@ -47,7 +47,8 @@ typedef struct {
     tailor_outcome outcome; /* the score that stands; unless finished or overdue, only a length */
     int rescorings;
     double original_theta;
-    size_t rapid; /* answers */
+    size_t rapid;  /* answers */
+    bool critical; /* it has a critical answer */
     bool misfits, rushed;
     bool overdue; /* open, with no time left: it has the score that ending it would store */
     bool old_key; /* a key imported since the last rescoring would change a mark in the score */

@@ -112,6 +112,8 @@ tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArra
         record.overdue = exam_session_is_overdue(&record.session);
         read_score(exam, &course, &record);
         record.old_key = has_old_key(exam, &keys, &record);
+        record.critical = db_integer(exam, "SELECT 1 FROM critical_answers WHERE session = ?",
+                                     db_int(record.session.id));
         judge_effort(exam, thresholds, &record);
         g_array_append_val(records, record);
     }

@@ -9,6 +9,8 @@ python_tests += [
   'ui/commands/test_keys',
   'ui/commands/test_score',
   'ui/commands/test_screens',
+  'ui/commands/test_sections',
+  'ui/commands/test_sections_screens',
   'ui/commands/test_ssh',
   'ui/commands/test_take',
 ]

@@ -134,6 +134,15 @@ static tailor_status load_design(const ui_arguments *arguments, ui_setup *setup,
     return status;
 }
 
+void ui_note_blended_scales(const tailor_questions *questions, const tailor_settings *settings)
+{
+    g_autofree char *areas = tailor_blended_areas(questions, settings);
+    if (areas)
+        ui_note("the areas %s make one score together. If they are separate scales, add --sections "
+                "area to score each apart",
+                areas);
+}
+
 tailor_status ui_setup_read_whole(const ui_arguments *arguments, const char *path, ui_setup *out,
                                   tailor_error *err)
 {
@@ -149,11 +158,13 @@ tailor_status ui_setup_read_whole(const ui_arguments *arguments, const char *pat
     for (size_t i = 0; i < out->design_count && status == TAILOR_OK; i++)
         status = load_design(arguments, out, i, stored, err);
     tailor_settings_free(stored);
+    if (status == TAILOR_OK && !out->from_exam)
+        ui_note_blended_scales(out->questions, out->designs[0].settings);
     return status;
 }
 
-tailor_status ui_setup_section(const ui_setup *whole, const char *name, ui_setup *out,
-                               tailor_error *err)
+static tailor_status take_section(const ui_setup *whole, const char *name, ui_setup *out,
+                                  tailor_error *err)
 {
     *out = (ui_setup){.path = whole->path,
                       .from_exam = whole->from_exam,
@@ -197,12 +208,12 @@ tailor_status ui_setup_read(const ui_arguments *arguments, const char *path, ui_
     if (status != TAILOR_OK || g_strv_length(sections) != 1)
         return status;
     ui_setup whole = *out;
-    status = ui_setup_section(&whole, sections[0], out, err);
+    status = take_section(&whole, sections[0], out, err);
     ui_setup_close(&whole);
     return status;
 }
 
-tailor_status ui_setup_make_banks(ui_setup *setup, tailor_error *err)
+static tailor_status make_banks(ui_setup *setup, tailor_error *err)
 {
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; i < setup->design_count && status == TAILOR_OK; i++) {
@@ -219,7 +230,7 @@ tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_
                             tailor_error *err)
 {
     tailor_status status = ui_setup_read(arguments, path, out, err);
-    return status == TAILOR_OK ? ui_setup_make_banks(out, err) : status;
+    return status == TAILOR_OK ? make_banks(out, err) : status;
 }
 
 tailor_status ui_setup_build(ui_setup *setup, tailor_error *err)
@@ -244,6 +255,21 @@ tailor_status ui_setup_open(const ui_arguments *arguments, const char *path, ui_
     return status == TAILOR_OK ? ui_setup_build(out, err) : status;
 }
 
+tailor_status ui_setup_open_section(ui_setup *whole, const char *name, ui_setup *out,
+                                    tailor_error *err)
+{
+    tailor_status status = TAILOR_OK;
+    if (name) {
+        status = take_section(whole, name, out, err);
+    } else {
+        *out = *whole;
+        *whole = (ui_setup){0};
+    }
+    if (status == TAILOR_OK)
+        status = make_banks(out, err);
+    return status == TAILOR_OK ? ui_setup_build(out, err) : status;
+}
+
 void ui_setup_close(ui_setup *setup)
 {
     for (size_t i = 0; i < setup->design_count; i++) {
@@ -261,6 +287,9 @@ void ui_setup_describe(const ui_setup *setup, ui_report *report)
 {
     const ui_design *first = &setup->designs[0];
     ui_report_field(report, "bank", "Bank", ui_text(setup->path));
+    if (tailor_settings_is_set(first->settings, "section"))
+        ui_report_field(report, "section", "Section",
+                        ui_text(tailor_settings_text(first->settings, "section")));
     ui_report_field(report, "bank_size", "Items", ui_count(tailor_bank_size(first->bank)));
     ui_report_field(report, "scale", NULL, ui_number(tailor_bank_scale(first->bank), 3));
     g_autofree char *scale = g_strdup_printf("D = %g", tailor_bank_scale(first->bank));

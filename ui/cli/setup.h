@@ -47,16 +47,19 @@ tailor_status ui_setup_load(const ui_arguments *arguments, const char *path, ui_
 /* Only the questions and the settings: every bank is NULL, so no question needs parameters. */
 tailor_status ui_setup_read(const ui_arguments *arguments, const char *path, ui_setup *out,
                             tailor_error *err);
-/* Those three keep only the section that the design names, if it does. For work on every section,
- * read the whole, list its sections (perhaps none), and take each one's questions and settings. */
+tailor_status ui_setup_build(ui_setup *setup, tailor_error *err);
+void ui_setup_close(ui_setup *setup);
+
+/* Those calls keep only the section that the design names, if it does. To work on every section,
+ * read the whole, list its sections (perhaps none), and open each. A NULL name opens the whole
+ * itself, and leaves it empty. */
 tailor_status ui_setup_read_whole(const ui_arguments *arguments, const char *path, ui_setup *out,
                                   tailor_error *err);
 tailor_status ui_setup_sections(const ui_setup *setup, GStrv *out, tailor_error *err);
-tailor_status ui_setup_section(const ui_setup *whole, const char *name, ui_setup *out,
-                               tailor_error *err);
-tailor_status ui_setup_make_banks(ui_setup *setup, tailor_error *err);
-tailor_status ui_setup_build(ui_setup *setup, tailor_error *err);
-void ui_setup_close(ui_setup *setup);
+tailor_status ui_setup_open_section(ui_setup *whole, const char *name, ui_setup *out,
+                                    tailor_error *err);
+/* Says so if a questionnaire's areas would make one score. */
+void ui_note_blended_scales(const tailor_questions *questions, const tailor_settings *settings);
 
 /* Adds the fields bank, bank_size and scale (of the first design), which every summary shows. */
 void ui_setup_describe(const ui_setup *setup, ui_report *report);

@@ -21,14 +21,26 @@ __attribute__((format(printf, 2, 3))) static void say(GPtrArray *sentences, cons
 
 const char *ui_test_title(const tailor_view *view)
 {
-    const char *title = tailor_settings_text(view->settings, "title");
-    return *title ? title : "Adaptive test";
+    if (view->title && *view->title)
+        return view->title;
+    return view->questionnaire ? "Questionnaire" : "Adaptive test";
+}
+
+char *ui_section_title(const tailor_view *view)
+{
+    if (!view->section)
+        return NULL;
+    return g_strdup_printf("Part %d of %d: %s", view->section_number, view->section_count,
+                           view->section_title);
 }
 
 const char *ui_ending_title(const tailor_view *view)
 {
-    return g_strcmp0(view->stop_reason, tailor_stop_name(TAILOR_STOP_TIME)) == 0 ? "Time is up"
-                                                                                 : "Test complete";
+    if (g_strcmp0(view->stop_reason, tailor_stop_name(TAILOR_STOP_TIME)) == 0)
+        return "Time is up";
+    if (view->more_sections)
+        return "This part is complete";
+    return view->questionnaire ? "Questionnaire complete" : "Test complete";
 }
 
 GPtrArray *ui_briefing(const tailor_view *view)
@@ -37,16 +49,24 @@ GPtrArray *ui_briefing(const tailor_view *view)
     g_autofree char *questions = ui_counted((size_t)view->most_questions, "question");
     say(sentences, "You will get %s%s, chosen to suit your answers.",
         view->fixed_length ? "" : "at most ", questions);
-    say(sentences, "Once you confirm an answer, you cannot go back to it.");
+    if (view->questionnaire)
+        say(sentences, "You can go back and change your last answer.");
+    else
+        say(sentences, "Once you confirm an answer, you cannot go back to it.");
     if (view->test_seconds > 0) {
         g_autofree char *limit = ui_duration_text(llround(1000 * view->test_seconds));
-        say(sentences, "You have %s in all. The clock runs on if you leave.", limit);
+        if (view->section)
+            say(sentences, "You have %s for this part. The clock runs on if you leave.", limit);
+        else
+            say(sentences, "You have %s in all. The clock runs on if you leave.", limit);
     }
     if (view->question_seconds > 0) {
         g_autofree char *limit = ui_duration_text(llround(1000 * view->question_seconds));
         say(sentences, "You have %s for each question.", limit);
     }
-    if (is_on(view, "allow-skip")) {
+    if (is_on(view, "allow-skip") && view->questionnaire) {
+        say(sentences, "You may skip a question that you prefer not to answer.");
+    } else if (is_on(view, "allow-skip")) {
         bool wrong = strcmp(tailor_settings_text(view->settings, "omitted"), "wrong") == 0;
         say(sentences, "You may skip a question. %s",
             wrong ? "If it has a right answer, that counts as wrong." : "It is then not scored.");
@@ -117,15 +137,11 @@ char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *se
     return g_strdup_printf("%.*f (%s)", decimals, score.score, interval);
 }
 
-GPtrArray *ui_closing_remarks(const tailor_view *view)
+static void qualify_score(GPtrArray *sentences, const tailor_view *view)
 {
-    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
-    if (!view->shows_result) {
-        say(sentences, "Your answers are recorded. Thank you.");
-        return sentences;
-    }
     say(sentences, "Questions that counted: %d", view->outcome.length);
-    say(sentences, "Why it ended: %s", tailor_ending_description(view->stop_reason));
+    if (!view->questionnaire)
+        say(sentences, "Why it ended: %s", tailor_ending_description(view->stop_reason));
     if (!has_answers(view))
         say(sentences, "There is no score, because no answer counted.");
     else if (tailor_outcome_is_too_short(&view->outcome))
@@ -138,6 +154,19 @@ GPtrArray *ui_closing_remarks(const tailor_view *view)
         if (!view->outcome.measured[trait])
             say(sentences, "%s has no score, because no answer about it counted.", title);
     }
+}
+
+GPtrArray *ui_closing_remarks(const tailor_view *view)
+{
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    if (view->shows_result)
+        qualify_score(sentences, view);
+    if (view->more_sections)
+        say(sentences, "Next is part %d of %d.", view->section_number + 1, view->section_count);
+    else if (tailor_settings_is_set(view->settings, "closing"))
+        say(sentences, "%s", tailor_settings_text(view->settings, "closing"));
+    else if (!view->shows_result)
+        say(sentences, "Your answers are recorded. Thank you.");
     return sentences;
 }
 

@@ -9,12 +9,15 @@
 #include <stdio.h>
 
 #define UI_SAVED "Your answers so far are saved. Run the same command again to go on."
+#define UI_NO_WAY_BACK "You cannot go further back."
 #define UI_TIMED_OUT "Time ran out on the last question."
 
 /* These two are borrowed. */
 const char *ui_test_title(const tailor_view *view);
 const char *ui_ending_title(const tailor_view *view);
 
+/* "Part 2 of 3: anxiety"; NULL without sections. */
+char *ui_section_title(const tailor_view *view);
 /* The rules of this test, a sentence or two each. */
 GPtrArray *ui_briefing(const tailor_view *view);
 /* "Question 3 of at most 20". */

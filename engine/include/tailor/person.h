@@ -1,5 +1,5 @@
 /* Signs that a person's answers do not measure their ability. They invite a look; they prove
- * nothing. */
+ * nothing. And whether a person has changed between two tests. */
 #ifndef TAILOR_PERSON_H
 #define TAILOR_PERSON_H
 
@@ -20,6 +20,14 @@ bool tailor_person_misfits(double fit);
 double tailor_rapid_threshold(double mean_seconds);
 /* Whether more than one answer, and more than a tenth of them, were rapid guesses. */
 bool tailor_person_rushed(size_t rapid, size_t answers);
+
+typedef struct {
+    double size, se;
+    bool reliable; /* its 95% interval leaves out zero */
+} tailor_change;
+
+/* From one estimate of a person to a later one on the same scale, each with its SE. */
+tailor_change tailor_person_change(double first, double first_se, double later, double later_se);
 
 TAILOR_END_DECLS
 

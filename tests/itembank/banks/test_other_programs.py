@@ -212,4 +212,4 @@ def test_ratings_are_never_logits(tailor):
 
 def test_an_import_says_that_several_scales_make_one_score(tailor):
     notes = tailor("bank", "import", "x.db", FILES / "three-scales.csv").stderr
-    assert "make one score" in notes and "its own bank" in notes
+    assert "make one score" in notes and "--sections area" in notes

@@ -218,6 +218,7 @@ static const ui_option OPTIONS[] = {
      .help = "write an HTML report with the review and each item's curves"},
     UI_TABLE_OPTION,
     {"force", UI_SWITCH, .help = "accept a fit that has not converged, and doubtful items"},
+    {"section", UI_TEXT, "NAME", .help = "of an exam file with sections, the one to calibrate"},
     {"anchors", UI_INPUT, "BANK|none",
      .help = "keep this bank's items fixed, so that the others land on its scale"},
     {"free", UI_TEXT, "ID,...", .help = "estimate these anchors again"},

@@ -1,6 +1,6 @@
 #include "ui/commands/calibrate/job.h"
 
-#include "itembank/questions/questions.h"
+#include "itembank/banks/sections.h"
 #include "ui/cli/progress.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/calibrate/options.h"
@@ -30,10 +30,41 @@ tailor_status ui_calibration_adopt_scale(double *scale, tailor_exam *exam, const
     return TAILOR_OK;
 }
 
+/* Keeps the questions of --section. Sections are separate scales, which one trait would blend. */
+static tailor_status keep_section(ui_calibration_job *job, tailor_error *err)
+{
+    const char *section = ui_chosen_section(job->arguments);
+    g_autoptr(tailor_settings) settings = tailor_settings_new();
+    g_auto(GStrv) names = NULL;
+    tailor_status status =
+        settings ? tailor_exam_settings(job->exam, settings, err) : tailor_out_of_memory(err);
+    if (status == TAILOR_OK && section)
+        status = tailor_settings_set(settings, "section", section, err);
+    if (status == TAILOR_OK)
+        status = tailor_sections_of(job->questions, settings, &names, err);
+    if (status != TAILOR_OK)
+        return status;
+    if (section) {
+        g_autoptr(tailor_questions) all = g_steal_pointer(&job->questions);
+        return tailor_section_questions(all, settings, &job->questions, err);
+    }
+    if (g_strv_length(names) < 2 || job->settings.most_dimensions > 1 ||
+        ui_given(job->arguments, "pattern"))
+        return TAILOR_OK;
+    g_autofree char *list = g_strjoinv(", ", names);
+    return tailor_fail(err, TAILOR_ERR_DESIGN,
+                       "%s has sections, each a scale of its own; name one with --section: %.200s",
+                       job->path, list);
+}
+
 static tailor_status read_people(ui_calibration_job *job, tailor_error *err)
 {
     tailor_status status;
     if (!tailor_is_exam_file(job->path)) {
+        if (ui_chosen_section(job->arguments))
+            return tailor_fail(
+                err, TAILOR_ERR_DESIGN,
+                "--section is for an exam file; choose a table's columns with --items");
         status = tailor_response_file_open(job->path, NULL, &job->read_options, &job->file, err);
         return status != TAILOR_OK ? status
                                    : tailor_response_file_all(job->file, &job->people, err);
@@ -44,7 +75,10 @@ static tailor_status read_people(ui_calibration_job *job, tailor_error *err)
     if (status == TAILOR_OK)
         status = tailor_exam_questions(job->exam, &job->questions, err);
     if (status == TAILOR_OK)
-        status = tailor_exam_answers(job->exam, &job->people, err);
+        status = keep_section(job, err);
+    if (status == TAILOR_OK)
+        status = tailor_exam_section_answers(job->exam, ui_chosen_section(job->arguments),
+                                             &job->people, err);
     if (status == TAILOR_OK && job->people.responses.people == 0)
         return tailor_fail(err, TAILOR_ERR_DATA, "%s: no session has finished yet", job->path);
     return status;

@@ -124,6 +124,8 @@ static tailor_status check_draft(const ui_arguments *arguments, ui_draft *draft,
     tailor_settings_set(draft->settings, "section", "", NULL);
     if (status == TAILOR_OK)
         status = tailor_sections_of(draft->questions, draft->settings, &sections, err);
+    if (status == TAILOR_OK && ui_operand_count(arguments) > 1 && !draft->exam)
+        ui_note_blended_scales(draft->questions, draft->settings);
     if (status != TAILOR_OK || !*sections)
         return status == TAILOR_OK ? check_and_derive(draft, err) : status;
     for (char **name = sections; *name && status == TAILOR_OK; name++)

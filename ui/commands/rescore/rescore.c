@@ -26,7 +26,7 @@ static char **listed_ids(const ui_arguments *arguments, const char *option)
     return g_strv_builder_end(all);
 }
 
-static void add_change(ui_table *table, const tailor_score_change *change)
+static void add_change(ui_table *table, const tailor_score_change *change, bool sections)
 {
     const tailor_settings *settings = change->session.settings;
     ui_table_add(table, ui_text(change->session.examinee));
@@ -41,6 +41,8 @@ static void add_change(ui_table *table, const tailor_score_change *change)
         ui_table_add(table, ui_text(decision));
     }
     ui_table_add(table, ui_text(change->reason));
+    if (sections)
+        ui_table_add(table, ui_text(change->session.section));
 }
 
 static void list_changes(ui_report *report, const GArray *changes, bool decisions)
@@ -57,8 +59,13 @@ static void list_changes(ui_report *report, const GArray *changes, bool decision
         {"reason", "Why"}};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         ui_table_column(table, columns[i][0], columns[i][1]);
+    bool sections = false;
     for (guint i = 0; i < changes->len; i++)
-        add_change(table, &g_array_index(changes, tailor_score_change, i));
+        sections |= g_array_index(changes, tailor_score_change, i).session.section != NULL;
+    if (sections)
+        ui_table_column(table, "section", "Section");
+    for (guint i = 0; i < changes->len; i++)
+        add_change(table, &g_array_index(changes, tailor_score_change, i), sections);
     ui_report_show(report, UI_IN_ALL);
 }
 

@@ -50,7 +50,8 @@ tailor_status ui_results_answers(const ui_arguments *arguments, tailor_exam *exa
                                  tailor_error *err)
 {
     tailor_people people;
-    tailor_status status = tailor_exam_answers(exam, &people, err);
+    tailor_status status =
+        tailor_exam_section_answers(exam, ui_get_text(arguments, "section"), &people, err);
     if (status != TAILOR_OK)
         return status;
     ui_format format =

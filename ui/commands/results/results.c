@@ -1,6 +1,7 @@
 #include "ui/commands/results/results.h"
 
 #include "ui/commands/exam/storing.h"
+#include "ui/commands/results/alerts.h"
 #include "ui/screens/wording.h"
 
 #include <math.h>
@@ -9,6 +10,9 @@ static const ui_option OPTIONS[] = {
     {"examinee", UI_TEXT, "ID", .help = "show this examinee's session step by step"},
     {"attempt", UI_INTEGER, "N", "with --examinee, this attempt rather than the last", .lowest = 1,
      .highest = 1e9},
+    {"section", UI_TEXT, "NAME", .help = "only this section"},
+    {"visit", UI_TEXT, "LABEL", .help = "only this visit"},
+    {"by-person", UI_SWITCH, .help = "a row per person: each visit's scores, and their change"},
     {"answers", UI_SWITCH,
      .help = "write the answer matrix for calibration, as CSV with a column per item"},
     {"long", UI_SWITCH, .help = "with --answers, a row per answer: much smaller for a large bank"},
@@ -19,13 +23,15 @@ static const ui_option OPTIONS[] = {
 typedef struct {
     int dimensions;
     const char *trait_names[TAILOR_MAX_DIMENSIONS]; /* the latest that any session has */
-    bool retakes, decisions;
+    bool retakes, decisions, sections, visits, critical;
 } variety;
 
 GPtrArray *ui_record_flags(const tailor_record *record)
 {
     const tailor_outcome *outcome = &record->outcome;
     GPtrArray *flags = g_ptr_array_new_with_free_func(g_free);
+    if (record->critical)
+        g_ptr_array_add(flags, g_strdup("critical"));
     if (*outcome->flag)
         g_ptr_array_add(flags, g_strdup(outcome->flag));
     for (int trait = 0; outcome->length > 0 && trait < outcome->dimensions; trait++)
@@ -53,6 +59,9 @@ static variety variety_of(const GArray *records)
         if (record->outcome.trait_names[0])
             memcpy(found.trait_names, record->outcome.trait_names, sizeof found.trait_names);
         found.retakes |= record->session.attempt > 1;
+        found.sections |= record->session.section != NULL;
+        found.visits |= record->session.visit != NULL;
+        found.critical |= record->critical;
         found.decisions |= record->outcome.decision != TAILOR_NO_DECISION;
     }
     return found;
@@ -77,30 +86,68 @@ static void add_trait_columns(ui_table *table, const variety *found)
     }
 }
 
+/* Its rows need saying which they are, and people are then shown fewer figures. */
+static bool is_study(const variety *found)
+{
+    return found->sections || found->visits;
+}
+
+static void add_change_columns(ui_table *table, const variety *found)
+{
+    ui_table_column(table, "score_se", NULL);
+    ui_table_column(table, NULL, found->retakes && found->dimensions == 1 ? "Change" : NULL);
+    static const char *const KEYS[] = {"change", "change_se", "change_reliable", "change_from"};
+    for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
+        ui_table_column(table, KEYS[i], NULL);
+}
+
+static void add_change(ui_table *table, const tailor_record *record, const tailor_record *first)
+{
+    int decimals = tailor_scale_decimals(record->session.settings);
+    tailor_change change = tailor_record_change(record, first, 0);
+    g_autofree char *text = ui_change_text(change, decimals);
+    g_autofree char *from = first ? tailor_visit_label(&first->session) : NULL;
+    ui_table_add(table, ui_number(tailor_record_score_se(record, 0), decimals));
+    ui_table_add(table, ui_text(text));
+    ui_table_add(table, ui_number(change.size, decimals));
+    ui_table_add(table, ui_number(change.se, decimals));
+    ui_table_add(table, text ? ui_boolean(change.reliable) : ui_missing());
+    ui_table_add(table, ui_text(from));
+}
+
 static void add_columns(ui_table *table, variety found)
 {
-    bool single = found.dimensions == 1;
-    const char *const columns[][2] = {{"examinee", "Examinee"},
-                                      {"attempt", found.retakes ? "Attempt" : NULL},
-                                      {"status", "Status"},
-                                      {"theta", single ? "Theta" : NULL},
-                                      {"se", single ? "SE" : NULL},
-                                      {"length", "Items"},
-                                      {"score", single ? "Score" : NULL},
-                                      {"score_low", NULL},
-                                      {"score_high", NULL},
-                                      {"decision", found.decisions ? "Decision" : NULL},
-                                      {"stop_reason", "Stopped"},
-                                      {"started", NULL},
-                                      {"minutes", "Minutes"},
-                                      {"fit", NULL},
-                                      {"rapid_answers", NULL},
-                                      {"original_theta", NULL}};
+    bool single = found.dimensions == 1, study = is_study(&found);
+    ui_table_column(table, "examinee", "Examinee");
+    if (study) {
+        ui_table_column(table, "visit", found.visits ? "Visit" : NULL);
+        ui_table_column(table, "section", found.sections ? "Section" : NULL);
+    }
+    const char *const columns[][2] = {
+        {"attempt", found.retakes && !found.visits ? "Attempt" : NULL},
+        {"status", "Status"},
+        {"theta", single && !study ? "Theta" : NULL},
+        {"se", single && !study ? "SE" : NULL},
+        {"length", "Items"},
+        {"score", single ? "Score" : NULL},
+        {"score_low", NULL},
+        {"score_high", NULL},
+        {"decision", found.decisions ? "Decision" : NULL},
+        {"stop_reason", study ? NULL : "Stopped"},
+        {"started", NULL},
+        {"minutes", study ? NULL : "Minutes"},
+        {"fit", NULL},
+        {"rapid_answers", NULL},
+        {"original_theta", NULL}};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         ui_table_column(table, columns[i][0], columns[i][1]);
     if (!single)
         add_trait_columns(table, &found);
+    if (study)
+        add_change_columns(table, &found);
     ui_table_column(table, "flags", "Flags");
+    if (found.critical)
+        ui_table_column(table, "critical", NULL);
 }
 
 static void add_traits(ui_table *table, const tailor_record *record, const variety *found)
@@ -114,7 +161,8 @@ static void add_traits(ui_table *table, const tailor_record *record, const varie
     }
 }
 
-static void add_row(ui_table *table, const tailor_record *record, const variety *found)
+static void add_row(ui_table *table, const tailor_record *record, const tailor_record *first,
+                    const variety *found)
 {
     const tailor_session *session = &record->session;
     const tailor_outcome *outcome = &record->outcome;
@@ -124,8 +172,12 @@ static void add_row(ui_table *table, const tailor_record *record, const variety 
     g_autofree char *started = ui_moment_text(session->started_at);
     double minutes =
         session->ended_at ? (double)(session->ended_at - session->started_at) / 60000 : NAN;
-    const ui_value values[] = {ui_text(session->examinee),
-                               ui_integer(session->attempt),
+    ui_table_add(table, ui_text(session->examinee));
+    if (is_study(found)) {
+        ui_table_add(table, ui_text(session->visit));
+        ui_table_add(table, ui_text(session->section));
+    }
+    const ui_value values[] = {ui_integer(session->attempt),
                                ui_text(tailor_session_status_name(session->status)),
                                ui_number(scaled.theta, 3),
                                ui_number(scaled.se, 3),
@@ -144,22 +196,76 @@ static void add_row(ui_table *table, const tailor_record *record, const variety 
         ui_table_add(table, values[i]);
     if (found->dimensions > 1)
         add_traits(table, record, found);
+    if (is_study(found))
+        add_change(table, record, first);
     g_autoptr(GPtrArray) flags = ui_record_flags(record);
     ui_table_add(table, ui_texts((const char *const *)flags->pdata, flags->len));
 }
 
-static tailor_status list_scores(const ui_arguments *arguments, tailor_exam *exam,
-                                 tailor_error *err)
+static void add_critical(ui_table *table, const tailor_record *record, const GArray *alerts)
 {
+    g_autoptr(GString) answers = g_string_new(NULL);
+    for (guint i = 0; record->critical && i < alerts->len; i++) {
+        const tailor_alert *alert = &g_array_index(alerts, tailor_alert, i);
+        g_autofree char *answer =
+            alert->session.id == record->session.id ? ui_alert_answer(alert) : NULL;
+        if (answer)
+            g_string_append_printf(answers, "%s%s", answers->len ? "; " : "", answer);
+    }
+    ui_table_add(table, ui_text(answers->len ? answers->str : NULL));
+}
+
+static bool matches(const ui_arguments *arguments, const char *option, const char *label)
+{
+    return !ui_given(arguments, option) ||
+           (label && g_ascii_strcasecmp(label, ui_get_text(arguments, option)) == 0);
+}
+
+bool ui_session_is_wanted(const ui_arguments *arguments, const tailor_session *session)
+{
+    int64_t attempt = ui_get_integer(arguments, "attempt");
+    return (!attempt || session->attempt == attempt) &&
+           matches(arguments, "section", session->section) &&
+           matches(arguments, "visit", session->visit);
+}
+
+/* Returns how many were wanted. */
+static size_t add_rows(const ui_arguments *arguments, ui_table *table, const GArray *records,
+                       const GArray *alerts, const variety *found)
+{
+    g_autofree const tailor_record **firsts = tailor_first_visits(records);
+    size_t rows = 0;
+    for (guint i = 0; i < records->len; i++) {
+        const tailor_record *record = &g_array_index(records, tailor_record, i);
+        if (!ui_session_is_wanted(arguments, &record->session))
+            continue;
+        rows++;
+        add_row(table, record, firsts[i], found);
+        if (found->critical)
+            add_critical(table, record, alerts);
+    }
+    return rows;
+}
+
+tailor_status ui_results_list(const ui_arguments *arguments, tailor_exam *exam,
+                              const char *examinee, tailor_error *err)
+{
+    g_autoptr(GArray) alerts = g_array_new(FALSE, FALSE, sizeof(tailor_alert));
     g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(tailor_record));
-    tailor_status status = tailor_exam_records(exam, NULL, records, err);
+    tailor_status status = tailor_exam_records(exam, examinee, records, err);
+    if (status == TAILOR_OK)
+        status = tailor_exam_alerts(exam, alerts, err);
     if (status != TAILOR_OK)
         return status;
     variety found = variety_of(records);
     ui_report *report = ui_report_new("Results");
+    ui_warn_of_alerts(report, alerts,
+                      examinee ? g_array_index(records, tailor_record, 0).session.examinee : NULL);
     if (records->len == 0) {
         ui_report_note(report, "Nobody has begun this test yet.");
         ui_report_show(report, UI_IN_DATA);
+    } else if (is_study(&found)) {
+        ui_report_note(report, "%s", found.retakes ? UI_CHANGE_LEGEND : "A row for each score.");
     } else {
         const tailor_settings *latest =
             g_array_index(records, tailor_record, records->len - 1).session.settings;
@@ -175,11 +281,19 @@ static tailor_status list_scores(const ui_arguments *arguments, tailor_exam *exa
     ui_table *table = ui_report_table(report, "sessions", NULL);
     ui_table_set_whole(table);
     add_columns(table, found);
-    for (guint i = 0; i < records->len; i++)
-        add_row(table, &g_array_index(records, tailor_record, i), &found);
+    if (add_rows(arguments, table, records, alerts, &found) == 0 && records->len > 0)
+        ui_report_warning(report, "No session is of that section or visit.");
+    if (examinee)
+        ui_report_note(report, "Add --section, and perhaps --visit, to see the answers.");
     ui_warn_of_old_keys(report, records);
     ui_report_print(report, arguments);
     return TAILOR_OK;
+}
+
+static tailor_status list_scores(const ui_arguments *arguments, tailor_exam *exam,
+                                 tailor_error *err)
+{
+    return ui_results_list(arguments, exam, NULL, err);
 }
 
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
@@ -191,6 +305,14 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--attempt needs --examinee");
     if (ui_given(arguments, "long") && !answers)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--long needs --answers");
+    if (ui_given(arguments, "visit") && answers)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "--answers gives every visit; leave out --visit");
+    if (ui_given(arguments, "by-person"))
+        return session || answers || ui_given(arguments, "section") || ui_given(arguments, "visit")
+                   ? tailor_fail(err, TAILOR_ERR_DESIGN,
+                                 "--by-person takes no other option but --format")
+                   : ui_with_exam(arguments, TAILOR_EXAM_READ, ui_results_people, err);
     return ui_with_exam(arguments, TAILOR_EXAM_READ,
                         session   ? ui_results_session
                         : answers ? ui_results_answers
@@ -211,6 +333,7 @@ const ui_command command_results = {
     .examples =
         (const ui_example[]){{"tailor results exam.db --format csv", "scores for a spreadsheet"},
                              {"tailor results exam.db --examinee ada", "one session, step by step"},
+                             {"tailor results study.db --by-person", "change across visits"},
                              {"tailor results exam.db --answers", "the matrix for another program"},
                              {0}},
     .options = OPTIONS,

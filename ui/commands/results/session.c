@@ -2,6 +2,7 @@
 #include "itembank/questions/markdown.h"
 #include "ui/commands/results/results.h"
 
+#include "itembank/session/critical.h"
 #include "ui/screens/wording.h"
 
 #include <math.h>
@@ -64,6 +65,10 @@ static void describe_session(ui_report *report, const tailor_session *session)
                         tailor_settings_text(session->settings, "scale"));
     ui_report_field(report, "examinee", "Examinee", ui_text(session->examinee));
     ui_report_field(report, "attempt", "Attempt", ui_integer(session->attempt));
+    if (session->visit)
+        ui_report_field(report, "visit", "Visit", ui_text(session->visit));
+    if (session->section)
+        ui_report_field(report, "section", "Section", ui_text(session->section));
     ui_report_field(report, "status", "Status",
                     ui_text(tailor_session_status_name(session->status)));
     ui_report_field(report, "stop_reason", session->stop_reason ? "Stopped" : NULL,
@@ -94,12 +99,14 @@ static char *answer_text(const tailor_step *step)
 
 static void add_step(ui_table *table, guint number, const tailor_step *step)
 {
-    const char *code = tailor_answer_code_name(step->reply.code), *notes[3];
+    const char *code = tailor_answer_code_name(step->reply.code), *notes[4];
     size_t note_count = 0;
     if (step->reply.code != TAILOR_ANSWERED)
         notes[note_count++] = code;
     if (step->question->pilot)
         notes[note_count++] = "pilot";
+    if (tailor_question_is_critical(step->question, step->reply.choice))
+        notes[note_count++] = "critical";
     if (step->rapid)
         notes[note_count++] = "rapid";
     g_autofree char *shown = ui_moment_text(step->shown_at);
@@ -167,6 +174,17 @@ static void list_scorings(ui_report *report, const tailor_settings *settings,
     }
 }
 
+/* The last that the options allow, or NULL. */
+static const tailor_record *choose_record(const ui_arguments *arguments, const GArray *records)
+{
+    for (guint i = records->len; i-- > 0;) {
+        const tailor_record *record = &g_array_index(records, tailor_record, i);
+        if (ui_session_is_wanted(arguments, &record->session))
+            return record;
+    }
+    return NULL;
+}
+
 tailor_status ui_results_session(const ui_arguments *arguments, tailor_exam *exam,
                                  tailor_error *err)
 {
@@ -175,12 +193,18 @@ tailor_status ui_results_session(const ui_arguments *arguments, tailor_exam *exa
     tailor_status status = tailor_exam_records(exam, examinee, records, err);
     if (status != TAILOR_OK)
         return status;
-    guint attempt =
-        ui_given(arguments, "attempt") ? (guint)ui_get_integer(arguments, "attempt") : records->len;
-    if (attempt > records->len)
-        return tailor_fail(err, TAILOR_ERR_DATA, "'%s' has no attempt %u; the last is %u", examinee,
-                           attempt, records->len);
-    const tailor_record *record = &g_array_index(records, tailor_record, attempt - 1);
+    int attempt = (int)ui_get_integer(arguments, "attempt");
+    int last = g_array_index(records, tailor_record, records->len - 1).session.attempt;
+    if (attempt > last)
+        return tailor_fail(err, TAILOR_ERR_DATA, "'%s' has no attempt %d; the last is %d", examinee,
+                           attempt, last);
+    const tailor_record *record = choose_record(arguments, records);
+    if (!record)
+        return tailor_fail(
+            err, TAILOR_ERR_DATA,
+            "'%s' has no such session; `tailor results` lists the sections and visits", examinee);
+    if (record->session.section && !ui_given(arguments, "section"))
+        return ui_results_list(arguments, exam, examinee, err);
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(tailor_step));
     g_autoptr(GArray) scorings = g_array_new(FALSE, FALSE, sizeof(tailor_scoring));
     status = tailor_exam_steps(exam, &record->session, steps, scorings, err);

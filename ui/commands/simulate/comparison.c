@@ -114,3 +114,51 @@ void ui_report_comparison(ui_report *report, const ui_setup *setup,
         ui_chart_exposure(exposure, results[i], name);
     }
 }
+
+ui_table *ui_sections_table(ui_report *report, bool several_designs)
+{
+    const char *const columns[][2] = {{"section", "Section"},
+                                      {"design", several_designs ? "Design" : NULL},
+                                      {"bank_size", "Items"},
+                                      {"examinees", NULL},
+                                      {"mean_length", "Mean length"},
+                                      {"rmse", "RMSE"},
+                                      {"bias", NULL},
+                                      {"reliability", "Reliability"},
+                                      {"coverage", NULL},
+                                      {"misclassified", NULL},
+                                      {"max_exposure", NULL}};
+    ui_table *table = ui_report_table(report, "sections", NULL);
+    ui_table_set_main(table);
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        ui_table_column(table, columns[i][0], columns[i][1]);
+    return table;
+}
+
+void ui_sections_add(ui_report *report, ui_table *table, const ui_setup *section,
+                     tailor_simulation *const *results)
+{
+    for (size_t i = 0; i < section->design_count; i++) {
+        const ui_design *design = &section->designs[i];
+        const tailor_simulation *result = results[i];
+        const tailor_figures *figures = &result->overall;
+        const char *name = tailor_settings_text(design->settings, "section");
+        bool decides = tailor_settings_is_set(design->settings, "cut");
+        const ui_value values[] = {ui_text(name),
+                                   ui_text(design->name),
+                                   ui_count(result->items),
+                                   ui_count(result->examinees),
+                                   ui_measure(figures->length, 2),
+                                   ui_measure(figures->rmse, 3),
+                                   ui_measure(figures->bias, 3),
+                                   ui_measure(figures->reliability, 3),
+                                   ui_share(figures->coverage, 1),
+                                   decides ? ui_share(figures->misclassified, 1) : ui_missing(),
+                                   ui_share(result->exposure.highest, 1)};
+        for (size_t j = 0; j < G_N_ELEMENTS(values); j++)
+            ui_table_add(table, values[j]);
+        g_autofree char *whose =
+            g_strjoin(", ", name, section->design_count > 1 ? design->name : NULL, NULL);
+        ui_report_warnings(report, whose, result);
+    }
+}

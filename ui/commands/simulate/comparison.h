@@ -9,4 +9,9 @@
 void ui_report_comparison(ui_report *report, const ui_setup *setup,
                           tailor_simulation *const *results);
 
+/* A table of sections, and one section's rows and warnings: a row for each design. */
+ui_table *ui_sections_table(ui_report *report, bool several_designs);
+void ui_sections_add(ui_report *report, ui_table *table, const ui_setup *section,
+                     tailor_simulation *const *results);
+
 #endif

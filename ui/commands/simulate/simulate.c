@@ -1,5 +1,6 @@
 /* tailor simulate. */
 #include "itembank/banks/design_file.h"
+#include "itembank/banks/sections.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
 #include "ui/commands/simulate/comparison.h"
@@ -12,13 +13,14 @@ enum { EXAMINEES, ITEMS, CONDITIONAL, PAGE, DESIGN, FILE_COUNT };
 typedef struct {
     const ui_arguments *arguments;
     ui_setup setup;
+    char *prefix; /* of the names of its files */
     ui_examinees examinees;
     FILE *(*files)[FILE_COUNT]; /* per design; NULL without --out */
     FILE *comparison_page;
     tailor_simulation **results; /* per design */
 } simulation;
 
-/* With several designs, each one's files start with its name. */
+/* With several sections or designs, each one's files start with its name. */
 static tailor_status open_files(simulation *job, tailor_error *err)
 {
     static const char *const NAMES[FILE_COUNT] = {"examinees.csv", "items.csv", "conditional.csv",
@@ -29,12 +31,14 @@ static tailor_status open_files(simulation *job, tailor_error *err)
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; i < designs; i++)
         for (size_t file = 0; status == TAILOR_OK && file < FILE_COUNT; file++) {
-            g_autofree char *own = g_strdelimit(
-                g_strconcat(job->setup.designs[i].name, "-", NAMES[file], NULL), "/", '_');
-            status = ui_output_open_in(job->arguments, folder, designs > 1 ? own : NAMES[file],
-                                       &job->files[i][file], err);
+            g_autofree char *own =
+                g_strdelimit(g_strconcat(job->prefix ? job->prefix : "",
+                                         designs > 1 ? job->setup.designs[i].name : "",
+                                         designs > 1 ? "-" : "", NAMES[file], NULL),
+                             "/", '_');
+            status = ui_output_open_in(job->arguments, folder, own, &job->files[i][file], err);
         }
-    if (status == TAILOR_OK && designs > 1)
+    if (status == TAILOR_OK && designs > 1 && !job->prefix)
         status = ui_output_open_in(job->arguments, folder, NAMES[PAGE], &job->comparison_page, err);
     return status;
 }
@@ -72,7 +76,8 @@ static void write_files(const simulation *job, size_t index)
     ui_table_write_csv(ui_report_bands(report, design, job->results[index]), files[CONDITIONAL]);
     ui_report_free(report);
     g_autoptr(GString) text = g_string_new(NULL);
-    tailor_design_file_write(tailor_design_settings(design), text);
+    g_autoptr(tailor_settings) whole = tailor_section_as_whole(tailor_design_settings(design));
+    tailor_design_file_write(whole, text);
     (void)fputs(text->str, files[DESIGN]);
 }
 
@@ -130,6 +135,62 @@ static tailor_status run_designs(simulation *job, tailor_error *err)
     return status;
 }
 
+static tailor_status open_job(simulation *job, ui_setup *whole, const char *section,
+                              tailor_error *err)
+{
+    tailor_status status = ui_setup_open_section(whole, section, &job->setup, err);
+    if (status == TAILOR_OK && ui_given(job->arguments, "out"))
+        status = open_files(job, err);
+    if (status == TAILOR_OK)
+        status = ui_examinees_open(job->arguments, &job->setup, &job->examinees, err);
+    job->examinees.population.room = (size_t)ui_get_integer(job->arguments, "room");
+    return status;
+}
+
+static void close_job(simulation *job)
+{
+    for (size_t i = 0; job->results && i < job->setup.design_count; i++)
+        tailor_simulation_free(job->results[i]);
+    g_free((void *)job->results);
+    g_free((void *)job->files);
+    g_free(job->prefix);
+    ui_examinees_close(&job->examinees);
+    ui_setup_close(&job->setup);
+}
+
+static tailor_status run_sections(const ui_arguments *arguments, ui_setup *whole, char **names,
+                                  tailor_error *err)
+{
+    ui_report *report = ui_report_new("Simulated sections");
+    ui_report_field(report, "bank", "Bank", ui_text(whole->path));
+    ui_table *table = ui_sections_table(report, whole->design_count > 1);
+    double length = 0;
+    tailor_status status = TAILOR_OK;
+    for (char **name = names; *name && status == TAILOR_OK; name++) {
+        simulation job = {.arguments = arguments, .prefix = g_strconcat(*name, "-", NULL)};
+        status = open_job(&job, whole, *name, err);
+        if (status == TAILOR_OK)
+            status = run_job(&job, err);
+        if (status == TAILOR_OK) {
+            ui_sections_add(report, table, &job.setup, job.results);
+            length += job.results[0]->overall.length.value;
+        } else {
+            tailor_error_locate(err, "section %s", *name);
+        }
+        close_job(&job);
+    }
+    if (whole->design_count == 1)
+        ui_report_field(report, "mean_length", "Mean length in all", ui_number(length, 2));
+    ui_report_note(report, "Add --section NAME for one section's whole report.");
+    if (status == TAILOR_OK)
+        status = ui_outputs_commit(err);
+    if (status == TAILOR_OK)
+        ui_report_print(report, arguments);
+    else
+        ui_report_free(report);
+    return status;
+}
+
 static tailor_status simulate(const ui_arguments *arguments, tailor_error *err)
 {
     bool tracing = ui_given(arguments, "trace") || ui_given(arguments, "examinee");
@@ -137,22 +198,24 @@ static tailor_status simulate(const ui_arguments *arguments, tailor_error *err)
         return tailor_fail(
             err, TAILOR_ERR_DESIGN,
             "--trace shows one test, so it takes neither --out nor a second --design");
-    simulation job = {.arguments = arguments};
-    tailor_status status = ui_setup_open(arguments, ui_operand(arguments, 0), &job.setup, err);
-    if (status == TAILOR_OK && ui_given(arguments, "out"))
-        status = open_files(&job, err);
+    ui_setup whole;
+    g_auto(GStrv) sections = NULL;
+    tailor_status status = ui_setup_read_whole(arguments, ui_operand(arguments, 0), &whole, err);
     if (status == TAILOR_OK)
-        status = ui_examinees_open(arguments, &job.setup, &job.examinees, err);
-    job.examinees.population.room = (size_t)ui_get_integer(arguments, "room");
-    if (status == TAILOR_OK)
-        status = tracing ? ui_print_trace(arguments, &job.setup, &job.examinees, err)
-                         : run_designs(&job, err);
-    for (size_t i = 0; job.results && i < job.setup.design_count; i++)
-        tailor_simulation_free(job.results[i]);
-    g_free((void *)job.results);
-    g_free((void *)job.files);
-    ui_examinees_close(&job.examinees);
-    ui_setup_close(&job.setup);
+        status = ui_setup_sections(&whole, &sections, err);
+    if (status == TAILOR_OK && g_strv_length(sections) > 1) {
+        status = tracing ? tailor_fail(err, TAILOR_ERR_DESIGN,
+                                       "--trace shows one test; add --section %s, say", *sections)
+                         : run_sections(arguments, &whole, sections, err);
+    } else if (status == TAILOR_OK) {
+        simulation job = {.arguments = arguments};
+        status = open_job(&job, &whole, *sections, err);
+        if (status == TAILOR_OK)
+            status = tracing ? ui_print_trace(arguments, &job.setup, &job.examinees, err)
+                             : run_designs(&job, err);
+        close_job(&job);
+    }
+    ui_setup_close(&whole);
     return status;
 }
 

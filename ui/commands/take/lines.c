@@ -127,11 +127,10 @@ static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *si
     return status;
 }
 
-tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitting,
-                              bool show_estimate, tailor_error *err)
+static tailor_status begin(const ui_dialogue *dialogue, tailor_sitting *sitting, GString *pending,
+                           tailor_error *err)
 {
     const tailor_view *view = tailor_sitting_view(sitting);
-    g_autoptr(GString) pending = g_string_new(NULL);
     tailor_status status = TAILOR_OK;
     if (dialogue->greet)
         dialogue->greet(view);
@@ -140,8 +139,43 @@ tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitti
         puts("Press Enter to begin.");
         status = await_any_line(NULL, pending, err);
     }
-    if (status == TAILOR_OK)
-        status = tailor_sitting_begin(sitting, err);
+    return status == TAILOR_OK ? tailor_sitting_begin(sitting, err) : status;
+}
+
+/* The answer that ended a questionnaire can be corrected like any other. */
+static tailor_status offer_correction(tailor_sitting *sitting, GString *pending, tailor_error *err)
+{
+    puts("Press Enter, or type /back to change your last answer.");
+    g_autofree char *line = NULL;
+    tailor_status status = TAILOR_OK;
+    while (status == TAILOR_OK && !line)
+        status = next_line(pending, TAILOR_NO_DEADLINE, &line, err);
+    if (!line)
+        return tailor_sitting_view(sitting)->more_sections ? status : TAILOR_OK;
+    ui_keyboard_clean_line(line);
+    g_strstrip(line);
+    bool back = g_ascii_strcasecmp(line + (*line == '/'), "back") == 0;
+    return back ? tailor_sitting_correct(sitting, err) : TAILOR_OK;
+}
+
+static tailor_status conclude(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                              GString *pending, tailor_error *err)
+{
+    tailor_status status = dialogue->conclude(sitting, err);
+    /* The shell would get the rest of a paste. */
+    drop_early(dialogue, pending);
+    if (status != TAILOR_OK || fflush(stdout) != 0)
+        return status == TAILOR_OK ? TAILOR_DONE : status;
+    tailor_sitting_told(sitting);
+    bool offers = dialogue->attended && tailor_sitting_view(sitting)->can_correct;
+    return offers ? offer_correction(sitting, pending, err) : TAILOR_OK;
+}
+
+static tailor_status put_questions(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                                   bool show_estimate, GString *pending, tailor_error *err)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    tailor_status status = TAILOR_OK;
     while (status == TAILOR_OK && !view->finished) {
         dialogue->ask(sitting, show_estimate);
         drop_early(dialogue, pending);
@@ -149,12 +183,24 @@ tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitti
             dialogue->request(&view->prompt);
         status = await_reply(dialogue, sitting, pending, err);
     }
-    if (status != TAILOR_OK)
-        return status;
-    dialogue->conclude(view);
-    /* The shell would get the rest of a paste. */
-    drop_early(dialogue, pending);
-    if (fflush(stdout) == 0)
-        tailor_sitting_told(sitting);
-    return TAILOR_OK;
+    return status == TAILOR_OK ? conclude(dialogue, sitting, pending, err) : status;
+}
+
+tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                              bool show_estimate, tailor_error *err)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    g_autoptr(GString) pending = g_string_new(NULL);
+    tailor_status status = begin(dialogue, sitting, pending, err);
+    while (status == TAILOR_OK) {
+        status = put_questions(dialogue, sitting, show_estimate, pending, err);
+        if (status != TAILOR_OK || !view->finished)
+            continue;
+        if (!view->more_sections)
+            break;
+        status = tailor_sitting_next_section(sitting, err);
+        if (status == TAILOR_OK)
+            status = begin(dialogue, sitting, pending, err);
+    }
+    return status;
 }

@@ -8,7 +8,7 @@ typedef struct {
     /* Whether a person is typing at a terminal. If so, lines that came before a question was shown
      * are dropped; otherwise they wait their turn. */
     bool attended;
-    /* Called once, before the clock starts; May be NULL. */
+    /* Called before each section's clock starts. May be NULL. */
     void (*greet)(const tailor_view *view);
     void (*ask)(const tailor_sitting *sitting, bool show_estimate);
     /* Asks for the reply, once one would be taken. May be NULL. */
@@ -17,7 +17,8 @@ typedef struct {
     void (*lapse)(const tailor_view *view);
     /* Acts on one line: replies, or says what is wrong with it. TAILOR_DONE leaves the session. */
     tailor_status (*hear)(tailor_sitting *sitting, char *line, tailor_error *err);
-    void (*conclude)(const tailor_view *view);
+    /* Called at the end of each section. */
+    tailor_status (*conclude)(const tailor_sitting *sitting, tailor_error *err);
 } ui_dialogue;
 
 tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitting,

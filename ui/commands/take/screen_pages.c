@@ -31,7 +31,8 @@ void ui_desk_draw(ui_desk *desk)
         ui_screen_put(0, 0, COLS, UI_ROLE_WARNING, "Enlarge the window");
         return;
     }
-    ui_put_bar(0, ui_test_title(desk->view), desk->view->examinee);
+    g_autofree char *section = desk->page == UI_WELCOME ? NULL : ui_section_title(desk->view);
+    ui_put_bar(0, section ? section : ui_test_title(desk->view), desk->view->examinee);
     int width = MIN(COLS - 4, WIDEST_TEXT);
     PAGES[desk->page](desk, (ui_margins){(COLS - width) / 2, width});
 }
@@ -72,6 +73,8 @@ static void add_keys(ui_pane *pane, const tailor_view *view)
     add_key(pane, "Enter", "confirm your choice, or what you have typed");
     if (tailor_settings_number(view->settings, "allow-skip") > 0)
         add_key(pane, "Tab", "skip the question");
+    if (view->questionnaire)
+        add_key(pane, "Left", "go back and change your last answer");
     add_key(pane, "PgUp, PgDn", "scroll a long question");
     add_key(pane, "F1 or ?", "show this help");
     add_key(pane, "Esc", view->saved ? "leave, to go on later" : "leave");
@@ -80,10 +83,13 @@ static void add_keys(ui_pane *pane, const tailor_view *view)
 void ui_draw_welcome(ui_desk *desk, ui_margins margins)
 {
     ui_pane *pane = &desk->reading;
-    begin_page(pane, margins, "Before you begin");
+    g_autofree char *section = ui_section_title(desk->view);
+    begin_page(pane, margins, section ? section : "Before you begin");
     add_instructions(pane, desk->view);
-    ui_pane_text(pane, UI_ROLE_PLAIN, "");
-    add_keys(pane, desk->view);
+    if (desk->view->section_number == 1) {
+        ui_pane_text(pane, UI_ROLE_PLAIN, "");
+        add_keys(pane, desk->view);
+    }
     ui_pane_text(pane, UI_ROLE_PLAIN, "");
     ui_pane_text(pane, UI_ROLE_HEADING, "Press Enter when you are ready.");
     end_page(pane, margins, "Enter begin   Esc leave");
@@ -140,7 +146,10 @@ void ui_draw_result(ui_desk *desk, ui_margins margins)
     g_autoptr(GPtrArray) remarks = ui_closing_remarks(desk->view);
     for (guint i = 0; i < remarks->len; i++)
         ui_pane_text(pane, UI_ROLE_PLAIN, remarks->pdata[i]);
-    end_page(pane, margins, "Enter close");
+    g_autofree char *keys =
+        g_strjoin("   ", desk->view->more_sections ? "Enter go on" : "Enter close",
+                  desk->view->can_correct ? "Left change last answer" : NULL, NULL);
+    end_page(pane, margins, keys);
     int row = FIRST_ROW + ui_pane_length(pane) + 1, spare = LINES - 2 - row;
     if (desk->show_estimate && desk->view->trail_length > 0 && spare > 0)
         ui_draw_trail(desk->view, margins, row, spare);

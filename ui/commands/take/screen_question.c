@@ -107,6 +107,8 @@ static void draw_foot(const ui_desk *desk, ui_margins margins)
     g_string_append(keys, "Enter confirm   ");
     if (tailor_settings_number(desk->view->settings, "allow-skip") > 0)
         g_string_append(keys, "Tab skip   ");
+    if (desk->view->can_correct)
+        g_string_append(keys, "Left back   ");
     g_string_append(keys, "Esc leave");
     ui_put_bar(LINES - 1, keys->str, prompt->kind == TAILOR_TEXT ? "F1 help" : "? help");
 }

@@ -76,6 +76,18 @@ static json_t *set_wording(json_t *object, const tailor_prompt *prompt,
     return object;
 }
 
+static void set_section(json_t *event, const tailor_view *view)
+{
+    set_text(event, "visit", view->visit);
+    if (view->section)
+        json_object_update_new(event, json_pack("{s:s, s:s, s:i, s:i}", "section", view->section,
+                                                "section_title", view->section_title,
+                                                "section_number", view->section_number,
+                                                "section_count", view->section_count));
+    if (view->can_correct)
+        json_object_set_new(event, "can_go_back", json_true());
+}
+
 static void ask(const tailor_sitting *sitting, bool show_estimate)
 {
     static const char *const KINDS[] = {[TAILOR_CHOICE] = "choice",
@@ -91,12 +103,13 @@ static void ask(const tailor_sitting *sitting, bool show_estimate)
                                      prompt->number, "most", view->most_questions));
     if (prompt->markdown)
         json_object_set_new(event, "markdown", set_wording(json_object(), prompt, as_markdown));
+    set_section(event, view);
     set_time(event, "seconds_left", tailor_sitting_test_time(sitting));
     set_time(event, "item_seconds_left", tailor_sitting_question_time(sitting));
     if (view->timed_out)
         json_object_set_new(event, "timed_out", json_true());
     if (prompt->number == 1) {
-        set_text(event, "title", tailor_settings_text(view->settings, "title"));
+        set_text(event, "title", view->title);
         set_text(event, "instructions", tailor_settings_text(view->settings, "instructions"));
     }
     if (show_estimate && view->trail_length > 0) {
@@ -139,6 +152,10 @@ static tailor_status act_on(tailor_sitting *sitting, json_t *message, tailor_err
     json_t *answer = NULL;
     json_int_t choice = 0;
     int skip = 0;
+    if (json_is_true(json_object_get(message, "back")))
+        return tailor_sitting_view(sitting)->can_correct
+                   ? tailor_sitting_correct(sitting, err)
+                   : complain("There is no answer to go back to.");
     if (json_unpack(message, "{s?I, s?o, s?b, s?s}", "choice", &choice, "answer", &answer, "skip",
                     &skip, "id", &id) != 0 ||
         (choice != 0) + (answer != NULL) + skip != 1)
@@ -171,12 +188,12 @@ static void append_member(json_t *event, const char *key, json_t *value)
     json_array_append_new(json_object_get(event, key), value ? value : json_null());
 }
 
-static void add_trait(json_t *event, const tailor_view *view, int trait)
+static void add_trait(json_t *event, const tailor_section_score *part, int trait)
 {
-    const char *name = view->outcome.trait_names[trait];
-    tailor_scaled own = tailor_outcome_score(&view->outcome, view->settings, trait);
+    const char *name = part->outcome.trait_names[trait];
+    tailor_scaled own = tailor_outcome_score(&part->outcome, part->settings, trait);
     g_autofree char *flag =
-        view->outcome.measured[trait] ? NULL : tailor_unmeasured_flag(name, trait);
+        part->outcome.measured[trait] ? NULL : tailor_unmeasured_flag(name, trait);
     append_member(event, "traits", number_or_null(own.theta));
     append_member(event, "trait_errors", number_or_null(own.se));
     append_member(event, "trait_names", json_string(name));
@@ -186,11 +203,11 @@ static void add_trait(json_t *event, const tailor_view *view, int trait)
     append_member(event, "trait_flags", json_string(flag));
 }
 
-static void add_score(json_t *event, const tailor_view *view)
+static void add_score(json_t *event, const tailor_section_score *part)
 {
-    const tailor_outcome *outcome = &view->outcome;
-    tailor_scaled scaled = tailor_outcome_score(outcome, view->settings, 0);
-    g_autofree char *decision = tailor_decision_text(view->settings, outcome->decision);
+    const tailor_outcome *outcome = &part->outcome;
+    tailor_scaled scaled = tailor_outcome_score(outcome, part->settings, 0);
+    g_autofree char *decision = tailor_decision_text(part->settings, outcome->decision);
     set_number(event, "theta", scaled.theta);
     set_number(event, "se", scaled.se);
     set_number(event, "score", scaled.score);
@@ -199,17 +216,48 @@ static void add_score(json_t *event, const tailor_view *view)
     set_text(event, "decision", decision);
     set_text(event, "flag", outcome->flag);
     for (int trait = 0; outcome->dimensions > 1 && trait < outcome->dimensions; trait++)
-        add_trait(event, view, trait);
+        add_trait(event, part, trait);
 }
 
-static void conclude(const tailor_view *view)
+/* A host program is not the examinee, so it gets a questionnaire's score unless the design says no.
+ */
+static json_t *set_ending(json_t *event, const tailor_section_score *part)
 {
+    set_text(event, "section", part->section);
+    if (strcmp(tailor_settings_text(part->settings, "show-result"), "no") != 0)
+        add_score(event, part);
+    json_object_set_new(event, "length", json_integer(part->outcome.length));
+    set_text(event, "stop_reason", part->stop_reason);
+    return event;
+}
+
+/* One result ends the whole sitting, as a host that knows nothing of sections expects. */
+static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    if (view->more_sections)
+        return TAILOR_OK;
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(tailor_section_score));
+    tailor_status status = view->section ? tailor_sitting_scores(sitting, parts, err) : TAILOR_OK;
+    if (status != TAILOR_OK)
+        return status;
     json_t *event = event_new("result");
-    if (strcmp(tailor_settings_text(view->settings, "show-result"), "no") != 0)
-        add_score(event, view);
-    json_object_set_new(event, "length", json_integer(view->outcome.length));
-    set_text(event, "stop_reason", view->stop_reason);
+    int length = 0;
+    for (guint i = 0; i < parts->len; i++) {
+        const tailor_section_score *part = &g_array_index(parts, tailor_section_score, i);
+        append_member(event, "sections", set_ending(json_object(), part));
+        length += part->outcome.length;
+    }
+    if (view->section)
+        json_object_update_new(
+            event, json_pack("{s:i, s:s?}", "length", length, "stop_reason", view->stop_reason));
+    else
+        set_ending(event,
+                   &(tailor_section_score){NULL, view->stop_reason, view->settings, view->outcome});
+    set_text(event, "visit", view->visit);
+    set_text(event, "closing", tailor_settings_text(view->settings, "closing"));
     emit(event);
+    return TAILOR_OK;
 }
 
 tailor_status ui_sit_json(tailor_sitting *sitting, bool show_estimate, tailor_error *err)

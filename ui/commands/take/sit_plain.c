@@ -31,8 +31,11 @@ static void print_all(GPtrArray *sentences)
 
 static void greet(const tailor_view *view)
 {
+    if (view->section_number > 1)
+        putchar('\n');
     print(ui_test_title(view));
     print_and_free(g_strdup_printf("Examinee: %s", view->examinee));
+    print_and_free(ui_section_title(view));
     if (view->resumed) {
         puts("Welcome back. Your earlier answers are saved.");
         return;
@@ -141,7 +144,9 @@ static void print_help(const tailor_view *view)
     puts("/repeat reads the question and the time left again.");
     if (tailor_settings_number(view->settings, "allow-skip") > 0)
         puts("/skip leaves this question unanswered.");
-    puts("/quit leaves the test, to go on later.");
+    if (view->questionnaire)
+        puts("/back lets you change your last answer.");
+    puts("/quit leaves, to go on later.");
     print_request(&view->prompt);
 }
 
@@ -159,6 +164,11 @@ static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err
     } else if (is_command(prompt, line, "repeat")) {
         print_question(sitting);
         print_request(prompt);
+    } else if (view->questionnaire && is_command(prompt, line, "back")) {
+        if (view->can_correct)
+            return tailor_sitting_correct(sitting, err);
+        puts(UI_NO_WAY_BACK);
+        print_request(prompt);
     } else if (is_command(prompt, line, "quit")) {
         puts(UI_SAVED);
         return TAILOR_DONE;
@@ -171,8 +181,10 @@ static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err
     return TAILOR_OK;
 }
 
-static void conclude(const tailor_view *view)
+static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
 {
+    (void)err;
+    const tailor_view *view = tailor_sitting_view(sitting);
     printf("\n%s\n", ui_ending_title(view));
     if (ui_shows_score(view)) {
         g_autofree char *decision = tailor_decision_text(view->settings, view->outcome.decision);
@@ -186,6 +198,7 @@ static void conclude(const tailor_view *view)
         }
     }
     print_all(ui_closing_remarks(view));
+    return TAILOR_OK;
 }
 
 tailor_status ui_sit_plain(tailor_sitting *sitting, bool show_estimate, tailor_error *err)

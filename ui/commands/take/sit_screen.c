@@ -46,6 +46,23 @@ static tailor_status submit(ui_desk *desk, const tailor_reply *reply, tailor_err
     return status;
 }
 
+static tailor_status go_back(ui_desk *desk, tailor_error *err)
+{
+    if (!desk->view->can_correct) {
+        desk->notice = UI_NO_WAY_BACK;
+        return TAILOR_OK;
+    }
+    tailor_status status = tailor_sitting_correct(desk->sitting, err);
+    show_current(desk);
+    return status;
+}
+
+static tailor_status go_on(ui_desk *desk, tailor_error *err)
+{
+    turn_to(desk, UI_WELCOME);
+    return tailor_sitting_next_section(desk->sitting, err);
+}
+
 static tailor_status confirm(ui_desk *desk, ui_intent intent, tailor_error *err)
 {
     if (intent == UI_TO_LEAVE)
@@ -136,6 +153,8 @@ static tailor_status on_question(ui_desk *desk, ui_key key, tailor_error *err)
         return confirm(desk, intent, err);
     if (intent != UI_TO_ANSWER)
         return TAILOR_OK;
+    if (key.code == KEY_LEFT && desk->view->questionnaire)
+        return go_back(desk, err);
     if (key.code == KEY_F(1) || (key.character == '?' && desk->view->prompt.kind != TAILOR_TEXT)) {
         turn_to(desk, UI_HELP);
     } else if (key.character == '\t') {
@@ -166,6 +185,10 @@ static tailor_status on_key(ui_desk *desk, ui_key key, tailor_error *err)
         turn_to(desk, UI_QUESTION);
     else if (desk->page == UI_WELCOME && key.character == '\n')
         return begin(desk, err);
+    else if (desk->page == UI_RESULT && key.code == KEY_LEFT)
+        return go_back(desk, err);
+    else if (desk->page == UI_RESULT && key.character == '\n' && desk->view->more_sections)
+        return go_on(desk, err);
     else if (key.character == '\n' || key.character == 'q' || key.character == UI_ESCAPE)
         return TAILOR_DONE;
     return TAILOR_OK;

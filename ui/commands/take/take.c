@@ -11,6 +11,7 @@ typedef enum { SCREEN, PLAIN, JSON } interface;
 
 static const ui_option OPTIONS[] = {
     {"examinee", UI_TEXT, "ID", "who is taking the test", .required = true},
+    {"visit", UI_TEXT, "LABEL", .help = "which visit this is, such as baseline or week4"},
     {"ui", UI_CHOICE, "screen|plain|json",
      "full screen, plain lines or JSON lines; screen on a terminal, otherwise plain",
      .fallback = NULL},
@@ -57,7 +58,8 @@ static tailor_status sit(const ui_arguments *arguments, tailor_exam *exam,
                                       .wants_trail = ui_given(arguments, "show-estimate"),
                                       .seeded = ui_given(arguments, "seed"),
                                       .seed = (uint64_t)ui_get_integer(arguments, "seed"),
-                                      .row = ui_get_integer(arguments, "row")};
+                                      .row = ui_get_integer(arguments, "row"),
+                                      .visit = ui_get_text(arguments, "visit")};
     if (chosen != JSON && isatty(STDIN_FILENO))
         ui_keyboard_defer_suspension();
     tailor_sitting *sitting;
@@ -67,8 +69,9 @@ static tailor_status sit(const ui_arguments *arguments, tailor_exam *exam,
     status = INTERFACES[chosen](sitting, ui_given(arguments, "show-estimate"), err);
     const tailor_view *view = tailor_sitting_view(sitting);
     *suspended = status == TAILOR_DONE && !view->finished && ui_keyboard_suspension_due();
-    if (chosen == SCREEN && status == TAILOR_DONE && !*suspended && !view->finished &&
-        view->prompt.number > 0)
+    if (chosen == SCREEN && status == TAILOR_DONE && !*suspended &&
+        (view->finished ? view->more_sections
+                        : view->prompt.number > 0 || view->section_number > 1))
         ui_note(UI_SAVED);
     tailor_sitting_close(sitting);
     return status;
@@ -122,6 +125,7 @@ const ui_command command_take = {
     .examples =
         (const ui_example[]){
             {"tailor take exam.db --examinee ada", "take the test"},
+            {"tailor take study.db --examinee p01 --visit week4", "one visit of a study"},
             {"tailor take exam.db --examinee ada --ui plain", "with a screen reader"},
             {"tailor take exam.db --examinee ada --show-estimate", "watch the estimate settle"},
             {0}},

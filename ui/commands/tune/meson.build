@@ -1,5 +1,6 @@
 ui_sources += files(
   'explorer.c',
+  'sections.c',
   'security.c',
   'tune.c',
   'tuning.c',

@@ -147,25 +147,41 @@ static tailor_status explore(const ui_arguments *arguments, const ui_setup *setu
     return status;
 }
 
-static tailor_status tune(const ui_arguments *arguments, tailor_error *err)
+static tailor_status tune_one(const ui_arguments *arguments, ui_setup *whole, const char *section,
+                              const tailor_goals *goals, const cap_list *caps, tailor_error *err)
 {
-    tailor_goals goals;
-    cap_list caps;
-    ui_setup setup = {0};
+    ui_setup setup;
     ui_examinees examinees = {0};
-    tailor_status status = read_goals(arguments, &goals, err);
-    if (status == TAILOR_OK)
-        status = read_caps(arguments, &caps, err);
-    if (status == TAILOR_OK)
-        status = ui_setup_open(arguments, ui_operand(arguments, 0), &setup, err);
+    tailor_status status = ui_setup_open_section(whole, section, &setup, err);
     if (status == TAILOR_OK)
         status = ui_examinees_open(arguments, &setup, &examinees, err);
     if (status == TAILOR_OK)
         status = ui_given(arguments, "interactive")
-                     ? explore(arguments, &setup, &examinees, &goals, err)
-                     : recommend(arguments, &setup, &examinees, &goals, &caps, err);
+                     ? explore(arguments, &setup, &examinees, goals, err)
+                     : recommend(arguments, &setup, &examinees, goals, caps, err);
     ui_examinees_close(&examinees);
     ui_setup_close(&setup);
+    return status;
+}
+
+static tailor_status tune(const ui_arguments *arguments, tailor_error *err)
+{
+    tailor_goals goals;
+    cap_list caps;
+    ui_setup whole = {0};
+    g_auto(GStrv) sections = NULL;
+    tailor_status status = read_goals(arguments, &goals, err);
+    if (status == TAILOR_OK)
+        status = read_caps(arguments, &caps, err);
+    if (status == TAILOR_OK)
+        status = ui_setup_read_whole(arguments, ui_operand(arguments, 0), &whole, err);
+    if (status == TAILOR_OK)
+        status = ui_setup_sections(&whole, &sections, err);
+    if (status == TAILOR_OK)
+        status = g_strv_length(sections) > 1
+                     ? ui_tune_sections(arguments, &whole, sections, &goals, err)
+                     : tune_one(arguments, &whole, *sections, &goals, &caps, err);
+    ui_setup_close(&whole);
     return status;
 }
 

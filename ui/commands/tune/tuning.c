@@ -2,6 +2,7 @@
 #include "ui/commands/tune/tuning.h"
 
 #include "itembank/banks/design_file.h"
+#include "itembank/banks/sections.h"
 #include "tailor/exposure.h"
 #include "ui/commands/simulate/summary.h"
 
@@ -41,7 +42,8 @@ void ui_write_tuned(const tailor_settings *settings, const tailor_goal_figures *
     g_string_printf(text, "# From tailor tune: mean length %.2f, RMSE %.4f.\n",
                     figures->of[TAILOR_GOAL_MEAN_LENGTH].value,
                     figures->of[TAILOR_GOAL_RMSE].value);
-    tailor_design_file_write(settings, text);
+    g_autoptr(tailor_settings) whole = tailor_section_as_whole(settings);
+    tailor_design_file_write(whole, text);
     (void)fputs(text->str, stream);
 }
 

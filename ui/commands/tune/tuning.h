@@ -30,6 +30,10 @@ void ui_report_security(ui_report *report, const tailor_tuning *tuning,
 /* Why the goals were not met. Free with g_free. */
 char *ui_tuning_shortfall(const tailor_tuning *tuning);
 
+/* Tunes, reports and perhaps saves every section. Changes the whole design. */
+tailor_status ui_tune_sections(const ui_arguments *arguments, ui_setup *whole, char **names,
+                               const tailor_goals *goals, tailor_error *err);
+
 /* The explorer. The key s saves to path. */
 tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *design,
                          const tailor_tuning *tuning, const char *path, tailor_error *err);

@@ -21,7 +21,10 @@ static void list_differences(ui_report *report, const GArray *differences)
         const tailor_difference *difference = &g_array_index(differences, tailor_difference, i);
         ui_table_add(table, ui_text(difference->session.examinee));
         ui_table_add(table, ui_integer(difference->session.attempt));
-        ui_table_add(table, ui_text(difference->description));
+        const char *section = difference->session.section;
+        g_autofree char *where =
+            section ? g_strdup_printf("section %s: %s", section, difference->description) : NULL;
+        ui_table_add(table, ui_text(where ? where : difference->description));
     }
 }
 

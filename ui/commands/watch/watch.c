@@ -1,7 +1,7 @@
 /* The administrator's live view of the room. */
 #include "itembank/exam/records.h"
 #include "ui/commands/exam/storing.h"
-#include "ui/report/report.h"
+#include "ui/commands/results/alerts.h"
 #include "ui/screens/pane.h"
 #include "ui/screens/wording.h"
 
@@ -11,6 +11,7 @@
 enum {
     REFRESH_MS = 1000,
     MOST_LISTED = 200,
+    ALERT_MS = 24 * 3600 * 1000, /* how long a critical answer stays on view */
     HEADING_ROW = 4,
     EXPOSURE_ROWS = 5,
     NAME_COLUMN = 2,
@@ -29,6 +30,7 @@ static const struct {
 typedef struct {
     const char *path;
     tailor_room room;
+    GArray *alerts; /* tailor_alert, the latest first */
     bool exposure_only;
     ui_pane list; /* only its scrolling is used */
 } monitor;
@@ -70,6 +72,47 @@ static char *decimal_text(double number)
     return isfinite(number) ? g_strdup_printf("%.2f", number) : NULL;
 }
 
+static char *seat_name(const tailor_seat *seat)
+{
+    return g_strjoin(": ", seat->session.examinee, seat->session.section, NULL);
+}
+
+static bool is_critical(const GArray *alerts, const tailor_seat *seat)
+{
+    for (guint i = 0; i < alerts->len; i++)
+        if (strcmp(g_array_index(alerts, tailor_alert, i).session.examinee,
+                   seat->session.examinee) == 0)
+            return true;
+    return false;
+}
+
+static tailor_status read_alerts(monitor *watch, tailor_exam *exam, tailor_error *err)
+{
+    tailor_status status = tailor_exam_alerts(exam, watch->alerts, err);
+    guint recent = 0;
+    while (recent < watch->alerts->len &&
+           g_array_index(watch->alerts, tailor_alert, recent).answered_at >
+               watch->room.now - ALERT_MS)
+        recent++;
+    g_array_set_size(watch->alerts, recent);
+    return status;
+}
+
+static void draw_alerts(const GArray *alerts)
+{
+    if (alerts->len == 0)
+        return;
+    g_autoptr(GString) line = g_string_new(alerts->len == 1 ? "! Critical" : NULL);
+    if (alerts->len > 1)
+        g_string_printf(line, "! %u critical", alerts->len);
+    for (guint i = 0; i < alerts->len; i++) {
+        const tailor_alert *alert = &g_array_index(alerts, tailor_alert, i);
+        g_autofree char *answer = ui_alert_answer(alert);
+        g_string_append_printf(line, "%s %s, %s", i ? ";" : ":", alert->session.examinee, answer);
+    }
+    ui_screen_put(1, 0, COLS, UI_ROLE_WARNING, line->str);
+}
+
 static void draw_seat(int row, const tailor_seat *seat, int64_t now)
 {
     bool open = seat->session.status == TAILOR_OPEN;
@@ -83,7 +126,8 @@ static void draw_seat(int row, const tailor_seat *seat, int64_t now)
                                                   : NULL,
                                 [THETA] = decimal_text(seat->theta),
                                 [SE] = decimal_text(seat->se)};
-    ui_screen_put(row, NAME_COLUMN, name_width(), role, seat->session.examinee);
+    g_autofree char *name = seat_name(seat);
+    ui_screen_put(row, NAME_COLUMN, name_width(), role, name);
     for (int i = 0; i < FIELD_COUNT; i++) {
         draw_field(row, i, i == STATE && open ? state_role : role, texts[i]);
         g_free(texts[i]);
@@ -106,9 +150,12 @@ static void draw_seats(monitor *watch, int height)
     if (seats->len == 0)
         ui_screen_put(HEADING_ROW + 1, NAME_COLUMN, COLS, UI_ROLE_MUTED, "Nobody has begun yet.");
     int top = scrolled_top(watch, seats->len, height);
-    for (int i = 0; i < height && top + i < (int)seats->len; i++)
-        draw_seat(HEADING_ROW + 1 + i, &g_array_index(seats, tailor_seat, top + i),
-                  watch->room.now);
+    for (int i = 0; i < height && top + i < (int)seats->len; i++) {
+        const tailor_seat *seat = &g_array_index(seats, tailor_seat, top + i);
+        draw_seat(HEADING_ROW + 1 + i, seat, watch->room.now);
+        if (is_critical(watch->alerts, seat))
+            ui_screen_put(HEADING_ROW + 1 + i, 0, 1, UI_ROLE_WARNING, "!");
+    }
     if (top + height < (int)seats->len) {
         g_autofree char *more = g_strdup_printf("%d more below", (int)seats->len - top - height);
         ui_screen_put(HEADING_ROW + 1 + height, NAME_COLUMN, COLS, UI_ROLE_ACCENT, more);
@@ -144,6 +191,7 @@ static void draw(monitor *watch)
     g_autofree char *clock = g_date_time_format(now, "%T");
     erase();
     ui_put_bar(0, watch->path, clock);
+    draw_alerts(watch->alerts);
     ui_screen_put(2, NAME_COLUMN, COLS - NAME_COLUMN, UI_ROLE_PLAIN, summary);
     int height = LINES - HEADING_ROW - 3;
     if (watch->exposure_only) {
@@ -168,6 +216,11 @@ static tailor_status follow(monitor *watch, tailor_exam *exam, tailor_error *err
         watch->list.top =
             key.character == '\t' ? 0 : watch->list.top + ui_pane_step(&watch->list, key);
         status = tailor_exam_room(exam, MOST_LISTED, &watch->room, err);
+        guint heard = watch->alerts->len;
+        if (status == TAILOR_OK)
+            status = read_alerts(watch, exam, err);
+        if (watch->alerts->len > heard)
+            beep();
         draw(watch);
         if (status == TAILOR_OK)
             status = ui_read_key(REFRESH_MS, &key, err);
@@ -176,9 +229,10 @@ static tailor_status follow(monitor *watch, tailor_exam *exam, tailor_error *err
     return status;
 }
 
-static void print_once(const ui_arguments *arguments, const tailor_room *room)
+static void print_once(const ui_arguments *arguments, const tailor_room *room, const GArray *alerts)
 {
     ui_report *report = ui_report_new("The room");
+    ui_warn_of_alerts(report, alerts, NULL);
     ui_report_field(report, "open", "Open", ui_integer(room->sessions[TAILOR_OPEN]));
     ui_report_field(report, "finished", "Finished", ui_integer(room->sessions[TAILOR_FINISHED]));
     ui_table *seats = ui_report_table(report, "examinees", NULL);
@@ -187,12 +241,19 @@ static void print_once(const ui_arguments *arguments, const tailor_room *room)
     ui_table_column(seats, "state", "State");
     ui_table_column(seats, "question", "Question");
     ui_table_column(seats, "theta", "Theta");
+    bool sections = false;
+    for (guint i = 0; i < room->seats->len; i++)
+        sections |= g_array_index(room->seats, tailor_seat, i).session.section != NULL;
+    ui_table_column(seats, sections ? "section" : NULL, sections ? "Section" : NULL);
+    ui_table_column(seats, alerts->len ? "critical" : NULL, alerts->len ? "Critical" : NULL);
     for (guint i = 0; i < room->seats->len; i++) {
         const tailor_seat *seat = &g_array_index(room->seats, tailor_seat, i);
         ui_table_add(seats, ui_text(seat->session.examinee));
         ui_table_add(seats, ui_text(state_of(seat, room->now)));
         ui_table_add(seats, ui_integer(seat->question));
         ui_table_add(seats, ui_number(seat->theta, 2));
+        ui_table_add(seats, ui_text(seat->session.section));
+        ui_table_add(seats, ui_boolean(is_critical(alerts, seat)));
     }
     ui_table *items = ui_report_table(report, "items", "Most exposed items");
     ui_table_limit(items, EXPOSURE_ROWS);
@@ -210,12 +271,17 @@ static tailor_status watch_room(const ui_arguments *arguments, tailor_exam *exam
 {
     g_autoptr(GArray) seats = g_array_new(FALSE, FALSE, sizeof(tailor_seat));
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(tailor_item_use));
-    monitor watch = {.path = ui_operand(arguments, 0), .room = {.seats = seats, .items = items}};
+    g_autoptr(GArray) alerts = g_array_new(FALSE, FALSE, sizeof(tailor_alert));
+    monitor watch = {.path = ui_operand(arguments, 0),
+                     .alerts = alerts,
+                     .room = {.seats = seats, .items = items}};
     if (!ui_given(arguments, "format") && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
         return follow(&watch, exam, err);
     tailor_status status = tailor_exam_room(exam, MOST_LISTED, &watch.room, err);
     if (status == TAILOR_OK)
-        print_once(arguments, &watch.room);
+        status = read_alerts(&watch, exam, err);
+    if (status == TAILOR_OK)
+        print_once(arguments, &watch.room, alerts);
     return status;
 }
 
