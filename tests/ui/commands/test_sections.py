@@ -15,7 +15,7 @@ SCALES = Path(__file__).parents[2] / "itembank/banks/files/three-scales.csv"
 ROWS = list(csv.DictReader(SCALES.read_text().splitlines()))
 NAMES = list({row["domain"]: None for row in ROWS})
 VISITS = ["baseline", "week4", "week12"]
-SHORT = "--estimator", "eap", "--min-items", 3, "--max-items", 3
+SHORT = "--estimator", "eap", "--se", 0, "--min-items", 3, "--max-items", 3
 
 
 def study(tailor, *options, critical=None):
@@ -146,6 +146,7 @@ def test_visits_are_checked_and_never_mixed(tailor):
     sit(in_turn(1, 1, 1, 1), "--visit", "Week4")
     assert "part-way through the visit 'week4'" in tailor.error(*take, "--visit", "baseline")
     tailor("exam", "close", EXAM, "ada")
+    assert "Questionnaire complete" in tailor(*take, "--visit", "week4").stdout
     assert "already had" in tailor.error(*take, "--visit", "week4")
     sit(lambda _: 4, "--visit", "baseline")
     rows = tailor.json("results", EXAM, "--visit", "week4")
@@ -224,7 +225,7 @@ def test_rescoring_and_the_answers_follow_sections(tailor):
     assert len(tailor.json("results", EXAM, "--examinee", "ada")) == 3
     assert tailor.json("results", EXAM, "--examinee", "ada", "--section", NAMES[1])[
         "steps"][0]["item"] == first
-    assert "--section" in tailor.error("calibrate", EXAM, status=2)
+    assert "--section" in tailor.error("calibrate", EXAM, "--model", "grm", status=2)
 
 
 def test_simulate_and_tune_take_the_same_design(tailor):

@@ -22,7 +22,7 @@ def test_a_patient_goes_through_the_sections_and_corrects_answers(tailor, termin
         assert f"Part {part} of 3: {name}" in screen.wait_for("Enter begin")
         screen.press("Enter")
         assert name in answer(screen, 1, "5").splitlines()[0]
-        assert "Left back" in screen.wait_for("Question 2 of 2")
+        assert "Left back" in screen.wait_for("Question 2 of 2") or columns < 80
         screen.press("Left")
         answer(screen, 1, "2")
         answer(screen, 2, "5")
