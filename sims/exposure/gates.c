@@ -24,7 +24,7 @@ enum { BISECTIONS = 6, SEED = 1985 };
 static const double FORCED_SHARE = 0.01;
 
 /* A shadow test costs a hundred times as much, so its rounds are smaller. Where live counts move
- * the gates anyway, it also has only the first of the refining rounds. */
+ * the gates anyway, only prices are refined, and briefly. */
 static const double BLUEPRINT_SHARE = 0.25;
 enum { BLUEPRINT_REFINING_ROUNDS = 2 };
 
@@ -137,7 +137,7 @@ static tailor_status refine(derivation *job, double cap, tailor_error *err)
     tailor_status status = TAILOR_OK;
     bool brief =
         tailor_design_has_blueprint(job->design) && tailor_design_shares_exposure(job->design);
-    int rounds = brief ? BLUEPRINT_REFINING_ROUNDS : REFINING_ROUNDS;
+    int rounds = brief ? BLUEPRINT_REFINING_ROUNDS * job->exposure->priced : REFINING_ROUNDS;
     for (int round = 0; status == TAILOR_OK && round < rounds; round++) {
         status = run_round(job, cap, REFINING_SIZE, round < 2 ? 0.25 : 1, err);
         if (status == TAILOR_OK)
