@@ -37,6 +37,7 @@ glib = dependency('glib-2.0', version: '>=2.72', include_type: 'system')
 jansson = dependency('jansson', version: '>=2.13', include_type: 'system')
 sqlite = dependency('sqlite3', version: '>=3.37', include_type: 'system')
 readstat = compiler.find_library('readstat', has_headers: 'readstat.h')
+sodium = dependency('libsodium', version: '>=1.0.18', include_type: 'system')
 cmark = dependency('libcmark-gfm', version: '>=0.29', include_type: 'system')
 # Only their headers: itembank/text/lazy.c loads them when a file needs them.
 loaded_on_demand = [compiler.find_library('dl', required: false)]
@@ -68,7 +69,7 @@ exports = custom_target(
 libtailor = both_libraries(
   'tailor',
   link_whole: [engine_library, itembank_library, sims_library],
-  dependencies: [engine_libraries, glib, cmark, readstat, loaded_on_demand, sqlite],
+  dependencies: [engine_libraries, glib, cmark, readstat, sodium, loaded_on_demand, sqlite],
   link_args: ['-Wl,--version-script=' + exports.full_path(), '-Wl,--gc-sections'],
   link_depends: exports,
   version: meson.project_version(),
@@ -88,7 +89,7 @@ import('pkgconfig').generate(
   description: 'Computerized adaptive testing',
   libraries: ['-L${libdir}', '-ltailor', '-lm'],
   libraries_private: ['-fopenmp', '-lglpk', '-lreadstat'],
-  requires_private: ['glib-2.0', 'gsl', 'libcmark-gfm', 'sleef', 'sqlite3'],
+  requires_private: ['glib-2.0', 'gsl', 'libcmark-gfm', 'libsodium', 'sleef', 'sqlite3'],
 )
 
 subdir('ui')

@@ -1,10 +1,11 @@
 itembank_sources = []
-itembank_libraries = [engine, glib, cmark, readstat, loaded_on_demand]
+itembank_libraries = [engine, glib, cmark, readstat, sodium, loaded_on_demand]
 
 subdir('banks')
 subdir('exam')
 subdir('questions')
 subdir('responses')
+subdir('roster')
 subdir('session')
 subdir('text')
 

@@ -130,6 +130,9 @@ static const char PEOPLE[] = "CREATE TABLE examinees (\n"
                              "  hosted INTEGER NOT NULL DEFAULT 0,\n"
                              "  boot TEXT,\n"
                              "  booted_at INTEGER,\n"
+                             "  closes_at INTEGER NOT NULL DEFAULT 0,\n"
+                             "  paused_at INTEGER NOT NULL DEFAULT 0,\n"
+                             "  paused_for INTEGER NOT NULL DEFAULT 0,\n"
                              "  part INTEGER NOT NULL DEFAULT 1,\n"
                              "  section TEXT,\n"
                              "  sections_left INTEGER NOT NULL DEFAULT 0,\n"
@@ -196,9 +199,34 @@ static const char PEOPLE[] = "CREATE TABLE examinees (\n"
                              "  reworded INTEGER NOT NULL,\n"
                              "  parameters INTEGER REFERENCES designs);\n";
 
+static const char CLASS[] = "CREATE TABLE roster (\n"
+                            "  examinee INTEGER PRIMARY KEY REFERENCES examinees,\n"
+                            "  full_name TEXT,\n"
+                            "  group_name TEXT,\n"
+                            "  pin_hash TEXT NOT NULL);\n"
+                            "CREATE TABLE wrong_pins (\n"
+                            "  examinee INTEGER REFERENCES examinees,\n"
+                            "  source TEXT NOT NULL,\n"
+                            "  count INTEGER NOT NULL,\n"
+                            "  last_at INTEGER NOT NULL);\n"
+                            "CREATE INDEX wrong_pins_by_examinee ON wrong_pins (examinee);\n"
+                            "CREATE TABLE schedule (\n"
+                            "  id INTEGER PRIMARY KEY,\n"
+                            "  opens_at INTEGER NOT NULL DEFAULT 0,\n"
+                            "  closes_at INTEGER NOT NULL DEFAULT 0,\n"
+                            "  paused INTEGER NOT NULL DEFAULT 0);\n"
+                            "CREATE TABLE appeals (\n"
+                            "  id INTEGER PRIMARY KEY,\n"
+                            "  version INTEGER NOT NULL REFERENCES versions,\n"
+                            "  accepted TEXT,\n"
+                            "  session INTEGER REFERENCES sessions,\n"
+                            "  category INTEGER,\n"
+                            "  reason TEXT NOT NULL,\n"
+                            "  decided_at INTEGER NOT NULL);\n";
+
 void db_create_tables(tailor_exam *exam, bool temporary)
 {
-    static const char *const PARTS[] = {CONTENT, EXPOSURE, PEOPLE};
+    static const char *const PARTS[] = {CONTENT, EXPOSURE, PEOPLE, CLASS};
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
         g_autoptr(GString) sql = g_string_new(PARTS[i]);
         if (temporary)

@@ -19,8 +19,7 @@ static tailor_status no_open_session(tailor_exam *exam, const char *name, tailor
                        advice);
 }
 
-/* Makes a session that ended at a question wait there again. False if it ended otherwise. */
-static bool reopen(tailor_exam *exam, tailor_session *session)
+bool exam_session_reopen(tailor_exam *exam, tailor_session *session)
 {
     if (!db_integer(exam, "SELECT 1 FROM answers WHERE session = ? AND code = 'unreached'",
                     db_int(session->id)))
@@ -53,7 +52,7 @@ static tailor_status add_time(tailor_exam *exam, const char *name, double minute
     tailor_session session;
     if (!exam_session_latest(exam, name, &session))
         return no_open_session(exam, name, err);
-    *reopened = ran_out_of_time(&session) && reopen(exam, &session);
+    *reopened = ran_out_of_time(&session) && exam_session_reopen(exam, &session);
     if (session.status != TAILOR_OPEN)
         return no_open_session(exam, name, err);
     int64_t deadline = exam_session_deadline(&session);
@@ -219,7 +218,7 @@ static tailor_status reinstate(tailor_exam *exam, exam_course *course, const cha
 {
     tailor_session latest;
     bool known = exam_session_latest(exam, name, &latest);
-    if (known && g_strcmp0(latest.stop_reason, EXAM_CLOSED) == 0 && reopen(exam, &latest)) {
+    if (known && g_strcmp0(latest.stop_reason, EXAM_CLOSED) == 0 && exam_session_reopen(exam, &latest)) {
         *out = latest;
         return TAILOR_OK;
     }
@@ -246,7 +245,7 @@ static tailor_status reinstate(tailor_exam *exam, exam_course *course, const cha
     tailor_status status;
     if (db_integer(exam, "SELECT 1 FROM scores WHERE session = ?", db_int(out->id)))
         status = reinstate_finished(exam, course, out, err);
-    else if (out->id == latest.id && reopen(exam, out))
+    else if (out->id == latest.id && exam_session_reopen(exam, out))
         status = TAILOR_OK;
     else
         status = score_as_it_stands(exam, course, out, err);

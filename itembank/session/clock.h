@@ -13,6 +13,11 @@ void exam_session_set_clock(tailor_exam *exam, tailor_session *session, int64_t 
  * time on record. */
 void exam_session_check_clock(tailor_exam *exam, tailor_session *session, int64_t latest);
 
+/* Stops the session's clock or lets it run on from where it stood, here and in the file. */
+void exam_session_pause(tailor_exam *exam, tailor_session *session, bool pause);
+
+/* When the exam closes for this session, whose extra time reaches beyond the common closing. */
+int64_t exam_session_closing(const tailor_session *session);
 /* When the test, or a question shown at this moment, runs out; TAILOR_NO_DEADLINE if never. */
 int64_t exam_session_deadline(const tailor_session *session);
 int64_t exam_question_deadline(const tailor_session *session, int64_t shown_at);

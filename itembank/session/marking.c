@@ -1,5 +1,7 @@
 #include "itembank/session/marking.h"
 
+#include "itembank/roster/appeal_marks.h"
+
 static const char *const CODES[] = {[TAILOR_PENDING] = "pending",
                                     [TAILOR_ANSWERED] = "answered",
                                     [TAILOR_OMITTED] = "omitted",
@@ -38,7 +40,7 @@ sqlite3_stmt *exam_answers_query(tailor_exam *exam, int64_t session)
 {
     return db_query(
         exam,
-        "SELECT version, code, choice, typed, category, shown_at, answered_at, theta, se"
+        "SELECT version, code, choice, typed, category, shown_at, answered_at, theta, se, session"
         " FROM answers WHERE session = ? ORDER BY position",
         db_int(session));
 }
@@ -54,7 +56,8 @@ void exam_answer_read(tailor_exam *exam, sqlite3_stmt *row, exam_answer *out)
                          .shown_at = db_column_time(row, 5),
                          .answered_at = db_column_time(row, 6),
                          .theta = db_column_real(row, 7),
-                         .se = db_column_real(row, 8)};
+                         .se = db_column_real(row, 8),
+.session = sqlite3_column_int64(row, 9)};
 }
 
 /* A version, and the option in it that stands for each option of the one that was shown. */
@@ -70,13 +73,15 @@ void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam)
         .keys = db_integer(exam, "SELECT max(id) FROM versions"),
         .reworded = db_integer(exam, "SELECT max(keys) FROM rescorings WHERE reworded"),
         .newest = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .refused = g_hash_table_new(g_str_hash, g_str_equal)};
+        .refused = g_hash_table_new(g_str_hash, g_str_equal),
+.appeals = exam_appeals_load(exam)};
 }
 
 void exam_remarker_clear(exam_remarker *remarker)
 {
     g_hash_table_unref(remarker->newest);
     g_hash_table_unref(remarker->refused);
+    g_array_unref(remarker->appeals);
 }
 
 /* A rating's order is its key, so one whose options have moved keeps each answer's category. */
@@ -146,7 +151,7 @@ int exam_remarked_choice(const exam_remarker *remarker, const exam_answer *answe
     return key->choices[chosen - 1];
 }
 
-int exam_remark(exam_remarker *remarker, const exam_answer *answer)
+static int mark_with_newest_key(exam_remarker *remarker, const exam_answer *answer)
 {
     if (answer->reply.code != TAILOR_ANSWERED)
         return answer->category;
@@ -160,4 +165,11 @@ int exam_remark(exam_remarker *remarker, const exam_answer *answer)
     int choice = exam_remarked_choice(remarker, answer);
     int category = mark_answer(key->question, choice, answer->reply.typed);
     return category == TAILOR_UNSCORED ? answer->category : category;
+}
+
+int exam_remark(exam_remarker *remarker, const exam_answer *answer)
+{
+    int category = mark_with_newest_key(remarker, answer);
+    int appealed = exam_appealed_mark(remarker->appeals, answer);
+    return appealed == TAILOR_UNSCORED ? category : appealed;
 }

@@ -14,6 +14,7 @@ int exam_mark(const tailor_question *question, const tailor_reply *reply,
 sqlite3_stmt *exam_answers_query(tailor_exam *exam, int64_t session);
 
 typedef struct {
+    int64_t session;
     const exam_version *version;
     tailor_reply reply; /* the typed text is valid until the next row */
     int category;
@@ -30,11 +31,13 @@ typedef struct {
     int64_t reworded;    /* the last that is the same question however it reads */
     GHashTable *newest;  /* from the version that was shown to the key that applies */
     GHashTable *refused; /* ids of items whose newest key could not mark some answer */
+    GArray *appeals;
 } exam_remarker;
 
 /* With every key, and the rewordings that earlier rescorings have accepted. */
 void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam);
 void exam_remarker_clear(exam_remarker *remarker);
+/* Under the newest key that applies, unless an appeal says otherwise. */
 int exam_remark(exam_remarker *remarker, const exam_answer *answer);
 /* After exam_remark: the option chosen, as numbered in the version that marked it; or 0. */
 int exam_remarked_choice(const exam_remarker *remarker, const exam_answer *answer);

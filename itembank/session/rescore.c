@@ -2,6 +2,7 @@
  * transaction, and only the changes are written, so that a room in progress is not held up. */
 #include "itembank/session/rescore.h"
 
+#include "itembank/roster/appeal_marks.h"
 #include "itembank/session/course.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
@@ -171,8 +172,9 @@ static void mark_again(rescorer *work, const tailor_session *session, GArray *it
             add_reason(work->reason, "dropped ", question->labels.id);
             continue;
         }
+        bool appealed = exam_appealed_mark(work->remarker.appeals, &answer) != TAILOR_UNSCORED;
         if (marked.category != answer.category)
-            add_reason(work->reason, "new key for ", question->labels.id);
+            add_reason(work->reason, appealed ? "appeal on " : "new key for ", question->labels.id);
         g_array_append_val(work->answers, marked);
     }
     if (renewed)

@@ -36,6 +36,9 @@ void exam_session_read(tailor_exam *exam, sqlite3_stmt *row, tailor_session *out
     out->section = db_column_kept(exam, row, 20);
     out->visit = db_column_kept(exam, row, 21);
     out->sections_left = sqlite3_column_int(row, 22);
+    out->closes_at = db_column_time(row, 23);
+    out->paused_at = db_column_time(row, 24);
+    out->paused_for = db_column_time(row, 25);
     /* An abandoned session keeps its reason on file, in case it is reinstated. */
     if (out->status != TAILOR_FINISHED)
         out->stop_reason = NULL;
@@ -133,14 +136,18 @@ void exam_allowances_get(tailor_exam *exam, const char *name, tailor_allowances 
 void exam_session_end(tailor_exam *exam, const tailor_session *session,
                       tailor_session_status status, const char *stop_reason)
 {
+    tailor_session running = *session;
+    if (running.paused_at)
+        exam_session_pause(exam, &running, false);
     db_run(exam, "UPDATE answers SET code = 'unreached' WHERE session = ? AND code = 'pending'",
            db_int(session->id));
     db_run(
         exam,
         "UPDATE sessions SET status = ?1, stop_reason = ?2, result_due = ?3, ended_at ="
+" paused_for +"
         " max(?4, (SELECT ifnull(max(shown_at), 0) FROM answers WHERE session = ?5)) WHERE id = ?5",
         db_text(STATUSES[status]), db_text(stop_reason), db_int(status == TAILOR_FINISHED),
-        db_int(MIN(exam_session_now(session), exam_session_deadline(session))),
+        db_int(MIN(exam_session_now(&running), exam_session_deadline(session))),
         db_int(session->id));
 }
 

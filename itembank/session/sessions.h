@@ -9,7 +9,7 @@
     "SELECT s.id, name, attempt, design, gates, seed, stream, s.prior_mean, s.prior_sd,"           \
     " s.extra_time, added_minutes, status, started_at, ended_at, stop_reason, result_due,"         \
     " rules, hosted, boot, booted_at"                                                              \
-    ", section, visit, sections_left"                                                              \
+    ", section, visit, sections_left, closes_at, paused_at, paused_for"                                                              \
     " FROM sessions AS s JOIN examinees ON examinees.id = examinee"
 
 void exam_session_read(tailor_exam *exam, sqlite3_stmt *row, tailor_session *out);
@@ -19,6 +19,8 @@ bool exam_session_latest(tailor_exam *exam, const char *examinee, tailor_session
 
 void exam_session_end(tailor_exam *exam, const tailor_session *session,
                       tailor_session_status status, const char *stop_reason);
+/* Makes a session that ended at a question wait there again. False if it ended otherwise. */
+bool exam_session_reopen(tailor_exam *exam, tailor_session *session);
 /* Appends a tailor_difference, so that the work can go on with the other sessions. */
 void exam_session_report(tailor_exam *exam, const tailor_session *session,
                          const tailor_error *cause, GArray *problems);

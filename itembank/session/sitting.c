@@ -3,6 +3,7 @@
 #include "itembank/session/sitting.h"
 
 #include "itembank/questions/markdown.h"
+#include "itembank/roster/admission.h"
 #include "itembank/session/correction.h"
 #include "itembank/session/critical.h"
 #include "itembank/session/exposure.h"
@@ -81,10 +82,11 @@ static void refresh(tailor_sitting *sitting)
     view->trail_length = course->trail->len;
     view->finished = sitting->session.status == TAILOR_FINISHED;
     view->stop_reason = sitting->session.stop_reason;
+    view->paused = sitting->session.paused_at != 0;
     view->more_sections = exam_sitting_is_unfinished(&sitting->session) &&
                           !tailor_settings_is_set(sitting->request.settings, "section");
     /* A score that has been seen must not be bargained with. */
-    view->can_correct = view->questionnaire && !(view->finished && view->shows_result) &&
+    view->can_correct = view->questionnaire && !view->paused && !(view->finished && view->shows_result) &&
                         exam_correctable_position(sitting->exam, &sitting->session) > 0;
     if (view->finished) {
         exam_outcome_get(sitting->exam, sitting->session.id,
@@ -139,6 +141,8 @@ static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
     sitting->session.extra_time = allowances.extra_time;
     sitting->session.rules = EXAM_RULES;
     sitting->session.hosted = !sitting->request.needs_wording;
+    if (status == TAILOR_OK)
+        status = exam_admit(exam, &sitting->session, err);
     if (status == TAILOR_OK)
         describe_section(sitting);
     return status;
@@ -280,8 +284,13 @@ tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err)
         return tailor_sitting_reply(sitting, NULL, err);
     tailor_exam *exam = sitting->exam;
     db_write(exam);
+    /* The examinee may have lingered over the instructions. */
+    tailor_status status = exam_admit(exam, &sitting->session, err);
+    if (status != TAILOR_OK)
+        return db_end(exam, status, err);
     int64_t id = add_session(sitting);
-    tailor_status status = exam_exposure_admit(exam, id, &sitting->course.form, err);
+    exam_schedule_session(exam, &sitting->session, id);
+    status = exam_exposure_admit(exam, id, &sitting->course.form, err);
     exam_session_get(exam, id, &sitting->session);
     exam_session_set_clock(exam, &sitting->session, sitting->session.started_at);
     if (status == TAILOR_OK)
@@ -427,7 +436,11 @@ static tailor_status settle(tailor_sitting *sitting, const tailor_reply *reply, 
     exam_session_get(sitting->exam, session->id, session);
     if (session->status != TAILOR_OPEN || !sitting->course.current)
         return refuse_abandoned(session, err);
+    if (session->paused_at)
+        return TAILOR_OK;
     exam_session_check_clock(sitting->exam, session, sitting->shown_at);
+    /* The moment was read from a clock that may have been paused since. */
+    moment = MIN(moment, now(sitting));
     int64_t question_deadline = exam_question_deadline(session, sitting->shown_at);
     if (moment >= exam_session_deadline(session)) {
         exam_course_finish(&sitting->course, session, tailor_stop_name(TAILOR_STOP_TIME));

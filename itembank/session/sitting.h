@@ -45,6 +45,7 @@ typedef struct {
     const tailor_settings *settings;
     bool saved; /* in a file, so that it can be resumed */
     bool resumed;
+    bool paused; /* by an administrator: the clocks stand, and a reply changes nothing */
     int most_questions;
     bool fixed_length;
     double test_seconds, question_seconds; /* this person's limits; 0 is none */
