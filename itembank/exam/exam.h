@@ -48,9 +48,10 @@ tailor_status tailor_exam_store(tailor_exam *exam, const tailor_questions *quest
 /* Writes a complete, private copy, even while sessions run. The path must not exist yet. */
 tailor_status tailor_exam_back_up(tailor_exam *exam, const char *path, tailor_error *err);
 /* Makes the file at path the same as the backup, unless it is in use. It may be damaged or absent.
+ * Another exam's backup needs any_exam.
  * *kept is where the old file has gone, or NULL; the caller frees it, even after a failure. */
-tailor_status tailor_exam_restore(const char *path, const char *backup_path, char **kept,
-                                  tailor_error *err);
+tailor_status tailor_exam_restore(const char *path, const char *backup_path, bool any_exam,
+                                  char **kept, tailor_error *err);
 
 /* Whether an examinee could answer it from the screen alone. */
 bool tailor_question_is_worded(const tailor_question *question);

@@ -40,6 +40,9 @@ typedef struct {
     /* The sessions of one sitting, a section each, share the attempt and the visit. */
     const char *section, *visit; /* NULL if there is none */
     int sections_left;           /* that its sitting has still to give after it */
+    int64_t closes_at;  /* the exam's closing time, on the session's clock; 0 if there is none */
+    int64_t paused_at;  /* where its clock stands; 0 while it runs */
+    int64_t paused_for; /* milliseconds that earlier pauses have put its clock behind */
 } tailor_session;
 
 typedef struct {

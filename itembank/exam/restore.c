@@ -1,5 +1,5 @@
-/* Puts a backup in the place of an exam file. The old file is never opened as a database, since it
- * may be damaged, and never deleted: it is renamed together with its journal or log. */
+/* Puts a backup in the place of an exam file. The old file may be damaged, so it is never
+ * written, and never deleted: it is renamed together with its journal or log. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "itembank/exam/copy.h"
 
@@ -11,14 +11,39 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static tailor_status check_backup(tailor_exam *backup, const char *path, tailor_error *err)
+/* An exam is known by the millisecond in which its first bank was stored. */
+#define BIRTH "SELECT created_at FROM banks ORDER BY id LIMIT 1"
+
+/* 0 if the file cannot tell. Read as immutable, it is neither locked nor given its journal. */
+static int64_t birth_of(const char *path)
+{
+    sqlite3 *db = NULL;
+    sqlite3_stmt *row = NULL;
+    bool known = tailor_is_exam_file(path) &&
+                 db_open_path(path, "?immutable=1", SQLITE_OPEN_READONLY, &db) == SQLITE_OK &&
+                 sqlite3_prepare_v2(db, BIRTH, -1, &row, NULL) == SQLITE_OK &&
+                 sqlite3_step(row) == SQLITE_ROW;
+    int64_t birth = known ? sqlite3_column_int64(row, 0) : 0;
+    sqlite3_finalize(row);
+    sqlite3_close(db);
+    return birth;
+}
+
+static tailor_status check_backup(tailor_exam *backup, const char *path, bool any_exam,
+                                  tailor_error *err)
 {
     if (db_is_named(backup, path))
         return tailor_fail(err, TAILOR_ERR_DATA, "%s: is the exam file itself; name a backup of it",
                            backup->path);
+    int64_t birth = any_exam ? 0 : birth_of(path);
     db_read(backup);
     if (!db_is_sound(backup))
         db_damaged(backup, "it fails SQLite's integrity check");
+    if (birth && birth != db_integer(backup, BIRTH))
+        db_fail(backup,
+                "is a backup of another exam than %s; to put it there all the same, add "
+                "--other-exam",
+                path);
     return db_end(backup, TAILOR_OK, err);
 }
 
@@ -108,8 +133,8 @@ static tailor_status replace(const char *path, tailor_exam *backup, char **kept,
     return status;
 }
 
-tailor_status tailor_exam_restore(const char *path, const char *backup_path, char **kept,
-                                  tailor_error *err)
+tailor_status tailor_exam_restore(const char *path, const char *backup_path, bool any_exam,
+                                  char **kept, tailor_error *err)
 {
     *kept = NULL;
     g_autofree char *target =
@@ -117,7 +142,7 @@ tailor_status tailor_exam_restore(const char *path, const char *backup_path, cha
     tailor_exam *backup;
     tailor_status status = tailor_exam_open(backup_path, TAILOR_EXAM_READ, &backup, err);
     if (status == TAILOR_OK)
-        status = check_backup(backup, path, err);
+        status = check_backup(backup, path, any_exam, err);
     if (status == TAILOR_OK)
         status = replace(target ? target : path, backup, kept, err);
     tailor_exam_close(backup);

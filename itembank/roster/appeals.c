@@ -79,7 +79,8 @@ static tailor_status accept_key(tailor_exam *exam, const tailor_appeal *appeal,
         return tailor_fail(err, TAILOR_ERR_DATA, "'%s' is the key of item '%s' already",
                            appeal->accepted, appeal->item);
     db_value key = db_text(question.key ? question.options[question.key - 1] : question.accepted);
-    db_run(exam, "DELETE FROM appeals WHERE version = ? AND accepted = ?", db_int(version->id), key);
+    db_run(exam, "DELETE FROM appeals WHERE version = ? AND accepted = ?", db_int(version->id),
+           key);
     db_run(exam, "INSERT INTO appeals (version, accepted, reason, decided_at) VALUES (?, ?, ?, ?)",
            db_int(version->id), key, db_text(appeal->reason), db_int(exam_now()));
     return TAILOR_OK;

@@ -58,10 +58,10 @@ tailor_status tailor_exam_set_times(tailor_exam *exam, int64_t opens_at, int64_t
     /* A test that an earlier closing has ended stays ended, though its examinee never came back. */
     if (schedule.closes_at != closed_before)
         db_run(exam,
-"UPDATE sessions AS s SET closes_at = iif(?1, ?1 + (" TIME_CARRIED
-" WHERE examinee = s.examinee AND attempt = s.attempt AND part < s.part), 0)"
-" WHERE status = 'open' AND (closes_at = 0 OR paused_at"
-" OR closes_at + paused_for + added_minutes * 60000 > ?2)",
+               "UPDATE sessions AS s SET closes_at = iif(?1, ?1 + (" TIME_CARRIED
+               " WHERE examinee = s.examinee AND attempt = s.attempt AND part < s.part), 0)"
+               " WHERE status = 'open' AND (closes_at = 0 OR paused_at"
+               " OR closes_at + paused_for + added_minutes * 60000 > ?2)",
                db_int(schedule.closes_at), db_int(exam_now()));
     return db_end(exam, TAILOR_OK, err);
 }
@@ -82,15 +82,16 @@ tailor_status exam_admit(tailor_exam *exam, tailor_session *planned, tailor_erro
     planned->paused_at = schedule.paused ? planned->started_at : 0;
     planned->closes_at =
         schedule.closes_at
-            ? schedule.closes_at +
-                  db_integer(exam, TIME_CARRIED " WHERE examinee = ? AND attempt = ?", examinee,
-                             db_int(planned->attempt))
+            ? schedule.closes_at + db_integer(exam,
+                                              TIME_CARRIED " WHERE examinee = ? AND attempt = ?",
+                                              examinee, db_int(planned->attempt))
             : 0;
     bool early = planned->started_at < schedule.opens_at;
     if (!early && planned->started_at < exam_session_closing(planned))
         return TAILOR_OK;
     g_autofree char *when = tailor_local_time_text(early ? schedule.opens_at : schedule.closes_at);
-    return tailor_fail(err, TAILOR_ERR_DATA, "this test %s on %s", early ? "opens" : "closed", when);
+    return tailor_fail(err, TAILOR_ERR_DATA, "this test %s on %s", early ? "opens" : "closed",
+                       when);
 }
 
 void exam_schedule_session(tailor_exam *exam, const tailor_session *planned, int64_t id)

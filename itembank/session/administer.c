@@ -218,7 +218,8 @@ static tailor_status reinstate(tailor_exam *exam, exam_course *course, const cha
 {
     tailor_session latest;
     bool known = exam_session_latest(exam, name, &latest);
-    if (known && g_strcmp0(latest.stop_reason, EXAM_CLOSED) == 0 && exam_session_reopen(exam, &latest)) {
+    if (known && g_strcmp0(latest.stop_reason, EXAM_CLOSED) == 0 &&
+        exam_session_reopen(exam, &latest)) {
         *out = latest;
         return TAILOR_OK;
     }

@@ -35,7 +35,8 @@ static bool follows_uptime(const tailor_session *session)
 
 static int64_t running_time(const tailor_session *session)
 {
-    return (follows_uptime(session) ? session->booted_at + uptime() : exam_now()) - session->paused_for;
+    return (follows_uptime(session) ? session->booted_at + uptime() : exam_now()) -
+           session->paused_for;
 }
 
 int64_t exam_session_now(const tailor_session *session)
@@ -80,15 +81,17 @@ int64_t exam_session_closing(const tailor_session *session)
 {
     if (!session->closes_at)
         return TAILOR_NO_DEADLINE;
-    double minutes = tailor_settings_number(session->settings, "time-limit") * session->extra_time / 100 + session->added_minutes;
+    double minutes =
+        tailor_settings_number(session->settings, "time-limit") * session->extra_time / 100 +
+        session->added_minutes;
     return session->closes_at + (int64_t)(1000 * CLAMP(60 * minutes, 0, INT32_MAX));
 }
 
 int64_t exam_session_deadline(const tailor_session *session)
 {
     int64_t own = deadline(session, session->started_at,
-                    60 * tailor_settings_number(session->settings, "time-limit"),
-                    60 * session->added_minutes);
+                           60 * tailor_settings_number(session->settings, "time-limit"),
+                           60 * session->added_minutes);
     return MIN(own, exam_session_closing(session));
 }
 

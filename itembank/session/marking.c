@@ -57,7 +57,7 @@ void exam_answer_read(tailor_exam *exam, sqlite3_stmt *row, exam_answer *out)
                          .answered_at = db_column_time(row, 6),
                          .theta = db_column_real(row, 7),
                          .se = db_column_real(row, 8),
-.session = sqlite3_column_int64(row, 9)};
+                         .session = sqlite3_column_int64(row, 9)};
 }
 
 /* A version, and the option in it that stands for each option of the one that was shown. */
@@ -74,7 +74,7 @@ void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam)
         .reworded = db_integer(exam, "SELECT max(keys) FROM rescorings WHERE reworded"),
         .newest = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .refused = g_hash_table_new(g_str_hash, g_str_equal),
-.appeals = exam_appeals_load(exam)};
+        .appeals = exam_appeals_load(exam)};
 }
 
 void exam_remarker_clear(exam_remarker *remarker)

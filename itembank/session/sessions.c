@@ -144,7 +144,7 @@ void exam_session_end(tailor_exam *exam, const tailor_session *session,
     db_run(
         exam,
         "UPDATE sessions SET status = ?1, stop_reason = ?2, result_due = ?3, ended_at ="
-" paused_for +"
+        " paused_for +"
         " max(?4, (SELECT ifnull(max(shown_at), 0) FROM answers WHERE session = ?5)) WHERE id = ?5",
         db_text(STATUSES[status]), db_text(stop_reason), db_int(status == TAILOR_FINISHED),
         db_int(MIN(exam_session_now(&running), exam_session_deadline(session))),

@@ -9,7 +9,7 @@
     "SELECT s.id, name, attempt, design, gates, seed, stream, s.prior_mean, s.prior_sd,"           \
     " s.extra_time, added_minutes, status, started_at, ended_at, stop_reason, result_due,"         \
     " rules, hosted, boot, booted_at"                                                              \
-    ", section, visit, sections_left, closes_at, paused_at, paused_for"                                                              \
+    ", section, visit, sections_left, closes_at, paused_at, paused_for"                            \
     " FROM sessions AS s JOIN examinees ON examinees.id = examinee"
 
 void exam_session_read(tailor_exam *exam, sqlite3_stmt *row, tailor_session *out);

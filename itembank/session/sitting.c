@@ -86,7 +86,8 @@ static void refresh(tailor_sitting *sitting)
     view->more_sections = exam_sitting_is_unfinished(&sitting->session) &&
                           !tailor_settings_is_set(sitting->request.settings, "section");
     /* A score that has been seen must not be bargained with. */
-    view->can_correct = view->questionnaire && !view->paused && !(view->finished && view->shows_result) &&
+    view->can_correct = view->questionnaire && !view->paused &&
+                        !(view->finished && view->shows_result) &&
                         exam_correctable_position(sitting->exam, &sitting->session) > 0;
     if (view->finished) {
         exam_outcome_get(sitting->exam, sitting->session.id,

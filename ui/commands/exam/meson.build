@@ -1,8 +1,13 @@
 ui_sources += files(
   'allow.c',
+  'appeal.c',
   'backup.c',
+  'clock.c',
   'close.c',
   'design.c',
+  'forget.c',
   'restore.c',
+  'roster.c',
+  'ssh.c',
   'storing.c',
 )

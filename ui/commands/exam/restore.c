@@ -1,11 +1,16 @@
 #include "ui/commands/exam/storing.h"
 #include "ui/report/report.h"
 
+static const ui_option OPTIONS[] = {
+    {"other-exam", UI_SWITCH, .help = "accept a COPY that was made from another exam"},
+    {0},
+};
+
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 {
     g_autofree char *kept = NULL;
-    tailor_status status =
-        tailor_exam_restore(ui_operand(arguments, 0), ui_operand(arguments, 1), &kept, err);
+    tailor_status status = tailor_exam_restore(ui_operand(arguments, 0), ui_operand(arguments, 1),
+                                               ui_given(arguments, "other-exam"), &kept, err);
     if (status != TAILOR_OK)
         return status;
     ui_report *report = ui_report_new(ui_operand(arguments, 0));
@@ -23,9 +28,10 @@ const ui_command command_exam_restore = {
     .description =
         "Checks COPY and makes EXAM the same as it, even if EXAM is damaged or missing. The file "
         "that was there is kept as EXAM.before-restore-N, with any answers given since the backup. "
-        "Refuses while somebody is taking the test.",
+        "Refuses while somebody is taking the test, or if COPY is of another exam.",
     .examples =
         (const ui_example[]){{"tailor exam restore exam.db monday.db", "go back to Monday"}, {0}},
+    .options = OPTIONS,
     .shared = UI_FORMAT,
     .run = run,
 };
