@@ -164,7 +164,7 @@ def test_an_abandoned_section_is_given_again_and_a_late_one_leads_to_the_next(ta
     sit(lambda _: 2)
     assert [(row["attempt"], row["section"], row["stop_reason"]) for row in
             tailor.json("results", EXAM)] == [
-        (1, NAMES[0], "max_items"), (1, NAMES[1], None), (1, NAMES[1], "time"),
+        (1, NAMES[0], "max_items"), (1, NAMES[1], None), (1, NAMES[1], "time_limit"),
         (1, NAMES[2], "max_items")]
 
 
