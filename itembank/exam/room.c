@@ -55,6 +55,12 @@ static void add_items(tailor_exam *exam, sqlite3_stmt *row, GArray *items)
     }
 }
 
+/* Exposure is a share of these, since only one section of a sitting can show an item. */
+static int64_t count_sittings(tailor_exam *exam)
+{
+    return db_integer(exam, "SELECT count(*) FROM sessions WHERE part = 1");
+}
+
 tailor_status tailor_exam_room(tailor_exam *exam, int most, tailor_room *room, tailor_error *err)
 {
     g_array_set_size(room->seats, 0);
@@ -63,6 +69,7 @@ tailor_status tailor_exam_room(tailor_exam *exam, int most, tailor_room *room, t
     for (tailor_session_status status = TAILOR_OPEN; status <= TAILOR_ABANDONED; status++)
         room->sessions[status] = db_integer(exam, "SELECT count(*) FROM sessions WHERE status = ?",
                                             db_text(tailor_session_status_name(status)));
+    room->sittings = count_sittings(exam);
     room->now = exam_now();
     add_seats(exam, db_query(exam, EXAM_SESSIONS " WHERE status = 'open' ORDER BY +name"),
               room->seats);
@@ -84,7 +91,7 @@ tailor_status tailor_exam_item_use(tailor_exam *exam, GArray *items, int64_t *se
                                    tailor_error *err)
 {
     db_read(exam);
-    *sessions = db_integer(exam, "SELECT count(*) FROM sessions");
+    *sessions = count_sittings(exam);
     add_items(exam,
               db_query(exam,
                        "SELECT name, number, shown FROM bank_items"

@@ -44,6 +44,16 @@ tailor_status tailor_questions_check_critical(const tailor_questions *questions,
     return TAILOR_OK;
 }
 
+size_t tailor_questions_critical_count(const tailor_questions *questions)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < tailor_questions_count(questions); i++) {
+        uint32_t options;
+        count += read_critical(tailor_questions_at(questions, i), &options) && options != 0;
+    }
+    return count;
+}
+
 bool tailor_question_is_critical(const tailor_question *question, int choice)
 {
     uint32_t options;

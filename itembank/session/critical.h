@@ -8,6 +8,7 @@
 
 /* Fails if a question calls an option critical that it does not have. */
 tailor_status tailor_questions_check_critical(const tailor_questions *questions, tailor_error *err);
+size_t tailor_questions_critical_count(const tailor_questions *questions);
 /* The option counts from 1, in the bank's order. */
 bool tailor_question_is_critical(const tailor_question *question, int choice);
 

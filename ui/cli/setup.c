@@ -146,7 +146,10 @@ void ui_note_blended_scales(const tailor_questions *questions, const tailor_sett
 tailor_status ui_setup_read_whole(const ui_arguments *arguments, const char *path, ui_setup *out,
                                   tailor_error *err)
 {
-    *out = (ui_setup){.path = path, .from_exam = tailor_is_exam_file(path), .design_count = 1};
+    *out = (ui_setup){.path = path,
+                      .from_exam = tailor_is_exam_file(path),
+                      .reads_answers = arguments->command->shared & UI_READS_ANSWERS,
+                      .design_count = 1};
     while (design_path(arguments, out->design_count))
         out->design_count++;
     out->designs = g_new0(ui_design, out->design_count);
@@ -163,6 +166,20 @@ tailor_status ui_setup_read_whole(const ui_arguments *arguments, const char *pat
     return status;
 }
 
+/* A file of answers may hold every section's, and those to pilots are not scored. */
+static tailor_status add_others_as_pilots(const tailor_questions *all, tailor_questions *section,
+                                          tailor_error *err)
+{
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; i < tailor_questions_count(all) && status == TAILOR_OK; i++) {
+        tailor_question question = *tailor_questions_at(all, i);
+        question.pilot = true;
+        if (tailor_questions_find(section, question.labels.id) == TAILOR_NO_ITEM)
+            status = tailor_questions_add(section, &question, err);
+    }
+    return status;
+}
+
 static tailor_status take_section(const ui_setup *whole, const char *name, ui_setup *out,
                                   tailor_error *err)
 {
@@ -176,10 +193,12 @@ static tailor_status take_section(const ui_setup *whole, const char *name, ui_se
         status = tailor_section_settings(whole->questions, whole->designs[i].settings, name,
                                          &out->designs[i].settings, err);
     }
-    return status == TAILOR_OK
-               ? tailor_section_questions(whole->questions, out->designs[0].settings,
-                                          &out->questions, err)
-               : status;
+    if (status == TAILOR_OK)
+        status = tailor_section_questions(whole->questions, out->designs[0].settings,
+                                          &out->questions, err);
+    if (status == TAILOR_OK && whole->reads_answers)
+        status = add_others_as_pilots(whole->questions, out->questions, err);
+    return status;
 }
 
 tailor_status ui_setup_sections(const ui_setup *setup, GStrv *out, tailor_error *err)

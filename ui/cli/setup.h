@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     const char *path;
     bool from_exam;
+    bool reads_answers; /* a section then keeps the other sections' questions, as pilots */
     tailor_questions *questions;
     size_t design_count; /* one per --design, and at least one */
     ui_design *designs;

@@ -146,12 +146,31 @@ static void advise(ui_report *report, const ui_draft *draft)
             "Items without text or options: %zu. Import their wording before examinees take "
             "the test; `simulate` and `take --ui json` need none.",
             unworded);
+    if (tailor_settings_is_set(draft->settings, "sections") &&
+        !tailor_settings_is_set(draft->settings, "estimator") &&
+        tailor_questions_at(draft->questions, 0)->kind == TAILOR_KIND_RATING)
+        ui_report_note(
+            report,
+            "Someone who picks the lowest or highest option throughout gets the end of the scale. "
+            "Short questionnaires are usually scored with --estimator eap, which avoids that.");
     if (seeded > pilots)
         ui_report_warning(report,
                           "The design asks for %zu pilot items a test, and the bank has %zu.",
                           seeded, pilots);
     else if (pilots > 0 && seeded == 0)
         ui_report_note(report, "No pilot item is given until the design sets --pilot-items.");
+}
+
+static void describe_sections(ui_report *report, const ui_draft *draft)
+{
+    g_auto(GStrv) sections = NULL;
+    if (tailor_sections_of(draft->questions, draft->settings, &sections, NULL) == TAILOR_OK &&
+        *sections)
+        ui_report_field(report, "sections", "Sections",
+                        ui_texts((const char *const *)sections, g_strv_length(sections)));
+    size_t critical = tailor_questions_critical_count(draft->questions);
+    if (critical > 0)
+        ui_report_field(report, "critical_items", "With critical answers", ui_count(critical));
 }
 
 static void report_changes(const ui_arguments *arguments, const ui_draft *draft,
@@ -171,11 +190,7 @@ static void report_changes(const ui_arguments *arguments, const ui_draft *draft,
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         ui_report_field(report, counts[i].key, counts[i].count ? counts[i].label : NULL,
                         ui_count(counts[i].count));
-    g_auto(GStrv) sections = NULL;
-    if (tailor_sections_of(draft->questions, draft->settings, &sections, NULL) == TAILOR_OK &&
-        *sections)
-        ui_report_field(report, "sections", "Sections",
-                        ui_texts((const char *const *)sections, g_strv_length(sections)));
+    describe_sections(report, draft);
     g_autofree char *scale =
         g_strdup_printf("D = %s", tailor_settings_text(draft->settings, "scale"));
     ui_report_field(report, "scale", NULL,

@@ -102,5 +102,6 @@ const ui_command command_pilot = {
     .examples = EXAMPLES,
     .options = OPTIONS,
     .shared = UI_READS_BANK | UI_SCALE,
+    .design_options = (const char *const[]){"section", NULL},
     .run = run,
 };

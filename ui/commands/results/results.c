@@ -23,7 +23,7 @@ static const ui_option OPTIONS[] = {
 typedef struct {
     int dimensions;
     const char *trait_names[TAILOR_MAX_DIMENSIONS]; /* the latest that any session has */
-    bool retakes, decisions, sections, visits, critical;
+    bool retakes, decisions, sections, visits, critical, unfinished;
 } variety;
 
 GPtrArray *ui_record_flags(const tailor_record *record)
@@ -61,6 +61,7 @@ static variety variety_of(const GArray *records)
         found.retakes |= record->session.attempt > 1;
         found.sections |= record->session.section != NULL;
         found.visits |= record->session.visit != NULL;
+        found.unfinished |= record->session.status != TAILOR_FINISHED;
         found.critical |= record->critical;
         found.decisions |= record->outcome.decision != TAILOR_NO_DECISION;
     }
@@ -125,7 +126,7 @@ static void add_columns(ui_table *table, variety found)
     }
     const char *const columns[][2] = {
         {"attempt", found.retakes && !found.visits ? "Attempt" : NULL},
-        {"status", "Status"},
+        {"status", study && !found.unfinished ? NULL : "Status"},
         {"theta", single && !study ? "Theta" : NULL},
         {"se", single && !study ? "SE" : NULL},
         {"length", "Items"},

@@ -44,12 +44,6 @@ static const char *state_of(const tailor_seat *seat, int64_t now)
     return seat->connected ? "working" : "away";
 }
 
-static int64_t session_count(const tailor_room *room)
-{
-    return room->sessions[TAILOR_OPEN] + room->sessions[TAILOR_FINISHED] +
-           room->sessions[TAILOR_ABANDONED];
-}
-
 static int name_width(void)
 {
     int width = COLS - 2 * NAME_COLUMN;
@@ -165,11 +159,11 @@ static void draw_seats(monitor *watch, int height)
 static void draw_exposure(const tailor_room *room, int row, int top, int height)
 {
     ui_screen_put(row, NAME_COLUMN, COLS, UI_ROLE_HEADING,
-                  "Exposure: the share of all sessions that saw each item");
+                  "Exposure: the share of all sittings that saw each item");
     int share_end = NAME_COLUMN + name_width() + FIELDS[STATE].width;
     for (int i = 0; i < height && top + i < (int)room->items->len; i++) {
         const tailor_item_use *use = &g_array_index(room->items, tailor_item_use, top + i);
-        double share = (double)use->shown / (double)session_count(room);
+        double share = (double)use->shown / (double)room->sittings;
         g_autofree char *text = g_strdup_printf("%.1f%%", 100 * share);
         ui_screen_put(row + 1 + i, NAME_COLUMN, name_width(), UI_ROLE_PLAIN, use->id);
         ui_put_right(row + 1 + i, share_end, UI_ROLE_PLAIN, text);
@@ -262,7 +256,7 @@ static void print_once(const ui_arguments *arguments, const tailor_room *room, c
     for (guint i = 0; i < room->items->len; i++) {
         const tailor_item_use *use = &g_array_index(room->items, tailor_item_use, i);
         ui_table_add(items, ui_text(use->id));
-        ui_table_add(items, ui_percent((double)use->shown / (double)session_count(room), 1));
+        ui_table_add(items, ui_percent((double)use->shown / (double)room->sittings, 1));
     }
     ui_report_print(report, arguments);
 }
