@@ -101,14 +101,15 @@ typedef struct {
 typedef struct {
     int64_t now;
     int64_t sessions[TAILOR_ABANDONED + 1]; /* by status */
-    GArray *seats;                          /* tailor_seat: the open, then the latest finished */
-    GArray *items;                          /* tailor_item_use, most shown first; no versions */
+    int64_t sittings; /* the same in all, but with a sitting's sections as one */
+    GArray *seats;    /* tailor_seat: the open, then the latest finished */
+    GArray *items;    /* tailor_item_use, most shown first; no versions */
 } tailor_room;
 
 /* Fills the two arrays that the caller has put in room, with at most this many finished sessions
  * and items. */
 tailor_status tailor_exam_room(tailor_exam *exam, int most, tailor_room *room, tailor_error *err);
-/* Appends a tailor_item_use for each current question, in order, and counts the sessions. */
+/* Appends a tailor_item_use for each current question, in order, and counts the sittings. */
 tailor_status tailor_exam_item_use(tailor_exam *exam, GArray *items, int64_t *sessions,
                                    tailor_error *err);
 
