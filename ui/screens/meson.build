@@ -1,8 +1,16 @@
 ui_sources += files(
   'field.c',
   'keyboard.c',
+  'language.c',
   'pane.c',
   'screen.c',
   'sequences.c',
   'wording.c',
 )
+
+translations = get_option('prefix') / get_option('datadir') / 'tailor/translations'
+configure_file(
+  output: 'folders.h',
+  configuration: {'TAILOR_TRANSLATIONS': '"@0@"'.format(translations)},
+)
+subdir('translations/C/LC_MESSAGES')
