@@ -226,7 +226,7 @@ def test_rescoring_and_the_answers_follow_sections(tailor):
     assert tailor.json("results", EXAM, "--examinee", "ada", "--section", NAMES[1])[
         "steps"][0]["item"] == first
     Path("all.csv").write_text(tailor("results", EXAM, "--answers").stdout)
-    scored, = tailor.csv("score", EXAM, "all.csv", "--section", NAMES[0])
+    scored, = tailor.csv("score", EXAM, "all.csv", "--section", NAMES[0], "--coding", 0)
     assert float(scored["theta"]) == pytest.approx(tailor.json("results", EXAM)[0]["theta"],
                                                    abs=1e-4)
     assert tailor.json("watch", EXAM)["items"][0]["exposure"] == 1
