@@ -3,16 +3,34 @@
 
 #include "itembank/responses/response_reader.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 enum { MOST_PEOPLE = 100000000 };
+
+/* Faulting the answers in a small page at a time takes longer than parsing them. The advice covers
+ * the block's whole mapping, which could otherwise no longer grow in place. */
+static void prefer_huge_pages(void *block)
+{
+    enum { WORTHWHILE = 4 << 20 };
+    size_t size = malloc_usable_size(block), before = (uintptr_t)block % (size_t)getpagesize();
+    if (size >= WORTHWHILE)
+        (void)madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+}
 
 tailor_status tailor_response_reserve(tailor_response_file *file, size_t more, tailor_error *err)
 {
     if (file->count + more <= file->capacity)
         return TAILOR_OK;
-    size_t capacity = MAX(2 * (file->count + more), 1 << 15);
+    /* Pages that are never touched cost nothing, so a large file gets its huge pages at once. The
+     * large size leaves room for the allocator's header within 32 MB. */
+    enum { SMALL = 1 << 15, LARGE = (4 << 20) - 64 };
+    size_t capacity = MAX(2 * (file->count + more), file->capacity > 0 ? LARGE : SMALL);
     tailor_answer *answers = g_try_renew(tailor_answer, file->answers, capacity);
     if (!answers)
         return tailor_out_of_memory(err);
+    prefer_huge_pages(answers);
     file->answers = answers;
     file->capacity = capacity;
     return TAILOR_OK;

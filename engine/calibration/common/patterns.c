@@ -124,10 +124,14 @@ static size_t encode(const builder *self, const tailor_answer *answers, size_t c
         return count;
     }
     memcpy(self->codes, self->first_row, self->groups * sizeof *self->codes);
-    for (size_t i = 0; i < count; i++) {
-        const item_digit *digit = &self->digits[answers[i].item];
-        self->codes[digit->group] +=
-            digit->place * ((uint32_t)answers[i].category + digit->skippable);
+    /* A group's answers mostly come together, and summing them in memory would be slow. */
+    for (size_t i = 0; i < count;) {
+        uint32_t group = self->digits[answers[i].item].group, sum = 0;
+        for (; i < count && self->digits[answers[i].item].group == group; i++) {
+            const item_digit *digit = &self->digits[answers[i].item];
+            sum += digit->place * ((uint32_t)answers[i].category + digit->skippable);
+        }
+        self->codes[group] += sum;
     }
     const size_t *row_starts = self->patterns->row_starts;
     size_t length = 0;

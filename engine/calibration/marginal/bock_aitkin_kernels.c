@@ -176,35 +176,62 @@ static void expand(const tailor_bock_aitkin_table *table, size_t pattern, tailor
     }
 }
 
+/* A vector's width of one run's scores. */
+typedef struct {
+    const float *scores;
+    size_t stride, packed_at;
+} piece;
+
+enum { PIECES = FLOATS == 16 ? 4 : 3 }; /* whose sums fit in the registers */
+
 /* Two terms at once, and the means unless they are NULL. Lanes past the end of a run hold rubbish,
  * which the next run overwrites. */
-UNROLLED void project_pair(const tailor_projection *projection, size_t term,
-                           const float *const *scores, const tailor_sparse_vectors *out,
-                           float *means)
+UNROLLED void project_pieces(const tailor_projection *projection, size_t term, const piece *pieces,
+                             const tailor_sparse_vectors *out, float *means)
 {
-    float *values = out->values + term * out->stride;
-    for (size_t r = 0, at = 0; r < out->run_count; at += out->runs[r++].size)
-        for (size_t size = out->runs[r].size, p = 0; p < size; p += FLOATS) {
-            floats one = floats_of(0), other = floats_of(0), mean = floats_of(0);
-            for (size_t q = projection->first; q < projection->end; q++) {
-                floats line = *(const unaligned_floats *)(scores[r] + q * size + p);
-                one += line * projection->weights[term][q];
-                other += line * projection->weights[term + 1][q];
-                mean += line * projection->posterior[q];
-            }
-            *(unaligned_floats *)(values + at + p) = one;
-            *(unaligned_floats *)(values + out->stride + at + p) = other;
-            if (means)
-                *(unaligned_floats *)(means + at + p) = mean;
+    floats one[PIECES] = {0}, other[PIECES] = {0}, mean[PIECES] = {0};
+    for (size_t q = projection->first; q < projection->end; q++)
+        for (size_t i = 0; i < PIECES; i++) {
+            floats line = *(const unaligned_floats *)(pieces[i].scores + q * pieces[i].stride);
+            one[i] += line * projection->weights[term][q];
+            other[i] += line * projection->weights[term + 1][q];
+            mean[i] += line * projection->posterior[q];
         }
+    float *values = out->values + term * out->stride;
+    for (size_t i = 0; i < PIECES; i++) {
+        *(unaligned_floats *)(values + pieces[i].packed_at) = one[i];
+        *(unaligned_floats *)(values + out->stride + pieces[i].packed_at) = other[i];
+        if (means)
+            *(unaligned_floats *)(means + pieces[i].packed_at) = mean[i];
+    }
+}
+
+static void project_terms(const tailor_projection *projection, const piece *pieces,
+                          const tailor_sparse_vectors *out, float *means)
+{
+    project_pieces(projection, 0, pieces, out, means);
+    for (size_t term = 2; term < projection->terms; term += 2)
+        project_pieces(projection, term, pieces, out, NULL);
 }
 
 static void project(const tailor_projection *projection, const float *const *scores,
                     const tailor_sparse_vectors *out, float *means)
 {
-    project_pair(projection, 0, scores, out, means);
-    for (size_t term = 2; term < projection->terms; term += 2)
-        project_pair(projection, term, scores, out, NULL);
+    piece pieces[PIECES];
+    size_t count = 0;
+    for (size_t r = 0, at = 0; r < out->run_count; at += out->runs[r++].size)
+        for (size_t size = out->runs[r].size, p = 0; p < size; p += FLOATS) {
+            pieces[count++] = (piece){scores[r] + p, size, at + p};
+            if (count == PIECES) {
+                project_terms(projection, pieces, out, means);
+                count = 0;
+            }
+        }
+    if (count == 0)
+        return;
+    for (; count < PIECES; count++)
+        pieces[count] = pieces[count - 1];
+    project_terms(projection, pieces, out, means);
 }
 
 static void add_bands(const tailor_sparse_vectors *runs, const float *means, float weight,

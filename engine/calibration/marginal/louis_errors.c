@@ -161,9 +161,9 @@ static void add_pattern(const tailor_bock_aitkin *grid, workspace *work, size_t 
 static size_t terms_needed(const tailor_calibration *fit)
 {
     size_t length = fit->answers / fit->people;
-    if (fit->answers < 100000 || length < 15)
+    if (length < 15)
         return TAILOR_MAX_TERMS;
-    return length < 50 ? 4 : 2;
+    return length < 35 || fit->answers < 100000 ? 4 : 2;
 }
 
 tailor_status tailor_louis_errors(tailor_integrator *integrator, tailor_error *err)
