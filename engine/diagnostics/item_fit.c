@@ -17,6 +17,7 @@
 #include "calibration/common/item_step.h"
 #include "diagnostics/posteriors.h"
 #include "diagnostics/significance.h"
+#include "model/model.h"
 
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
@@ -70,9 +71,10 @@ static void count_answer(const fit *self, tailor_answer answer)
         self->counts[offset + node] += posteriors->weights[node];
     item_sums *sums = &self->items[answer.item];
     double rest = ability_without(posteriors, posteriors->probability + offset);
-    tailor_moments_add(&sums->answer, answer.category, 1);
+    double score = tailor_item_category_score(&posteriors->items[answer.item], answer.category);
+    tailor_moments_add(&sums->answer, score, 1);
     tailor_moments_add(&sums->rest, rest, 1);
-    sums->cross += rest * answer.category;
+    sums->cross += rest * score;
 }
 
 static void score_answer(const fit *self, tailor_answer answer)
@@ -199,7 +201,8 @@ static size_t plan_test(const fit *self, size_t index)
     if (self->calibration->items[index].status == TAILOR_ITEM_ESTIMATED)
         sums->estimated = tailor_family_parameters(self->calibration->items[index].family, item, 1);
     /* Intercepts stand for the constant, and a slope for the first power. */
-    sums->lowest_power = (sums->estimated != 0) + (int)(sums->estimated & 1);
+    bool sloped = sums->estimated & 1 || (sums->estimated && tailor_model_of(item)->unordered);
+    sums->lowest_power = (sums->estimated != 0) + sloped;
     sums->own = (size_t)__builtin_popcountll(sums->estimated);
     sums->size = sums->own + (size_t)(POWERS - sums->lowest_power);
     return (size_t)item->categories * sums->size * self->posteriors.nodes +
@@ -246,6 +249,9 @@ static void finish_test(const item_sums *sums, tailor_item_fit *out)
 static void measure_residuals(const fit *self, size_t item, tailor_item_fit *out)
 {
     int categories = self->posteriors.items[item].categories;
+    double scores[TAILOR_MAX_CATEGORIES] = {0};
+    for (int k = 0; k < categories; k++)
+        scores[k] = tailor_item_category_score(&self->posteriors.items[item], k);
     double gaps = 0;
     double squares = 0;
     double variances = 0;
@@ -254,10 +260,10 @@ static void measure_residuals(const fit *self, size_t item, tailor_item_fit *out
         tailor_weighted_moments expected = {0};
         tailor_weighted_moments residual = {0};
         for (int k = 0; k < categories; k++)
-            tailor_moments_add(&expected, k,
+            tailor_moments_add(&expected, scores[k],
                                self->posteriors.probability[cell_of(self, item, k, node)]);
         for (int k = 0; k < categories; k++)
-            tailor_moments_add(&residual, k - expected.sum,
+            tailor_moments_add(&residual, scores[k] - expected.sum,
                                self->counts[cell_of(self, item, k, node)]);
         double variance = pow(tailor_moments_sd(expected), 2) + 1e-12;
         gaps += residual.count > 0 ? residual.sum * residual.sum / residual.count : 0;
@@ -266,7 +272,7 @@ static void measure_residuals(const fit *self, size_t item, tailor_item_fit *out
         standardised += residual.squares / variance;
     }
     double people = self->items[item].answer.count;
-    out->rmsd = sqrt(gaps / people) / (categories - 1);
+    out->rmsd = sqrt(gaps / people) / tailor_item_top_score(&self->posteriors.items[item]);
     out->infit = squares / variances;
     out->outfit = standardised / people;
 }

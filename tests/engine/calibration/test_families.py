@@ -153,7 +153,8 @@ def test_a_key_says_which_way_is_up_for_nominal_items(tailor):
         ",".join("ABC"[k] for k in row) + "\n" for row in chosen))
     Path("key.csv").write_text(names + "\n" + ",".join("ABC"[k] for k in keys) + "\n")
     fit = tailor.json("calibrate", "answers.csv", "--key", "key.csv", "--model", "nominal",
-                      "--out", "bank.csv")
+                      "--out", "bank.csv", "--fit")
+    assert "miskeyed" not in str(fit.values()).replace("'miskeyed': False", "")
     slopes = np.reshape([row["slope"] for row in fit["categories"]], (6, 3))
     assert list(slopes.argmax(axis=1)) == keys
     scores = tailor.csv("score", "bank.csv", "answers.csv", "--answers", "raw")
@@ -194,9 +195,9 @@ def test_an_exams_pilots_each_get_the_model_of_their_format(tailor):
 @pytest.mark.parametrize("name, options, best", [
     ("resp_timss_mixed.csv", "--items M0* --model 3pl,gpcm", -10399.58),
     ("resp_timss_mixed.csv", "--items M0* --model pcm", -10807.64),
-    ("resp_wide_raw_SAT12.csv", "--missing 8 --model nominal", -18947.58),
+    ("resp_wide_raw_SAT12.csv", "--missing 8 --model nominal", -18928.48),
 ])
 def test_real_data_reach_the_log_likelihood_of_the_peers(tailor, shared, name, options, best):
-    """OpenMx's for the mixed fit, and otherwise mirt's: for partial credit, on a grid to ±12."""
+    """OpenMx's, or for partial credit mirt's on a grid that reaches ±12."""
     fit = tailor.json("calibrate", shared / "samples" / name, "--prior", "none", *options.split())
     assert fit["converged"] and fit["log_likelihood"] > best - 0.05
