@@ -69,7 +69,8 @@ def columns(source: Path, target: Path, prefix: str, codes: dict[str, str]) -> P
     with open(source, encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
     kept = [at for at, heading in enumerate(header) if heading.startswith(prefix)]
-    lines = [[header[at] for at in kept], *([codes.get(row[at], "") for at in kept] for row in rows)]
+    lines = [[header[at] for at in kept]]
+    lines += [[codes.get(row[at], "") for at in kept] for row in rows]
     target.write_text("".join(",".join(line) + "\n" for line in lines))
     return target
 

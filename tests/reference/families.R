@@ -1,10 +1,7 @@
-# Writes family-DATA-responses.csv, which is synthetic, and the peers' fits of mixed, partial credit,
-# rating scale, nominal and weighted models to them in families-expected.csv.
+# Writes family-DATA-responses.csv, which is synthetic, and the peers' fits of mixed, partial
+# credit, rating scale, nominal and weighted models to them in families-expected.csv.
 # Run it in this folder: Rscript families.R
-suppressPackageStartupMessages({
-  library(mirt)
-  library(TAM)
-})
+suppressPackageStartupMessages(library(mirt))
 
 # Each item is its categories' slopes and intercepts.
 simulate <- function(name, people, items, missing) {
@@ -59,7 +56,7 @@ item_figures <- function(own, type) {
 # mirt fixes a nominal item's last score, and crawls if that category's slope is near the first's.
 # Here the item's slope is fixed instead, and the commonest category starts as the ablest.
 start_of <- function(answers, types) {
-  start <- mirt(answers, 1, types, pars = "values")
+  start <- mirt::mirt(answers, 1, types, pars = "values")
   for (item in unique(start$item[start$class == "nominal"])) {
     slope <- start$item == item & start$name == "a1"
     scores <- start$item == item & startsWith(start$name, "ak")
@@ -75,11 +72,11 @@ start_of <- function(answers, types) {
 
 # Standard errors are by the delta method.
 by_mirt <- function(data, options, types, weights = NULL) {
-  fit <- mirt(data$answers, 1, types, pars = start_of(data$answers, types), SE = TRUE,
-              verbose = FALSE, TOL = 1e-6, quadpts = 61, survey.weights = weights,
-              technical = list(NCYCLES = 3000))
-  stopifnot(extract.mirt(fit, "converged"))
-  values <- mod2values(fit)
+  fit <- mirt::mirt(data$answers, 1, types, pars = start_of(data$answers, types), SE = TRUE,
+                    verbose = FALSE, TOL = 1e-6, quadpts = 61, survey.weights = weights,
+                    technical = list(NCYCLES = 3000))
+  stopifnot(mirt::extract.mirt(fit, "converged"))
+  values <- mirt::mod2values(fit)
   types <- setNames(rep_len(types, ncol(data$answers)), names(data$answers))
   figures <- function(x) {
     values$value[values$est] <- x
@@ -95,7 +92,7 @@ by_mirt <- function(data, options, types, weights = NULL) {
   })
   errors <- sqrt(rowSums((jacobian %*% vcov(fit)) * jacobian))
   found <- figures(x)
-  rows_of(data, options, "mirt", extract.mirt(fit, "logLik"),
+  rows_of(data, options, "mirt", mirt::extract.mirt(fit, "logLik"),
           c(found, setNames(errors, paste0(names(found), "_se"))[errors > 1e-6]))
 }
 
@@ -104,14 +101,13 @@ by_tam <- function(data, options, model, weights = NULL, joint = FALSE) {
   answers <- data$answers
   control <- list(nodes = seq(-8, 8, length = 121), conv = 1e-7, convD = 1e-7, convM = 1e-7,
                   maxiter = 5000, progress = FALSE)
-  fit <- tam.mml(answers, irtmodel = model, pweights = weights, control = control)
+  fit <- TAM::tam.mml(answers, irtmodel = model, pweights = weights, control = control)
   log_likelihood <- -fit$deviance / 2 * if (is.null(weights)) 1 else mean(weights)
   sums <- fit$AXsi_
   if (joint) {
     share <- rowMeans(answers / 3, na.rm = TRUE)
-    capture.output(
-      fit <- tam.jml(answers[share > 0 & share < 1, ], A = fit$A, bias = FALSE, control = control)
-    )
+    kept <- answers[share > 0 & share < 1, ]
+    capture.output(fit <- TAM::tam.jml(kept, A = fit$A, bias = FALSE, control = control))
     log_likelihood <- -fit$deviance / 2
     sums <- -fit$AXsi
   }

@@ -54,6 +54,17 @@ static tailor_family family_of_known(const tailor_item *item)
     return best;
 }
 
+/* A nominal item of two categories is a 2PL item. */
+static void take_polytomous_model(tailor_calibrated_item *entry, int declared, int used)
+{
+    entry->item.model = tailor_family_of(entry->family)->model;
+    entry->item.categories = declared >= 2 ? declared : used;
+    if (tailor_model_of(&entry->item)->unordered && entry->item.categories == 2) {
+        entry->family = TAILOR_FAMILY_2PL;
+        entry->item.model = TAILOR_BINARY;
+    }
+}
+
 static tailor_status choose_model(const preparation *self, size_t index, tailor_error *err)
 {
     const tailor_calibration_spec *spec = self->spec;
@@ -67,13 +78,7 @@ static tailor_status choose_model(const preparation *self, size_t index, tailor_
         entry->item = *spec->anchors[index];
         entry->status = TAILOR_ITEM_ANCHORED;
     } else if (tailor_family_is_polytomous(entry->family)) {
-        int declared = spec->categories ? spec->categories[index] : 0;
-        entry->item.model = tailor_family_of(entry->family)->model;
-        entry->item.categories = declared >= 2 ? declared : used;
-        if (tailor_model_of(&entry->item)->unordered && entry->item.categories == 2) {
-            entry->family = TAILOR_FAMILY_2PL;
-            entry->item.model = TAILOR_BINARY;
-        }
+        take_polytomous_model(entry, spec->categories ? spec->categories[index] : 0, used);
     }
     tailor_status status = TAILOR_OK;
     if (entry->status == TAILOR_ITEM_ANCHORED)

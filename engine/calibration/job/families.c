@@ -63,7 +63,7 @@ static tailor_status name_items(const tailor_calibration_job *job, tailor_family
 }
 
 /* What the families of the items to estimate come to together. */
-static tailor_status summarise(tailor_calibration_job *job, tailor_family *families,
+static tailor_status summarise(tailor_calibration_job *job, const tailor_family *families,
                                tailor_error *err)
 {
     enum { LONGEST = 10 * TAILOR_FAMILIES };
