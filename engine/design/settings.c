@@ -42,7 +42,7 @@ tailor_settings *tailor_settings_copy(const tailor_settings *settings)
 {
     tailor_settings *copy = tailor_settings_new(), *last = copy;
     bool whole = lay_over(copy, settings);
-    for (; whole && settings && settings->next; settings = settings->next) {
+    for (; last && whole && settings && settings->next; settings = settings->next) {
         last = last->next = tailor_settings_new();
         whole = lay_over(last, settings->next);
     }
