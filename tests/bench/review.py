@@ -8,7 +8,7 @@ from support.program import PROGRAM
 TIMER = PROGRAM.parent / "tests" / "review_timer"
 NAMES = {"classical": "Proportions, item-rest correlations and alpha", "options": "Options",
          "s_x2": "S-X²", "q3": "Q3", "m2": "M2", "mantel_haenszel": "Mantel–Haenszel"}
-CASES = [("2pl", 2000, 30), ("2pl", 10000, 60), ("gpcm", 3000, 20)]
+CASES = [("2pl", 2000, 30), ("2pl", 10000, 50), ("gpcm", 2000, 15)]
 
 
 def simulate(bench: Bench, model: str, people: int, items: int) -> list[str]:

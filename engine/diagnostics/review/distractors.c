@@ -32,7 +32,7 @@ typedef struct {
 static int code_of(const tally *self, size_t index)
 {
     tailor_answer answer = self->sample->given[index];
-    if (self->items[answer.item].keyed)
+    if (self->choices.chosen && self->items[answer.item].keyed)
         return self->choices.chosen[index] < CODES ? self->choices.chosen[index] : -1;
     return self->sample->posteriors.items[answer.item].categories > 2 ? answer.category : -1;
 }

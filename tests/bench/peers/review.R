@@ -26,9 +26,13 @@ report("s_x2", "mirt", function() itemfit(fit, "S_X2"))
 report("q3", "mirt", function() residuals(fit, type = "Q3", verbose = FALSE))
 report("m2", "mirt", function() M2(fit, type = "C2", calcNull = FALSE))
 
-model <- tam.mml.2pl(data, irtmodel = "GPCM", verbose = FALSE, control = list(conv = 1e-2))
-report("q3", "TAM", function() tam.Q3(model))
-report("options", "TAM", function() tam.ctt3(raw, model$person$EAP, progress = FALSE))
+# TAM's statistics take as long on a rough fit. tam.Q3 is left out, as it adds a slow jackknife.
+model <- tam.mml(data, verbose = FALSE, control = list(maxiter = 5))
+report("q3", "TAM", function() cor(IRT.residuals(model)$residuals))
+# Both sides start from the items, and so estimate abilities.
+report("options", "TAM", function() {
+  tam.ctt3(raw, tam.wle(model, progress = FALSE)$theta, progress = FALSE)
+})
 
 if (binary) {
   report("mantel_haenszel", "R", function() {
