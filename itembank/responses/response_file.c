@@ -174,7 +174,8 @@ static tailor_status settle_people(tailor_response_file *file, bool whole, tailo
         status = tailor_response_rules_check(&file->items, file->columns.is_long, err);
     if (status == TAILOR_OK && whole && file->weights->len > 0)
         status = tailor_response_apply_weights(file, err);
-    if (status == TAILOR_OK && file->items.raw && !file->items.questions)
+    if (status == TAILOR_OK && file->items.raw && !file->items.questions &&
+        !file->items.options->marks_only)
         status = keep_choices(file, err);
     if (status != TAILOR_OK)
         return status;

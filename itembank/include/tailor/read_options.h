@@ -18,6 +18,7 @@ typedef struct {
     const char *id, *items, *weights, *labels;
     /* The responses may be an exam's answer matrix, so the bank's coding is not assumed. */
     bool may_be_exported;
+    bool marks_only; /* the options that a key has marked are not wanted afterwards */
 
     /* Told how each file was read, a line at a time. The text may quote the file. May be NULL. */
     void (*note)(void *context, const char *text);

@@ -65,6 +65,7 @@ static tailor_status read_people(ui_calibration_job *job, tailor_error *err)
             return tailor_fail(
                 err, TAILOR_ERR_DESIGN,
                 "--section is for an exam file; choose a table's columns with --items");
+        job->read_options.marks_only = !job->settings.check_fit && !job->settings.observed_curves;
         status = tailor_response_file_open(job->path, NULL, &job->read_options, &job->file, err);
         return status != TAILOR_OK ? status
                                    : tailor_response_file_all(job->file, &job->people, err);
