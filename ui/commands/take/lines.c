@@ -1,6 +1,7 @@
 #include "ui/commands/take/lines.h"
 
 #include "ui/screens/keyboard.h"
+#include "ui/screens/language.h"
 #include "ui/screens/wording.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { LONGEST_LINE = 1 << 16, LONGEST_WAIT_MS = 1000 };
+enum { LONGEST_LINE = 1 << 16, LONGEST_WAIT_MS = 1000, PAUSE_POLL_MS = 250 };
 
 typedef enum { LINE, NO_LINE_YET, END_OF_INPUT, OVERLONG } arrival;
 
@@ -91,17 +92,71 @@ static tailor_status let_lapse(const ui_dialogue *dialogue, tailor_sitting *sitt
     return status == TAILOR_OK ? tailor_sitting_reply(sitting, NULL, err) : status;
 }
 
-/* An administrator may have added time, or ended the session. */
+/* No question is asked during a pause. A script's lines wait, and a person's are dropped. */
+static tailor_status sit_out_pause(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                                   GString *pending, tailor_error *err)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    tailor_status status = TAILOR_OK;
+    if (dialogue->attended)
+        ui_write_lines(_("The test is paused, and so is your clock. Please wait."), stdout);
+    while (status == TAILOR_OK && view->paused) {
+        g_autofree char *line = NULL;
+        if (dialogue->attended)
+            status = next_line(pending, PAUSE_POLL_MS, &line, err);
+        else
+            g_usleep(PAUSE_POLL_MS * G_TIME_SPAN_MILLISECOND);
+        if (status == TAILOR_OK)
+            status = tailor_sitting_refresh(sitting, err);
+    }
+    return status;
+}
+
+static int64_t time_left(const tailor_sitting *sitting)
+{
+    if (tailor_sitting_view(sitting)->paused)
+        return TAILOR_NO_DEADLINE;
+    return MIN(tailor_sitting_test_time(sitting), tailor_sitting_question_time(sitting));
+}
+
+/* An administrator may have added time, or paused or ended the session. */
 static tailor_status keep_up(tailor_sitting *sitting, tailor_error *err)
 {
     int64_t before = tailor_sitting_test_time(sitting);
     tailor_status status = tailor_sitting_refresh(sitting, err);
     int64_t left = tailor_sitting_test_time(sitting);
-    if (status == TAILOR_OK && left > before) {
+    if (status == TAILOR_OK && left > before && left != TAILOR_NO_DEADLINE &&
+        !tailor_sitting_view(sitting)->paused) {
         g_autofree char *duration = ui_duration_text(left);
         printf("You have been given more time. Time left: %s.\n", duration);
     }
     return status;
+}
+
+static tailor_status take_line(const ui_dialogue *dialogue, tailor_sitting *sitting,
+                               GString *pending, tailor_error *err)
+{
+    g_autofree char *line = NULL;
+    tailor_status status = next_line(pending, time_left(sitting), &line, err);
+    if (!line)
+        return status == TAILOR_OK && dialogue->attended && !pending->len ? keep_up(sitting, err)
+                                                                          : status;
+    if (dialogue->attended)
+        ui_keyboard_clean_line(line);
+    for (;;) {
+        g_autofree char *heard = g_strdup(line);
+        status = dialogue->hear(sitting, g_strstrip(heard), err);
+        const tailor_view *view = tailor_sitting_view(sitting);
+        if (status != TAILOR_OK || !view->paused)
+            return status;
+        if (dialogue->hold) {
+            dialogue->hold();
+            return TAILOR_OK;
+        }
+        status = sit_out_pause(dialogue, sitting, pending, err);
+        if (status != TAILOR_OK || view->finished)
+            return status;
+    }
 }
 
 static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *sitting,
@@ -111,18 +166,15 @@ static tailor_status await_reply(const ui_dialogue *dialogue, tailor_sitting *si
     int number = view->prompt.number;
     tailor_status status = TAILOR_OK;
     while (status == TAILOR_OK && !view->finished && view->prompt.number == number) {
-        int64_t left =
-            MIN(tailor_sitting_test_time(sitting), tailor_sitting_question_time(sitting));
-        if (left == 0)
+        if (view->paused && dialogue->attended)
+            break;
+        if (view->paused || time_left(sitting) == 0)
+            status = tailor_sitting_refresh(sitting, err);
+        if (status != TAILOR_OK || view->finished)
+            break;
+        if (time_left(sitting) == 0)
             return let_lapse(dialogue, sitting, pending, err);
-        g_autofree char *line = NULL;
-        status = next_line(pending, left, &line, err);
-        if (line && dialogue->attended)
-            ui_keyboard_clean_line(line);
-        if (line)
-            status = dialogue->hear(sitting, g_strstrip(line), err);
-        else if (status == TAILOR_OK && dialogue->attended && !pending->len)
-            status = keep_up(sitting, err);
+        status = take_line(dialogue, sitting, pending, err);
     }
     return status;
 }
@@ -177,6 +229,10 @@ static tailor_status put_questions(const ui_dialogue *dialogue, tailor_sitting *
     const tailor_view *view = tailor_sitting_view(sitting);
     tailor_status status = TAILOR_OK;
     while (status == TAILOR_OK && !view->finished) {
+        if (view->paused) {
+            status = sit_out_pause(dialogue, sitting, pending, err);
+            continue;
+        }
         dialogue->ask(sitting, show_estimate);
         drop_early(dialogue, pending);
         if (dialogue->request)

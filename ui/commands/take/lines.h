@@ -19,6 +19,8 @@ typedef struct {
     tailor_status (*hear)(tailor_sitting *sitting, char *line, tailor_error *err);
     /* Called at the end of each section. */
     tailor_status (*conclude)(const tailor_sitting *sitting, tailor_error *err);
+    /* Says that a line came during a pause, and was not taken. With NULL it waits instead. */
+    void (*hold)(void);
 } ui_dialogue;
 
 tailor_status ui_dialogue_run(const ui_dialogue *dialogue, tailor_sitting *sitting,

@@ -2,6 +2,7 @@
 #include "ui/commands/take/screens.h"
 
 #include "ui/report/text.h"
+#include "ui/screens/language.h"
 #include "ui/screens/wording.h"
 
 #include <math.h>
@@ -19,6 +20,20 @@ bool ui_desk_fits(void)
     return COLS >= FEWEST_COLUMNS && LINES >= FEWEST_ROWS;
 }
 
+/* It hides the question, or a pause would be time to think. */
+static void draw_pause(ui_margins margins)
+{
+    ui_pane pane = {0};
+    ui_pane_reset(&pane, margins.width);
+    ui_pane_text(&pane, UI_ROLE_HEADING, _("Paused"));
+    ui_pane_text(&pane, UI_ROLE_PLAIN, "");
+    ui_pane_text(&pane, UI_ROLE_PLAIN, _("The test is paused, and so is your clock. Please wait."));
+    ui_pane_draw(&pane, FIRST_ROW, margins.left, LINES - FIRST_ROW - 2);
+    ui_pane_clear(&pane);
+    ui_put_bar(LINES - 1, _("Esc leave"), "");
+    curs_set(0);
+}
+
 void ui_desk_draw(ui_desk *desk)
 {
     static void (*const PAGES[])(ui_desk *, ui_margins) = {[UI_WELCOME] = ui_draw_welcome,
@@ -34,7 +49,11 @@ void ui_desk_draw(ui_desk *desk)
     g_autofree char *section = desk->page == UI_WELCOME ? NULL : ui_section_title(desk->view);
     ui_put_bar(0, section ? section : ui_test_title(desk->view), desk->view->examinee);
     int width = MIN(COLS - 4, WIDEST_TEXT);
-    PAGES[desk->page](desk, (ui_margins){(COLS - width) / 2, width});
+    ui_margins margins = {(COLS - width) / 2, width};
+    if (desk->view->paused)
+        draw_pause(margins);
+    else
+        PAGES[desk->page](desk, margins);
 }
 
 static void begin_page(ui_pane *pane, ui_margins margins, const char *heading)

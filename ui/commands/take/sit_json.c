@@ -134,6 +134,11 @@ static tailor_status complain(const char *message)
     return TAILOR_OK;
 }
 
+static void hold(void)
+{
+    complain("the test is paused; send the reply again later");
+}
+
 static const char *typed_text(json_t *answer, char digits[G_ASCII_DTOSTR_BUF_SIZE])
 {
     if (json_is_integer(answer))
@@ -263,6 +268,6 @@ static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
 tailor_status ui_sit_json(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
 {
     static const ui_dialogue JSON = {
-        .ask = ask, .lapse = lapse, .hear = hear, .conclude = conclude};
+        .ask = ask, .lapse = lapse, .hear = hear, .conclude = conclude, .hold = hold};
     return ui_dialogue_run(&JSON, sitting, show_estimate, err);
 }

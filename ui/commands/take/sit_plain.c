@@ -4,6 +4,7 @@
 #include "itembank/questions/markdown.h"
 #include "ui/commands/take/labels.h"
 #include "ui/commands/take/lines.h"
+#include "ui/screens/language.h"
 #include "ui/screens/wording.h"
 
 #include <stdio.h>
@@ -27,6 +28,11 @@ static void print_all(GPtrArray *sentences)
     for (guint i = 0; i < sentences->len; i++)
         print(sentences->pdata[i]);
     g_ptr_array_unref(sentences);
+}
+
+static void hold(void)
+{
+    print(_("The test is paused, so that answer was not taken. Give it again after the pause."));
 }
 
 static void greet(const tailor_view *view)
@@ -203,7 +209,8 @@ static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
 
 tailor_status ui_sit_plain(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
 {
-    const ui_dialogue plain = {
-        isatty(STDIN_FILENO), greet, ask, print_request, lapse, hear, conclude};
+    bool attended = isatty(STDIN_FILENO);
+    const ui_dialogue plain = {attended, greet, ask,      print_request,
+                               lapse,    hear,  conclude, attended ? hold : NULL};
     return ui_dialogue_run(&plain, sitting, show_estimate, err);
 }

@@ -173,6 +173,8 @@ static tailor_status on_question(ui_desk *desk, ui_key key, tailor_error *err)
 
 static tailor_status on_key(ui_desk *desk, ui_key key, tailor_error *err)
 {
+    if (desk->view->paused)
+        return key.character == UI_ESCAPE ? TAILOR_DONE : TAILOR_OK;
     if (desk->page == UI_QUESTION)
         return on_question(desk, key, err);
     /* An Enter that is still held down must neither start the clock nor close the result. */
@@ -196,13 +198,13 @@ static tailor_status on_key(ui_desk *desk, ui_key key, tailor_error *err)
 
 static int64_t time_left(const ui_desk *desk)
 {
-    if (desk->page != UI_QUESTION && desk->page != UI_HELP)
+    if (desk->view->paused || (desk->page != UI_QUESTION && desk->page != UI_HELP))
         return TAILOR_NO_DEADLINE;
     return MIN(tailor_sitting_test_time(desk->sitting),
                tailor_sitting_question_time(desk->sitting));
 }
 
-/* An administrator may have added time, or ended the session. */
+/* An administrator may have added time, or paused or ended the session. */
 static tailor_status keep_up(ui_desk *desk, tailor_error *err)
 {
     int64_t now = g_get_monotonic_time();
@@ -210,7 +212,9 @@ static tailor_status keep_up(ui_desk *desk, tailor_error *err)
         now - desk->refreshed_at < G_USEC_PER_SEC / 2)
         return TAILOR_OK;
     desk->refreshed_at = now;
+    bool was_paused = desk->view->paused;
     tailor_status status = tailor_sitting_refresh(desk->sitting, err);
+    desk->is_new |= was_paused && !desk->view->paused;
     if (status == TAILOR_OK && desk->view->finished)
         show_current(desk);
     return status;

@@ -1,6 +1,7 @@
 #include "ui/cli/output.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/take/interfaces.h"
+#include "ui/commands/take/sign_in.h"
 #include "ui/report/text.h"
 #include "ui/screens/keyboard.h"
 #include "ui/screens/wording.h"
@@ -10,7 +11,8 @@
 typedef enum { SCREEN, PLAIN, JSON } interface;
 
 static const ui_option OPTIONS[] = {
-    {"examinee", UI_TEXT, "ID", "who is taking the test", .required = true},
+    {"examinee", UI_TEXT, "ID", .help = "who is taking the test"},
+    {"sign-in", UI_SWITCH, .help = "instead, ask for an id and a PIN from `exam roster`"},
     {"visit", UI_TEXT, "LABEL", .help = "which visit this is, such as baseline or week4"},
     {"ui", UI_CHOICE, "screen|plain|json",
      "full screen, plain lines or JSON lines; screen on a terminal, otherwise plain",
@@ -46,13 +48,25 @@ static tailor_status choose_settings(const ui_arguments *arguments, tailor_exam 
     return status;
 }
 
-static tailor_status sit(const ui_arguments *arguments, tailor_exam *exam,
+static tailor_status sign_in(const ui_arguments *arguments, tailor_exam *exam,
+                             const tailor_settings *settings, char **id, tailor_error *err)
+{
+    tailor_status status = tailor_exam_offers_sign_in(exam, err);
+    if (status != TAILOR_OK)
+        return status;
+    const char *title =
+        ui_test_title(&(tailor_view){.title = tailor_settings_text(settings, "title")});
+    return interface_for(arguments) == SCREEN ? ui_sign_in_screen(exam, title, id, err)
+                                              : ui_sign_in_plain(exam, title, id, err);
+}
+
+static tailor_status sit(const ui_arguments *arguments, tailor_exam *exam, const char *examinee,
                          const tailor_settings *settings, bool *suspended, tailor_error *err)
 {
     static tailor_status (*const INTERFACES[])(tailor_sitting *, bool, tailor_error *) = {
         [SCREEN] = ui_sit_screen, [PLAIN] = ui_sit_plain, [JSON] = ui_sit_json};
     interface chosen = interface_for(arguments);
-    tailor_sitting_request request = {.examinee = ui_get_text(arguments, "examinee"),
+    tailor_sitting_request request = {.examinee = examinee,
                                       .settings = settings,
                                       .needs_wording = chosen != JSON,
                                       .wants_trail = ui_given(arguments, "show-estimate"),
@@ -87,8 +101,12 @@ static tailor_status visit(const ui_arguments *arguments, bool *suspended, tailo
         tailor_exam_open(ui_operand(arguments, 0), TAILOR_EXAM_WRITE, &exam, err);
     if (status == TAILOR_OK)
         status = choose_settings(arguments, exam, settings, err);
+    ui_language_choose(settings);
+    g_autofree char *examinee = g_strdup(ui_get_text(arguments, "examinee"));
+    if (status == TAILOR_OK && !examinee)
+        status = sign_in(arguments, exam, settings, &examinee, err);
     if (status == TAILOR_OK)
-        status = sit(arguments, exam, settings, suspended, err);
+        status = sit(arguments, exam, examinee, settings, suspended, err);
     tailor_exam_close(exam);
     tailor_settings_free(settings);
     return status;
@@ -96,6 +114,12 @@ static tailor_status visit(const ui_arguments *arguments, bool *suspended, tailo
 
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
 {
+    if (ui_given(arguments, "examinee") == ui_given(arguments, "sign-in"))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "'tailor take' needs --examinee ID or --sign-in, but not both");
+    if (ui_given(arguments, "sign-in") && interface_for(arguments) == JSON)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "with --ui json the host program says who it is, with --examinee");
     if (ui_given(arguments, "row") && !ui_given(arguments, "seed"))
         return tailor_fail(err, TAILOR_ERR_DESIGN, "--row needs --seed");
     /* A stopped process holds nothing, so the examinee is away and may go on elsewhere. */
@@ -126,6 +150,7 @@ const ui_command command_take = {
         (const ui_example[]){
             {"tailor take exam.db --examinee ada", "take the test"},
             {"tailor take study.db --examinee p01 --visit week4", "one visit of a study"},
+            {"tailor take exam.db --sign-in", "as one of a class, with a PIN"},
             {"tailor take exam.db --examinee ada --ui plain", "with a screen reader"},
             {"tailor take exam.db --examinee ada --show-estimate", "watch the estimate settle"},
             {0}},

@@ -1,1 +1,1 @@
-ui_sources += files('watch.c')
+ui_sources += files('supervision.c', 'watch.c')

@@ -2,7 +2,7 @@
 #include "itembank/exam/records.h"
 #include "ui/commands/exam/storing.h"
 #include "ui/commands/results/alerts.h"
-#include "ui/screens/pane.h"
+#include "ui/commands/watch/supervision.h"
 #include "ui/screens/wording.h"
 
 #include <math.h>
@@ -15,8 +15,9 @@ enum {
     HEADING_ROW = 4,
     EXPOSURE_ROWS = 5,
     NAME_COLUMN = 2,
-    NARROWEST_NAME = 10,
-    WIDEST_NAME = 32,
+    NARROWEST_NAME = 16,
+    WIDEST_NAME = 56,
+    ROOM_FOR_KEYS = 78,
 };
 
 enum { STATE, QUESTION, ON_IT, TIME_LEFT, THETA, SE, FIELD_COUNT };
@@ -31,6 +32,7 @@ typedef struct {
     const char *path;
     tailor_room room;
     GArray *alerts; /* tailor_alert, the latest first */
+    ui_supervision desk;
     bool exposure_only;
     ui_pane list; /* only its scrolling is used */
 } monitor;
@@ -39,6 +41,8 @@ static const char *state_of(const tailor_seat *seat, int64_t now)
 {
     if (seat->session.status != TAILOR_OPEN)
         return tailor_session_status_name(seat->session.status);
+    if (seat->session.paused_at)
+        return "paused";
     if (now >= seat->deadline)
         return "overdue";
     return seat->connected ? "working" : "away";
@@ -66,9 +70,18 @@ static char *decimal_text(double number)
     return isfinite(number) ? g_strdup_printf("%.2f", number) : NULL;
 }
 
-static char *seat_name(const tailor_seat *seat)
+/* The name, with as much of the id and the group as there is room for. */
+static char *attendee_name(const ui_attendee *entry)
 {
-    return g_strjoin(": ", seat->session.examinee, seat->session.section, NULL);
+    const tailor_enrollee *person = entry->person;
+    bool named = person && person->name && strcmp(person->name, entry->id) != 0;
+    g_autofree char *brief = g_strjoin(": ", named ? person->name : entry->id,
+                                       entry->seat ? entry->seat->session.section : NULL, NULL);
+    if (!person || name_width() < WIDEST_NAME / 2 || (!named && !person->group))
+        return g_steal_pointer(&brief);
+    g_autofree char *more =
+        named ? g_strjoin(", ", entry->id, person->group, NULL) : g_strdup(person->group);
+    return g_strdup_printf("%s (%s)", brief, more);
 }
 
 static bool is_critical(const GArray *alerts, const tailor_seat *seat)
@@ -112,7 +125,8 @@ static void draw_seat(int row, const tailor_seat *seat, int64_t now)
     bool open = seat->session.status == TAILOR_OPEN;
     ui_role role = open ? UI_ROLE_PLAIN : UI_ROLE_MUTED;
     ui_role state_role = seat->connected ? UI_ROLE_GOOD : UI_ROLE_WARNING;
-    char *texts[FIELD_COUNT] = {[STATE] = g_strdup(state_of(seat, now)),
+    bool timed_out = g_strcmp0(seat->session.stop_reason, tailor_stop_name(TAILOR_STOP_TIME)) == 0;
+    char *texts[FIELD_COUNT] = {[STATE] = g_strdup(timed_out ? "time up" : state_of(seat, now)),
                                 [QUESTION] = g_strdup_printf("%d", seat->question),
                                 [ON_IT] = open ? ui_clock_text(now - seat->shown_at) : NULL,
                                 [TIME_LEFT] = open && seat->deadline != TAILOR_NO_DEADLINE
@@ -120,12 +134,31 @@ static void draw_seat(int row, const tailor_seat *seat, int64_t now)
                                                   : NULL,
                                 [THETA] = decimal_text(seat->theta),
                                 [SE] = decimal_text(seat->se)};
-    g_autofree char *name = seat_name(seat);
-    ui_screen_put(row, NAME_COLUMN, name_width(), role, name);
     for (int i = 0; i < FIELD_COUNT; i++) {
         draw_field(row, i, i == STATE && open ? state_role : role, texts[i]);
         g_free(texts[i]);
     }
+}
+
+static void draw_attendee(const monitor *watch, int row, int place)
+{
+    const ui_attendee *entry = &g_array_index(watch->desk.attendees, ui_attendee, place);
+    const tailor_seat *seat = entry->seat;
+    ui_role role = seat && seat->session.status != TAILOR_OPEN ? UI_ROLE_MUTED : UI_ROLE_PLAIN;
+    if (place == watch->desk.selected) {
+        role = UI_ROLE_SELECTED;
+        ui_screen_put(row, 1, 1, UI_ROLE_ACCENT, ui_glyph("›", ">"));
+    }
+    g_autofree char *name = attendee_name(entry);
+    ui_screen_put(row, NAME_COLUMN, name_width(), role, name);
+    if (seat)
+        draw_seat(row, seat, watch->room.now);
+    else if (entry->person->wrong_pins > 0)
+        draw_field(row, STATE, UI_ROLE_WARNING, "wrong PIN");
+    else
+        draw_field(row, STATE, UI_ROLE_MUTED, "not begun");
+    if (seat && is_critical(watch->alerts, seat))
+        ui_screen_put(row, 0, 1, UI_ROLE_WARNING, "!");
 }
 
 static int scrolled_top(monitor *watch, guint length, int height)
@@ -137,19 +170,17 @@ static int scrolled_top(monitor *watch, guint length, int height)
 
 static void draw_seats(monitor *watch, int height)
 {
-    const GArray *seats = watch->room.seats;
+    const GArray *seats = watch->desk.attendees;
+    int selected = watch->desk.selected;
+    watch->list.top = CLAMP(watch->list.top, selected - height + 1, selected);
     ui_screen_put(HEADING_ROW, NAME_COLUMN, name_width(), UI_ROLE_HEADING, "Examinee");
     for (int i = 0; i < FIELD_COUNT; i++)
         draw_field(HEADING_ROW, i, UI_ROLE_HEADING, FIELDS[i].heading);
     if (seats->len == 0)
         ui_screen_put(HEADING_ROW + 1, NAME_COLUMN, COLS, UI_ROLE_MUTED, "Nobody has begun yet.");
     int top = scrolled_top(watch, seats->len, height);
-    for (int i = 0; i < height && top + i < (int)seats->len; i++) {
-        const tailor_seat *seat = &g_array_index(seats, tailor_seat, top + i);
-        draw_seat(HEADING_ROW + 1 + i, seat, watch->room.now);
-        if (is_critical(watch->alerts, seat))
-            ui_screen_put(HEADING_ROW + 1 + i, 0, 1, UI_ROLE_WARNING, "!");
-    }
+    for (int i = 0; i < height && top + i < (int)seats->len; i++)
+        draw_attendee(watch, HEADING_ROW + 1 + i, top + i);
     if (top + height < (int)seats->len) {
         g_autofree char *more = g_strdup_printf("%d more below", (int)seats->len - top - height);
         ui_screen_put(HEADING_ROW + 1 + height, NAME_COLUMN, COLS, UI_ROLE_ACCENT, more);
@@ -171,22 +202,56 @@ static void draw_exposure(const tailor_room *room, int row, int top, int height)
     }
 }
 
-static void draw(monitor *watch)
+/* A narrow window leaves out the counts that are 0. */
+static void draw_summary(const monitor *watch)
 {
     const tailor_room *room = &watch->room;
     long working = 0;
     for (guint i = 0; i < room->seats->len; i++)
         working += g_array_index(room->seats, tailor_seat, i).connected;
-    g_autofree char *summary = g_strdup_printf(
-        "%ld working   %ld away   %ld finished   %ld abandoned", working,
-        (long)room->sessions[TAILOR_OPEN] - working, (long)room->sessions[TAILOR_FINISHED],
-        (long)room->sessions[TAILOR_ABANDONED]);
+    const struct {
+        long count;
+        const char *state;
+    } counts[] = {{watch->desk.not_begun, "not begun"},
+                  {working, "working"},
+                  {room->sessions[TAILOR_OPEN] - working, "away"},
+                  {room->sessions[TAILOR_FINISHED], "finished"},
+                  {room->sessions[TAILOR_ABANDONED], "abandoned"}};
+    bool wide = COLS >= ROOM_FOR_KEYS;
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (size_t i = watch->desk.roster->len == 0; i < G_N_ELEMENTS(counts); i++)
+        if (wide || counts[i].count > 0)
+            g_string_append_printf(line, "%ld %s%s", counts[i].count, counts[i].state,
+                                   wide ? "   " : "  ");
+    ui_screen_put(2, NAME_COLUMN, COLS - NAME_COLUMN, UI_ROLE_PLAIN, g_strchomp(line->str));
+    g_autofree char *times = ui_schedule_text(&watch->desk.schedule, room->now);
+    if (times)
+        ui_screen_put(3, NAME_COLUMN, COLS - NAME_COLUMN,
+                      watch->desk.schedule.paused ? UI_ROLE_WARNING : UI_ROLE_MUTED, times);
+}
+
+static void draw_keys(const monitor *watch)
+{
+    bool wide = COLS >= ROOM_FOR_KEYS;
+    const char *keys = wide ? "p pause one  P all   t more time for one  T all   Tab exposure"
+                            : "p P pause  t T more time";
+    if (watch->desk.asking)
+        keys = "Enter give   Esc cancel";
+    else if (watch->exposure_only)
+        keys = ui_glyph("↑↓ scroll   Tab examinees", "arrows scroll   Tab examinees");
+    ui_put_bar(LINES - 1, keys, watch->desk.asking ? "" : "q quit");
+    ui_supervision_draw(&watch->desk, LINES - 1);
+}
+
+static void draw(monitor *watch)
+{
+    const tailor_room *room = &watch->room;
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *clock = g_date_time_format(now, "%T");
     erase();
     ui_put_bar(0, watch->path, clock);
     draw_alerts(watch->alerts);
-    ui_screen_put(2, NAME_COLUMN, COLS - NAME_COLUMN, UI_ROLE_PLAIN, summary);
+    draw_summary(watch);
     int height = LINES - HEADING_ROW - 3;
     if (watch->exposure_only) {
         draw_exposure(room, HEADING_ROW, scrolled_top(watch, room->items->len, height), height);
@@ -196,35 +261,78 @@ static void draw(monitor *watch)
     } else {
         draw_seats(watch, height);
     }
-    g_autofree char *keys = g_strdup_printf("%s scroll   Tab %s", ui_glyph("↑↓", "arrows"),
-                                            watch->exposure_only ? "examinees" : "all exposure");
-    ui_put_bar(LINES - 1, keys, "q quit");
+    draw_keys(watch);
+}
+
+static tailor_status look(monitor *watch, tailor_exam *exam, tailor_error *err)
+{
+    tailor_status status = tailor_exam_room(exam, MOST_LISTED, &watch->room, err);
+    if (status == TAILOR_OK)
+        status = read_alerts(watch, exam, err);
+    return status == TAILOR_OK ? ui_supervision_read(&watch->desk, exam, &watch->room, err)
+                               : status;
+}
+
+static tailor_status on_key(monitor *watch, ui_key key)
+{
+    if (!watch->exposure_only && ui_supervision_key(&watch->desk, key))
+        return TAILOR_OK;
+    int step = ui_pane_step(&watch->list, key);
+    if (key.character == '\t') {
+        watch->exposure_only = !watch->exposure_only;
+        watch->list.top = 0;
+    } else if (watch->exposure_only) {
+        watch->list.top += step;
+    } else {
+        ui_supervision_move(&watch->desk, step);
+    }
+    return key.character == 'q' || key.character == UI_ESCAPE ? TAILOR_DONE : TAILOR_OK;
 }
 
 static tailor_status follow(monitor *watch, tailor_exam *exam, tailor_error *err)
 {
-    ui_key key = {0};
     tailor_status status = ui_screen_open(err);
-    while (status == TAILOR_OK && key.character != 'q' && key.character != UI_ESCAPE) {
-        watch->exposure_only ^= key.character == '\t';
-        watch->list.top =
-            key.character == '\t' ? 0 : watch->list.top + ui_pane_step(&watch->list, key);
-        status = tailor_exam_room(exam, MOST_LISTED, &watch->room, err);
+    while (status == TAILOR_OK) {
         guint heard = watch->alerts->len;
-        if (status == TAILOR_OK)
-            status = read_alerts(watch, exam, err);
+        status = look(watch, exam, err);
+        if (status != TAILOR_OK)
+            break;
         if (watch->alerts->len > heard)
             beep();
         draw(watch);
+        ui_key key;
+        status = ui_read_key(REFRESH_MS, &key, err);
         if (status == TAILOR_OK)
-            status = ui_read_key(REFRESH_MS, &key, err);
+            status = on_key(watch, key);
     }
     ui_screen_close();
     return status;
 }
 
-static void print_once(const ui_arguments *arguments, const tailor_room *room, const GArray *alerts)
+static void list_absentees(ui_report *report, const ui_supervision *desk)
 {
+    ui_report_show(report, desk->not_begun ? UI_IN_ALL : UI_IN_DATA);
+    ui_table *table = ui_report_table(report, "not_begun", "Not begun");
+    ui_table_column(table, "examinee", "Examinee");
+    ui_table_column(table, "name", "Name");
+    ui_table_column(table, "group", "Group");
+    ui_table_column(table, "wrong_pins", "Wrong PINs");
+    for (guint i = 0; i < desk->roster->len; i++) {
+        const tailor_enrollee *person = &g_array_index(desk->roster, tailor_enrollee, i);
+        if (person->has_begun)
+            continue;
+        ui_table_add(table, ui_text(person->id));
+        ui_table_add(table, ui_text(person->name));
+        ui_table_add(table, ui_text(person->group));
+        ui_table_add(table, ui_integer(person->wrong_pins));
+    }
+    ui_report_show(report, UI_IN_ALL);
+}
+
+static void print_once(const ui_arguments *arguments, const monitor *watch)
+{
+    const tailor_room *room = &watch->room;
+    const GArray *alerts = watch->alerts;
     ui_report *report = ui_report_new("The room");
     ui_warn_of_alerts(report, alerts, NULL);
     ui_report_field(report, "open", "Open", ui_integer(room->sessions[TAILOR_OPEN]));
@@ -249,6 +357,7 @@ static void print_once(const ui_arguments *arguments, const tailor_room *room, c
         ui_table_add(seats, ui_text(seat->session.section));
         ui_table_add(seats, ui_boolean(is_critical(alerts, seat)));
     }
+    list_absentees(report, &watch->desk);
     ui_table *items = ui_report_table(report, "items", "Most exposed items");
     ui_table_limit(items, EXPOSURE_ROWS);
     ui_table_column(items, "id", "Item");
@@ -269,13 +378,12 @@ static tailor_status watch_room(const ui_arguments *arguments, tailor_exam *exam
     monitor watch = {.path = ui_operand(arguments, 0),
                      .alerts = alerts,
                      .room = {.seats = seats, .items = items}};
-    if (!ui_given(arguments, "format") && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
-        return follow(&watch, exam, err);
-    tailor_status status = tailor_exam_room(exam, MOST_LISTED, &watch.room, err);
-    if (status == TAILOR_OK)
-        status = read_alerts(&watch, exam, err);
-    if (status == TAILOR_OK)
-        print_once(arguments, &watch.room, alerts);
+    ui_supervision_init(&watch.desk, watch.path);
+    bool live = !ui_given(arguments, "format") && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    tailor_status status = live ? follow(&watch, exam, err) : look(&watch, exam, err);
+    if (status == TAILOR_OK && !live)
+        print_once(arguments, &watch);
+    ui_supervision_clear(&watch.desk);
     return status;
 }
 
@@ -288,12 +396,15 @@ const ui_command command_watch = {
     .name = "watch",
     .topic = UI_TOPIC_DELIVERY,
     .operands = "EXAM",
-    .summary = "follow a room live: who is where, and item exposure",
+    .summary = "follow a room live: who is where, pauses and more time",
     .description =
-        "Shows every open session and the latest 200 to finish, renewed each second. An examinee "
-        "is "
+        "Shows every open session, everybody on the roster who has not begun, and the latest 200 "
+        "to finish, renewed each second. An examinee is "
         "working while their `take` is running, away when it is not, and overdue once their "
-        "time has run out. With --format, or without a terminal, it prints the room once.",
+        "time has run out. With --format, or without a terminal, it prints the room once.\n"
+        "The arrows choose an examinee. p pauses or resumes their test, and t gives them more "
+        "time, "
+        "which also reopens a test that the clock has ended. P and T do so for the whole room.",
     .examples = (const ui_example[]){{"tailor watch exam.db", "follow the room"}, {0}},
     .shared = UI_FORMAT,
     .run = run,
