@@ -49,6 +49,8 @@ executable(
   dependencies: ui,
 )
 
+executable('learning_trial', 'bench/learning_trial.c', dependencies: ui)
+
 foreach name : python_tests + slow_python_tests
   slow = name in slow_python_tests
   test(

@@ -3,6 +3,7 @@
 
 #include "itembank/banks/attributes.h"
 #include "itembank/banks/bank_reader.h"
+#include "itembank/banks/guesses.h"
 #include "itembank/text/words.h"
 
 typedef struct {
@@ -159,17 +160,20 @@ static tailor_status complete(const tailor_bank_reader *reader, tailor_question 
                               const char *spelt_key, tailor_error *err)
 {
     if (!question->item.categories && !question->pilot) {
-        bool allowed = tailor_read_option_is(reader->options->uncalibrated, "pilot");
+        bool allowed = tailor_read_option_is(reader->options->uncalibrated, "pilot") ||
+                       tailor_read_option_is(reader->options->uncalibrated, "learn");
         if (!allowed && question->difficulty_rating)
             return tailor_fail(err, TAILOR_ERR_DATA,
                                "its difficulty is an author's rating, so it has no parameters; "
-                               "give them under the same id in another file, or make it an "
-                               "unscored pilot item with `uncalibrated = pilot`");
+                               "give them under the same id in another file, start from a guess "
+                               "with `uncalibrated = learn`, or make it an unscored pilot item "
+                               "with `uncalibrated = pilot`");
         if (!allowed)
-            return tailor_fail(err, TAILOR_ERR_DATA,
-                               "it has no parameters; give them, here or under the same id in "
-                               "another file, or make it an unscored pilot item with a column "
-                               "'pilot' or `uncalibrated = pilot`");
+            return tailor_fail(
+                err, TAILOR_ERR_DATA,
+                "it has no parameters; give them, here or under the same id in "
+                "another file, start from a guess with `uncalibrated = learn`, or "
+                "make it an unscored pilot item with a column 'pilot' or `uncalibrated = pilot`");
         question->pilot = true;
     }
     /* A table of attributes fills its key column for marked tasks too, with a placeholder. */
@@ -262,6 +266,13 @@ static tailor_status finish(tailor_bank_reader *reader, tailor_error *err)
         return status;
     tailor_questions_unify_areas(reader->questions);
     tailor_questions_seal(reader->questions);
+    size_t guessed;
+    if (tailor_read_option_is(reader->options->uncalibrated, "learn"))
+        status =
+            tailor_questions_guess(&reader->questions, reader->questions,
+                                   tailor_questions_metric(reader->questions).scale, &guessed, err);
+    if (status != TAILOR_OK)
+        return status;
     if (reader->names->len > 1)
         note_join(reader);
     return TAILOR_OK;

@@ -317,9 +317,11 @@ static void note_reading(const bank_table *bank)
         if (bank->of_model[model] > 0)
             g_string_append_printf(text, "%s%zu %s", text->len ? " and " : "",
                                    bank->of_model[model], MODELS[model]);
+    bool only_questions = text->len == 0 && columns->of[TAILOR_COLUMN_TEXT] != TAILOR_NO_COLUMN;
     if (text->len == 0)
-        g_string_append_printf(text, "attributes of %zu", bank->rows);
-    g_string_append(text, bank->rows == 1 ? " item" : " items");
+        g_string_append_printf(text, "%s%zu", only_questions ? "" : "attributes of ", bank->rows);
+    g_string_append_printf(text, " %s%s", only_questions ? "question" : "item",
+                           bank->rows == 1 ? "" : "s");
     if (columns->dimensions > 1)
         g_string_append_printf(text, " in %d dimensions", columns->dimensions);
     if (columns->of[TAILOR_COLUMN_INTERCEPT] != TAILOR_NO_COLUMN ||

@@ -17,6 +17,7 @@ itembank_sources += files(
   'fixed_columns.c',
   'flexmirt.c',
   'formats.c',
+  'guesses.c',
   'parscale.c',
   'sections.c',
   'unused_columns.c',

@@ -150,9 +150,9 @@ static void store(tailor_exam *exam, const tailor_questions *questions,
         exam->design = exam_design_add(exam, text, true);
 }
 
-tailor_status tailor_exam_store(tailor_exam *exam, const tailor_questions *questions,
-                                const tailor_settings *settings, tailor_exam_changes *changes,
-                                tailor_error *err)
+tailor_status exam_store(tailor_exam *exam, const tailor_questions *questions,
+                         const tailor_settings *settings, bool learned,
+                         tailor_exam_changes *changes, tailor_error *err)
 {
     *changes = (tailor_exam_changes){0};
     int64_t design = exam->design, bank = exam->bank;
@@ -161,7 +161,10 @@ tailor_status tailor_exam_store(tailor_exam *exam, const tailor_questions *quest
         db_create_schema(exam);
     tailor_status status = TAILOR_OK;
     if (db_integer(exam, "SELECT max(id) FROM designs WHERE stored") == design) {
+        int64_t last = db_integer(exam, "SELECT max(id) FROM versions");
         store(exam, questions, settings, changes);
+        if (learned)
+            db_run(exam, "UPDATE versions SET learned = 1 WHERE id > ?", db_int(last));
     } else {
         exam->created = false;
         status = tailor_fail(err, TAILOR_ERR_IO,
@@ -175,4 +178,11 @@ tailor_status tailor_exam_store(tailor_exam *exam, const tailor_questions *quest
         exam->bank = bank;
     }
     return status;
+}
+
+tailor_status tailor_exam_store(tailor_exam *exam, const tailor_questions *questions,
+                                const tailor_settings *settings, tailor_exam_changes *changes,
+                                tailor_error *err)
+{
+    return exam_store(exam, questions, settings, false, changes, err);
 }

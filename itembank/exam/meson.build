@@ -6,6 +6,7 @@ itembank_sources += files(
   'file.c',
   'form.c',
   'journal.c',
+  'learning.c',
   'locks.c',
   'matrix.c',
   'merge.c',

@@ -51,6 +51,12 @@ int64_t exam_design_add(tailor_exam *exam, const char *text, bool stored);
 /* The row for a new session under these settings and today's defaults, added if need be. */
 int64_t exam_design_row(tailor_exam *exam, const tailor_settings *settings);
 
+/* tailor_exam_store, which is a transaction of its own. learned marks the new versions as the work
+ * of tailor_exam_learn. */
+tailor_status exam_store(tailor_exam *exam, const tailor_questions *questions,
+                         const tailor_settings *settings, bool learned,
+                         tailor_exam_changes *changes, tailor_error *err);
+
 /* Milliseconds since 1970. */
 int64_t exam_now(void);
 

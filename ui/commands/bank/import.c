@@ -1,4 +1,7 @@
 #include "itembank/banks/bank_file.h"
+#include "itembank/banks/guesses.h"
+#include "itembank/exam/learning.h"
+#include "itembank/questions/questions_draft.h"
 #include "itembank/text/source.h"
 #include "tailor/blueprint_file.h"
 #include "tailor/design_file.h"
@@ -10,17 +13,33 @@ static const ui_option OPTIONS[] = {
     {0},
 };
 
-/* Whether every question without parameters is a stored one, whose wording is being edited. */
-static bool only_edits_lack_parameters(const tailor_questions *incoming,
-                                       const tailor_questions *stored)
+/* A question without parameters that is not a stored one, whose wording is being edited. */
+static const tailor_question *find_uncalibrated(const tailor_questions *incoming,
+                                                const tailor_questions *stored)
 {
     for (size_t i = 0; i < tailor_questions_count(incoming); i++) {
         const tailor_question *question = tailor_questions_at(incoming, i);
-        if (!tailor_question_has_parameters(question) &&
-            tailor_questions_find(stored, question->labels.id) == TAILOR_NO_ITEM)
-            return false;
+        if (tailor_question_lacks_parameters(question) &&
+            (!stored || tailor_questions_find(stored, question->labels.id) == TAILOR_NO_ITEM))
+            return question;
     }
-    return true;
+    return NULL;
+}
+
+/* Guesses are the default only where they would not join real parameters. */
+static tailor_status learns_by_default(const ui_draft *draft, tailor_questions *incoming, bool *out,
+                                       tailor_error *err)
+{
+    *out = tailor_questions_bank_size(incoming) == 0;
+    if (!*out || !draft->questions)
+        return TAILOR_OK;
+    for (size_t i = 0; i < tailor_questions_count(incoming); i++) {
+        tailor_question *question = tailor_questions_edit(incoming, i);
+        tailor_item_id index = tailor_questions_find(draft->questions, question->labels.id);
+        if (index != TAILOR_NO_ITEM && tailor_questions_at(draft->questions, index)->pilot)
+            question->said |= TAILOR_SAID_PILOT;
+    }
+    return tailor_exam_is_self_taught(draft->exam, out, err);
 }
 
 static tailor_status number_nameless(const ui_draft *draft, const tailor_read_options *options,
@@ -41,7 +60,7 @@ static tailor_status number_nameless(const ui_draft *draft, const tailor_read_op
 }
 
 static tailor_status read_files(const ui_arguments *arguments, const ui_draft *draft,
-                                tailor_questions **out, tailor_error *err)
+                                tailor_questions **out, bool *learns, tailor_error *err)
 {
     const tailor_questions *stored = draft->questions;
     size_t count = ui_operand_count(arguments) - 1;
@@ -63,20 +82,32 @@ static tailor_status read_files(const ui_arguments *arguments, const ui_draft *d
     /* They are joined to the merged bank; the reader needs them only to find a named column. */
     if (stored && !options.area_column)
         options.attributes = NULL;
-    tailor_status status = tailor_questions_read(paths, count, &options, out, err);
-    if (status == TAILOR_OK && stored)
-        return number_nameless(draft, &options, *out, err);
-    if (status != TAILOR_ERR_DATA || !stored || options.uncalibrated || !rereadable)
-        return status;
-    /* The reader refuses questions without parameters, but stored items already have theirs. */
+    /* Stored items have parameters already, and guesses are made once the banks are merged. */
     tailor_read_options lenient = options;
-    lenient.uncalibrated = "pilot";
-    lenient.note = NULL;
-    if (tailor_questions_read(paths, count, &lenient, out, NULL) != TAILOR_OK)
+    *learns = tailor_read_option_is(options.uncalibrated, "learn");
+    if (*learns || !options.uncalibrated)
+        lenient.uncalibrated = "pilot";
+    tailor_status status = tailor_questions_read(paths, count, &lenient, out, err);
+    if (status == TAILOR_OK && stored)
+        status = number_nameless(draft, &options, *out, err);
+    const tailor_question *lacking =
+        status == TAILOR_OK && !options.uncalibrated ? find_uncalibrated(*out, stored) : NULL;
+    if (lacking)
+        status = learns_by_default(draft, *out, learns, err);
+    if (!lacking || status != TAILOR_OK || *learns)
         return status;
-    if (number_nameless(draft, &options, *out, err) != TAILOR_OK)
-        return TAILOR_ERR_DATA;
-    return only_edits_lack_parameters(*out, stored) ? TAILOR_OK : status;
+    /* A strict reader can say in which row. */
+    g_autoptr(tailor_questions) again = NULL;
+    options.note = NULL;
+    if (rereadable && !stored)
+        status = tailor_questions_read(paths, count, &options, &again, err);
+    return status != TAILOR_OK
+               ? status
+               : tailor_fail(err, TAILOR_ERR_DATA,
+                             "item '%.60s': it has no parameters, as other items do; give them, "
+                             "start from a guess with `--uncalibrated learn`, or make it an "
+                             "unscored pilot item with `--uncalibrated pilot`",
+                             lacking->labels.id);
 }
 
 /* The scale constant is one for the whole file, so a new one must not reach old parameters. */
@@ -167,13 +198,26 @@ static tailor_status take_in(const ui_arguments *arguments, ui_draft *draft,
     return scale == old_scale ? TAILOR_OK : check_rescaling(draft, incoming, old_scale, err);
 }
 
+static tailor_status guess(ui_draft *draft, const tailor_questions *incoming, bool is_update,
+                           tailor_error *err)
+{
+    bool only_guesses = !is_update && tailor_questions_bank_size(draft->questions) == 0;
+    tailor_status status = tailor_questions_guess(&draft->questions, incoming,
+                                                  tailor_settings_number(draft->settings, "scale"),
+                                                  &draft->guessed, err);
+    return status == TAILOR_OK && only_guesses ? tailor_settings_for_guesses(draft->settings, err)
+                                               : status;
+}
+
 static tailor_status change(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)
 {
     tailor_questions *incoming = NULL;
-    bool is_update = draft->questions != NULL;
-    tailor_status status = read_files(arguments, draft, &incoming, err);
+    bool is_update = draft->questions != NULL, learns = false;
+    tailor_status status = read_files(arguments, draft, &incoming, &learns, err);
     if (status == TAILOR_OK)
         status = take_in(arguments, draft, incoming, err);
+    if (status == TAILOR_OK && learns)
+        status = guess(draft, incoming, is_update, err);
     tailor_read_options options = ui_read_options(arguments);
     if (status == TAILOR_OK && is_update)
         status = tailor_questions_join_attributes(draft->questions, &options, err);
@@ -194,11 +238,14 @@ const ui_command command_bank_import = {
     .description =
         "Reads parameters and questions, joins the files by item id, and stores them: all "
         "or nothing. A new exam file is private to its owner.\n"
+        "Questions that have no parameters at all start from guesses, in tests of 25 questions, "
+        "and `tailor exam learn` improves them.\n"
         "An item that is already stored gets a new version if it differs, and keeps whatever "
         "the files leave out, so wording and parameters can be updated apart. Sessions keep "
         "the versions that they began with. Design options are stored too.",
     .examples =
         (const ui_example[]){
+            {"tailor bank import exam.db questions.csv", "questions without parameters"},
             {"tailor bank import exam.db bank.csv --estimator eap --max-items 30",
              "a bank and its design"},
             {"tailor bank import exam.db questions.gift parameters.csv", "join two files by id"},

@@ -6,6 +6,7 @@ ui_sources += files(
   'close.c',
   'design.c',
   'forget.c',
+  'learn.c',
   'restore.c',
   'roster.c',
   'ssh.c',

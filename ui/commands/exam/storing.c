@@ -140,6 +140,12 @@ static void advise(ui_report *report, const ui_draft *draft)
     for (size_t i = 0; i < count; i++)
         unworded += !tailor_question_is_worded(tailor_questions_at(draft->questions, i));
     size_t seeded = (size_t)tailor_settings_number(draft->settings, "pilot-items");
+    if (draft->guessed > 0)
+        ui_report_note(report,
+                       "The test is ready for `tailor take`. Questions that start from a guess at "
+                       "their difficulty: %zu. Scores are provisional until you run `tailor exam "
+                       "learn`, once a class has finished.",
+                       draft->guessed);
     if (unworded > 0)
         ui_report_note(
             report,

@@ -1,0 +1,1 @@
+engine_sources += files('faults.c', 'guesses.c', 'job.c')
