@@ -20,6 +20,7 @@ ui_commands = [
   'exam_backup',
   'exam_restore',
   'exam_close',
+  'exam_learn',
   'exam_design',
   'exam_appeal',
   'exam_forget',

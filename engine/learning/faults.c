@@ -13,7 +13,8 @@
 enum { LOCATIONS = 33, MOST_ANSWERS = 400, LEAST_ANSWERS = 6, OPTIONS = 32 };
 enum { SOUND, FALLING, FLAT, SHAPES };
 static const double LOCATION_STEP = 0.25, LOCATION_SD = 1.4, RARITY = 100;
-/* A wrong key is the commonest fault, the quickest to check, and hides as a question seldom asked. */
+/* A wrong key is the commonest fault, the quickest to check, and hides as a question seldom asked.
+ */
 static const double KEY_RARITY = 20;
 /* Of the item's slope. A weak item is not yet a faulty one. */
 static const double SLOPE_SHARES[SHAPES] = {0.7, -0.7, 0};

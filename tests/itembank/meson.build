@@ -15,6 +15,7 @@ python_tests += [
   'itembank/exam/test_faults',
   'itembank/exam/test_file_safety',
   'itembank/exam/test_kinds',
+  'itembank/exam/test_learning',
   'itembank/exam/test_record',
   'itembank/exam/test_reported_scores',
   'itembank/exam/test_room',
