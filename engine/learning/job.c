@@ -21,6 +21,7 @@ typedef struct {
     tailor_item *items; /* for the next bank */
     int *categories;
     size_t *counted_people;
+    size_t guessed; /* items */
 } learner;
 
 const char *tailor_trust_name(tailor_trust trust)
@@ -83,6 +84,7 @@ static tailor_status fit_items(learner *self, tailor_error *err)
     tailor_calibration_settings settings = tailor_calibration_defaults(TAILOR_FAMILY_2PL);
     settings.polytomous_family = TAILOR_FAMILY_GRM;
     settings.refine = settings.equivalent_groups = true;
+    settings.keep_exact = self->guessed > 0;
     settings.errors = TAILOR_ERRORS_FOR_BANK;
     settings.progress = data->progress;
     if (status == TAILOR_OK)
@@ -186,17 +188,16 @@ static tailor_status conclude(learner *self, tailor_error *err)
 static tailor_status learn(learner *self, tailor_error *err)
 {
     const tailor_learning_data *data = self->data;
-    size_t guessed = 0;
     for (size_t i = 0; i < self->result->count; i++) {
         const tailor_item *known = data->known[i];
-        guessed += !known;
+        self->guessed += !known;
         self->categories[i] = known ? known->categories : data->outlines[i].categories;
         self->counted_people[i] = known && data->counted_people ? data->counted_people[i] : 0;
     }
-    self->result->own_scale = guessed == self->result->count;
+    self->result->own_scale = self->guessed == self->result->count;
     self->guesser = tailor_guesser_start(data->outlines, self->result->count);
     tailor_status status = count_answers(self, err);
-    for (int round = 0; status == TAILOR_OK && round < (guessed ? ROUNDS : 1); round++) {
+    for (int round = 0; status == TAILOR_OK && round < (self->guessed ? ROUNDS : 1); round++) {
         status = fit_items(self, err);
         if (status == TAILOR_OK)
             tailor_guesser_update(&self->guesser, data, self->result->items);

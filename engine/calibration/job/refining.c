@@ -54,7 +54,7 @@ static bool twin_items(const tailor_calibration_job *job, tailor_arena *arena, t
         anchors[i] = &items[i];
         if (i >= count)
             items[i].uncertainty[TAILOR_UNCERTAIN_LEVEL] = 0;
-        else if (known == count && !tailor_item_is_uncertain(anchor))
+        else if (known == count && !job->settings->keep_exact && !tailor_item_is_uncertain(anchor))
             assume_uncertainty(&items[i], job->family.slopes == TAILOR_SLOPES_OWN);
     }
     out->spec.ids = ids;

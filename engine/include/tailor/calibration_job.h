@@ -96,6 +96,7 @@ typedef struct {
      * estimated with that as its prior, and is never held back. If every item is an anchor,
      * the exact ones are taken to be as uncertain as 250 people would leave them. */
     bool refine;
+    bool keep_exact; /* they stay fixed even then */
 
     tailor_prior_choice priors;
     /* Each replaces the default, unless it is NULL. */

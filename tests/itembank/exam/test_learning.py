@@ -85,7 +85,7 @@ def test_learning_puts_everyone_on_one_scale_and_keeps_the_originals(tailor):
     learned = bank(tailor)
     assert correlation([float(learned[row["id"]]["b"]) for row in rows],
                        [row["b"] for row in rows]) > 0.75
-    tailor("results", EXAM, "--answers", "answers.csv")
+    Path("answers.csv").write_text(tailor("results", EXAM, "--answers").stdout)
     tailor("bank", "export", EXAM, "--out", "learned.csv")
     alone = tailor.json("score", "learned.csv", "answers.csv", "--estimator", "eap")
     assert [row["theta"] for row in alone] == pytest.approx(thetas, abs=1e-3)
