@@ -14,6 +14,7 @@ itembank_sources += files(
   'calibrated_bank.c',
   'column_sample.c',
   'design_file.c',
+  'design_items.c',
   'fixed_columns.c',
   'flexmirt.c',
   'formats.c',
