@@ -115,7 +115,13 @@ tailor_status tailor_roster_read(tailor_exam *exam, const char *path, GArray *pe
 {
     g_autoptr(tailor_table) table = NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    tailor_status status = tailor_table_open(path, NULL, &table, err);
+    /* Below a lone heading, the spaces and commas in names separate nothing. */
+    g_autofree char *lone =
+        g_strconcat(HEADINGS[ID], "|", HEADINGS[NAME], "|full name|student name", NULL);
+    tailor_source *source;
+    tailor_status status = tailor_source_open(path, NULL, TAILOR_MAX_TABLE_FILE, &source, err);
+    if (status == TAILOR_OK)
+        status = tailor_table_from_source(source, NULL, lone, &table, err);
     class_list list = {.exam = exam, .table = table, .seen = seen};
     if (status == TAILOR_OK)
         status = find_columns(&list, path, err);

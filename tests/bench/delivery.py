@@ -1,7 +1,9 @@
 """Live delivery from an exam file of 10,000 items and 100,000 sessions."""
+import json
 import os
 import sqlite3
 import statistics
+import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import NamedTuple
 
 from bench.harness import Bench
 from itembank.exam.exams import Host, answering, questions, sit, write_rows
+from support.program import PROGRAM
 
 ORIGINALS = 100
 DESIGNS: dict[str, list[object]] = {
@@ -49,8 +52,8 @@ def durable_write(folder: Path) -> float:
     return statistics.median(times)
 
 
-def cpu_milliseconds(host: Host) -> float:
-    return int(Path(f"/proc/{host.process.pid}/schedstat").read_text().split()[0]) / 1e6
+def cpu_milliseconds(process: "subprocess.Popen[bytes]") -> float:
+    return int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[0]) / 1e6
 
 
 def time_sessions(exam: Path, bank: list[dict[str, object]], label: str
@@ -62,16 +65,50 @@ def time_sessions(exam: Path, bank: list[dict[str, object]], label: str
         start = time.perf_counter()
         with Host(f"{label} {number}", exam=exam) as host:
             event = host.read()
-            firsts.append(Wait(1000 * (time.perf_counter() - start), cpu_milliseconds(host)))
+            firsts.append(Wait(1000 * (time.perf_counter() - start),
+                               cpu_milliseconds(host.process)))
             while event["event"] == "item":
-                reply, used = answer(event), cpu_milliseconds(host)
+                reply, used = answer(event), cpu_milliseconds(host.process)
                 start = time.perf_counter()
                 event = host.reply(reply)
                 if event["event"] == "item":
                     nexts.append(Wait(1000 * (time.perf_counter() - start),
-                                      cpu_milliseconds(host) - used))
+                                      cpu_milliseconds(host.process) - used))
             host.end()
     return firsts, nexts
+
+
+def time_reply(desk: "subprocess.Popen[bytes]", lines: str, awaited: bytes) -> Wait | None:
+    """The wait for a line that starts so; None if the test ends instead."""
+    assert desk.stdin and desk.stdout
+    used, start = cpu_milliseconds(desk), time.perf_counter()
+    os.write(desk.stdin.fileno(), lines.encode())
+    for line in desk.stdout:
+        if line.startswith(awaited):
+            return Wait(1000 * (time.perf_counter() - start), cpu_milliseconds(desk) - used)
+    return None
+
+
+def time_signed_in(bench: Bench, exam: Path, write: float) -> None:
+    """Through plain lines, since a host program does not sign in."""
+    write_rows(bench.folder / "class.csv", [{"id": f"pupil {number}"} for number in range(30)])
+    enrolled = subprocess.check_output(
+        [PROGRAM, "exam", "roster", exam, bench.folder / "class.csv", "--format", "json"])
+    checks, firsts, nexts = [], [], []
+    for person in json.loads(enrolled)["people"]:
+        with subprocess.Popen([PROGRAM, "take", exam, "--sign-in"], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE) as desk:
+            time_reply(desk, f"{person['id']}\n", b"Your PIN")
+            check = time_reply(desk, f"{person['pin']}\n", b"Type y")
+            first = time_reply(desk, "y\n", b"Your answer")
+            assert check and first
+            checks.append(check)
+            firsts.append(first)
+            while wait := time_reply(desk, f"{len(nexts) % 4 + 1}\n", b"Your answer"):
+                nexts.append(wait)
+    bench.figure("Checking a PIN, mean CPU", statistics.mean(wait.cpu for wait in checks), "ms")
+    report_waits(bench, "First question after sign-in", firsts, 100)
+    report_waits(bench, "Next question after sign-in", nexts, 5 + write)
 
 
 def report_waits(bench: Bench, name: str, waits: list[Wait], limit: float) -> None:
@@ -101,9 +138,12 @@ def run(bench: Bench) -> None:
         firsts, nexts = time_sessions(exam, bank, name)
         report_waits(bench, f"First question, {name}", firsts, 100)
         report_waits(bench, f"Next question, {name}", nexts, 5 + write)
+    time_signed_in(bench, exam, write)
     bench.figure("`bank import`, CPU", imported.cpu, "s")
     for command in (["bank", "export"], ["watch"], ["results", "--format", "csv"],
                     ["results", "--examinee", "p1"], ["results", "--answers", "--long"], ["verify"],
                     ["rescore", "--dry-run", "--parameters"]):
         timing = bench.tailor(*command, exam, repeats=1)
         bench.figure(f"`{' '.join(command)}`, CPU", timing.cpu, "s")
+    timing = bench.tailor("exam", "forget", exam, "p1", repeats=1)
+    bench.figure("`exam forget`, CPU", timing.cpu, "s")

@@ -1,5 +1,6 @@
 """The manual's SSH recipe, against a real sshd on loopback. It runs under the current account, with
 throwaway keys, and only the recipe's account and paths are replaced."""
+import contextlib
 import getpass
 import os
 import re
@@ -29,35 +30,34 @@ def make_key(name):
     return Path(f"{name}.pub").read_text()
 
 
-def configure(folder, port):
+def configure(folder):
     line = recipe("authorized_keys").splitlines()[0].split("ssh-ed25519")[0]
     Path("keys").write_text(line + make_key("ada") + line.replace("ada", "bo") + make_key("bo")
                             + make_key("nameless"))
-    make_key("host")
     settings = recipe("sshd_config")
     for given, ours in [("User exam", f"User {getpass.getuser()}"),
                         ("/etc/ssh/exam_keys", folder / "keys"), ("/usr/local/bin/tailor", PROGRAM),
                         ("/var/lib/exam/exam.db", folder / EXAM)]:
         assert given in settings
         settings = settings.replace(given, str(ours))
-    Path("sshd_config").write_text(
-        f"ListenAddress 127.0.0.1:{port}\nHostKey {folder}/host\nPidFile none\nStrictModes no\n"
-        f"AcceptEnv LANG LC_*\nSubsystem sftp internal-sftp\n{settings}")
+    return settings
 
 
-@pytest.fixture
-def ssh(tailor, tmp_path):
-    """Gives the client's command line for a key."""
-    store(tailor, three_questions(), *fixed(3))
+@contextlib.contextmanager
+def serving(folder, settings):
+    """Runs sshd, and gives the client's command line for a key."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    configure(tmp_path, port)
+    make_key("host")
+    Path("sshd_config").write_text(
+        f"ListenAddress 127.0.0.1:{port}\nHostKey {folder}/host\nPidFile none\nStrictModes no\n"
+        f"AcceptEnv LANG LC_*\nSubsystem sftp internal-sftp\n{settings}")
     if os.geteuid() == 0:
         os.makedirs("/run/sshd", exist_ok=True)
-    log = tmp_path / "log"
+    log = folder / "log"
     log.touch()
-    server = subprocess.Popen([SSHD, "-D", "-f", tmp_path / "sshd_config", "-E", log])
+    server = subprocess.Popen([SSHD, "-D", "-f", folder / "sshd_config", "-E", log])
 
     def command(key, *options):
         return ["ssh", "-F", "none", "-p", str(port), "-i", key, "-oIdentitiesOnly=yes",
@@ -73,6 +73,13 @@ def ssh(tailor, tmp_path):
     finally:
         server.terminate()
         server.wait()
+
+
+@pytest.fixture
+def ssh(tailor, tmp_path):
+    store(tailor, three_questions(), *fixed(3))
+    with serving(tmp_path, configure(tmp_path)) as command:
+        yield command
 
 
 def run(command, input=""):
