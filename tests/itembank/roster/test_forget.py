@@ -12,8 +12,8 @@ ZELDA = {"id": "zq4417", "name": "Zelda Quartermain", "group": "Ward9"}
 
 
 def traces(*words):
-    return [(path.name, word) for path in Path().glob(EXAM + "*")
-            for word in words or ["zq4417", "zelda", "quartermain", "ward9", "192.0.2.1", "dyslexia"]
+    words = words or ("zq4417", "zelda", "quartermain", "ward9", "192.0.2.1", "dyslexia")
+    return [(path.name, word) for path in Path().glob(EXAM + "*") for word in words
             if word.encode() in path.read_bytes().lower()]
 
 

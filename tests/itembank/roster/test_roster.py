@@ -18,7 +18,7 @@ def exam(tailor):
 @pytest.mark.parametrize("text", [
     "id,name,group,extra time\nada,Ada Lovelace,7B,25\n",
     "Year 7\n\nLast Name;First Name;Student ID;Class;Extra Time\nLovelace;Ada;ada;7B;25%\n;;;;\n",
-    "\ufeffFirst name\tSurname\tUsername\tGroups\tExtra time (%)\r\nAda\tLovelace\tada\t7B\t25\r\n"])
+    "\ufeffForename\tSurname\tUsername\tGroups\tExtra time (%)\r\nAda\tLovelace\tada\t7B\t25\r\n"])
 def test_a_class_list_is_read_as_it_is_saved(exam, text):
     Path("class.csv").write_text(text)
     exam("exam", "roster", EXAM, "class.csv")
@@ -75,7 +75,8 @@ def test_only_ones_own_pin_signs_in(exam):
     pins = enrol(exam)
     new, = exam.json("exam", "roster", EXAM, "--new-pin", "cy")["people"]
     refusals = {sign_in(exam, name, pin, status=1).stdout for name, pin in [
-        ("ada", "12345678"), ("ada", pins["bo"]), ("eve", pins["bo"]), ("cy", pins["cy"]), ("", "")]}
+        ("ada", "12345678"), ("ada", pins["bo"]), ("eve", pins["bo"]), ("cy", pins["cy"]),
+        ("", "")]}
     assert len(refusals) == 1 and "do not match" in refusals.pop()
     assert scores(exam) == {}
     sign_in(exam, "bo", pins["bo"], "n", " CY", f"{new['pin'][:4]} {new['pin'][4:]}", "y", 1, 1)
@@ -98,7 +99,8 @@ def test_renaming_keeps_the_pin_and_the_results(exam):
     pins = enrol(exam)
     with Host("ada") as host:
         first = host.read()
-        assert "taking the test" in exam.error("exam", "roster", EXAM, "--rename", "ada", "--to", "a")
+        refusal = exam.error("exam", "roster", EXAM, "--rename", "ada", "--to", "a")
+        assert "taking the test" in refusal
         host.finish(first, always(True))
     assert "--merge" in exam.error("exam", "roster", EXAM, "--rename", "ada", "--to", "BO")
     assert "nearest is 'ada'" in exam.error("exam", "roster", EXAM, "--rename", "adda", "--to", "a")

@@ -25,8 +25,10 @@ def seconds_left(examinee):
 
 def test_times_are_read_in_the_local_zone(tailor, clock):
     times = clock("--opens", "2091-07-01 9:05", "--closes", "2091-07-02", env={"TZ": "XXX-2"})
-    assert (times["opens_at"], times["closes_at"]) == ("2091-07-01T07:05:00Z", "2091-07-02T21:59:59Z")
-    for option, text, cause in [("--opens", "1/7/91", "not a time"), ("--opens", "25:00", "not a time"),
+    assert times["opens_at"] == "2091-07-01T07:05:00Z"
+    assert times["closes_at"] == "2091-07-02T21:59:59Z"
+    for option, text, cause in [("--opens", "1/7/91", "not a time"),
+                                ("--opens", "25:00", "not a time"),
                                 ("--closes", "2001-01-01", "has passed"),
                                 ("--closes", "2091-06-01", "give both")]:
         assert cause in tailor.error("exam", "clock", EXAM, option, text, status=2)

@@ -1,5 +1,5 @@
-"""A class through a real sshd on loopback, set up as `exam ssh` prints it. Only the account and the
-paths are replaced, and the room's one key stands for its password."""
+"""A class through a real sshd on loopback, set up as `exam ssh` prints it. Only the account and
+the paths are replaced, and the room's one key stands for its password."""
 import getpass
 import os
 import re
@@ -21,14 +21,15 @@ pytestmark = test_ssh.pytestmark
 
 
 def people(count):
-    return [{"id": f"s{number:02}x", "name": f"Pupil{number:02} Surname"} for number in range(count)]
+    return [{"id": f"s{number:02}x", "name": f"Pupil{number:02} Surname"}
+            for number in range(count)]
 
 
 @pytest.fixture
 def room(tailor, tmp_path):
-    """Enrols a class, and gives the client's command line and the PINs."""
+    """Enrols one pupil, and gives the client's command line and the PINs."""
     store(tailor, questions(), *fixed(3), "--exposure", "eligibility", "--max-exposure", 0.3)
-    pins = enrol(tailor, people(60))
+    pins = enrol(tailor, people(1))
     script = tailor("exam", "ssh", EXAM).stdout
     subprocess.run(["sh", "-n"], input=script, text=True, check=True)
     settings = re.search(r"<<'END'\n(.*)^END$", script, re.DOTALL | re.MULTILINE)[1]
@@ -46,12 +47,14 @@ def room(tailor, tmp_path):
 
 def test_sixty_people_sign_in_at_once_and_finish(tailor, room):
     ssh, pins = room
+    pins |= enrol(tailor, people(60))
     for name, pin in ("s00x", "12345678"), ("s00x", pins["s01x"]):
         assert "do not match" in run(ssh, f"{name}\n{pin}\ny\n1\n").stdout
     assert "Your id" in run(ssh + ["--", "--examinee", "s00x"]).stdout
     assert tailor.json("results", EXAM) == []
     with ThreadPoolExecutor(60) as pool:
-        sittings = list(pool.map(lambda name: run(ssh, f"{name}\n{pins[name]}\ny\n1\n2\n3\n"), pins))
+        sittings = list(pool.map(lambda name: run(ssh, f"{name}\n{pins[name]}\ny\n1\n2\n3\n"),
+                                 pins))
     for person, done in zip(people(60), sittings):
         assert done.returncode == 0 and f"Are you {person['name']}?" in done.stdout, done.stderr
     assert {(row["examinee"], row["status"], row["length"]) for row in tailor.json("results", EXAM)
@@ -82,8 +85,8 @@ def test_a_closed_window_and_a_crash_lose_nothing(tailor, room, tmp_path):
         desk = Terminal(ssh)
         try:
             desk.wait_for("Your PIN")
-            desk.type(f"s05x\r{pins['s05x']}\r")
-            desk.wait_for("Are you Pupil05")
+            desk.type(f"s00x\r{pins['s00x']}\r")
+            desk.wait_for("Are you Pupil00")
             desk.press("y")
             if number == 1:
                 desk.wait_for("Enter begin")
@@ -91,12 +94,12 @@ def test_a_closed_window_and_a_crash_lose_nothing(tailor, room, tmp_path):
             desk.wait_for(f"Question {number} of 3")
             desk.press("a", "Enter")
             desk.wait_for(f"Question {number + 1} of 3")
-            assert "another terminal" in run(ssh, f"s05x\n{pins['s05x']}\ny\n").stderr
+            assert "another terminal" in run(ssh, f"s00x\n{pins['s00x']}\ny\n").stderr
             if crash:
                 os.kill(serving_process(tmp_path / EXAM), signal.SIGKILL)
         finally:
             desk.close()
-        desk.wait_until(lambda: re.search("s05x +away", tailor("watch", EXAM).stdout), "it leave")
-    assert run(ssh, f"s05x\n{pins['s05x']}\ny\n1\n").returncode == 0
-    assert [step["code"] for step in steps(tailor, "s05x")] == ["answered"] * 3
+        desk.wait_until(lambda: re.search("s00x +away", tailor("watch", EXAM).stdout), "it leave")
+    assert run(ssh, f"s00x\n{pins['s00x']}\ny\n1\n").returncode == 0
+    assert [step["code"] for step in steps(tailor, "s00x")] == ["answered"] * 3
     tailor("verify", EXAM)
