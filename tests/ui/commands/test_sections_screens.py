@@ -1,4 +1,6 @@
 """A sitting of several sections, and the room's view of it, on a real terminal."""
+import re
+
 import pytest
 
 from itembank.exam.exams import EXAM
@@ -59,5 +61,5 @@ def test_watch_shows_a_critical_answer_as_it_is_given(tailor, terminal, columns,
     assert "Critical" not in room.wait_for("Nobody has begun")
     sit(in_turn(4))
     room.wait_for("! Critical: ada, dep7: Often")
-    room.wait_for("! ada: dep")
+    assert re.search(r"^!.ada: dep", room.wait_for("ada: dep"), re.MULTILINE)
     assert b"\a" in room.raw()
