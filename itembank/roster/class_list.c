@@ -11,8 +11,8 @@ enum { LEAST_EXTRA_TIME = 4, MOST_EXTRA_TIME = 1000, MOST_ATTEMPTS = 100000 };
 enum { ID, NAME, GIVEN_NAME, FAMILY_NAME, GROUP, EXTRA_TIME, EXTRA_ATTEMPTS, COLUMN_COUNT };
 
 static const char *const HEADINGS[COLUMN_COUNT] = {
-    [ID] = "examinee|studentid|studentnumber|candidatenumber|participantid|id|idnumber|userid|"
-           "username|login|email|emailaddress",
+    [ID] = ("examinee|studentid|studentnumber|candidatenumber|participantid|id|idnumber|userid|"
+            "username|login|email|emailaddress"),
     [NAME] = "name|fullname|studentname|student",
     [GIVEN_NAME] = "firstname|givenname|forename|first",
     [FAMILY_NAME] = "lastname|familyname|surname|last",

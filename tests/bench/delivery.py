@@ -94,7 +94,8 @@ def time_signed_in(bench: Bench, exam: Path, write: float) -> None:
     write_rows(bench.folder / "class.csv", [{"id": f"pupil {number}"} for number in range(30)])
     enrolled = subprocess.check_output(
         [PROGRAM, "exam", "roster", exam, bench.folder / "class.csv", "--format", "json"])
-    checks, firsts, nexts = [], [], []
+    checks, firsts = [], []
+    nexts: list[Wait] = []
     for person in json.loads(enrolled)["people"]:
         with subprocess.Popen([PROGRAM, "take", exam, "--sign-in"], stdin=subprocess.PIPE,
                               stdout=subprocess.PIPE) as desk:
