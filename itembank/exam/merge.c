@@ -1,6 +1,7 @@
 /* Updates stored questions from an import. */
 #include "itembank/banks/attributes.h"
 #include "itembank/exam/versions.h"
+#include "itembank/questions/option_set.h"
 #include "itembank/questions/questions_draft.h"
 
 typedef struct {
@@ -52,7 +53,11 @@ static tailor_status keep_key(const tailor_question *stored, tailor_question *qu
                            question->option_count, stored->option_count);
     int choices[TAILOR_MAX_OPTIONS];
     exam_match_options(stored, question, choices);
-    question->key = choices[stored->key - 1];
+    if (tailor_question_is_multiple(stored))
+        question->accepted = tailor_option_set_text(
+            tailor_option_set_move(tailor_question_right_options(stored), choices));
+    else
+        question->key = choices[stored->key - 1];
     return TAILOR_OK;
 }
 
@@ -60,7 +65,7 @@ static tailor_status keep_answers(const tailor_question *stored, tailor_question
                                   tailor_error *err)
 {
     if (question->option_count > 0)
-        return question->key ? TAILOR_OK : keep_key(stored, question, err);
+        return exam_question_is_keyed(question) ? TAILOR_OK : keep_key(stored, question, err);
     /* The reader took a key without options for a typed answer. */
     const char *key = question->accepted;
     question->options = stored->options;
@@ -101,13 +106,15 @@ static void keep_kind(const tailor_question *stored, tailor_question *question)
 static void keep_feedback(const tailor_question *stored, tailor_question *question,
                           const char **feedback)
 {
-    if (question->feedback_count > 0 || g_strcmp0(question->accepted, stored->accepted) != 0)
+    bool is_typed = stored->option_count == 0 || question->option_count == 0;
+    if (question->feedback_count > 0 ||
+        (is_typed && g_strcmp0(question->accepted, stored->accepted) != 0))
         return;
     int choices[TAILOR_MAX_OPTIONS];
     exam_match_options(stored, question, choices);
     question->feedback = feedback;
     for (int i = 0; i < stored->feedback_count; i++) {
-        int place = stored->accepted ? i + 1 : choices[i];
+        int place = is_typed ? i + 1 : choices[i];
         if (place == 0 || !stored->feedback[i])
             continue;
         feedback[place - 1] = stored->feedback[i];
@@ -158,7 +165,8 @@ static tailor_status check_options_differ(const tailor_question *stored,
                                           const tailor_question *question, tailor_error *err)
 {
     int first, second;
-    if (!question->key || (stored && tailor_question_equal_options(stored, &first, &second)) ||
+    if (!exam_question_is_keyed(question) ||
+        (stored && tailor_question_equal_options(stored, &first, &second)) ||
         !tailor_question_equal_options(question, &first, &second))
         return TAILOR_OK;
     return tailor_fail(err, TAILOR_ERR_DATA,

@@ -14,6 +14,7 @@ itembank_sources += files(
   'formula.c',
   'markdown.c',
   'option_order.c',
+  'option_set.c',
   'question.c',
   'questions.c',
   'wording.c',

@@ -2,6 +2,7 @@
 #include "itembank/questions/questions.h"
 
 #include "itembank/questions/decimal.h"
+#include "itembank/questions/option_set.h"
 #include "itembank/text/words.h"
 
 #include <float.h>
@@ -202,22 +203,49 @@ static bool is_marked_wrong(const tailor_question *question, GString *alternativ
     return question->match && alternative->str[strspn(alternative->str, " ")] == '!';
 }
 
-static bool is_accepted(const tailor_question *question, const char *typed)
+int tailor_question_alternative(const tailor_question *question, const char *typed, bool *is_right)
 {
     const char *accepted = question->accepted;
     g_autofree char *given = fold(typed, question->match);
     g_autoptr(GString) alternative = g_string_new(NULL);
     double number = 0;
     bool is_number = question->match <= TAILOR_MATCH_VALUE && tailor_typed_number(typed, &number);
-    while (*given && next_alternative(&accepted, alternative)) {
+    *is_right = false;
+    for (int index = 0; *given && next_alternative(&accepted, alternative); index++) {
         bool is_wrong = is_marked_wrong(question, alternative);
         g_autofree char *wanted =
             fold(is_wrong ? strchr(alternative->str, '!') + 1 : alternative->str, question->match);
         bool is_same = question->match ? fits_pattern(given, wanted) : strcmp(given, wanted) == 0;
-        if (is_same || (is_number && is_in_range(given, number, wanted)))
-            return !is_wrong;
+        if (is_same || (is_number && is_in_range(given, number, wanted))) {
+            *is_right = !is_wrong;
+            return index;
+        }
     }
-    return false;
+    return -1;
+}
+
+char *tailor_question_model_answer(const tailor_question *question)
+{
+    if (question->option_count > 0)
+        return tailor_option_set_wording(question, tailor_question_right_options(question));
+    GString *alternative = g_string_new(NULL);
+    for (const char *rest = question->accepted; next_alternative(&rest, alternative);)
+        if (!is_marked_wrong(question, alternative))
+            break;
+    if (question->match) {
+        g_string_replace(alternative, "\\*", "*", 0);
+        g_string_replace(alternative, "\\!", "!", 0);
+    }
+    return g_strstrip(g_string_free(alternative, FALSE));
+}
+
+static bool is_accepted(const tailor_question *question, const char *typed)
+{
+    if (tailor_question_is_multiple(question))
+        return tailor_option_set_read(question, typed) == tailor_question_right_options(question);
+    bool is_right;
+    tailor_question_alternative(question, typed, &is_right);
+    return is_right;
 }
 
 bool tailor_question_is_numeric(const tailor_question *question)
@@ -310,10 +338,16 @@ tailor_status tailor_question_set_key(tailor_question *question, const char *tex
     int option = tailor_question_option_at(question, text);
     if (option == 0)
         option = tailor_question_option_spelt(question, text);
+    tailor_option_set several = option == 0 ? tailor_option_set_read(question, text) : 0;
+    /* A stray comma after one letter makes no list. */
+    if (several & (several - 1) || (several && *text == '[')) {
+        question->accepted = tailor_option_set_text(several);
+        return TAILOR_OK;
+    }
     if (option < 1)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the key '%.60s' names no option; give the right option's number "
-                           "(1 to %d) or letter (A to %c)",
+                           "(1 to %d) or letter (A to %c), or all that apply as in [A,B]",
                            text, count, 'A' + count - 1);
     question->key = option;
     return TAILOR_OK;
@@ -335,7 +369,8 @@ static tailor_status validate_options(const tailor_question *question, tailor_er
         if (strcmp(question->options[i], "NA") == 0 && ++blanks > 1)
             return tailor_fail(err, TAILOR_ERR_DATA,
                                "two options read NA; leave a cell empty where there is no option");
-    if (question->key < 0 || question->key > count || (question->accepted && count > 0))
+    if (question->key < 0 || question->key > count ||
+        (tailor_question_is_multiple(question) && !tailor_question_right_options(question)))
         return tailor_fail(err, TAILOR_ERR_DATA, "the key names none of the %d options", count);
     if (question->reversed && (question->key || question->accepted))
         return tailor_fail(err, TAILOR_ERR_DATA,
@@ -390,7 +425,7 @@ tailor_status tailor_question_validate(const tailor_question *question, int dime
     if (status != TAILOR_OK)
         return status;
     if (question->pilot && !tailor_question_has_parameters(question)) {
-        if (!question->key && question->option_count > TAILOR_MAX_CATEGORIES)
+        if (!question->key && !question->accepted && question->option_count > TAILOR_MAX_CATEGORIES)
             return tailor_fail(err, TAILOR_ERR_DATA, "a rating scale takes at most %d options",
                                TAILOR_MAX_CATEGORIES);
         return TAILOR_OK;

@@ -132,7 +132,7 @@ void tailor_questions_copy_wording(tailor_questions *questions, const tailor_que
 /* A pilot without parameters still has categories, which follow from its wording. */
 static tailor_item blank_item(const tailor_question *question)
 {
-    int categories = question->key ? 2 : MAX(question->option_count, 2);
+    int categories = question->key || question->accepted ? 2 : MAX(question->option_count, 2);
     return (tailor_item){.model = categories > 2 ? TAILOR_GRADED : TAILOR_BINARY,
                          .categories = categories,
                          .upper = 1};

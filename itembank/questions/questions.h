@@ -17,9 +17,13 @@ int tailor_question_option_at(const tailor_question *question, const char *text)
  * number. 0 if it spells none, and -1 if several. */
 int tailor_question_option_spelt(const tailor_question *question, const char *text);
 /* Sets key or accepted (which then borrows text) from a key as users write it: an option's number,
- * letter or text, or, without options, the accepted answers. */
+ * letter or text, a list of them, or, without options, the accepted answers. */
 tailor_status tailor_question_set_key(tailor_question *question, const char *text,
                                       tailor_error *err);
+/* The index of the accepted alternative that decides a typed answer, or -1. */
+int tailor_question_alternative(const tailor_question *question, const char *typed, bool *is_right);
+/* The right options' words, or the first right alternative. Free with g_free. */
+char *tailor_question_model_answer(const tailor_question *question);
 /* Whether every accepted answer is a number. */
 bool tailor_question_is_numeric(const tailor_question *question);
 /* Reads a typed number as scoring does: "-1.5", "1,5", "3/4". False if it is not one. */

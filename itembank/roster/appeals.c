@@ -2,6 +2,7 @@
  * version of the item whose question reads the same. */
 #include "itembank/roster/appeals.h"
 
+#include "itembank/questions/option_set.h"
 #include "itembank/roster/appeal_marks.h"
 #include "itembank/roster/people.h"
 
@@ -45,6 +46,13 @@ static bool accepts(const ruling *entry, const exam_answer *answer)
                strcmp(shown.options[reply->choice - 1], entry->accepted) == 0;
     if (!shown.accepted || !reply->typed)
         return false;
+    if (tailor_question_is_multiple(&shown)) {
+        const tailor_question *ruled = &entry->version->question;
+        int places[TAILOR_MAX_OPTIONS];
+        return exam_match_options(&shown, ruled, places) &&
+               tailor_option_set_move(tailor_option_set_read(&shown, reply->typed), places) ==
+                   tailor_option_set_read(ruled, entry->accepted);
+    }
     shown.accepted = entry->accepted;
     return tailor_question_score(&shown, 0, reply->typed) > 0;
 }
@@ -74,6 +82,13 @@ static tailor_status accept_key(tailor_exam *exam, const tailor_appeal *appeal,
         tailor_error_locate(err, "item '%s'", appeal->item);
         return status;
     }
+    if (question.key && tailor_question_is_multiple(&version->question)) {
+        question.accepted = tailor_option_set_text(tailor_option_bit(question.key));
+        question.key = 0;
+    }
+    if (version->question.key && !question.key)
+        return tailor_fail(err, TAILOR_ERR_DATA, "item '%s' takes one option; accept each in turn",
+                           appeal->item);
     if (question.key == version->question.key &&
         g_strcmp0(question.accepted, version->question.accepted) == 0)
         return tailor_fail(err, TAILOR_ERR_DATA, "'%s' is the key of item '%s' already",

@@ -1,5 +1,6 @@
 #include "itembank/session/marking.h"
 
+#include "itembank/questions/option_set.h"
 #include "itembank/roster/appeal_marks.h"
 
 static const char *const CODES[] = {[TAILOR_PENDING] = "pending",
@@ -96,6 +97,10 @@ static void hold_categories(const tailor_question *old, const tailor_question *l
 
 static bool same_key(const tailor_question *old, const tailor_question *later, const int *choices)
 {
+    if (tailor_question_is_multiple(old))
+        return tailor_question_is_multiple(later) &&
+               tailor_option_set_move(tailor_question_right_options(old), choices) ==
+                   tailor_question_right_options(later);
     return (old->key ? choices[old->key - 1] : 0) == later->key && old->match == later->match &&
            old->reversed == later->reversed && g_strcmp0(old->accepted, later->accepted) == 0;
 }
@@ -109,6 +114,7 @@ static bool follow(newer_key *key, const tailor_question *later, bool reworded)
     bool reads_same =
         exam_match_options(old, later, choices) && g_strcmp0(later->text, old->text) == 0;
     bool same_kind = !later->accepted == !old->accepted && !later->key == !old->key &&
+                     tailor_question_is_multiple(later) == tailor_question_is_multiple(old) &&
                      exam_question_categories(later) == exam_question_categories(old);
     if (!same_kind || !(reads_same || reworded))
         return same_key(old, later, choices);
@@ -162,8 +168,15 @@ static int mark_with_newest_key(exam_remarker *remarker, const exam_answer *answ
     }
     if (key->question == &answer->version->question)
         return answer->category;
-    int choice = exam_remarked_choice(remarker, answer);
-    int category = mark_answer(key->question, choice, answer->reply.typed);
+    const char *typed = answer->reply.typed;
+    if (tailor_question_is_multiple(key->question)) {
+        tailor_option_set chosen = tailor_option_set_move(
+            tailor_option_set_read(&answer->version->question, typed), key->choices);
+        if (!chosen)
+            return answer->category;
+        typed = tailor_option_set_text(chosen);
+    }
+    int category = mark_answer(key->question, exam_remarked_choice(remarker, answer), typed);
     return category == TAILOR_UNSCORED ? answer->category : category;
 }
 

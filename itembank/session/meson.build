@@ -5,6 +5,7 @@ itembank_sources += files(
   'course.c',
   'critical.c',
   'exposure.c',
+  'feedback.c',
   'marking.c',
   'outcome.c',
   'pilots.c',

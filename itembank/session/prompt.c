@@ -1,6 +1,9 @@
 #include "itembank/session/prompt.h"
 
+#include "itembank/questions/option_set.h"
 #include "tailor/random.h"
+
+#include <glib/gi18n.h>
 
 /* The options of an item that is only parameters. */
 static const char *const CATEGORIES[TAILOR_MAX_CATEGORIES] = {
@@ -9,6 +12,8 @@ static const char *const CATEGORIES[TAILOR_MAX_CATEGORIES] = {
 
 static tailor_prompt_kind kind_of(const tailor_question *question)
 {
+    if (tailor_question_is_multiple(question))
+        return TAILOR_MULTIPLE;
     if (question->accepted)
         return tailor_question_is_numeric(question) ? TAILOR_NUMBER : TAILOR_TEXT;
     return question->key && question->kind != TAILOR_KIND_RATING ? TAILOR_CHOICE : TAILOR_RATING;
@@ -17,8 +22,9 @@ static tailor_prompt_kind kind_of(const tailor_question *question)
 static bool is_shuffled(const tailor_session *session, const tailor_question *question)
 {
     const char *rule = tailor_settings_text(session->settings, "shuffle-options");
-    return question->key && (strcmp(rule, "auto") == 0 ? question->shuffle == TAILOR_SHUFFLE_YES
-                                                       : strcmp(rule, "yes") == 0);
+    return tailor_question_right_options(question) &&
+           (strcmp(rule, "auto") == 0 ? question->shuffle == TAILOR_SHUFFLE_YES
+                                      : strcmp(rule, "yes") == 0);
 }
 
 /* Fisher-Yates. No option crosses a fixed one, so "both of the above" keeps its meaning. */
@@ -74,19 +80,23 @@ const char *exam_prompt_objection(const tailor_prompt *prompt, const tailor_sett
     if (reply->code == TAILOR_OMITTED)
         return tailor_settings_number(settings, "allow-skip") > 0
                    ? NULL
-                   : "Questions cannot be skipped in this test.";
+                   : N_("Questions cannot be skipped in this test.");
+    if (prompt->kind == TAILOR_MULTIPLE)
+        return reply->choices && !(reply->choices >> prompt->option_count)
+                   ? NULL
+                   : N_("Choose one or more of the options.");
     if (prompt->option_count > 0)
         return reply->choice >= 1 && reply->choice <= prompt->option_count
                    ? NULL
-                   : "Choose one of the options.";
+                   : N_("Choose one of the options.");
     if (!reply->typed || !reply->typed[strspn(reply->typed, " \t")])
-        return "Type an answer first.";
+        return N_("Type an answer first.");
     if (!g_utf8_validate(reply->typed, -1, NULL))
-        return "That answer is not UTF-8 text.";
+        return N_("That answer is not UTF-8 text.");
     if (g_utf8_strlen(reply->typed, -1) > TAILOR_LONGEST_ANSWER)
-        return "That answer is too long.";
+        return N_("That answer is too long.");
     double number;
     if (prompt->kind == TAILOR_NUMBER && !tailor_typed_number(reply->typed, &number))
-        return "Type a number without units, such as 12, -0.5 or 3/4.";
+        return N_("Type a number without units, such as 12, -0.5 or 3/4.");
     return NULL;
 }

@@ -19,6 +19,8 @@ typedef struct {
     tailor_answer_code code;
     int choice; /* from 1; 0 if there is none */
     const char *typed;
+    uint32_t
+        choices; /* of choose-all-that-apply: a bit for each option as shown. Stored as typed */
 } tailor_reply;
 
 enum { TAILOR_NO_DECISION = -1 };

@@ -3,10 +3,12 @@
 #include "itembank/session/sitting.h"
 
 #include "itembank/questions/markdown.h"
+#include "itembank/questions/option_set.h"
 #include "itembank/roster/admission.h"
 #include "itembank/session/correction.h"
 #include "itembank/session/critical.h"
 #include "itembank/session/exposure.h"
+#include "itembank/session/feedback.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
 #include "itembank/session/pilots.h"
@@ -422,7 +424,10 @@ static tailor_status store_reply(tailor_sitting *sitting, tailor_reply reply, in
 static tailor_reply as_stored(const tailor_sitting *sitting, const tailor_reply *reply)
 {
     tailor_reply stored = {.code = reply->code};
-    if (reply->code == TAILOR_ANSWERED && sitting->view.prompt.option_count > 0)
+    if (reply->code == TAILOR_ANSWERED && sitting->view.prompt.kind == TAILOR_MULTIPLE)
+        stored.typed =
+            tailor_option_set_text(tailor_option_set_move(reply->choices, sitting->prompt.choices));
+    else if (reply->code == TAILOR_ANSWERED && sitting->view.prompt.option_count > 0)
         stored.choice = sitting->prompt.choices[reply->choice - 1];
     else if (reply->code == TAILOR_ANSWERED)
         stored.typed = reply->typed;
@@ -523,6 +528,11 @@ tailor_status tailor_sitting_scores(const tailor_sitting *sitting, GArray *score
         g_array_append_val(scores, score);
     }
     return db_end(exam, TAILOR_OK, err);
+}
+
+GArray *tailor_sitting_feedback(const tailor_sitting *sitting)
+{
+    return exam_feedback(sitting->exam, &sitting->session, sitting->course.position);
 }
 
 void tailor_sitting_told(tailor_sitting *sitting)

@@ -27,7 +27,13 @@ typedef struct {
     const char *visit; /* its label, or NULL */
 } tailor_sitting_request;
 
-typedef enum { TAILOR_CHOICE, TAILOR_RATING, TAILOR_NUMBER, TAILOR_TEXT } tailor_prompt_kind;
+typedef enum {
+    TAILOR_CHOICE,
+    TAILOR_RATING,
+    TAILOR_NUMBER,
+    TAILOR_TEXT,
+    TAILOR_MULTIPLE
+} tailor_prompt_kind;
 
 /* A question as an examinee may see it. */
 typedef struct {
@@ -114,6 +120,18 @@ typedef struct {
 /* Appends a tailor_section_score for each finished section of this sitting. */
 tailor_status tailor_sitting_scores(const tailor_sitting *sitting, GArray *scores,
                                     tailor_error *err);
+
+/* A question that was put, with its mark and its key. Texts that are absent are NULL. */
+typedef struct {
+    int number;
+    const char *id;
+    bool right;
+    char *text, *answer, *key, *feedback, *explanation; /* as plain lines */
+} tailor_feedback;
+
+/* The tailor_feedback that the design releases now: of the last answer or, once the test has
+ * finished, of all. The caller owns the array, which is empty if the file cannot be read. */
+GArray *tailor_sitting_feedback(const tailor_sitting *sitting);
 
 /* The end has been shown. Until then, the next sitting shows it again and starts no new test. */
 void tailor_sitting_told(tailor_sitting *sitting);

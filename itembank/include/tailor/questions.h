@@ -57,6 +57,7 @@ enum {
 
 /* A question is one of:
  *   multiple choice  options and a key
+ *   choose all       options, and the right ones' letters in accepted: "[A,C]"
  *   rating scale     no key, and an option per category (or none, if only parameters are known)
  *   typed answer     accepted, and no options
  * Each text but the id may be NULL. */

@@ -160,6 +160,8 @@ static void read_answers(tailor_imported *question, char *body, tailor_markup ma
     }
     /* GIFT cannot say, so Moodle takes its setting quiz/shuffleanswers, which is on by default. */
     question->shuffled = true;
+    bool has_one_key = *find(body, "=") != '\0';
+    int credited = 0;
     char sign = question->kind == TAILOR_IMPORTED_CHOICE ? '~' : '=';
     if (*body == '=' || *body == '~')
         sign = *body++;
@@ -168,9 +170,11 @@ static void read_answers(tailor_imported *question, char *body, tailor_markup ma
         char next = *end;
         *end = '\0';
         read_answer(question, sign, body, markup);
+        credited += last_answer(question)->credit > 0;
         sign = next;
         body = end + 1;
     }
+    question->multiple = !has_one_key && credited > 1;
 }
 
 /* False if the braces do not match. */

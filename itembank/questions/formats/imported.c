@@ -1,6 +1,7 @@
 #include "itembank/questions/formats/imported.h"
 
 #include "itembank/questions/markdown.h"
+#include "itembank/questions/option_set.h"
 #include "itembank/text/csv.h"
 #include "itembank/text/words.h"
 
@@ -141,9 +142,10 @@ static void check(tailor_imported *question)
         if (!*answer->text)
             tailor_imported_refuse(question, "an empty answer");
     }
-    if (question->kind == TAILOR_IMPORTED_CHOICE && (right > 1 || (right == 0 && partly > 0)))
-        tailor_imported_refuse(question, "multiple response");
-    else if (right == 0)
+    question->multiple &= question->kind == TAILOR_IMPORTED_CHOICE;
+    if (question->kind == TAILOR_IMPORTED_CHOICE && right > 1 && !question->multiple)
+        tailor_imported_refuse(question, "several right options, but only one may be chosen");
+    else if (right + (question->multiple ? partly : 0) == 0)
         tailor_imported_refuse(question, "no right answer");
     if (!question->text || !*question->text)
         tailor_imported_refuse(question, "no text");
@@ -202,6 +204,14 @@ static tailor_match match_of(const tailor_imported *question, const char *accept
     return strpbrk(accepted, "!*") ? TAILOR_MATCH_VALUE : TAILOR_MATCH_UNSTATED;
 }
 
+static const char *credited_options(const tailor_imported *question)
+{
+    tailor_option_set set = 0;
+    for (guint i = 0; i < question->answers->len; i++)
+        set |= answer_at(question, i)->credit > 0 ? tailor_option_bit((int)i + 1) : 0;
+    return tailor_option_set_text(set);
+}
+
 static tailor_status add_question(tailor_bank_reader *reader, const tailor_imported *question,
                                   const char *area, tailor_error *err)
 {
@@ -230,7 +240,7 @@ static tailor_status add_question(tailor_bank_reader *reader, const tailor_impor
             options[part.option_count++] = answer->text;
         else
             append_accepted(accepted, answer);
-        if (is_choice && is_right(answer))
+        if (is_choice && is_right(answer) && !question->multiple)
             part.key = part.option_count;
         if (answer->feedback && i < TAILOR_MAX_OPTIONS) {
             feedback[i] = answer->feedback;
@@ -238,6 +248,8 @@ static tailor_status add_question(tailor_bank_reader *reader, const tailor_impor
         }
     }
     part.accepted = accepted->len ? accepted->str : NULL;
+    if (question->multiple)
+        part.accepted = credited_options(question);
     part.match = match_of(question, accepted->str);
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
     part.markdown = simplify(&part.text, 1, TAILOR_PART_TEXT, owned) |

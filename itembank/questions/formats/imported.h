@@ -31,6 +31,7 @@ typedef struct {
     char *text, *explanation;
     tailor_imported_kind kind;
     bool shuffled, case_sensitive;
+    bool multiple;    /* all options with any credit are to be chosen */
     bool keeps_order; /* even in a quiz that shuffles */
     bool lost_feedback;
     const char *withdrawn; /* why this is no question at all, or NULL */

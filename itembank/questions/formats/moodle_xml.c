@@ -66,7 +66,8 @@ static void read_answer(tailor_imported *question, const xmlNode *element, tailo
                                                               : "incorrectfeedback");
     g_autofree char *words = verdict ? tailor_element_text(verdict) : NULL;
     /* Moodle's editor fills these in with a sentence that only repeats the mark. */
-    if (words && !g_pattern_match_simple("Your answer is *correct.", words) &&
+    if (words && !question->multiple &&
+        !g_pattern_match_simple("Your answer is *correct.", words) &&
         !g_pattern_match_simple("<p>Your answer is *correct.</p>", words))
         read_feedback(question, &answer->feedback, verdict, markup);
     double number;
@@ -92,8 +93,7 @@ static void read_type(tailor_imported *question, const xmlNode *element)
     else if (strcmp(type, "truefalse") != 0)
         tailor_imported_refuse(question, *type ? type : "no type");
     question->case_sensitive = is_on(element, "usecase", false);
-    if (!is_on(element, "single", true))
-        tailor_imported_refuse(question, "multiple response");
+    question->multiple = !is_on(element, "single", true);
     if (tailor_element_child(tailor_element_child(element, "units"), "unit"))
         tailor_imported_refuse(question, "a number with units");
     if (is_on(element, "image", false))

@@ -115,11 +115,45 @@ static bool holds(tailor_imported *question, const xmlNode *test, const char *ch
     return tailor_element_is(test, "or") ? any : tailor_element_is(test, "not") ? !all : all;
 }
 
+/* Whether the test needs this option to be chosen. */
+/* NOLINTNEXTLINE(misc-no-recursion): the tree's depth is limited */
+static bool asks_for(tailor_imported *question, const xmlNode *test, const char *choice)
+{
+    if (tailor_element_is(test, "varequal"))
+        return holds(question, test, choice);
+    if (tailor_element_is(test, "not"))
+        return false;
+    if (!tailor_element_is(test, "conditionvar|and"))
+        tailor_imported_refuse(question, "a way of scoring that Tailor does not know");
+    bool any = false;
+    TAILOR_EACH_CHILD (part, test, NULL)
+        any |= asks_for(question, part, choice);
+    return any;
+}
+
+/* An option applies if a condition that earns credit asks for it. */
+static void mark_among_several(tailor_imported *question, tailor_imported_answer *answer,
+                               const char *choice, const xmlNode *marking)
+{
+    TAILOR_EACH_CHILD (condition, marking, "respcondition") {
+        const xmlNode *test = tailor_element_child(condition, "conditionvar");
+        const xmlNode *only = tailor_element_child(test, "varequal");
+        if (apply(question, condition, 0) > 0 && asks_for(question, test, choice))
+            answer->credit = TAILOR_FULL_CREDIT;
+        if (only && !tailor_element_next(only, NULL) && holds(question, only, choice))
+            read_feedback(question, condition, &answer->feedback);
+    }
+}
+
 static void read_option(tailor_imported *question, const xmlNode *label, const xmlNode *marking)
 {
     tailor_imported_answer *answer =
         tailor_imported_add_answer(question, material_of(label, &question->unsupported), 0);
     question->keeps_order |= tailor_element_says(label, "rshuffle", "no");
+    if (question->multiple) {
+        mark_among_several(question, answer, tailor_element_attribute(label, "ident"), marking);
+        return;
+    }
     TAILOR_EACH_CHILD (condition, marking, "respcondition") {
         if (is_general(condition) ||
             !holds(question, tailor_element_child(condition, "conditionvar"),
@@ -205,9 +239,10 @@ static void scale_credits(tailor_imported *question)
 static void check_type(tailor_imported *question, const xmlNode *item, const xmlNode *response)
 {
     g_autofree char *type = metadata(item, "question_type");
-    if (type && !tailor_word_in(type, strlen(type),
-                                "multiple_choice_question|true_false_question|"
-                                "short_answer_question|numerical_question"))
+    if (type &&
+        !tailor_word_in(type, strlen(type),
+                        "multiple_choice_question|multiple_answers_question|true_false_question|"
+                        "short_answer_question|numerical_question"))
         tailor_imported_refuse(question, g_strdelimit(type, "_", ' '));
     question->keeps_order = g_strcmp0(type, "true_false_question") == 0;
     int parts = 0;
@@ -219,8 +254,9 @@ static void check_type(tailor_imported *question, const xmlNode *item, const xml
         tailor_imported_refuse(question, "description");
     else if (tailor_element_find(item, response, RESPONSES))
         tailor_imported_refuse(question, "several gaps");
-    else if (tailor_element_says(response, "rcardinality", "multiple|ordered"))
-        tailor_imported_refuse(question, "multiple response");
+    else if (tailor_element_says(response, "rcardinality", "ordered") ||
+             (question->multiple && !tailor_element_child(response, "render_choice")))
+        tailor_imported_refuse(question, "several answers in order, or typed");
     else if (!tailor_element_child(response, "render_choice|render_fib"))
         tailor_imported_refuse(question, "a hot spot, a slider or the like");
 }
@@ -236,6 +272,7 @@ static void read_item(tailor_imported *question, const xmlNode *item)
     const xmlNode *shown = tailor_element_child(item, "presentation");
     const xmlNode *response = tailor_element_find(shown, NULL, RESPONSES);
     const xmlNode *marking = tailor_element_child(item, "resprocessing");
+    question->multiple = response && tailor_element_says(response, "rcardinality", "multiple");
     check_type(question, item, response);
     question->text = material_of(shown, &question->unsupported);
     if (question->unsupported)

@@ -52,7 +52,8 @@ static void read_option(tailor_imported *question, const xmlNode *choice, const 
     tailor_imported_answer *answer = tailor_imported_add_answer(
         question, tailor_html_convert(choice, &question->unsupported), 0);
     question->keeps_order |= tailor_element_says(choice, "fixed", "true|1");
-    TAILOR_EACH_CHILD (entry, key->mapping, "mapEntry")
+    /* Where the right set is declared, credit for other options does not add them to it. */
+    TAILOR_EACH_CHILD (entry, question->multiple && key->correct ? NULL : key->mapping, "mapEntry")
         if (strcmp(tailor_element_attribute(entry, "mapKey"), name) == 0)
             answer->credit = credit_of(entry, key->best);
     TAILOR_EACH_CHILD (value, key->correct, "value") {
@@ -118,9 +119,11 @@ void tailor_read_qti2(const xmlNode *root, GPtrArray *questions)
     if (!interaction)
         return;
     marking key = find_marking(root, interaction);
-    if (tailor_element_says(key.declaration, "cardinality", "multiple|ordered") &&
-        !tailor_element_says(interaction, "maxChoices", "1"))
-        tailor_imported_refuse(question, "multiple response");
+    question->multiple = tailor_element_says(key.declaration, "cardinality", "multiple|ordered") &&
+                         !tailor_element_says(interaction, "maxChoices", "1");
+    if (question->multiple && (tailor_element_says(key.declaration, "cardinality", "ordered") ||
+                               !tailor_element_is(interaction, "choiceInteraction")))
+        tailor_imported_refuse(question, "several answers in order, or typed");
     question->text = tailor_html_convert(body, &question->unsupported);
     if (tailor_element_is(interaction, "textEntryInteraction"))
         read_typed(question, &key);

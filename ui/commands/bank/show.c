@@ -1,5 +1,6 @@
 #include "itembank/exam/records.h"
 #include "itembank/questions/markdown.h"
+#include "itembank/questions/option_set.h"
 #include "tailor/attributes.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/exam/storing.h"
@@ -165,7 +166,10 @@ static void describe_wording(ui_report *report, const tailor_question *question)
     ui_table_column(table, "text", "Text");
     for (int option = 1; option <= question->option_count; option++) {
         ui_table_add(table, ui_integer(option));
-        ui_table_add(table, ui_integer(tailor_question_score(question, option, NULL)));
+        bool applies = tailor_question_right_options(question) & tailor_option_bit(option);
+        ui_table_add(table, ui_integer(tailor_question_is_multiple(question)
+                                           ? applies
+                                           : tailor_question_score(question, option, NULL)));
         g_autofree char *lines = tailor_wording_lines(question->options[option - 1],
                                                       markdown & TAILOR_PART_OPTIONS, NULL);
         ui_table_add(table, ui_text(lines));

@@ -1,5 +1,6 @@
 /* One session, step by step. */
 #include "itembank/questions/markdown.h"
+#include "itembank/questions/option_set.h"
 #include "ui/commands/results/results.h"
 
 #include "itembank/session/critical.h"
@@ -90,6 +91,9 @@ static void describe_session(ui_report *report, const tailor_session *session)
 static char *answer_text(const tailor_step *step)
 {
     const tailor_question *question = step->question;
+    if (tailor_question_is_multiple(question) && step->reply.typed)
+        return tailor_option_set_wording(question,
+                                         tailor_option_set_read(question, step->reply.typed));
     int choice = step->reply.choice;
     return choice >= 1 && choice <= question->option_count
                ? tailor_wording_lines(question->options[choice - 1],
