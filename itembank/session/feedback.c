@@ -28,29 +28,31 @@ static char *comments_on(const tailor_question *question, tailor_option_set set)
     return g_string_free(comments, comments->len == 0);
 }
 
-static tailor_feedback feedback_on(const exam_answer *answer, int number)
+static tailor_feedback feedback_on(exam_remarker *remarker, const exam_answer *answer, int number)
 {
+    int category = exam_remark(remarker, answer);
+    const tailor_question *keyed = exam_remarked_question(remarker, answer);
     const tailor_question *question = &answer->version->question;
     const tailor_reply *reply = &answer->reply;
     tailor_feedback entry = {
         .number = number,
         .id = question->labels.id,
         .text = tailor_wording_lines(question->text, question->markdown & TAILOR_PART_TEXT, NULL),
-        .key = tailor_question_model_answer(question),
-        .explanation = tailor_wording_lines(question->explanation,
-                                            question->markdown & TAILOR_PART_EXPLANATION, NULL)};
+        .key = tailor_question_model_answer(keyed),
+        .explanation = tailor_wording_lines(keyed->explanation,
+                                            keyed->markdown & TAILOR_PART_EXPLANATION, NULL)};
     if (reply->code != TAILOR_ANSWERED)
         return entry;
     tailor_option_set chosen;
     if (question->option_count > 0) {
         chosen = tailor_option_bit(reply->choice) | tailor_option_set_read(question, reply->typed);
         entry.answer = tailor_option_set_wording(question, chosen);
-        entry.right = chosen == tailor_question_right_options(question);
     } else {
+        bool fits;
         entry.answer = g_strdup(reply->typed ? reply->typed : "");
-        chosen = tailor_option_bit(
-            1 + tailor_question_alternative(question, entry.answer, &entry.right));
+        chosen = tailor_option_bit(1 + tailor_question_alternative(question, entry.answer, &fits));
     }
+    entry.right = category == (keyed->key ? tailor_question_score(keyed, keyed->key, NULL) : 1);
     entry.feedback = comments_on(question, chosen);
     return entry;
 }
@@ -72,6 +74,10 @@ GArray *exam_feedback(tailor_exam *exam, const tailor_session *session, int posi
     if (!is_released(session))
         return entries;
     db_read(exam);
+    exam_remarker remarker;
+    exam_remarker_init(&remarker, exam);
+    /* A key counts once the scores have been brought up to it. */
+    remarker.keys = db_integer(exam, "SELECT max(keys) FROM rescorings");
     sqlite3_stmt *row = exam_answers_query(exam, session->id);
     for (int number = 1; db_row(exam, row); number++) {
         if (session->status != TAILOR_FINISHED && number != position - 1)
@@ -82,9 +88,10 @@ GArray *exam_feedback(tailor_exam *exam, const tailor_session *session, int posi
         if (answer.reply.code == TAILOR_PENDING || answer.reply.code == TAILOR_UNREACHED ||
             !exam_question_is_keyed(question) || question->kind == TAILOR_KIND_RATING)
             continue;
-        tailor_feedback entry = feedback_on(&answer, number);
+        tailor_feedback entry = feedback_on(&remarker, &answer, number);
         g_array_append_val(entries, entry);
     }
+    exam_remarker_clear(&remarker);
     db_end(exam, TAILOR_OK, NULL);
     return entries;
 }

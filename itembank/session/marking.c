@@ -148,6 +148,13 @@ static newer_key *newest_key(exam_remarker *remarker, const exam_version *shown)
     return key;
 }
 
+const tailor_question *exam_remarked_question(const exam_remarker *remarker,
+                                              const exam_answer *answer)
+{
+    const newer_key *key = g_hash_table_lookup(remarker->newest, answer->version);
+    return key ? key->question : &answer->version->question;
+}
+
 int exam_remarked_choice(const exam_remarker *remarker, const exam_answer *answer)
 {
     int chosen = answer->reply.choice;
@@ -159,14 +166,14 @@ int exam_remarked_choice(const exam_remarker *remarker, const exam_answer *answe
 
 static int mark_with_newest_key(exam_remarker *remarker, const exam_answer *answer)
 {
-    if (answer->reply.code != TAILOR_ANSWERED)
-        return answer->category;
     newer_key *key = g_hash_table_lookup(remarker->newest, answer->version);
     if (!key) {
         key = newest_key(remarker, answer->version);
         g_hash_table_insert(remarker->newest, (gpointer)answer->version, key);
     }
-    if (key->question == &answer->version->question)
+    /* An omission, or an answer of which only the mark is known, keeps its mark. */
+    bool is_known = answer->reply.choice || answer->reply.typed;
+    if (!is_known || key->question == &answer->version->question)
         return answer->category;
     const char *typed = answer->reply.typed;
     if (tailor_question_is_multiple(key->question)) {

@@ -39,6 +39,9 @@ void exam_remarker_init(exam_remarker *remarker, tailor_exam *exam);
 void exam_remarker_clear(exam_remarker *remarker);
 /* Under the newest key that applies, unless an appeal says otherwise. */
 int exam_remark(exam_remarker *remarker, const exam_answer *answer);
+/* After exam_remark: the version whose key marked the answer. */
+const tailor_question *exam_remarked_question(const exam_remarker *remarker,
+                                              const exam_answer *answer);
 /* After exam_remark: the option chosen, as numbered in the version that marked it; or 0. */
 int exam_remarked_choice(const exam_remarker *remarker, const exam_answer *answer);
 

@@ -10,6 +10,7 @@ itembank_sources += files(
   'outcome.c',
   'pilots.c',
   'plan.c',
+  'preview.c',
   'prompt.c',
   'rescore.c',
   'room.c',

@@ -1,6 +1,7 @@
 #include "ui/screens/field.h"
 
 #include "ui/report/text.h"
+#include "ui/screens/bidi.h"
 
 enum { CONTROL_U = 21 };
 
@@ -53,6 +54,12 @@ int ui_field_draw(const ui_field *field, int row, int column, int width)
     while (*start && ui_text_width(start) > width - 2)
         start = g_utf8_next_char(start);
     ui_put_repeated(row, column, width, UI_ROLE_MUTED, "_");
-    ui_screen_put(row, column, width, UI_ROLE_HEADING, field->text->str + (start - left));
+    const char *shown = field->text->str + (start - left);
+    if (ui_is_right_to_left(shown, false)) {
+        int used = MIN(width, ui_text_width(shown));
+        ui_screen_put(row, column + width - used, used, UI_ROLE_HEADING, shown);
+        return column + width - 1 - ui_text_width(start);
+    }
+    ui_screen_put(row, column, width, UI_ROLE_HEADING, shown);
     return column + ui_text_width(start);
 }

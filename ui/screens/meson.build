@@ -1,4 +1,6 @@
+ui_libraries += dependency('fribidi', version: '>=1.0.8', include_type: 'system')
 ui_sources += files(
+  'bidi.c',
   'field.c',
   'keyboard.c',
   'language.c',

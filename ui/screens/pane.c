@@ -2,6 +2,7 @@
 
 #include "itembank/questions/markdown.h"
 #include "ui/report/text.h"
+#include "ui/screens/bidi.h"
 #include "ui/screens/wording.h"
 
 #include <math.h>
@@ -11,6 +12,7 @@ typedef struct {
     guint8 *styles; /* of each byte of the text, or NULL */
     int indent;
     ui_role label_role, role;
+    bool right_to_left; /* its paragraph */
 } line;
 
 const char *ui_glyph(const char *unicode, const char *ascii)
@@ -72,16 +74,24 @@ void ui_pane_add(ui_pane *pane, ui_role label_role, const char *label, ui_role r
 {
     int indent = label ? ui_text_width(label) : 0;
     g_autofree char *expanded = ui_expand_tabs(text);
-    g_auto(GStrv) wrapped = ui_text_wrap(expanded, MAX(2, pane->width - indent));
-    guint count = g_strv_length(wrapped);
-    for (guint i = 0; i < MAX(count, 1); i++) {
-        line added = {g_strdup(i == 0 ? label : NULL),
-                      g_strdup(count ? wrapped[i] : ""),
-                      NULL,
-                      indent,
-                      label_role,
-                      role};
-        g_array_append_val(pane->lines, added);
+    for (char *paragraph = expanded, *next; paragraph; paragraph = next) {
+        next = strchr(paragraph, '\n');
+        if (next)
+            *next++ = '\0';
+        g_autofree char *safe = ui_text_safe(paragraph);
+        bool right_to_left = ui_is_right_to_left(safe, pane->right_to_left);
+        g_auto(GStrv) wrapped = ui_text_wrap(safe, MAX(2, pane->width - indent));
+        guint count = g_strv_length(wrapped);
+        for (guint i = 0; i < MAX(count, 1); i++) {
+            line added = {.label = g_strdup(label),
+                          .text = g_strdup(count ? wrapped[i] : ""),
+                          .indent = indent,
+                          .label_role = label_role,
+                          .role = role,
+                          .right_to_left = right_to_left};
+            g_array_append_val(pane->lines, added);
+            label = NULL;
+        }
     }
 }
 
@@ -196,18 +206,32 @@ static void draw_text(const line *shown, int row, int column, int width)
     }
 }
 
+static void draw_line(const ui_pane *pane, const line *shown, int row, int column)
+{
+    int width = pane->width - shown->indent;
+    bool mirrored = shown->indent ? pane->right_to_left : shown->right_to_left;
+    if (shown->role == UI_ROLE_SELECTED)
+        ui_put_repeated(row, column, pane->width, shown->role, " ");
+    if (shown->label) {
+        g_autofree char *label = ui_visual_order(shown->label, mirrored, NULL);
+        ui_screen_put_styled(row, mirrored ? column + width : column, shown->indent,
+                             ui_screen_style(shown->label_role), label ? label : shown->label);
+    }
+    line visual = *shown;
+    visual.styles = shown->styles ? g_memdup2(shown->styles, strlen(shown->text)) : NULL;
+    g_autofree char *reordered = ui_visual_order(shown->text, shown->right_to_left, &visual.styles);
+    visual.text = reordered ? reordered : shown->text;
+    int offset = mirrored ? MAX(0, width - ui_text_width(visual.text)) : shown->indent;
+    draw_text(&visual, row, column + offset, pane->width - offset);
+    g_free(visual.styles);
+}
+
 void ui_pane_draw(ui_pane *pane, int row, int column, int height)
 {
     pane->height = height;
     ui_pane_scroll(pane, 0);
-    for (int i = 0; i < height && pane->top + i < ui_pane_length(pane); i++) {
-        const line *shown = &g_array_index(pane->lines, line, pane->top + i);
-        if (shown->role == UI_ROLE_SELECTED)
-            ui_put_repeated(row + i, column, pane->width, shown->role, " ");
-        if (shown->label)
-            ui_screen_put(row + i, column, shown->indent, shown->label_role, shown->label);
-        draw_text(shown, row + i, column + shown->indent, pane->width - shown->indent);
-    }
+    for (int i = 0; i < height && pane->top + i < ui_pane_length(pane); i++)
+        draw_line(pane, &g_array_index(pane->lines, line, pane->top + i), row + i, column);
     if (ui_pane_overflows(pane))
         draw_scroll_bar(pane, row, column + pane->width + 1);
 }

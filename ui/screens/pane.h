@@ -20,8 +20,9 @@ void ui_put_meter(int row, int column, int width, ui_role role, double fraction)
 typedef struct {
     GArray *lines;
     int width;
-    int top;    /* the first line shown */
-    int height; /* as last drawn */
+    int top;            /* the first line shown */
+    int height;         /* as last drawn */
+    bool right_to_left; /* labels hang to the right, and text without letters runs that way */
 } ui_pane;
 
 /* Empties the pane, but keeps its place. A pane starts as all zeros. */

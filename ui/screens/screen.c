@@ -4,6 +4,7 @@
 #include "ui/cli/signals.h"
 #include "ui/report/render/canvas.h"
 #include "ui/report/text.h"
+#include "ui/screens/bidi.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -17,6 +18,9 @@
 #define PASTE_MARKS_OFF "\033[?2004l"
 #define FRAME_BEGINS "\033[?2026h"
 #define FRAME_ENDS "\033[?2026l"
+/* ECMA-48's BDSM: a terminal that can reorder right-to-left text must not do so a second time. */
+#define REORDERING_OFF "\033[8l"
+#define REORDERING_ON "\033[8h"
 
 enum { DEFAULT_COLOUR = -1, LONGEST_WAIT_MS = 1000 };
 /* The colour pairs are the roles, then the chart's series. */
@@ -89,7 +93,8 @@ static void restore_in_handler(void)
 static void prepare_farewell(void)
 {
     static const char *const CAPABILITIES[] = {"sgr0", "op", "clear", "cnorm", "rmcup"};
-    g_strlcpy(terminal.farewell, ui_terminal_is_ansi() ? FRAME_ENDS PASTE_MARKS_OFF : "",
+    g_strlcpy(terminal.farewell,
+              ui_terminal_is_ansi() ? FRAME_ENDS REORDERING_ON PASTE_MARKS_OFF : "",
               sizeof terminal.farewell);
     for (size_t i = 0; i < G_N_ELEMENTS(CAPABILITIES); i++) {
         const char *sequence = tigetstr(CAPABILITIES[i]);
@@ -127,7 +132,7 @@ static void set_modes(void)
     }
     /* Otherwise curses leaves a frame half drawn when a key is waiting. */
     typeahead(-1);
-    send_mode(PASTE_MARKS_ON);
+    send_mode(REORDERING_OFF PASTE_MARKS_ON);
 }
 
 tailor_status ui_screen_open(tailor_error *err)
@@ -165,7 +170,7 @@ void ui_screen_close(void)
 {
     if (!terminal.screen)
         return;
-    send_mode(PASTE_MARKS_OFF);
+    send_mode(REORDERING_ON PASTE_MARKS_OFF);
     endwin();
     ui_signals_set_tidier(UI_TIDY_SCREEN, NULL);
     delscreen(terminal.screen);
@@ -259,7 +264,10 @@ int ui_screen_put_styled(int row, int column, int width, attr_t style, const cha
 
 int ui_screen_put(int row, int column, int width, ui_role role, const char *text)
 {
-    return ui_screen_put_styled(row, column, width, ui_screen_style(role), text);
+    g_autofree char *fitted = ui_text_fit(text, MIN(width, COLS - column));
+    g_autofree char *visual = ui_visual_order(fitted, ui_is_right_to_left(fitted, false), NULL);
+    return ui_screen_put_styled(row, column, width, ui_screen_style(role),
+                                visual ? visual : fitted);
 }
 
 void ui_screen_chart(const ui_chart *chart, int row, int column, int width, int height)

@@ -40,7 +40,7 @@ typedef enum {
 attr_t ui_screen_style(ui_role role);
 /* Draws text on stdscr, made safe and cut to width. Returns the columns used. */
 int ui_screen_put(int row, int column, int width, ui_role role, const char *text);
-/* The same in other attributes. */
+/* The same in other attributes, for text that is already in visual order. */
 int ui_screen_put_styled(int row, int column, int width, attr_t style, const char *text);
 /* Draws a chart, without its title, in a box of stdscr. */
 void ui_screen_chart(const ui_chart *chart, int row, int column, int width, int height);

@@ -23,61 +23,68 @@ const char *ui_test_title(const tailor_view *view)
 {
     if (view->title && *view->title)
         return view->title;
-    return view->questionnaire ? "Questionnaire" : "Adaptive test";
+    return view->questionnaire ? _("Questionnaire") : _("Adaptive test");
 }
 
 char *ui_section_title(const tailor_view *view)
 {
     if (!view->section)
         return NULL;
-    return g_strdup_printf("Part %d of %d: %s", view->section_number, view->section_count,
+    return g_strdup_printf(_("Part %d of %d: %s"), view->section_number, view->section_count,
                            view->section_title);
 }
 
 const char *ui_ending_title(const tailor_view *view)
 {
     if (g_strcmp0(view->stop_reason, tailor_stop_name(TAILOR_STOP_TIME)) == 0)
-        return "Time is up";
+        return _("Time is up");
     if (view->more_sections)
-        return "This part is complete";
-    return view->questionnaire ? "Questionnaire complete" : "Test complete";
+        return _("This part is complete");
+    return view->questionnaire ? _("Questionnaire complete") : _("Test complete");
 }
 
 GPtrArray *ui_briefing(const tailor_view *view)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *questions = ui_counted((size_t)view->most_questions, "question");
-    say(sentences, "You will get %s%s, chosen to suit your answers.",
-        view->fixed_length ? "" : "at most ", questions);
+    gulong most = (gulong)view->most_questions;
+    say(sentences,
+        view->fixed_length
+            ? ngettext("You will get %lu question, chosen to suit your answers.",
+                       "You will get %lu questions, chosen to suit your answers.", most)
+            : ngettext("You will get at most %lu question, chosen to suit your answers.",
+                       "You will get at most %lu questions, chosen to suit your answers.", most),
+        most);
     if (view->questionnaire)
-        say(sentences, "You can go back and change your last answer.");
+        say(sentences, _("You can go back and change your last answer."));
     else
-        say(sentences, "Once you confirm an answer, you cannot go back to it.");
+        say(sentences, _("Once you confirm an answer, you cannot go back to it."));
     if (view->test_seconds > 0) {
         g_autofree char *limit = ui_duration_text(llround(1000 * view->test_seconds));
         if (view->section)
-            say(sentences, "You have %s for this part. The clock runs on if you leave.", limit);
+            say(sentences, _("You have %s for this part. The clock runs on if you leave."), limit);
         else
-            say(sentences, "You have %s in all. The clock runs on if you leave.", limit);
+            say(sentences, _("You have %s in all. The clock runs on if you leave."), limit);
     }
     if (view->question_seconds > 0) {
         g_autofree char *limit = ui_duration_text(llround(1000 * view->question_seconds));
-        say(sentences, "You have %s for each question.", limit);
+        say(sentences, _("You have %s for each question."), limit);
     }
     if (is_on(view, "allow-skip") && view->questionnaire) {
-        say(sentences, "You may skip a question that you prefer not to answer.");
+        say(sentences, _("You may skip a question that you prefer not to answer."));
     } else if (is_on(view, "allow-skip")) {
         bool wrong = strcmp(tailor_settings_text(view->settings, "omitted"), "wrong") == 0;
-        say(sentences, "You may skip a question. %s",
-            wrong ? "If it has a right answer, that counts as wrong." : "It is then not scored.");
+        say(sentences, _("You may skip a question. %s"),
+            wrong ? _("If it has a right answer, that counts as wrong.")
+                  : _("It is then not scored."));
     }
     return sentences;
 }
 
 char *ui_question_title(const tailor_view *view)
 {
-    return g_strdup_printf("Question %d of %s%d", view->prompt.number,
-                           view->fixed_length ? "" : "at most ", view->most_questions);
+    return g_strdup_printf(view->fixed_length ? _("Question %d of %d")
+                                              : _("Question %d of at most %d"),
+                           view->prompt.number, view->most_questions);
 }
 
 char *ui_running_estimate(const tailor_view *view)
@@ -86,9 +93,9 @@ char *ui_running_estimate(const tailor_view *view)
         return NULL;
     tailor_scaled last = view->trail[view->trail_length - 1];
     if (isnan(last.low))
-        return g_strdup("No estimate yet");
+        return g_strdup(_("No estimate yet"));
     g_autofree char *interval = ui_interval_text(last, 2);
-    return g_strdup_printf("Estimate %.2f, SE %.2f, %s", last.theta, last.se, interval);
+    return g_strdup_printf(_("Estimate %.2f, SE %.2f, %s"), last.theta, last.se, interval);
 }
 
 static bool has_answers(const tailor_view *view)
@@ -105,26 +112,28 @@ bool ui_shows_score(const tailor_view *view)
 static char *trait_title(const tailor_outcome *outcome, int trait)
 {
     const char *name = outcome->trait_names[trait];
-    return name ? g_strdup(name) : g_strdup_printf("Trait %d", trait + 1);
+    return name ? g_strdup(name) : g_strdup_printf(_("Trait %d"), trait + 1);
 }
 
 char *ui_score_label(const tailor_outcome *outcome, const tailor_settings *settings, int trait)
 {
     g_autofree char *title = trait_title(outcome, trait);
     const char *scale = tailor_scale_name(settings);
+    if (!tailor_settings_is_set(settings, "score-name"))
+        scale = strcmp(scale, "Score") == 0 ? _("Score") : _("T-score");
     return outcome->dimensions > 1 ? g_strjoin(" ", title, scale, NULL) : g_strdup(scale);
 }
 
 char *ui_interval_text(tailor_scaled score, int decimals)
 {
     if (isfinite(score.low) && isfinite(score.high))
-        return g_strdup_printf("95%% interval %.*f to %.*f", decimals, score.low, decimals,
+        return g_strdup_printf(_("95%% interval %.*f to %.*f"), decimals, score.low, decimals,
                                score.high);
     if (isfinite(score.low))
-        return g_strdup_printf("95%% interval %.*f or higher", decimals, score.low);
+        return g_strdup_printf(_("95%% interval %.*f or higher"), decimals, score.low);
     if (isfinite(score.high))
-        return g_strdup_printf("95%% interval %.*f or lower", decimals, score.high);
-    return g_strdup("too few answers for an interval");
+        return g_strdup_printf(_("95%% interval %.*f or lower"), decimals, score.high);
+    return g_strdup(_("too few answers for an interval"));
 }
 
 char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *settings, int trait)
@@ -139,20 +148,21 @@ char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *se
 
 static void qualify_score(GPtrArray *sentences, const tailor_view *view)
 {
-    say(sentences, "Questions that counted: %d", view->outcome.length);
+    say(sentences, _("Questions that counted: %d"), view->outcome.length);
     if (!view->questionnaire)
-        say(sentences, "Why it ended: %s", tailor_ending_description(view->stop_reason));
+        say(sentences, _("Why it ended: %s"), _(tailor_ending_description(view->stop_reason)));
     if (!has_answers(view))
-        say(sentences, "There is no score, because no answer counted.");
+        say(sentences, _("There is no score, because no answer counted."));
     else if (tailor_outcome_is_too_short(&view->outcome))
-        say(sentences, "There is no score%s, because too few answers counted.",
-            view->outcome.decision == TAILOR_NO_DECISION ? "" : " and no pass");
+        say(sentences, view->outcome.decision == TAILOR_NO_DECISION
+                           ? _("There is no score, because too few answers counted.")
+                           : _("There is no score and no pass, because too few answers counted."));
     else if (g_str_has_suffix(view->outcome.flag, "_bound"))
-        say(sentences, "The score is at the end of the range that this test can measure.");
+        say(sentences, _("The score is at the end of the range that this test can measure."));
     for (int trait = 0; has_answers(view) && trait < view->outcome.dimensions; trait++) {
         g_autofree char *title = trait_title(&view->outcome, trait);
         if (!view->outcome.measured[trait])
-            say(sentences, "%s has no score, because no answer about it counted.", title);
+            say(sentences, _("%s has no score, because no answer about it counted."), title);
     }
 }
 
@@ -162,11 +172,46 @@ GPtrArray *ui_closing_remarks(const tailor_view *view)
     if (view->shows_result)
         qualify_score(sentences, view);
     if (view->more_sections)
-        say(sentences, "Next is part %d of %d.", view->section_number + 1, view->section_count);
+        say(sentences, _("Next is part %d of %d."), view->section_number + 1, view->section_count);
     else if (tailor_settings_is_set(view->settings, "closing"))
         say(sentences, "%s", tailor_settings_text(view->settings, "closing"));
     else if (!view->shows_result)
-        say(sentences, "Your answers are recorded. Thank you.");
+        say(sentences,
+            view->saved ? _("Your answers are recorded. Thank you.") : _("Nothing was recorded."));
+    return sentences;
+}
+
+char *ui_decision_text(const tailor_view *view)
+{
+    int decision = view->outcome.decision;
+    if (decision == TAILOR_NO_DECISION)
+        return NULL;
+    if (strchr(tailor_settings_text(view->settings, "cut"), ','))
+        return g_strdup_printf(_("level %d"), decision);
+    return g_strdup(decision > 0 ? _("pass") : _("fail"));
+}
+
+char *ui_feedback_title(const tailor_feedback *feedback)
+{
+    if (!feedback->answer)
+        return g_strdup_printf(_("Question %d: not answered"), feedback->number);
+    return g_strdup_printf(feedback->right ? _("Question %d: right") : _("Question %d: wrong"),
+                           feedback->number);
+}
+
+GPtrArray *ui_feedback_remarks(const tailor_feedback *feedback)
+{
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    if (feedback->text)
+        say(sentences, "%s", feedback->text);
+    if (feedback->answer)
+        say(sentences, _("Your answer: %s"), feedback->answer);
+    if (feedback->feedback)
+        say(sentences, "%s", feedback->feedback);
+    if (!feedback->right)
+        say(sentences, _("Right answer: %s"), feedback->key);
+    if (feedback->explanation)
+        say(sentences, "%s", feedback->explanation);
     return sentences;
 }
 
@@ -216,8 +261,10 @@ char *ui_clock_text(int64_t milliseconds)
 char *ui_duration_text(int64_t milliseconds)
 {
     size_t total = (size_t)((MAX(milliseconds, 0) + 999) / 1000);
-    g_autofree char *minutes = ui_counted(total / 60, "minute");
-    g_autofree char *seconds = ui_counted(total % 60, "second");
+    g_autofree char *minutes =
+        g_strdup_printf(ngettext("%zu minute", "%zu minutes", total / 60), total / 60);
+    g_autofree char *seconds =
+        g_strdup_printf(ngettext("%zu second", "%zu seconds", total % 60), total % 60);
     if (total < 60)
         return g_steal_pointer(&seconds);
     return total % 60 ? g_strjoin(" ", minutes, seconds, NULL) : g_steal_pointer(&minutes);

@@ -4,13 +4,14 @@
 #define UI_SCREENS_WORDING_H
 
 #include "itembank/session/sitting.h"
+#include "ui/screens/language.h"
 
 #include <glib.h>
 #include <stdio.h>
 
-#define UI_SAVED "Your answers so far are saved. Run the same command again to go on."
-#define UI_NO_WAY_BACK "You cannot go further back."
-#define UI_TIMED_OUT "Time ran out on the last question."
+#define UI_SAVED _("Your answers so far are saved. Run the same command again to go on.")
+#define UI_NO_WAY_BACK _("You cannot go further back.")
+#define UI_TIMED_OUT _("Time ran out on the last question.")
 
 /* These two are borrowed. */
 const char *ui_test_title(const tailor_view *view);
@@ -35,6 +36,12 @@ char *ui_interval_text(tailor_scaled score, int decimals);
 char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *settings, int trait);
 /* How the test ended, and anything that qualifies the score. */
 GPtrArray *ui_closing_remarks(const tailor_view *view);
+/* "pass", "fail" or "level 2"; NULL without a decision. */
+char *ui_decision_text(const tailor_view *view);
+/* "Question 3: right". */
+char *ui_feedback_title(const tailor_feedback *feedback);
+/* The question, the answer given, the key and the author's comments. */
+GPtrArray *ui_feedback_remarks(const tailor_feedback *feedback);
 
 /* Writes the text of a file as it is, except that a terminal gets no control characters. */
 void ui_write_file_text(const char *text, FILE *stream);

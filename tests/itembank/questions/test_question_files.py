@@ -215,7 +215,7 @@ def test_other_peoples_files(tailor, shared):
     assert '<html class="cool"> & images' in aiken["2"]["text"]
     assert "'choice' on line 6 (a picture)" in refusal(tailor, samples / "qti_2.2_choice.xml")
     message = refusal(tailor, samples / "qti_canvas_1.2.zip")
-    assert message.count("(a picture)") == 2 and "(multiple response)" in message
+    assert message.count("(a picture)") == 2 and "multiple" not in message
 
 
 LAUGHS = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(10))

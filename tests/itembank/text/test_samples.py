@@ -119,8 +119,7 @@ def test_one_fit_in_two_layouts_gives_the_same_scores(tailor, samples, one, othe
     ("mirt_graded_irtpars.csv", "--model grm or --model gpcm"),
     ("flexmirt_3pl-irt.txt", "printed report.*-prm.txt"),
     ("testdesign_itemattrib_science_1000.csv", "no item parameters.*--area-column"),
-    ("moodle_multichoice.xml", "Multi-choice-001.*multiple response"),
-    ("moodle_questions.gift.txt", "Q8.*essay.*matching.*colours.*multiple response"),
+    ("moodle_questions.gift.txt", "Q8.*essay.*matching"),
 ])
 def test_a_refusal_gives_its_cause(tailor, samples, name, cause):
     message = tailor.error(*score_arguments(samples / name, "x\n1\n"))

@@ -5,6 +5,7 @@ ui_sources += files(
   'generate.c',
   'import.c',
   'link.c',
+  'preview.c',
   'retire.c',
   'show.c',
 )

@@ -9,4 +9,9 @@ tailor_status ui_sit_screen(tailor_sitting *sitting, bool show_estimate, tailor_
 tailor_status ui_sit_plain(tailor_sitting *sitting, bool show_estimate, tailor_error *err);
 tailor_status ui_sit_json(tailor_sitting *sitting, bool show_estimate, tailor_error *err);
 
+/* Prints every question in plain lines, and skips it. */
+tailor_status ui_print_questions(tailor_sitting *sitting, bool show_estimate, tailor_error *err);
+
+typedef tailor_status ui_interface(tailor_sitting *sitting, bool show_estimate, tailor_error *err);
+
 #endif

@@ -42,15 +42,15 @@ static tailor_status next_line(GString *pending, int64_t wait_ms, char **out, ta
 {
     /* A question that could not be written must not take an answer. */
     if (fflush(stdout) != 0 || ferror(stdout))
-        return tailor_fail(err, TAILOR_ERR_IO, "the output was closed. " UI_SAVED);
+        return tailor_fail(err, TAILOR_ERR_IO, "the output was closed. %s", UI_SAVED);
     if (ui_keyboard_suspension_due())
         return TAILOR_DONE;
     switch (read_line(pending, wait_ms, out)) {
     case END_OF_INPUT:
-        return tailor_fail(err, TAILOR_ERR_IO, "the input ended before the test did. " UI_SAVED);
+        return tailor_fail(err, TAILOR_ERR_IO, "the input ended before the test did. %s", UI_SAVED);
     case OVERLONG:
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "a line of input is longer than %d bytes. " UI_SAVED, LONGEST_LINE);
+        return tailor_fail(err, TAILOR_ERR_DATA, "a line of input is longer than %d bytes. %s",
+                           LONGEST_LINE, UI_SAVED);
     default:
         return TAILOR_OK;
     }
@@ -128,7 +128,7 @@ static tailor_status keep_up(tailor_sitting *sitting, tailor_error *err)
     if (status == TAILOR_OK && left > before && left != TAILOR_NO_DEADLINE &&
         !tailor_sitting_view(sitting)->paused) {
         g_autofree char *duration = ui_duration_text(left);
-        printf("You have been given more time. Time left: %s.\n", duration);
+        printf(_("You have been given more time. Time left: %s.\n"), duration);
     }
     return status;
 }
@@ -188,7 +188,7 @@ static tailor_status begin(const ui_dialogue *dialogue, tailor_sitting *sitting,
         dialogue->greet(view);
     if (dialogue->attended && !view->resumed) {
         drop_early(dialogue, pending);
-        puts("Press Enter to begin.");
+        puts(_("Press Enter to begin."));
         status = await_any_line(NULL, pending, err);
     }
     return status == TAILOR_OK ? tailor_sitting_begin(sitting, err) : status;
@@ -197,7 +197,7 @@ static tailor_status begin(const ui_dialogue *dialogue, tailor_sitting *sitting,
 /* The answer that ended a questionnaire can be corrected like any other. */
 static tailor_status offer_correction(tailor_sitting *sitting, GString *pending, tailor_error *err)
 {
-    puts("Press Enter, or type /back to change your last answer.");
+    puts(_("Press Enter, or type /back to change your last answer."));
     g_autofree char *line = NULL;
     tailor_status status = TAILOR_OK;
     while (status == TAILOR_OK && !line)

@@ -1,10 +1,17 @@
 #include "ui/commands/take/practice.h"
 
-#include "ui/commands/take/interfaces.h"
+#include "ui/screens/language.h"
 
 tailor_status ui_practice_test(const tailor_questions *questions, const tailor_settings *settings,
                                bool show_estimate, tailor_error *err)
 {
+    return ui_practice_in(ui_sit_screen, questions, settings, show_estimate, err);
+}
+
+tailor_status ui_practice_in(ui_interface *interface, const tailor_questions *questions,
+                             const tailor_settings *settings, bool show_estimate, tailor_error *err)
+{
+    ui_language_choose(settings);
     tailor_sitting_request request = {.examinee = "practice",
                                       .settings = settings,
                                       .needs_wording = true,
@@ -18,7 +25,7 @@ tailor_status ui_practice_test(const tailor_questions *questions, const tailor_s
     if (status == TAILOR_OK)
         status = tailor_sitting_open(exam, &request, &sitting, err);
     if (status == TAILOR_OK)
-        status = ui_sit_screen(sitting, show_estimate, err);
+        status = interface(sitting, show_estimate, err);
     tailor_sitting_close(sitting);
     tailor_exam_close(exam);
     return status;

@@ -34,7 +34,7 @@ void ui_draw_trail(const tailor_view *view, ui_margins margins, int row, int hei
 {
     g_autofree char *caption = ui_running_estimate(view);
     ui_screen_put(row, margins.left, margins.width, caption ? UI_ROLE_HEADING : UI_ROLE_MUTED,
-                  caption ? caption : "The estimate appears here after each answer.");
+                  caption ? caption : _("The estimate appears here after each answer."));
     size_t count = view->trail_length;
     for (size_t i = count - MIN(count, (size_t)height - 1); i < count; i++) {
         ui_role role = i + 1 == count ? UI_ROLE_ACCENT : UI_ROLE_MUTED;

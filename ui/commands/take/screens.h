@@ -5,7 +5,7 @@
 #include "itembank/session/sitting.h"
 #include "ui/screens/field.h"
 
-typedef enum { UI_WELCOME, UI_QUESTION, UI_HELP, UI_RESULT } ui_page;
+typedef enum { UI_WELCOME, UI_QUESTION, UI_HELP, UI_FEEDBACK, UI_RESULT } ui_page;
 /* What Enter will confirm. */
 typedef enum { UI_TO_ANSWER, UI_TO_SKIP, UI_TO_LEAVE } ui_intent;
 
@@ -16,7 +16,9 @@ typedef struct {
 
     ui_page page;
     ui_pane reading; /* the welcome, the help or the result */
-    ui_pane question, options;
+    ui_pane passage, question, options;
+    GArray *feedback;   /* what the design has released */
+    uint32_t ticked;    /* of choose-all-that-apply, where choice is only the cursor */
     int choice;         /* from 1; 0 until one is chosen */
     bool reveal_choice; /* scroll it into view at the next frame */
     ui_field field;     /* with options, the keys that spell out one of them */
@@ -36,10 +38,14 @@ typedef struct {
 bool ui_desk_fits(void);
 void ui_desk_draw(ui_desk *desk);
 
+/* A short window does without the blank rows around its text. */
+bool ui_window_is_short(void);
+
 /* Each fills the window below the title bar. */
 void ui_draw_question(ui_desk *desk, ui_margins margins);
 void ui_draw_welcome(ui_desk *desk, ui_margins margins);
 void ui_draw_help(ui_desk *desk, ui_margins margins);
+void ui_draw_feedback(ui_desk *desk, ui_margins margins);
 void ui_draw_result(ui_desk *desk, ui_margins margins);
 
 /* The design's range as a line, with the interval drawn heavy and the estimate as a dot. Its ends

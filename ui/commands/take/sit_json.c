@@ -2,6 +2,7 @@
 #include "ui/commands/take/interfaces.h"
 
 #include "itembank/questions/markdown.h"
+#include "itembank/questions/option_set.h"
 #include "ui/commands/take/lines.h"
 
 #include <glib.h>
@@ -88,12 +89,33 @@ static void set_section(json_t *event, const tailor_view *view)
         json_object_set_new(event, "can_go_back", json_true());
 }
 
+static void append_member(json_t *event, const char *key, json_t *value)
+{
+    if (!json_object_get(event, key))
+        json_object_set_new(event, key, json_array());
+    json_array_append_new(json_object_get(event, key), value ? value : json_null());
+}
+
+static void set_feedback(json_t *event, const tailor_sitting *sitting)
+{
+    g_autoptr(GArray) entries = tailor_sitting_feedback(sitting);
+    for (guint i = 0; i < entries->len; i++) {
+        const tailor_feedback *entry = &g_array_index(entries, tailor_feedback, i);
+        append_member(event, "feedback",
+                      json_pack("{s:s, s:i, s:b, s:s?, s:s, s:s*, s:s*}", "id", entry->id, "number",
+                                entry->number, "right", entry->right, "answer", entry->answer,
+                                "key", entry->key, "feedback", entry->feedback, "explanation",
+                                entry->explanation));
+    }
+}
+
 static void ask(const tailor_sitting *sitting, bool show_estimate)
 {
     static const char *const KINDS[] = {[TAILOR_CHOICE] = "choice",
                                         [TAILOR_RATING] = "rating",
                                         [TAILOR_NUMBER] = "number",
-                                        [TAILOR_TEXT] = "text"};
+                                        [TAILOR_TEXT] = "text",
+                                        [TAILOR_MULTIPLE] = "multiple"};
     const tailor_view *view = tailor_sitting_view(sitting);
     const tailor_prompt *prompt = &view->prompt;
     json_t *event =
@@ -104,6 +126,7 @@ static void ask(const tailor_sitting *sitting, bool show_estimate)
     if (prompt->markdown)
         json_object_set_new(event, "markdown", set_wording(json_object(), prompt, as_markdown));
     set_section(event, view);
+    set_feedback(event, sitting);
     set_time(event, "seconds_left", tailor_sitting_test_time(sitting));
     set_time(event, "item_seconds_left", tailor_sitting_question_time(sitting));
     if (view->timed_out)
@@ -151,10 +174,23 @@ static const char *typed_text(json_t *answer, char digits[G_ASCII_DTOSTR_BUF_SIZ
     return digits;
 }
 
+/* Empty if any member is no option's number. */
+static tailor_option_set choices_in(const json_t *list)
+{
+    tailor_option_set set = 0;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_int_t choice = json_integer_value(json_array_get(list, i));
+        if (choice < 1 || choice > TAILOR_MAX_OPTIONS)
+            return 0;
+        set |= tailor_option_bit((int)choice);
+    }
+    return set;
+}
+
 static tailor_status act_on(tailor_sitting *sitting, json_t *message, tailor_error *err)
 {
     const char *id = NULL;
-    json_t *answer = NULL;
+    json_t *answer = NULL, *choices = json_object_get(message, "choices");
     json_int_t choice = 0;
     int skip = 0;
     if (json_is_true(json_object_get(message, "back")))
@@ -163,15 +199,16 @@ static tailor_status act_on(tailor_sitting *sitting, json_t *message, tailor_err
                    : complain("There is no answer to go back to.");
     if (json_unpack(message, "{s?I, s?o, s?b, s?s}", "choice", &choice, "answer", &answer, "skip",
                     &skip, "id", &id) != 0 ||
-        (choice != 0) + (answer != NULL) + skip != 1)
-        return complain(
-            "Send one of {\"choice\":N} (from 1), {\"answer\":\"text\"} and {\"skip\":true}.");
+        (choice != 0) + (answer != NULL) + (choices != NULL) + skip != 1)
+        return complain("Send one of {\"choice\":N} (from 1), {\"choices\":[N,...]}, "
+                        "{\"answer\":\"text\"} and {\"skip\":true}.");
     if (id && strcmp(id, tailor_sitting_view(sitting)->prompt.id) != 0)
         return complain("That reply is for another item than the current one.");
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     tailor_reply reply = {.code = skip ? TAILOR_OMITTED : TAILOR_ANSWERED,
                           .choice = (int)CLAMP(choice, 0, TAILOR_MAX_OPTIONS + 1),
                           .typed = typed_text(answer, digits)};
+    reply.choices = choices_in(choices) | tailor_option_bit(reply.choice);
     const char *objection = tailor_sitting_objection(sitting, &reply);
     return objection ? complain(objection) : tailor_sitting_reply(sitting, &reply, err);
 }
@@ -184,13 +221,6 @@ static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err
     tailor_status status = act_on(sitting, message, err);
     json_decref(message);
     return status;
-}
-
-static void append_member(json_t *event, const char *key, json_t *value)
-{
-    if (!json_object_get(event, key))
-        json_object_set_new(event, key, json_array());
-    json_array_append_new(json_object_get(event, key), value ? value : json_null());
 }
 
 static void add_trait(json_t *event, const tailor_section_score *part, int trait)
@@ -240,8 +270,16 @@ static json_t *set_ending(json_t *event, const tailor_section_score *part)
 static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
 {
     const tailor_view *view = tailor_sitting_view(sitting);
-    if (view->more_sections)
+    if (view->more_sections) {
+        json_t *event = event_new("feedback");
+        set_text(event, "section", view->section);
+        set_feedback(event, sitting);
+        if (json_object_get(event, "feedback"))
+            emit(event);
+        else
+            json_decref(event);
         return TAILOR_OK;
+    }
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(tailor_section_score));
     tailor_status status = view->section ? tailor_sitting_scores(sitting, parts, err) : TAILOR_OK;
     if (status != TAILOR_OK)
@@ -260,6 +298,7 @@ static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
         set_ending(event,
                    &(tailor_section_score){NULL, view->stop_reason, view->settings, view->outcome});
     set_text(event, "visit", view->visit);
+    set_feedback(event, sitting);
     set_text(event, "closing", tailor_settings_text(view->settings, "closing"));
     emit(event);
     return TAILOR_OK;

@@ -2,6 +2,7 @@
 #include "ui/commands/take/interfaces.h"
 
 #include "itembank/questions/markdown.h"
+#include "itembank/questions/option_set.h"
 #include "ui/commands/take/labels.h"
 #include "ui/commands/take/lines.h"
 #include "ui/screens/language.h"
@@ -40,15 +41,15 @@ static void greet(const tailor_view *view)
     if (view->section_number > 1)
         putchar('\n');
     print(ui_test_title(view));
-    print_and_free(g_strdup_printf("Examinee: %s", view->examinee));
+    print_and_free(g_strdup_printf(_("Examinee: %s"), view->examinee));
     print_and_free(ui_section_title(view));
     if (view->resumed) {
-        puts("Welcome back. Your earlier answers are saved.");
+        puts(_("Welcome back. Your earlier answers are saved."));
         return;
     }
     print(tailor_settings_text(view->settings, "instructions"));
     print_all(ui_briefing(view));
-    puts("Type your answer and press Enter. Type ? for help.");
+    puts(_("Type your answer and press Enter. Type ? for help."));
 }
 
 static void print_time(const char *label, int64_t left)
@@ -56,7 +57,7 @@ static void print_time(const char *label, int64_t left)
     if (left == TAILOR_NO_DEADLINE)
         return;
     g_autofree char *duration = ui_duration_text(left);
-    printf("%s: %s.\n", label, duration);
+    printf(_("%s: %s.\n"), label, duration);
 }
 
 /* A script cannot see the options, so for it a number is always a place. */
@@ -68,12 +69,14 @@ static char first_label(const tailor_prompt *prompt)
 static void print_request(const tailor_prompt *prompt)
 {
     char first = first_label(prompt);
-    if (prompt->option_count > 0 && first == '1')
-        printf("Your answer, from 1 to %d:\n", prompt->option_count);
+    if (prompt->kind == TAILOR_MULTIPLE)
+        printf(_("Choose all that apply, as in %c %c:\n"), first, first + 1);
+    else if (prompt->option_count > 0 && first == '1')
+        printf(_("Your answer, from 1 to %d:\n"), prompt->option_count);
     else if (prompt->option_count > 0)
-        printf("Your answer, from %c to %c:\n", first, first + prompt->option_count - 1);
+        printf(_("Your answer, from %c to %c:\n"), first, first + prompt->option_count - 1);
     else
-        puts(prompt->kind == TAILOR_NUMBER ? "Your answer, as a number:" : "Your answer:");
+        puts(prompt->kind == TAILOR_NUMBER ? _("Your answer, as a number:") : _("Your answer:"));
 }
 
 /* An option's later lines line up with its first. */
@@ -95,8 +98,8 @@ static void print_question(const tailor_sitting *sitting)
     const tailor_view *view = tailor_sitting_view(sitting);
     putchar('\n');
     print_and_free(ui_question_title(view));
-    print_time("Time left", tailor_sitting_test_time(sitting));
-    print_time("Time for this question", tailor_sitting_question_time(sitting));
+    print_time(_("Time left"), tailor_sitting_test_time(sitting));
+    print_time(_("Time for this question"), tailor_sitting_question_time(sitting));
     const tailor_prompt *prompt = &view->prompt;
     if (prompt->passage) {
         print_and_free(
@@ -108,11 +111,23 @@ static void print_question(const tailor_sitting *sitting)
         print_option(prompt, i);
 }
 
+static void print_feedback(const tailor_sitting *sitting)
+{
+    g_autoptr(GArray) entries = tailor_sitting_feedback(sitting);
+    for (guint i = 0; i < entries->len; i++) {
+        const tailor_feedback *entry = &g_array_index(entries, tailor_feedback, i);
+        putchar('\n');
+        print_and_free(ui_feedback_title(entry));
+        print_all(ui_feedback_remarks(entry));
+    }
+}
+
 static void ask(const tailor_sitting *sitting, bool show_estimate)
 {
     const tailor_view *view = tailor_sitting_view(sitting);
     if (view->timed_out)
         puts(UI_TIMED_OUT);
+    print_feedback(sitting);
     if (show_estimate)
         print_and_free(ui_running_estimate(view));
     print_question(sitting);
@@ -120,7 +135,7 @@ static void ask(const tailor_sitting *sitting, bool show_estimate)
 
 static void lapse(const tailor_view *view)
 {
-    printf("The time for question %d has run out. Press Enter to go on.\n", view->prompt.number);
+    printf(_("The time for question %d has run out. Press Enter to go on.\n"), view->prompt.number);
 }
 
 /* A slash marks a command, since any word could be a typed answer. */
@@ -144,15 +159,36 @@ static int choice_in(const tailor_prompt *prompt, const char *line)
     return choice ? choice : ui_option_labelled(prompt, first, line);
 }
 
+/* Empty if any part names no option. */
+static tailor_option_set choices_in(const tailor_prompt *prompt, const char *line)
+{
+    static const char *const SEPARATORS[] = {"", ";", ",", ";, "};
+    g_autofree char *narrow = g_utf8_normalize(line, -1, G_NORMALIZE_ALL_COMPOSE);
+    for (size_t i = 0; narrow && i < G_N_ELEMENTS(SEPARATORS); i++) {
+        g_auto(GStrv) words = g_strsplit_set(narrow, SEPARATORS[i], -1);
+        tailor_option_set set = 0;
+        bool all = true;
+        for (char **word = words; *word; word++) {
+            int choice = choice_in(prompt, g_strstrip(*word));
+            all &= choice || !**word;
+            set |= tailor_option_bit(choice);
+        }
+        if (all)
+            return set;
+    }
+    return 0;
+}
+
 static void print_help(const tailor_view *view)
 {
-    puts("Type an option's label, or your own answer where there are no options, and press Enter.");
-    puts("/repeat reads the question and the time left again.");
+    puts(_(
+        "Type an option's label, or your own answer where there are no options, and press Enter."));
+    puts(_("/repeat reads the question and the time left again."));
     if (tailor_settings_number(view->settings, "allow-skip") > 0)
-        puts("/skip leaves this question unanswered.");
+        puts(_("/skip leaves this question unanswered."));
     if (view->questionnaire)
-        puts("/back lets you change your last answer.");
-    puts("/quit leaves, to go on later.");
+        puts(_("/back lets you change your last answer."));
+    puts(_("/quit leaves, to go on later."));
     print_request(&view->prompt);
 }
 
@@ -160,10 +196,11 @@ static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err
 {
     const tailor_view *view = tailor_sitting_view(sitting);
     const tailor_prompt *prompt = &view->prompt;
-    tailor_reply reply = {.code =
-                              is_command(prompt, line, "skip") ? TAILOR_OMITTED : TAILOR_ANSWERED,
-                          .choice = choice_in(prompt, line),
-                          .typed = line};
+    tailor_reply reply = {
+        .code = is_command(prompt, line, "skip") ? TAILOR_OMITTED : TAILOR_ANSWERED,
+        .choice = choice_in(prompt, line),
+        .typed = line,
+        .choices = prompt->kind == TAILOR_MULTIPLE ? choices_in(prompt, line) : 0};
     const char *objection = tailor_sitting_objection(sitting, &reply);
     if (strcmp(line, "?") == 0 || is_command(prompt, line, "help")) {
         print_help(view);
@@ -179,7 +216,7 @@ static tailor_status hear(tailor_sitting *sitting, char *line, tailor_error *err
         puts(UI_SAVED);
         return TAILOR_DONE;
     } else if (objection) {
-        puts(objection);
+        puts(_(objection));
         print_request(prompt);
     } else {
         return tailor_sitting_reply(sitting, &reply, err);
@@ -193,9 +230,9 @@ static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
     const tailor_view *view = tailor_sitting_view(sitting);
     printf("\n%s\n", ui_ending_title(view));
     if (ui_shows_score(view)) {
-        g_autofree char *decision = tailor_decision_text(view->settings, view->outcome.decision);
+        g_autofree char *decision = ui_decision_text(view);
         if (decision)
-            printf("Result: %s\n", decision);
+            printf(_("Result: %s\n"), decision);
         for (int trait = 0; trait < view->outcome.dimensions; trait++) {
             g_autofree char *label = ui_score_label(&view->outcome, view->settings, trait);
             g_autofree char *score = ui_score_sentence(&view->outcome, view->settings, trait);
@@ -204,6 +241,7 @@ static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
         }
     }
     print_all(ui_closing_remarks(view));
+    print_feedback(sitting);
     return TAILOR_OK;
 }
 
@@ -213,4 +251,18 @@ tailor_status ui_sit_plain(tailor_sitting *sitting, bool show_estimate, tailor_e
     const ui_dialogue plain = {attended, greet, ask,      print_request,
                                lapse,    hear,  conclude, attended ? hold : NULL};
     return ui_dialogue_run(&plain, sitting, show_estimate, err);
+}
+
+tailor_status ui_print_questions(tailor_sitting *sitting, bool show_estimate, tailor_error *err)
+{
+    const tailor_view *view = tailor_sitting_view(sitting);
+    tailor_status status = tailor_sitting_begin(sitting, err);
+    while (status == TAILOR_OK && !view->finished) {
+        print_and_free(
+            g_strdup_printf("%s[%s]", view->prompt.number > 1 ? "\n" : "", view->prompt.id));
+        ask(sitting, show_estimate);
+        print_request(&view->prompt);
+        status = tailor_sitting_reply(sitting, &(tailor_reply){.code = TAILOR_OMITTED}, err);
+    }
+    return status;
 }

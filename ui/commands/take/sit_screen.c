@@ -1,6 +1,7 @@
 /* The full-screen session: what each key does. */
 #include "ui/commands/take/interfaces.h"
 
+#include "itembank/questions/option_set.h"
 #include "ui/commands/take/labels.h"
 #include "ui/commands/take/screens.h"
 #include "ui/screens/wording.h"
@@ -18,7 +19,10 @@ static void turn_to(ui_desk *desk, ui_page page)
 static void show_current(ui_desk *desk)
 {
     turn_to(desk, desk->view->finished ? UI_RESULT : UI_QUESTION);
-    desk->question.top = desk->options.top = desk->choice = 0;
+    desk->passage.top = desk->question.top = desk->options.top = desk->choice = 0;
+    desk->ticked = 0;
+    g_clear_pointer(&desk->feedback, g_array_unref);
+    desk->feedback = tailor_sitting_feedback(desk->sitting);
     g_string_truncate(desk->field.text, 0);
     desk->field.cursor = 0;
     const tailor_prompt *prompt = &desk->view->prompt;
@@ -33,16 +37,27 @@ static tailor_status begin(ui_desk *desk, tailor_error *err)
     tailor_status status = tailor_sitting_begin(desk->sitting, err);
     show_current(desk);
     if (desk->view->resumed && !desk->notice)
-        desk->notice = "Welcome back. Your earlier answers are saved.";
+        desk->notice = _("Welcome back. Your earlier answers are saved.");
     return status;
+}
+
+static bool owes_feedback(const ui_desk *desk, int number)
+{
+    const GArray *entries = desk->feedback;
+    return strcmp(tailor_settings_text(desk->view->settings, "feedback"), "each") == 0 &&
+           entries->len > 0 &&
+           g_array_index(entries, tailor_feedback, entries->len - 1).number == number;
 }
 
 static tailor_status submit(ui_desk *desk, const tailor_reply *reply, tailor_error *err)
 {
     int number = desk->view->prompt.number;
     tailor_status status = tailor_sitting_reply(desk->sitting, reply, err);
-    if (desk->view->finished || desk->view->prompt.number != number)
-        show_current(desk);
+    if (!desk->view->finished && desk->view->prompt.number == number)
+        return status;
+    show_current(desk);
+    if (owes_feedback(desk, number))
+        turn_to(desk, UI_FEEDBACK);
     return status;
 }
 
@@ -63,19 +78,26 @@ static tailor_status go_on(ui_desk *desk, tailor_error *err)
     return tailor_sitting_next_section(desk->sitting, err);
 }
 
+static const char *objection_to(const ui_desk *desk, const tailor_reply *reply)
+{
+    const char *objection = tailor_sitting_objection(desk->sitting, reply);
+    return objection ? _(objection) : NULL;
+}
+
 static tailor_status confirm(ui_desk *desk, ui_intent intent, tailor_error *err)
 {
     if (intent == UI_TO_LEAVE)
         return TAILOR_DONE;
     tailor_reply reply = {.code = intent == UI_TO_SKIP ? TAILOR_OMITTED : TAILOR_ANSWERED,
                           .choice = desk->choice,
-                          .typed = desk->field.text->str};
-    desk->notice = tailor_sitting_objection(desk->sitting, &reply);
+                          .typed = desk->field.text->str,
+                          .choices = desk->ticked};
+    desk->notice = objection_to(desk, &reply);
     return desk->notice ? TAILOR_OK : submit(desk, &reply, err);
 }
 
-/* A character is an option's label, or part of an option's text being typed out: the "a" of "Paris"
- * does not choose A. Any other takes the choice away. Returns whether it was either. */
+/* A character is an option's label, or part of an option's text being typed out: the "a" of
+ * _("Paris") does not choose A. Any other takes the choice away. Returns whether it was either. */
 static bool spell(ui_desk *desk, gunichar character)
 {
     const tailor_prompt *prompt = &desk->view->prompt;
@@ -92,7 +114,25 @@ static bool spell(ui_desk *desk, gunichar character)
         return false;
     desk->choice = choice;
     if (!choice && !begins)
-        desk->notice = "Press the key shown beside your answer.";
+        desk->notice = _("Press the key shown beside your answer.");
+    return true;
+}
+
+/* A label ticks or unticks its option, and Space the one at the cursor. */
+static bool tick(ui_desk *desk, gunichar character)
+{
+    char typed[8] = {0};
+    g_unichar_to_utf8(character, typed);
+    int choice = character == ' '
+                     ? desk->choice
+                     : ui_option_labelled(&desk->view->prompt, desk->first_label, typed);
+    if (!choice && character == 'q')
+        return false;
+    desk->ticked ^= tailor_option_bit(choice);
+    if (choice)
+        desk->choice = choice;
+    else
+        desk->notice = _("Press the key shown beside your answer.");
     return true;
 }
 
@@ -105,20 +145,24 @@ static bool choose(ui_desk *desk, ui_key key)
         desk->choice = MIN(desk->choice + 1, count);
     else if (key.code == KEY_UP)
         desk->choice = desk->choice ? MAX(desk->choice - 1, 1) : count;
+    else if (desk->view->prompt.kind == TAILOR_MULTIPLE)
+        chooses = g_unichar_isprint(key.character) && tick(desk, key.character);
     else
         chooses = g_unichar_isprint(key.character) && spell(desk, key.character);
     desk->reveal_choice |= chooses && desk->choice;
     return chooses;
 }
 
-/* Down goes through the text and then the options; up, the other way. */
+/* Down goes through the passage, the text and then the options; up, the other way. */
 static void scroll_question(ui_desk *desk, ui_key key)
 {
+    ui_pane *panes[] = {&desk->passage, &desk->question, &desk->options};
     bool down = ui_pane_step(&desk->question, key) > 0;
-    ui_pane *first = down ? &desk->question : &desk->options;
-    ui_pane *second = down ? &desk->options : &desk->question;
-    if (!ui_pane_scroll(first, ui_pane_step(first, key)))
-        ui_pane_scroll(second, ui_pane_step(second, key));
+    for (size_t i = 0; i < G_N_ELEMENTS(panes); i++) {
+        ui_pane *pane = panes[down ? i : G_N_ELEMENTS(panes) - 1 - i];
+        if (ui_pane_scroll(pane, ui_pane_step(pane, key)))
+            return;
+    }
 }
 
 static bool edits_answer(ui_desk *desk, ui_key key)
@@ -132,7 +176,7 @@ static bool edits_answer(ui_desk *desk, ui_key key)
 static void paste(ui_desk *desk, ui_key key)
 {
     if (desk->view->prompt.option_count > 0)
-        desk->notice = "Pasted text chooses nothing.";
+        desk->notice = _("Pasted text chooses nothing.");
     else if (key.character)
         edits_answer(desk,
                      (ui_key){.character = g_unichar_isspace(key.character) ? ' ' : key.character});
@@ -158,8 +202,7 @@ static tailor_status on_question(ui_desk *desk, ui_key key, tailor_error *err)
     if (key.code == KEY_F(1) || (key.character == '?' && desk->view->prompt.kind != TAILOR_TEXT)) {
         turn_to(desk, UI_HELP);
     } else if (key.character == '\t') {
-        desk->notice =
-            tailor_sitting_objection(desk->sitting, &(tailor_reply){.code = TAILOR_OMITTED});
+        desk->notice = objection_to(desk, &(tailor_reply){.code = TAILOR_OMITTED});
         desk->intent = desk->notice ? UI_TO_ANSWER : UI_TO_SKIP;
     } else if (edits_answer(desk, key)) {
         return TAILOR_OK;
@@ -169,6 +212,12 @@ static tailor_status on_question(ui_desk *desk, ui_key key, tailor_error *err)
         scroll_question(desk, key);
     }
     return TAILOR_OK;
+}
+
+static void leave_feedback(ui_desk *desk, ui_key key)
+{
+    if (key.character == '\n' || key.character == UI_ESCAPE)
+        turn_to(desk, desk->view->finished ? UI_RESULT : UI_QUESTION);
 }
 
 static tailor_status on_key(ui_desk *desk, ui_key key, tailor_error *err)
@@ -185,6 +234,8 @@ static tailor_status on_key(ui_desk *desk, ui_key key, tailor_error *err)
         ui_pane_scroll(&desk->reading, step);
     else if (desk->page == UI_HELP)
         turn_to(desk, UI_QUESTION);
+    else if (desk->page == UI_FEEDBACK)
+        leave_feedback(desk, key);
     else if (desk->page == UI_WELCOME && key.character == '\n')
         return begin(desk, err);
     else if (desk->page == UI_RESULT && key.code == KEY_LEFT)
@@ -198,7 +249,7 @@ static tailor_status on_key(ui_desk *desk, ui_key key, tailor_error *err)
 
 static int64_t time_left(const ui_desk *desk)
 {
-    if (desk->view->paused || (desk->page != UI_QUESTION && desk->page != UI_HELP))
+    if (desk->view->paused || desk->page == UI_WELCOME || desk->view->finished)
         return TAILOR_NO_DEADLINE;
     return MIN(tailor_sitting_test_time(desk->sitting),
                tailor_sitting_question_time(desk->sitting));
@@ -208,7 +259,7 @@ static int64_t time_left(const ui_desk *desk)
 static tailor_status keep_up(ui_desk *desk, tailor_error *err)
 {
     int64_t now = g_get_monotonic_time();
-    if (desk->page == UI_WELCOME || desk->page == UI_RESULT ||
+    if (desk->page == UI_WELCOME || desk->view->finished ||
         now - desk->refreshed_at < G_USEC_PER_SEC / 2)
         return TAILOR_OK;
     desk->refreshed_at = now;
@@ -285,6 +336,8 @@ tailor_status ui_sit_screen(tailor_sitting *sitting, bool show_estimate, tailor_
     status = run(&desk, err);
     ui_screen_close();
     ui_pane_clear(&desk.reading);
+    g_clear_pointer(&desk.feedback, g_array_unref);
+    ui_pane_clear(&desk.passage);
     ui_pane_clear(&desk.question);
     ui_pane_clear(&desk.options);
     g_string_free(desk.field.text, TRUE);

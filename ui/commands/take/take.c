@@ -80,13 +80,15 @@ static tailor_status sit(const ui_arguments *arguments, tailor_exam *exam, const
     tailor_status status = tailor_sitting_open(exam, &request, &sitting, err);
     if (status != TAILOR_OK)
         return status;
+    if (chosen != JSON)
+        ui_language_choose(tailor_sitting_view(sitting)->settings);
     status = INTERFACES[chosen](sitting, ui_given(arguments, "show-estimate"), err);
     const tailor_view *view = tailor_sitting_view(sitting);
     *suspended = status == TAILOR_DONE && !view->finished && ui_keyboard_suspension_due();
     if (chosen == SCREEN && status == TAILOR_DONE && !*suspended &&
         (view->finished ? view->more_sections
                         : view->prompt.number > 0 || view->section_number > 1))
-        ui_note(UI_SAVED);
+        ui_note("%s", UI_SAVED);
     tailor_sitting_close(sitting);
     return status;
 }
