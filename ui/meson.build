@@ -7,6 +7,7 @@ ui_commands = [
   'bank_check',
   'bank_export',
   'bank_import',
+  'bank_preview',
   'bank_retire',
   'bank_show',
   'bank_link',

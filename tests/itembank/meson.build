@@ -20,6 +20,7 @@ python_tests += [
   'itembank/exam/test_reported_scores',
   'itembank/exam/test_room',
   'itembank/exam/test_upgrade',
+  'itembank/questions/test_option_sets',
   'itembank/questions/test_question_files',
   'itembank/responses/test_exports',
   'itembank/responses/test_marking',

@@ -9,14 +9,12 @@
 
 static const char *const LANGUAGES[] = {"en", "es", "zh", NULL};
 
-static const char *language_of(const tailor_settings *settings)
+static const char *preferred_language(void)
 {
-    const char *stated = tailor_settings_text(settings, "language");
-    if (g_strv_contains(LANGUAGES, stated))
-        return stated;
     for (const char *const *name = g_get_language_names(); *name; name++)
-        if (g_strv_contains(LANGUAGES, *name))
-            return *name;
+        for (const char *const *known = LANGUAGES; *known; known++)
+            if (strcmp(*name, *known) == 0)
+                return *known;
     return "en";
 }
 
@@ -31,16 +29,17 @@ static char *catalogue_folder(void)
 
 void ui_language_choose(const tailor_settings *settings)
 {
-    g_autofree char *language = g_strdup(language_of(settings));
+    static const char *preferred;
+    if (!preferred)
+        preferred = preferred_language();
+    /* It would send gettext to the folders of other locales. */
+    g_unsetenv("LANGUAGE");
+    const char *stated = tailor_settings_text(settings, "language");
+    const char *language = g_strv_contains(LANGUAGES, stated) ? stated : preferred;
     (void)setlocale(LC_MESSAGES, "C");
     if (strcmp(language, "en") == 0)
         return;
     g_autofree char *folder = catalogue_folder();
-    /* Where LANGUAGE is set, gettext looks only in the folders that it names. */
-    g_autofree char *preference = g_strdup(g_getenv("LANGUAGE"));
-    g_autofree char *with_ours = g_strconcat(preference ? preference : "", ":C.UTF-8", NULL);
-    if (preference)
-        g_setenv("LANGUAGE", with_ours, TRUE);
     (void)setlocale(LC_MESSAGES, "C.UTF-8");
     bindtextdomain(language, folder);
     bind_textdomain_codeset(language, "UTF-8");

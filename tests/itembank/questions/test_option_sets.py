@@ -74,7 +74,7 @@ def test_rescoring_follows_options_to_their_new_places(tailor):
 
 def test_reordered_options_keep_their_key_and_feedback(tailor):
     store(tailor, [primes(feedback2="Even.")], *fixed(1))
-    store(tailor, [primes("", WORDS[::-1])])
+    store(tailor, [primes("", WORDS[::-1], a="", b="")])
     assert (exported(tailor)[0]["key"], exported(tailor)[0]["feedback3"]) == ("[B,D]", "Even.")
 
 

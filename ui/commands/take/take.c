@@ -103,7 +103,8 @@ static tailor_status visit(const ui_arguments *arguments, bool *suspended, tailo
         tailor_exam_open(ui_operand(arguments, 0), TAILOR_EXAM_WRITE, &exam, err);
     if (status == TAILOR_OK)
         status = choose_settings(arguments, exam, settings, err);
-    ui_language_choose(settings);
+    if (interface_for(arguments) != JSON)
+        ui_language_choose(settings);
     g_autofree char *examinee = g_strdup(ui_get_text(arguments, "examinee"));
     if (status == TAILOR_OK && !examinee)
         status = sign_in(arguments, exam, settings, &examinee, err);
