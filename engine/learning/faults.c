@@ -12,7 +12,7 @@
 
 enum { LOCATIONS = 33, MOST_ANSWERS = 400, LEAST_ANSWERS = 6, OPTIONS = 32 };
 enum { SOUND, FALLING, FLAT, SHAPES };
-static const double LOCATION_STEP = 0.25, LOCATION_SD = 1.4, RARITY = 100;
+static const double LOCATION_STEP = 0.25, RARITY = 100;
 /* A wrong key is the commonest fault, the quickest to check, and hides as a question seldom asked.
  */
 static const double KEY_RARITY = 20;
@@ -30,6 +30,7 @@ const char *tailor_item_fault_name(tailor_item_fault fault)
     return fault <= TAILOR_FAULT_UNRELATED ? NAMES[fault] : NULL;
 }
 
+/* In SDs of the prior. */
 static double location_at(int point)
 {
     return LOCATION_STEP * (point - (LOCATIONS - 1) / 2.0);
@@ -42,8 +43,14 @@ static double log_evidence(const double *log_likelihoods)
     for (int point = 0; point < LOCATIONS; point++)
         highest = fmax(highest, log_likelihoods[point]);
     for (int point = 0; point < LOCATIONS; point++)
-        sum += exp(log_likelihoods[point] - highest - pow(location_at(point) / LOCATION_SD, 2) / 2);
+        sum += exp(log_likelihoods[point] - highest - pow(location_at(point), 2) / 2);
     return highest + log(sum);
+}
+
+static void curves_at(const tailor_item *item, double eta, int point, tailor_curves *out)
+{
+    tailor_item_curves(item, eta + item->uncertainty[TAILOR_UNCERTAIN_LEVEL] * location_at(point),
+                       out);
 }
 
 static double shape_evidence(const tailor_item *item, double slope, const observation *seen,
@@ -53,7 +60,7 @@ static double shape_evidence(const tailor_item *item, double slope, const observ
     for (int point = 0; point < LOCATIONS; point++)
         for (size_t i = 0; i < count; i++) {
             tailor_curves curves;
-            tailor_item_curves(item, slope * seen[i].theta + location_at(point), &curves);
+            curves_at(item, slope * seen[i].theta, point, &curves);
             log_likelihoods[point] += log(curves.probability[seen[i].category]);
         }
     return log_evidence(log_likelihoods);
@@ -74,7 +81,7 @@ static int better_key(const tailor_item *item, const observation *seen, size_t c
         total++;
         for (int point = 0; point < LOCATIONS; point++) {
             tailor_curves curves;
-            tailor_item_curves(item, item->slopes[0] * seen[i].theta + location_at(point), &curves);
+            curves_at(item, item->slopes[0] * seen[i].theta, point, &curves);
             all_wrong[point] += log(curves.probability[0]);
             log_odds[choice][point] += log(curves.probability[1] / curves.probability[0]);
         }
@@ -90,18 +97,19 @@ static int better_key(const tailor_item *item, const observation *seen, size_t c
     return evidence[best] - evidence[key] > log(KEY_RARITY) ? best : 0;
 }
 
-static void judge(const tailor_learning_data *data, size_t index, const observation *seen,
-                  size_t count, tailor_learned_item *entry)
+static void judge(const tailor_learning_data *data, const tailor_guesser *guesser, size_t index,
+                  const observation *seen, size_t count, tailor_learned_item *entry)
 {
     const tailor_item_outline *outline = &data->outlines[index];
     if (count < LEAST_ANSWERS || tailor_model_properties_of(entry->item.model)->unordered)
         return;
     /* A usual item of its kind, but with a rating scale's own thresholds. */
-    tailor_guesser usual = tailor_guesser_start(NULL, 0);
-    tailor_item item = tailor_guesser_item(&usual, outline);
+    tailor_item item = tailor_guesser_item(guesser, outline);
     double slope = item.slopes[0], evidence[SHAPES];
-    if (entry->item.categories > 2)
+    if (item.categories > 2) {
         item = entry->item;
+        item.uncertainty[TAILOR_UNCERTAIN_LEVEL] = 1;
+    }
     int key = data->choices.chosen ? data->choices.keys[index] : 0;
     if (item.categories == 2 && key >= 1 && key <= outline->options && outline->options > 1 &&
         outline->options < OPTIONS)
@@ -125,9 +133,9 @@ static double ability_without(const tailor_item *item, int category, double thet
                        fmax(precision - own, precision / 2);
 }
 
-tailor_status tailor_find_faults(const tailor_learning_data *data, const tailor_bank *bank,
-                                 const tailor_scores *scores, tailor_learned_item *items,
-                                 tailor_error *err)
+tailor_status tailor_find_faults(const tailor_learning_data *data, const tailor_guesser *guesser,
+                                 const tailor_bank *bank, const tailor_scores *scores,
+                                 tailor_learned_item *items, tailor_error *err)
 {
     const tailor_responses *all = &data->responses;
     tailor_arena arena = {0};
@@ -154,7 +162,7 @@ tailor_status tailor_find_faults(const tailor_learning_data *data, const tailor_
                     answer.category, data->choices.chosen ? data->choices.chosen[i] : 0};
         }
     for (size_t i = 0; i < all->items; i++)
-        judge(data, i, lists[i].seen, lists[i].count, &items[i]);
+        judge(data, guesser, i, lists[i].seen, lists[i].count, &items[i]);
     tailor_arena_release(&arena);
     return TAILOR_OK;
 }

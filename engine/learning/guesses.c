@@ -1,20 +1,22 @@
 /* An item's prior before it has answers (Mislevy 1988, collateral information):
  *
- *     b ~ N(centre + trend z, residual^2),   a ~ N(slope, slope_sd^2)
+ *     b ~ N(centre + trend z, residual^2),   a ~ N(slope, (slope / 3)^2)
  *
  * with z the author's rating in standard units. At first ratings are taken to correlate about 0.55
- * with difficulty. Answers then estimate the five figures by empirical Bayes, so that useless
+ * with difficulty. Answers then estimate the four figures by empirical Bayes, so that useless
  * ratings lose their say. A rating scale's thresholds start where its categories are equally used.
  */
 #include "learning/learning.h"
 #include "model/uncertainty.h"
 
 static const tailor_item_class USUAL[] = {
-    {.slope = 1.2, .slope_sd = 0.4, .trend = 0.65, .residual_sd = 1},
-    {.slope = 1.6, .slope_sd = 0.6, .trend = 0.5, .residual_sd = 0.8},
+    {.slope = 1.2, .trend = 0.65, .residual_sd = 1},
+    {.slope = 1.6, .trend = 0.5, .residual_sd = 0.8},
 };
 /* The usual class counts as so many items. */
 static const double USUAL_WEIGHT = 8;
+/* The SD of slopes, as a share of their mean. A few answers per item cannot estimate it. */
+static const double SLOPE_SPREAD = 1.0 / 3;
 
 tailor_guesser tailor_guesser_start(const tailor_item_outline *outlines, size_t count)
 {
@@ -62,7 +64,7 @@ tailor_item tailor_guesser_item(const tailor_guesser *guesser, const tailor_item
         item = tailor_item_polytomous(TAILOR_GRADED, class->slope, thresholds, categories - 1);
         item.uncertainty[TAILOR_UNCERTAIN_STEPS] = step_sd;
     }
-    item.uncertainty[TAILOR_UNCERTAIN_SLOPE] = class->slope_sd;
+    item.uncertainty[TAILOR_UNCERTAIN_SLOPE] = SLOPE_SPREAD * class->slope;
     item.uncertainty[TAILOR_UNCERTAIN_LEVEL] = class->slope * sd;
     item.uncertainty[TAILOR_UNCERTAIN_PIVOT] = difficulty;
     item.uncertainty[TAILOR_UNCERTAIN_LOWER] = item.lower > 0 ? fmin(lower_sd, lower / 3) : 0;
@@ -89,7 +91,7 @@ bool tailor_item_is_guess(const tailor_item *item)
 /* Posterior moments, summed over items. The difficulty is measured as the prior states it: by the
  * predictor at the expected difficulty, over the class's slope. */
 typedef struct {
-    double count, slope, slope_squares, z, z_squares, b, b_squares, z_b;
+    double count, slope, z, z_squares, b, b_squares, z_b;
 } class_sums;
 
 static void add_item(const tailor_guesser *guesser, const tailor_item_outline *outline,
@@ -103,7 +105,6 @@ static void add_item(const tailor_guesser *guesser, const tailor_item_outline *o
                          sd[TAILOR_UNCERTAIN_SLOPE] * (expected - sd[TAILOR_UNCERTAIN_PIVOT]));
     sums->count++;
     sums->slope += item->slopes[0];
-    sums->slope_squares += pow(item->slopes[0], 2) + pow(sd[TAILOR_UNCERTAIN_SLOPE], 2);
     sums->z += z;
     sums->z_squares += z * z;
     sums->b += b;
@@ -119,8 +120,6 @@ static tailor_item_class fit_class(const class_sums *sums, const tailor_item_cla
     /* Without ratings, what they would have explained is residual. */
     double trend = rated ? usual->trend : 0;
     double slope = (sums->slope + weight * usual->slope) / total;
-    double slope_squares =
-        (sums->slope_squares + weight * pow(hypot(usual->slope, usual->slope_sd), 2)) / total;
     double z = sums->z / total, b = sums->b / total;
     double z_variance = (sums->z_squares + weight) / total - z * z;
     double b_variance =
@@ -129,13 +128,20 @@ static tailor_item_class fit_class(const class_sums *sums, const tailor_item_cla
     double covariance = (sums->z_b + weight * trend) / total - z * b;
     trend = covariance / z_variance;
     return (tailor_item_class){.slope = fmax(slope, least_slope),
-                               .slope_sd = sqrt(slope_squares - slope * slope),
                                .centre = b - trend * z,
                                .trend = trend,
                                .residual_sd = sqrt(b_variance - trend * covariance)};
 }
 
-void tailor_guesser_update(tailor_guesser *guesser, const tailor_learning_data *data,
+static bool differ(const tailor_item_class *one, const tailor_item_class *other)
+{
+    const double tolerance = 0.015;
+    return fabs(one->slope / other->slope - 1) > tolerance ||
+           fabs(one->residual_sd / other->residual_sd - 1) > tolerance ||
+           fabs(one->trend - other->trend) > tolerance * hypot(one->trend, one->residual_sd);
+}
+
+bool tailor_guesser_update(tailor_guesser *guesser, const tailor_learning_data *data,
                            const tailor_learned_item *items)
 {
     class_sums sums[2] = {0};
@@ -143,9 +149,15 @@ void tailor_guesser_update(tailor_guesser *guesser, const tailor_learning_data *
         if (!data->known[i] && items[i].answers > 0)
             add_item(guesser, &data->outlines[i], &items[i].item,
                      &sums[data->outlines[i].is_rating_scale]);
-    for (int kind = 0; kind < 2; kind++)
-        if (sums[kind].count > 0)
-            guesser->classes[kind] = fit_class(&sums[kind], &USUAL[kind], sums[kind].z_squares > 0);
+    bool moving = false;
+    for (int kind = 0; kind < 2; kind++) {
+        if (sums[kind].count == 0)
+            continue;
+        tailor_item_class next = fit_class(&sums[kind], &USUAL[kind], sums[kind].z_squares > 0);
+        moving |= differ(&next, &guesser->classes[kind]);
+        guesser->classes[kind] = next;
+    }
+    return moving;
 }
 
 double tailor_guesser_rating_correlation(const tailor_guesser *guesser)

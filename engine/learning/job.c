@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { ROUNDS = 3 };
+enum { MOST_ROUNDS = 25 };
 static const double Z_95 = 1.959963984540054;
 
 typedef struct {
@@ -178,7 +178,7 @@ static tailor_status conclude(learner *self, tailor_error *err)
         status = score_people(self, bank, &scores, err);
     if (status == TAILOR_OK) {
         judge_scores(self, scores);
-        status = tailor_find_faults(data, bank, scores, result->items, err);
+        status = tailor_find_faults(data, &self->guesser, bank, scores, result->items, err);
     }
     tailor_scores_free(scores);
     tailor_bank_free(bank);
@@ -197,10 +197,11 @@ static tailor_status learn(learner *self, tailor_error *err)
     self->result->own_scale = self->guessed == self->result->count;
     self->guesser = tailor_guesser_start(data->outlines, self->result->count);
     tailor_status status = count_answers(self, err);
-    for (int round = 0; status == TAILOR_OK && round < (self->guessed ? ROUNDS : 1); round++) {
+    bool moving = true;
+    for (int round = 0; status == TAILOR_OK && moving && round < MOST_ROUNDS; round++) {
         status = fit_items(self, err);
-        if (status == TAILOR_OK)
-            tailor_guesser_update(&self->guesser, data, self->result->items);
+        moving =
+            status == TAILOR_OK && tailor_guesser_update(&self->guesser, data, self->result->items);
     }
     return status == TAILOR_OK ? conclude(self, err) : status;
 }

@@ -42,8 +42,25 @@ tailor_status tailor_questions_set_items(tailor_questions **questions, const tai
     return TAILOR_OK;
 }
 
+/* Whether no question has a key, and the options recur, as those of rating scales do. */
+static bool looks_like_questionnaire(const tailor_questions *questions)
+{
+    size_t count = tailor_questions_count(questions);
+    g_autoptr(GHashTable) scales = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < count; i++) {
+        const tailor_question *question = tailor_questions_at(questions, i);
+        if (question->key > 0 || question->accepted)
+            return false;
+        GString *options = g_string_new(NULL);
+        for (int k = 0; k < question->option_count; k++)
+            g_string_append_printf(options, "%s\n", question->options[k]);
+        g_hash_table_add(scales, g_string_free(options, FALSE));
+    }
+    return 2 * (size_t)g_hash_table_size(scales) <= count;
+}
+
 static tailor_status check_guessable(const tailor_questions *questions, size_t index,
-                                     bool among_keyed, tailor_error *err)
+                                     bool is_questionnaire, tailor_error *err)
 {
     const tailor_question *question = tailor_questions_at(questions, index);
     tailor_item_outline outline = tailor_question_outline(question);
@@ -55,9 +72,9 @@ static tailor_status check_guessable(const tailor_questions *questions, size_t i
     else if (outline.categories > TAILOR_MAX_CATEGORIES)
         cause = "too many options for a rating scale; give its right answer, or join some";
     /* A forgotten key would otherwise make the last option the best. */
-    else if (outline.is_rating_scale && among_keyed && !(question->said & TAILOR_SAID_KIND))
-        cause = "no right answer, which other questions have; give it, or write 'rating' in a "
-                "column 'kind'";
+    else if (outline.is_rating_scale && !is_questionnaire && !(question->said & TAILOR_SAID_KIND))
+        cause = "no right answer; give it in a column 'Correct answer' or, if this is a rating "
+                "scale, write 'rating' in a column 'kind'";
     return cause ? tailor_fail(err, TAILOR_ERR_DATA, "item '%.60s': it has no parameters, and %s",
                                question->labels.id, cause)
                  : TAILOR_OK;
@@ -69,12 +86,9 @@ tailor_status tailor_questions_guess(tailor_questions **questions, const tailor_
     size_t count = tailor_questions_count(*questions);
     g_autofree tailor_item_outline *outlines = g_new(tailor_item_outline, count);
     g_autofree tailor_item *items = g_new(tailor_item, count);
-    bool any_keyed = false;
-    for (size_t i = 0; i < count; i++) {
-        const tailor_question *question = tailor_questions_at(*questions, i);
-        outlines[i] = tailor_question_outline(question);
-        any_keyed |= question->key > 0 || question->accepted;
-    }
+    bool is_questionnaire = looks_like_questionnaire(*questions);
+    for (size_t i = 0; i < count; i++)
+        outlines[i] = tailor_question_outline(tailor_questions_at(*questions, i));
     tailor_guess_items(outlines, count, tailor_questions_bank_size(*questions) == 0, items);
     *guessed = 0;
     for (size_t i = 0; i < count; i++) {
@@ -85,7 +99,7 @@ tailor_status tailor_questions_guess(tailor_questions **questions, const tailor_
             items[i].categories = 0;
             continue;
         }
-        tailor_status status = check_guessable(*questions, i, any_keyed, err);
+        tailor_status status = check_guessable(*questions, i, is_questionnaire, err);
         if (status != TAILOR_OK)
             return status;
         ++*guessed;

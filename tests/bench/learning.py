@@ -30,7 +30,9 @@ def accuracy(bench: Bench) -> None:
         bench.figure(f"{name}: coverage", 100 * mean["coverage"], "%", at_least=TARGETS[people][1])
         bench.figure(f"{name}: correlation under the true parameters", mean["true_parameters"], "")
         bench.figure(f"{name}: sound questions called faulty", mean["false_alarms"], "of 120")
-    for name, conditions in ("useless ratings", [0]), ("rating scales", [0, 5]):
+    others: dict[str, list[float]] = {"useless ratings": [0], "rating scales": [0, 5],
+                                      "a wide, steep bank": [0.9, 2, 0, 1.5]}
+    for name, conditions in others.items():
         for people, mean in trials(bench, *conditions).items():
             bench.figure(f"{people} people, {name}: correlation of a fixed form",
                          mean["fixed_form"], "")

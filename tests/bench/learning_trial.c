@@ -1,9 +1,10 @@
 /* Classes take a test that starts without parameters, and the bank is learned after each class.
  *
- *     learning_trial SEED PEOPLE RATING_CORRELATION [CATEGORIES [WRONG_KEYS]]
+ *     learning_trial SEED PEOPLE RATING_CORRELATION [CATEGORIES [WRONG_KEYS [STRETCH]]]
  *
  * Prints a line of JSON per class, on everyone so far. The true items are 3PL with four options,
- * or with over two categories graded; the first WRONG_KEYS of them are keyed or worded wrongly. */
+ * or with over two categories graded; the first WRONG_KEYS of them are keyed or worded wrongly.
+ * STRETCH multiplies the slopes and difficulties, so that the first guesses are far out. */
 #include "tailor/interval.h"
 #include "tailor/learning.h"
 #include "tailor/random.h"
@@ -33,19 +34,19 @@ static void check(tailor_status status)
         g_error("%s", err.message);
 }
 
-static void make_items(double rating_correlation)
+static void make_items(double rating_correlation, double stretch)
 {
     for (uint32_t i = 0; i < ITEMS; i++) {
         tailor_stream stream = tailor_stream_for(seed, i, TAILOR_RANDOM_PARAMETER);
-        double a = exp(0.2 + 0.3 * tailor_random_normal(stream, 0));
+        double a = stretch * exp(0.2 + 0.3 * tailor_random_normal(stream, 0));
         double z = tailor_random_normal(stream, 1), b[TAILOR_MAX_CATEGORIES];
         double opinion = rating_correlation * z +
                          sqrt(1 - pow(rating_correlation, 2)) * tailor_random_normal(stream, 2);
         bool graded = categories > 2;
         for (int k = 0; k + 1 < categories; k++)
-            b[k] = 0.7 * z + 0.8 * k - 0.5;
+            b[k] = stretch * 0.7 * z + 0.8 * k - 0.5;
         truth[i] = graded ? tailor_item_polytomous(TAILOR_GRADED, a, b, categories - 1)
-                          : tailor_item_binary(a, 1.2 * z, 0.2, 1);
+                          : tailor_item_binary(a, stretch * 1.2 * z, 0.2, 1);
         outlines[i] = (tailor_item_outline){categories, graded ? 0 : OPTIONS, graded,
                                             (int)CLAMP(round(3 + 1.2 * opinion), 1, 5)};
         keys[i] = i < wrong_keys ? KEY + 1 : KEY;
@@ -172,7 +173,7 @@ int main(int argc, char **argv)
     uint32_t people = (uint32_t)MIN(g_ascii_strtoull(argv[2], NULL, 10), MOST_PEOPLE);
     categories = argc > 4 ? (int)CLAMP(g_ascii_strtoull(argv[4], NULL, 10), 2, 9) : 2;
     wrong_keys = argc > 5 ? g_ascii_strtoull(argv[5], NULL, 10) : 0;
-    make_items(g_ascii_strtod(argv[3], NULL));
+    make_items(g_ascii_strtod(argv[3], NULL), argc > 6 ? g_ascii_strtod(argv[6], NULL) : 1);
     tailor_guess_items(outlines, ITEMS, true, items);
     for (uint32_t first = 0; first + CLASS <= people; first += CLASS) {
         exam now = exam_new(items, true);

@@ -166,10 +166,16 @@ def test_a_forgotten_key_does_not_make_a_rating_scale(tailor):
     assert "'q2'" in message and not Path(EXAM).exists()
 
 
-@pytest.mark.parametrize("worth_of_ratings", [0.6, 0])
-def test_two_classes_score_better_than_a_fixed_form(worth_of_ratings):
+def test_a_sheet_without_keys_is_not_taken_for_a_questionnaire(tailor):
+    Path("sheet.csv").write_text("Question,option1,option2\n1 + 1?,2,3\n2 + 2?,5,4\n3 + 3?,6,7\n")
+    assert "no right answer" in tailor.error("bank", "import", EXAM, "sheet.csv")
+
+
+@pytest.mark.parametrize("conditions", ["0.6", "0", "0.9 2 0 1.5"],
+                         ids=["usual", "useless ratings", "wide and steep"])
+def test_two_classes_score_better_than_a_fixed_form(conditions):
     trials = [json.loads(subprocess.run(
-        [PROGRAM.parent / "tests" / "learning_trial", str(seed), "60", str(worth_of_ratings)],
+        [PROGRAM.parent / "tests" / "learning_trial", str(seed), "60", *conditions.split()],
         capture_output=True, check=True).stdout.splitlines()[-1]) for seed in range(1, 6)]
     mean = {key: fmean(trial[key] for trial in trials) for key in trials[0]}
     assert mean["correlation"] > max(mean["fixed_form"], 0.87) and mean["coverage"] > 0.9

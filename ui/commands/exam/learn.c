@@ -42,7 +42,8 @@ static void describe_section(ui_report *report, const tailor_learned_section *se
     const tailor_learned *learned = &section->learned;
     const tailor_settings *settings = section->settings;
     bool any = learned->trust != TAILOR_TRUST_NONE;
-    ui_report_element(report, "scales", section->name ? section->name : "How far to trust them");
+    ui_report_element(report, "scales",
+                      section->name ? section->name : "How far to trust the scores");
     ui_report_field(report, "section", NULL, ui_text(section->name));
     ui_report_field(report, "people", "Tests", ui_count(learned->people));
     ui_report_field(report, "trust", NULL, ui_text(tailor_trust_name(learned->trust)));
@@ -78,8 +79,8 @@ static void warn_of_fault(ui_report *report, const tailor_question *question,
     const char *id = question->labels.id;
     if (entry->fault == TAILOR_FAULT_WRONG_KEY)
         ui_report_warning(report,
-                          "Question %s may have the wrong key: it is marked %c (%.40s), but abler "
-                          "people choose %c (%.40s).",
+                          "Question %s may have the wrong key: it is marked %c (%.40s), but the "
+                          "answers suggest %c (%.40s).",
                           id, 'A' + question->key - 1, question->options[question->key - 1],
                           'A' + entry->likely_key - 1, question->options[entry->likely_key - 1]);
     else if (entry->fault == TAILOR_FAULT_UNRELATED)
@@ -96,7 +97,10 @@ static void warn_of_fault(ui_report *report, const tailor_question *question,
 
 static void warn_of_faults(ui_report *report, const tailor_exam_learned *learned)
 {
-    size_t faults = 0;
+    size_t faults = 0, examined = 0;
+    for (guint s = 0; s < learned->sections->len; s++)
+        examined += section_at(learned, s)->learned.count;
+    ui_report_show(report, examined ? UI_IN_ALL : UI_IN_DATA);
     ui_report_section(report, "Questions to check");
     for (guint s = 0; s < learned->sections->len; s++) {
         const tailor_learned_section *section = section_at(learned, s);
