@@ -13,5 +13,7 @@ python_tests += [
   'ui/commands/test_sections',
   'ui/commands/test_sections_screens',
   'ui/commands/test_ssh',
+  'ui/commands/test_supervision',
   'ui/commands/test_take',
 ]
+slow_python_tests += ['ui/commands/test_ssh_room']
