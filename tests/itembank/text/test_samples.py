@@ -179,4 +179,4 @@ def test_moodles_own_gift_file_joins_parameters(tailor, samples):
     rows = csv.DictReader(io.StringIO(tailor("bank", "export", "exam.db").stdout))
     assert {row["id"]: row["key"] for row in rows} == {
         "Q2": "A", "Q5": "3 +- 2|!*", "Shortanswer": "Frog|!Cat|!*", "Q1": "B",
-        "2-08 TSL (1)": "A", "2-08 TSL (2)": "A"}
+        "2-08 TSL (1)": "A", "2-08 TSL (2)": "A", "colours": "[A,C]"}

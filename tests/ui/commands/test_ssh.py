@@ -102,6 +102,11 @@ def test_a_test_survives_a_dropped_connection(tailor, ssh):
     assert (row["examinee"], row["length"]) == ("ada", 3)
 
 
+def test_the_designs_language_reaches_the_examinee(tailor, ssh):
+    tailor("exam", "design", EXAM, "--language", "zh")
+    assert "第 1 题" in run(ssh("ada", "-T")).stdout
+
+
 def test_plain_lines_drop_what_was_typed_ahead(tailor, ssh):
     session = Terminal(ssh("ada", "-t") + ["plain"])
     try:
