@@ -74,10 +74,29 @@ def test_examples_name_real_options(tailor):
         check_names(tailor, line.replace("\\|", "|"))
 
 
+def anchors(page):
+    """The page's headings, as GitHub names them in links."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+            for heading in re.findall(r"^#+ (.*)", prose, re.MULTILINE)}
+
+
 def test_links_lead_somewhere():
-    for page in filter(os.path.exists, PAGES):
-        for target in re.findall(r"\]\((?!https?:)([^)#\s]+)[^)]*\)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name}: {name}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {name}#{anchor}"
+
+
+def test_the_architecture_names_real_files():
+    text = (ROOT / "docs" / "architecture.md").read_text()
+    paths = re.findall(r"`((?:engine|itembank|sims|ui|tests)/[\w/.]+)`", text)
+    for folder, cell in re.findall(r"^\| [^`|]+ \| `([\w/]+)` \| (.*) \|$",
+                                   text.split("## One of each")[0], re.MULTILINE):
+        paths += [f"{folder}/{name}" for name in re.findall(r"`(\w+\.[ch])`", cell)]
+    assert len(paths) > 100
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def test_the_man_page_formats_cleanly():
