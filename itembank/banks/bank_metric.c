@@ -67,7 +67,7 @@ static tailor_status read_optional(tailor_table *table, int column, double *out,
 tailor_status tailor_bank_row_metric(tailor_bank_reader *reader, tailor_table *table,
                                      const tailor_bank_columns *columns, tailor_error *err)
 {
-    double scale = columns->usual_scale ? columns->usual_scale : NAN, mean = NAN, sd = NAN;
+    double scale = columns->usual_scale > 0 ? columns->usual_scale : NAN, mean = NAN, sd = NAN;
     tailor_status status = read_optional(table, columns->of[TAILOR_COLUMN_SCALE], &scale, err);
     if (status == TAILOR_OK)
         status = read_optional(table, columns->of[TAILOR_COLUMN_MEAN], &mean, err);
