@@ -72,7 +72,8 @@ libtailor = both_libraries(
   dependencies: [engine_libraries, glib, cmark, readstat, sodium, loaded_on_demand, sqlite],
   link_args: ['-Wl,--version-script=' + exports.full_path(), '-Wl,--gc-sections'],
   link_depends: exports,
-  version: meson.project_version(),
+  # Of the binary interface: its first number rises when a public struct's layout changes.
+  version: '1.0.0',
   install: true,
 )
 foreach layer : ['engine', 'itembank', 'sims']
