@@ -1,4 +1,4 @@
-engine_sources += files('program.c', 'solve.c')
+engine_sources += files('program.c', 'required.c', 'solve.c')
 engine_sources += files('basis.c', 'blocks.c', 'branching.c', 'content_rows.c', 'domain.c')
 engine_sources += files('pivoting.c', 'simplex.c', 'sparse.c')
 vector_sources += files('dense.c')

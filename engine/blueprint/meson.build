@@ -10,4 +10,5 @@ engine_sources += files(
   'rows.c',
   'rules.c',
   'tokens.c',
+  'warnings.c',
 )

@@ -1,6 +1,7 @@
 #include "blueprint/review.h"
 
 #include "assembly/content_rows.h"
+#include "assembly/required.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -106,8 +107,23 @@ static void review_all(tailor_reviewer *reviewer, double cap, tailor_blueprint_r
     }
 }
 
-tailor_status tailor_review_blueprint(const tailor_design *design, double cap,
-                                      tailor_blueprint_review **out, tailor_error *err)
+static void review_supply(tailor_reviewer *reviewer, double cap, tailor_blueprint_review *review)
+{
+    size_t items = reviewer->design->bank->count;
+    tailor_solved outcome;
+    review->verdict = TAILOR_BLUEPRINT_UNDECIDED;
+    review->se = review->se_without_rules = NAN;
+    review->required = calloc(items, sizeof *review->required);
+    if (!review->required || !find_shortages(reviewer->design->blueprint->rules, cap, review))
+        reviewer->status = tailor_out_of_memory(reviewer->err);
+    else
+        reviewer->status = tailor_program_find_required(&reviewer->program, items, NULL,
+                                                        review->required, &outcome, reviewer->err);
+}
+
+static tailor_status run_review(const tailor_design *design, double cap,
+                                void (*fill)(tailor_reviewer *, double, tailor_blueprint_review *),
+                                tailor_blueprint_review **out, tailor_error *err)
 {
     *out = NULL;
     if (!design || !design->blueprint)
@@ -117,7 +133,7 @@ tailor_status tailor_review_blueprint(const tailor_design *design, double cap,
     tailor_reviewer reviewer = {.design = design, .err = err};
     tailor_blueprint_review *review = calloc(1, sizeof *review);
     if (review && prepare(&reviewer))
-        review_all(&reviewer, cap, review);
+        fill(&reviewer, cap, review);
     else
         reviewer.status = tailor_out_of_memory(err);
     tailor_program_clear(&reviewer.program);
@@ -130,6 +146,18 @@ tailor_status tailor_review_blueprint(const tailor_design *design, double cap,
     return reviewer.status;
 }
 
+tailor_status tailor_review_blueprint(const tailor_design *design, double cap,
+                                      tailor_blueprint_review **out, tailor_error *err)
+{
+    return run_review(design, cap, review_all, out, err);
+}
+
+tailor_status tailor_review_supply(const tailor_design *design, double cap,
+                                   tailor_blueprint_review **out, tailor_error *err)
+{
+    return run_review(design, cap, review_supply, out, err);
+}
+
 void tailor_blueprint_review_free(tailor_blueprint_review *review)
 {
     if (!review)
@@ -137,5 +165,6 @@ void tailor_blueprint_review_free(tailor_blueprint_review *review)
     free(review->conflict);
     free(review->costs);
     free(review->shortages);
+    free(review->required);
     free(review);
 }

@@ -141,6 +141,9 @@ typedef struct {
     tailor_sets modules_of;                     /* per item: the modules that hold it */
     double *floors;                             /* per module: the lowest estimate that takes it */
     size_t shortest;                            /* of all routes */
+    /* What an adaptive test would have followed: content rules, ending with NULL, and options. */
+    const tailor_content_descriptor *set_aside[TAILOR_CONTENT_RULE_COUNT + 1];
+    char unused_options[256];
 } tailor_form_rules;
 
 static inline size_t tailor_forms_modules(const tailor_form_rules *forms)

@@ -367,7 +367,8 @@ unsigned tailor_test_relaxed(const tailor_test *test, tailor_relaxation rule)
         return 0;
     /* Content rules count what a finished test lacks; the others count the items given against
      * them. */
-    if (rule != TAILOR_RELAX_SEEN && rule != TAILOR_RELAX_EXPOSURE)
+    if (rule != TAILOR_RELAX_SEEN && rule != TAILOR_RELAX_EXPOSURE &&
+        rule != TAILOR_RELAX_OPTIMALITY)
         return test->stop == TAILOR_STOP_NONE
                    ? 0
                    : (unsigned)tailor_pool_shortfall(&test->selector.pool, rule);
@@ -382,7 +383,7 @@ const char *tailor_relaxation_name(tailor_relaxation rule)
     static const char *const NAMES[] = {
         [TAILOR_RELAX_SHARE] = "content_share",   [TAILOR_RELAX_SEEN] = "seen_before",
         [TAILOR_RELAX_EXPOSURE] = "exposure",     [TAILOR_RELAX_AREA_MINIMUM] = "area_minimum",
-        [TAILOR_RELAX_PASSAGE] = "whole_passage",
+        [TAILOR_RELAX_PASSAGE] = "whole_passage", [TAILOR_RELAX_OPTIMALITY] = "optimality",
     };
     return (unsigned)rule < TAILOR_RELAX_COUNT ? NAMES[rule] : NULL;
 }
@@ -392,5 +393,5 @@ bool tailor_design_may_relax(const tailor_design *design)
     if (design->forms.count)
         return false;
     return tailor_design_has_cap(design) || design->content.has_area_rules ||
-           design->content.passage_of;
+           design->content.passage_of || design->blueprint;
 }

@@ -1,6 +1,7 @@
 /* Reads a design's forms. The option form-items lists every module of the first form, stage by
  * stage, then those of the second, and so on; routing lists their cuts in the same order. */
 #include "selection/constraints/item_sets.h"
+#include "tailor/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,6 +24,22 @@ void tailor_settings_drop_adaptive(tailor_settings *settings)
             tailor_settings_set(settings, option->name, "", NULL);
 }
 
+static void list_unused_options(const tailor_settings *settings, char *list, size_t size)
+{
+    size_t count;
+    const tailor_option *options = tailor_options(&count);
+    for (const tailor_option *option = options; option < options + count; option++) {
+        /* Nobody writes gates by hand, and a form's own design says se = 0. */
+        bool implied =
+            strcmp(option->name, "gates") == 0 ||
+            (strcmp(option->name, "se") == 0 && tailor_settings_number(settings, "se") == 0);
+        size_t used = strlen(list);
+        if (is_for_adaptive_tests(option) && tailor_settings_is_set(settings, option->name) &&
+            !implied)
+            tailor_format(list + used, size - used, "%s%s", used ? ", " : "", option->name);
+    }
+}
+
 tailor_status tailor_design_imply_forms(tailor_design *design, tailor_error *err)
 {
     tailor_settings *settings = design->settings;
@@ -34,6 +51,8 @@ tailor_status tailor_design_imply_forms(tailor_design *design, tailor_error *err
                                "three as a design file");
         return TAILOR_OK;
     }
+    list_unused_options(settings, design->forms.unused_options,
+                        sizeof design->forms.unused_options);
     tailor_settings_drop_adaptive(settings);
     return tailor_settings_set(settings, "se", "0", err);
 }
@@ -184,6 +203,8 @@ static tailor_status set_lengths(tailor_design *design, tailor_error *err)
     design->stopping.min_items = 0;
     design->stopping.max_items = design->content.reachable = longest;
     design->stopping.before_selection.count = 0;
+    memcpy((void *)design->forms.set_aside, (const void *)design->content.in_force,
+           sizeof design->forms.set_aside);
     design->content.in_force[0] = NULL;
     return tailor_settings_set_number(design->settings, "max-items", (double)longest, err);
 }
@@ -193,7 +214,7 @@ tailor_status tailor_design_read_forms(tailor_design *design, tailor_error *err)
     const tailor_settings *settings = design->settings;
     if (!tailor_settings_is_set(settings, "form-items"))
         return TAILOR_OK;
-    design->forms = (tailor_form_rules){.stage_count = 1, .stage_starts = {0, 1}};
+    design->forms.stage_count = design->forms.stage_starts[1] = 1;
     tailor_status status = tailor_list_read(settings, "stages", read_stages, &design->forms, err);
     if (status == TAILOR_OK)
         status = tailor_list_read(settings, "form-items", read_modules, design, err);

@@ -53,15 +53,27 @@ static double overlap_error(const tailor_simulation *result)
     return error * sampled / lengths;
 }
 
-/* The cap counts as broken when an item passes it by 5% and four binomial standard errors. */
-static uint64_t given_beyond_cap(const tailor_simulation *result, double cap)
+bool sim_breaks_cap(const tailor_simulation *result, double exposure)
 {
-    double people = (double)result->examinees, allowed = cap * people, beyond = 0, most = 0;
-    for (size_t item = 0; item < result->items; item++) {
+    double cap = result->cap;
+    return exposure > 1.05 * cap + 4 * sqrt(cap * (1 - cap) / (double)result->examinees);
+}
+
+static uint64_t given_beyond_cap(const tailor_simulation *result)
+{
+    double allowed = result->cap * (double)result->examinees, beyond = 0;
+    for (size_t item = 0; item < result->items; item++)
         beyond += MAX((double)result->given[item] - allowed, 0);
-        most = MAX((double)result->given[item], most);
-    }
-    return most > 1.05 * allowed + 4 * sqrt(allowed * (1 - cap)) ? (uint64_t)ceil(beyond) : 0;
+    return sim_breaks_cap(result, result->exposure.highest.value) ? (uint64_t)ceil(beyond) : 0;
+}
+
+static tailor_measure highest_optional(const tailor_simulation *result)
+{
+    uint64_t most = 0;
+    for (size_t item = 0; item < result->items; item++)
+        if (!result->supply || !result->supply->required[item])
+            most = MAX(most, result->given[item]);
+    return tailor_share((double)most, (double)result->examinees);
 }
 
 void sim_summarise_usage(const tailor_design *design, tailor_simulation *result)
@@ -71,7 +83,11 @@ void sim_summarise_usage(const tailor_design *design, tailor_simulation *result)
                       : 1;
     result->exposure = exposure_of(result->given, result->items, result->examinees);
     result->exposure.overlap.error = overlap_error(result);
-    result->given_beyond_cap = given_beyond_cap(result, result->cap);
+    result->given_beyond_cap = given_beyond_cap(result);
+    /* If this fails, the figures only lack their explanation. */
+    if (result->given_beyond_cap > 0 && tailor_design_has_blueprint(design))
+        tailor_review_supply(design, result->cap, &result->supply, NULL);
+    result->exposure.highest_optional = highest_optional(result);
     for (size_t band = 0; band < result->bands.count; band++)
         result->exposure_by_band[band] = exposure_of(result->given_by_band + band * result->items,
                                                      result->items, result->by_band[band].count);

@@ -54,6 +54,7 @@ void tailor_simulation_free(tailor_simulation *result)
         return;
     g_strfreev(result->warnings);
     tailor_blueprint_tally_free(result->blueprint);
+    tailor_blueprint_review_free(result->supply);
     tailor_design_free(result->own_design);
     g_free(result->area_means);
     g_free(result->lengths);

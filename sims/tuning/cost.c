@@ -87,7 +87,7 @@ static tailor_status try_rule(finder *job, const tailor_evaluated_rule *pick,
 
 static bool holds_cap(const tailor_security_cost *row)
 {
-    tailor_measure highest = row->exposure.highest;
+    tailor_measure highest = row->exposure.highest_optional;
     return isnan(row->cap) || highest.value <= row->cap + CAP_TOLERANCE + 2 * highest.error;
 }
 

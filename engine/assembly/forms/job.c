@@ -65,8 +65,6 @@ static tailor_status assemble(const tailor_bank *bank, tailor_settings *settings
         status = tailor_forms_publish(problem, draft.places, settings, err);
     if (status == TAILOR_OK) {
         describe(problem, &draft, assembly);
-        /* The forms meet the blueprint, and without it they need no attributes. */
-        tailor_settings_set(settings, "blueprint", "", NULL);
         status = tailor_design_new(bank, settings, &assembly->design, err);
     }
     free(draft.places);
@@ -82,20 +80,22 @@ tailor_status tailor_assemble(const tailor_bank *bank, const tailor_settings *se
     *out = NULL;
     tailor_assembly *assembly = calloc(1, sizeof *assembly);
     tailor_forms_problem *problem = calloc(1, sizeof *problem);
-    tailor_settings *own = tailor_settings_copy(settings);
+    tailor_settings *own = tailor_settings_copy(settings), *saved = tailor_settings_copy(settings);
     tailor_design *rules = NULL;
-    tailor_status status = assembly && problem && own ? design_rules(bank, own, &rules, err)
-                                                      : tailor_out_of_memory(err);
+    tailor_status status = assembly && problem && own && saved
+                               ? design_rules(bank, own, &rules, err)
+                               : tailor_out_of_memory(err);
     if (status == TAILOR_OK)
         status =
             tailor_forms_problem_init(problem, rules, request ? request : &USUAL, progress, err);
     if (status == TAILOR_OK)
-        status = assemble(bank, own, problem, assembly, err);
+        status = assemble(bank, saved, problem, assembly, err);
     if (problem)
         tailor_forms_problem_clear(problem);
     free(problem);
     tailor_design_free(rules);
     tailor_settings_free(own);
+    tailor_settings_free(saved);
     if (status == TAILOR_OK)
         *out = assembly;
     else

@@ -2,7 +2,7 @@
 
 #include "assembly/blueprint.h"
 #include "assembly/content_rows.h"
-#include "assembly/solve.h"
+#include "assembly/required.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -137,35 +137,19 @@ static bool gather_rules(tailor_forms_problem *problem)
     return true;
 }
 
-/* Rules can force an item together though none names it. Each round seeks the test with the fewest
- * of the items that all tests so far have held; once it has to hold them all, they are required. */
 static tailor_status find_required(tailor_forms_problem *problem, tailor_error *err)
 {
-    enum { MOST_NODES = 2000 };
-    double *costs = calloc(2 * problem->variables + 1, sizeof *costs);
-    if (!costs)
+    bool *required = calloc(problem->items, sizeof *required);
+    if (!required)
         return tailor_out_of_memory(err);
-    tailor_solve_request request = {
-        .most_nodes = MOST_NODES, .progress = problem->progress, .stage = "Finding required items"};
-    tailor_solution solution = {.values = costs + problem->variables};
-    tailor_status status = TAILOR_OK;
-    for (bool changed = true; changed; request.objective = costs) {
-        status = tailor_program_solve(&problem->rules, &request, &solution, err);
-        if (status != TAILOR_OK || !tailor_solved_has_values(solution.outcome))
-            break;
-        changed = false;
-        for (size_t item = 0; item < problem->items; item++) {
-            bool always = solution.values[item] > 0.5 && (!request.objective || costs[item] < 0);
-            changed |= always != (costs[item] < 0);
-            costs[item] = always ? -1 : 0;
-        }
-    }
-    problem->impossible = solution.outcome == TAILOR_SOLVED_INFEASIBLE;
-    for (uint32_t item = 0; solution.outcome == TAILOR_SOLVED_OPTIMAL && item < problem->items;
-         item++)
-        if (costs[item] < 0 && tailor_forms_optional(problem, item))
+    tailor_solved outcome;
+    tailor_status status = tailor_program_find_required(&problem->rules, problem->items,
+                                                        problem->progress, required, &outcome, err);
+    problem->impossible = outcome == TAILOR_SOLVED_INFEASIBLE;
+    for (uint32_t item = 0; item < problem->items; item++)
+        if (required[item] && tailor_forms_optional(problem, item))
             tailor_domain_fix(&problem->domain, item, true);
-    free(costs);
+    free(required);
     return status;
 }
 

@@ -81,12 +81,24 @@ typedef struct {
     size_t cost_count;
     tailor_rule_shortage *shortages;
     size_t shortage_count;
+
+    bool *required; /* per item: every test must hold it. Only from tailor_review_supply */
 } tailor_blueprint_review;
 
 /* For a design with a blueprint. cap is the exposure cap to hold it against, or 1. */
 tailor_status tailor_review_blueprint(const tailor_design *design, double cap,
                                       tailor_blueprint_review **out, tailor_error *err);
+/* Finds only what keeps tests from holding the cap: the shortages and the required items. */
+tailor_status tailor_review_supply(const tailor_design *design, double cap,
+                                   tailor_blueprint_review **out, tailor_error *err);
 void tailor_blueprint_review_free(tailor_blueprint_review *review);
+
+typedef void tailor_warning_sink(void *context, const char *sentence);
+
+/* For any design: tells of rules that match nothing, of rules that its forms break, and of options
+ * that forms leave unused. Fails only for want of memory. */
+tailor_status tailor_design_warnings(const tailor_design *design, tailor_warning_sink *warn,
+                                     void *context, tailor_error *err);
 
 TAILOR_END_DECLS
 

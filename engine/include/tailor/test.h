@@ -36,7 +36,8 @@ typedef enum {
     TAILOR_RELAX_SEEN,
     TAILOR_RELAX_EXPOSURE,
     TAILOR_RELAX_AREA_MINIMUM,
-    TAILOR_RELAX_PASSAGE, /* yields only to a limit on length or on an area, or to the clock */
+    TAILOR_RELAX_PASSAGE,    /* yields only to a limit on length or on an area, or to the clock */
+    TAILOR_RELAX_OPTIMALITY, /* the work ran out before a shadow test was proved the best */
     TAILOR_RELAX_COUNT
 } tailor_relaxation;
 

@@ -60,7 +60,9 @@ static tailor_status check_counts(tailor_design *design, tailor_error *err)
                            "area-min asks for %zu items in all, but max-items is %zu", required,
                            design->stopping.max_items);
     content->reachable = content->usable;
-    if (possible < tailor_design_shortest(design))
+    /* Forms set their own length, later. */
+    if (possible < tailor_design_shortest(design) &&
+        !tailor_settings_is_set(design->settings, "form-items"))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "area-max allows %zu items in all, but a test needs at least %zu",
                            possible, tailor_design_shortest(design));

@@ -19,6 +19,7 @@ typedef struct {
     const tailor_plan *from;
     tailor_shadow_step *step;
     tailor_solved outcome;
+    bool ran_out; /* of work, in some solve */
     tailor_status status;
     tailor_error *err;
 } search;
@@ -38,6 +39,8 @@ static bool solve(search *job)
         tailor_shadow_price_opening(solver, domain, design->selection.start);
     job->status = tailor_brancher_solve(&solver->brancher, domain, solver->costs, job->from,
                                         &job->step->plan, &job->outcome, job->err);
+    job->ran_out |=
+        job->outcome == TAILOR_SOLVED_FEASIBLE || job->outcome == TAILOR_SOLVED_UNDECIDED;
     return job->status == TAILOR_OK && tailor_solved_has_values(job->outcome);
 }
 
@@ -194,7 +197,8 @@ tailor_choice tailor_shadow_choose(tailor_shadow *shadow, tailor_selector *selec
     uint8_t reasons = pool->ineligible[choice.item];
     choice.relaxed =
         (uint8_t)((reasons & TAILOR_INELIGIBLE_SEEN ? 1U << TAILOR_RELAX_SEEN : 0) |
-                  (reasons & TAILOR_INELIGIBLE_GATE ? 1U << TAILOR_RELAX_EXPOSURE : 0));
+                  (reasons & TAILOR_INELIGIBLE_GATE ? 1U << TAILOR_RELAX_EXPOSURE : 0) |
+                  (job.ran_out ? 1U << TAILOR_RELAX_OPTIMALITY : 0));
     return choice;
 }
 

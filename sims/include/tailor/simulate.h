@@ -35,6 +35,8 @@ typedef struct {
 typedef struct {
     tailor_measure highest;
     tailor_item_id most_exposed;
+    /* Where a cap is broken: without the items that the blueprint requires. Not by band. */
+    tailor_measure highest_optional;
     tailor_measure
         overlap; /* items that two people share, over the mean length; no error by band */
     size_t unused;
@@ -68,6 +70,7 @@ typedef struct {
     double *area_means;        /* per area, the mean number of its items in a test */
     uint64_t relaxed_items[TAILOR_RELAX_COUNT], relaxed_tests[TAILOR_RELAX_COUNT];
     tailor_blueprint_tally *blueprint; /* what the tests attained; NULL without one */
+    tailor_blueprint_review *supply;   /* NULL unless a blueprint's tests passed the cap */
 
     /* The first examinees: their first trait, and their tests, each with room for the longest. */
     size_t sampled;
@@ -75,7 +78,7 @@ typedef struct {
     size_t sample_length[TAILOR_SAMPLED_TESTS];
     tailor_item_id *sample_items;
 
-    /* Sentences on options without effect, a target SE that many missed, and a broken cap. */
+    /* Sentences on the design, a target SE that many missed, a broken cap and unproved steps. */
     size_t warning_count;
     char **warnings;
 

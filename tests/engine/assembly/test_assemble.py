@@ -2,6 +2,7 @@
 import itertools
 import math
 import random
+from pathlib import Path
 
 import pytest
 
@@ -91,9 +92,11 @@ def test_a_target_is_met_or_approached_as_closely_as_can_be(tailor, seed):
     def distance(test):
         return max(abs(have - want) for have, want in zip(problem.curve(test), target))
 
-    result = tailor.json("assemble", *problem.arguments, "--information", "1,1.5,1")
-    [form] = modules_of(result).values()
     closest = min(map(distance, problem.tests))
+    result = tailor.json("assemble", *problem.arguments, "--information", "1,1.5,1",
+                         "--save", "form.ini", status=int(closest > 0.05))
+    assert Path("form.ini").exists() == result["met"]
+    [form] = modules_of(result).values()
     assert frozenset(form) in problem.tests
     assert result["distance"] == pytest.approx(distance(form), abs=1e-5)
     assert result["met"] == (closest <= 0.05)

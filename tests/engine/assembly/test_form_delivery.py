@@ -1,5 +1,6 @@
 """Designs that give fixed forms and panels: simulated, delivered and verified."""
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,36 @@ def test_a_blueprint_counts_forms_without_changing_them(tailor):
     result = tailor.json("simulate", "bank.csv", "--form-items", "q1+q2,q3+q4",
                          "--blueprint", "rules.csv", "--examinees", 100)
     assert result["blueprint_met"] == 0.5
+
+
+def test_a_saved_design_keeps_its_blueprint_and_tells_of_what_it_drops(tailor):
+    write_rows("bank.csv", questions())
+    Path("rules.csv").write_text("condition,min,max\n,6,6\nb > 0,,2\n")
+    Path("cat.ini").write_text("blueprint = rules.csv\nse = 0.4\nmax-exposure = 0.3\n")
+    result = tailor.json("assemble", "bank.csv", "--design", "cat.ini", "--enemies", "q1+q2",
+                         "--save", "form.ini")
+    assert result["warnings"][0].endswith("no effect: se, max-exposure.")
+    Path("rules.csv").unlink()
+    command = "simulate", "bank.csv", "--design", "form.ini", "--examinees", 20
+    result = tailor.json(*command)
+    assert result["blueprint_met"] == 1 and not result.get("warnings")
+    [warning] = tailor.json(*command, "--exposure", "priced")["warnings"]
+    assert warning.endswith("no effect: exposure.")
+
+
+@pytest.mark.parametrize("options, broken", [
+    (("--enemies", "q2+q7"), "enemies"),
+    (("--enemies", "q3+q7"), None),  # they are on different routes
+    (("--area-max", "odd=2"), "area-min and area-max"),
+    (("--balance", "odd=0.9"), "balance"),
+    (("--blueprint", "rules.csv"), "row few")])
+def test_a_rule_that_any_route_breaks_is_named(tailor, options, broken):
+    write_rows("bank.csv", [{**row, "area": ("odd", "even")[n % 2]}
+                            for n, row in enumerate(questions())])
+    Path("rules.csv").write_text('id,condition,min,max\nall,,4,5\nfew,"id in (q1, q3, q4)",,2\n')
+    result = tailor.json("simulate", "bank.csv", *PANEL, *options, "--examinees", 1)
+    named = [text.split(": ")[1].split(".")[0] for text in result.get("warnings", [])]
+    assert named == [broken] * bool(broken)
 
 
 def test_any_id_survives_the_design_file(tailor):
@@ -90,7 +121,9 @@ def test_a_retake_gets_a_form_not_yet_seen(tailor):
 
 def test_a_retired_item_leaves_its_module(tailor):
     store(tailor, questions(), *PANEL)
-    tailor("bank", "retire", EXAM, "q2")
+    Path("rules.csv").write_text("id,condition,min,max\nlength,,4,5\n")
+    assert not tailor.json("exam", "design", EXAM, "--blueprint", "rules.csv").get("warnings")
+    assert "row length" in tailor.json("bank", "retire", EXAM, "q2")["warnings"][0]
     assert ids(sit("weak", always(False))[0]) == ["q1", "q3", "q4"]
 
 

@@ -233,3 +233,48 @@ def test_a_real_blueprint_with_passages_runs_alike_from_an_exam_file(tailor, sha
     direct, stored = (tailor.json("simulate", *bank, "--examinees", 20) for bank in (files, [EXAM]))
     assert direct["blueprint_met"] == 1 and len(direct["blueprint"]) == 17
     assert (direct["rmse"], direct["blueprint"]) == (stored["rmse"], stored["blueprint"])
+
+
+def small_blueprint(*rows):
+    write_rows("bank.csv", questions(30))
+    Path("rules.csv").write_text("\n".join(["id,type,condition,min,max", *rows]))
+    return "bank.csv", "--blueprint", "rules.csv", "--estimator", "eap"
+
+
+@pytest.mark.parametrize("command", [("assemble",), ("tune", "--examinees", 100),
+                                     ("simulate", "--examinees", 10), ("bank", "check"),
+                                     ("bank", "import", EXAM)])
+def test_every_command_points_out_a_row_that_matches_nothing(tailor, command):
+    design = small_blueprint("length,count,,4,6", "out,exclude,id = q999,,")
+    assert any("Row out" in text for text in tailor.json(*command, *design)["warnings"])
+
+
+def test_a_fixed_length_misses_only_an_se_that_was_asked_for(tailor):
+    command = "simulate", *small_blueprint("length,count,,4,4"), "--examinees", 20
+    assert not tailor.json(*command).get("warnings")
+    assert "before reaching SE 0.3" in tailor.json(*command, "--se", 0.3)["warnings"][0]
+
+
+@pytest.mark.parametrize("method", ["eligibility", "priced"])
+def test_required_items_are_not_blamed_on_the_supply(tailor, method):
+    design = small_blueprint("length,count,,4,4", "anchor,include,id = q7,,",
+                             'pair,all or none,"id in (q7, q9)",,')
+    result = tailor.json("simulate", *design, "--exposure", method, "--max-exposure", 0.25,
+                         "--examinees", 1000)
+    [warning] = result["warnings"]
+    assert "puts q7, q9 in every test" in warning
+    assert float(warning.split()[-1].rstrip(".")) < 0.28
+    assert "--max-exposure 0.25" in result["design"]
+
+
+def test_a_row_too_narrow_for_the_cap_is_named(tailor):
+    design = small_blueprint("length,count,,4,4", 'few,count,"id in (q1, q2, q3)",2,')
+    [warning] = tailor.json("simulate", *design, "--max-exposure", 0.25)["warnings"]
+    assert "not held" in warning and "few of the blueprint takes 2 of only 3" in warning
+
+
+def test_required_items_do_not_put_every_cap_out_of_reach(tailor):
+    design = small_blueprint("length,count,,3,5", "anchor,include,id = q7,,")
+    rows = tailor.json("tune", *design, "--target-rmse", 0.8, "--examinees", 300, "--caps",
+                       0.4)["security"][1:]
+    assert rows and all(row["reached"] and row["max_exposure"] < 0.47 for row in rows)

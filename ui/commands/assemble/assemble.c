@@ -5,6 +5,8 @@
 #include "ui/commands/assemble/report.h"
 #include "ui/report/text.h"
 
+#include <math.h>
+
 /* Appends the numbers that the option lists, each checked against its description. */
 static tailor_status read_numbers(const ui_arguments *arguments, ui_option each, GArray *numbers,
                                   tailor_error *err)
@@ -79,6 +81,11 @@ static tailor_status assemble(const ui_arguments *arguments, tailor_error *err)
         status = run_job(arguments, &setup.designs[0], &assembly, err);
     if (status == TAILOR_OK)
         ui_report_print(ui_report_assembly(&setup, assembly), arguments);
+    if (status == TAILOR_OK && !assembly->met)
+        status =
+            tailor_fail(err, TAILOR_ERR_DATA,
+                        "the target is not met%s; --tolerance %.4f would admit these forms",
+                        saved ? ", and nothing was saved" : "", ceil(assembly->value * 1e4) / 1e4);
     if (status == TAILOR_OK && saved) {
         write_design(assembly, saved);
         status = ui_outputs_commit(err);

@@ -1,5 +1,6 @@
 #include "ui/commands/assemble/report.h"
 
+#include "ui/commands/simulate/summary.h"
 #include <glib.h>
 #include <math.h>
 
@@ -208,6 +209,7 @@ ui_report *ui_report_assembly(const ui_setup *setup, const tailor_assembly *asse
     const char *shared = assembly->required ? "Most others that two share" : "Most that two share";
     ui_report_field(report, "overlap", forms > 1 ? shared : NULL, ui_count(assembly->overlap));
     add_outcome(report, assembly);
+    ui_warn_of_design(report, design);
     add_information(report, assembly);
     if (is_multistage(design)) {
         add_routing(report, design);

@@ -80,7 +80,11 @@ static void add_verdict(ui_report *report, const tailor_bank_check *check)
     bool always = check->verdict == TAILOR_SUPPLY_ENOUGH;
     g_autofree char *sometimes =
         g_strdup_printf("if tests average at most %.1f items", check->supported);
-    const char *otherwise = check->verdict == TAILOR_SUPPLY_SHORT ? "no" : sometimes;
+    const tailor_blueprint_review *review = check->blueprint;
+    bool by_blueprint =
+        review && (review->verdict != TAILOR_BLUEPRINT_FEASIBLE || review->shortage_count > 0);
+    const char *never = by_blueprint ? "no: see the blueprint's warnings above" : "no";
+    const char *otherwise = check->verdict == TAILOR_SUPPLY_SHORT ? never : sometimes;
     ui_report_field(report, NULL, "Shares, counts and cap can be met",
                     ui_text(always ? "yes" : otherwise));
     ui_report_field(report, "feasible", NULL, ui_boolean(always));

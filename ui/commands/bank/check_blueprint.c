@@ -120,5 +120,5 @@ void ui_report_blueprint_review(ui_report *report, const tailor_bank_check *chec
         ui_report_warning(report, "A long search found neither a test nor a proof that there is "
                                   "none. Widen the narrowest sums and averages.");
     warn_of_shortages(report, check);
-    ui_warn_of_empty_rules(report, check->design);
+    ui_warn_of_design(report, check->design);
 }

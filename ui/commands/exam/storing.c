@@ -70,6 +70,11 @@ static tailor_status load(ui_draft *draft, tailor_exam_mode mode, tailor_error *
     return status == TAILOR_OK ? tailor_exam_settings(draft->exam, draft->settings, err) : status;
 }
 
+static void keep_warning(void *warnings, const char *sentence)
+{
+    g_ptr_array_add(warnings, g_strdup(sentence));
+}
+
 static tailor_status check_and_derive(ui_draft *draft, tailor_error *err)
 {
     tailor_bank *bank = NULL;
@@ -85,6 +90,8 @@ static tailor_status check_and_derive(ui_draft *draft, tailor_error *err)
     if (status == TAILOR_OK && tailor_design_has_blueprint(design))
         status = tailor_test_new(design, &test, err);
     tailor_test_free(test);
+    if (status == TAILOR_OK)
+        status = tailor_design_warnings(design, keep_warning, draft->warnings, err);
     tailor_design_free(design);
     tailor_bank_free(bank);
     return status;
@@ -93,7 +100,7 @@ static tailor_status check_and_derive(ui_draft *draft, tailor_error *err)
 static tailor_status check_section(ui_draft *draft, const char *name, tailor_error *err)
 {
     g_autoptr(tailor_settings) before = NULL;
-    ui_draft part = {.path = draft->path};
+    ui_draft part = {.path = draft->path, .warnings = draft->warnings};
     tailor_status status =
         tailor_section_settings(draft->questions, draft->settings, name, &before, err);
     if (status == TAILOR_OK)
@@ -207,6 +214,8 @@ static void report_changes(const ui_arguments *arguments, const ui_draft *draft,
     for (guint i = 0; i < shortened->len; i++)
         ui_report_note(report, "Items that have left the bank are taken out of the design's --%s.",
                        (const char *)shortened->pdata[i]);
+    for (guint i = 0; i < draft->warnings->len; i++)
+        ui_report_warning(report, "%s", (const char *)draft->warnings->pdata[i]);
     advise(report, draft);
     g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(tailor_record));
     if (changes->changed > 0 && tailor_exam_records(draft->exam, NULL, records, NULL) == TAILOR_OK)
@@ -257,7 +266,9 @@ tailor_status ui_change_exam(const ui_arguments *arguments, tailor_exam_mode mod
                                                      tailor_error *err),
                              tailor_error *err)
 {
-    ui_draft draft = {.path = ui_operand(arguments, 0), .settings = tailor_settings_new()};
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    ui_draft draft = {
+        .path = ui_operand(arguments, 0), .settings = tailor_settings_new(), .warnings = warnings};
     tailor_status status = load(&draft, mode, err);
     g_autoptr(GHashTable) ids = scored_ids(draft.questions);
     g_autoptr(GPtrArray) shortened = g_ptr_array_new();

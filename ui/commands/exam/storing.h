@@ -13,7 +13,8 @@ typedef struct {
     tailor_exam *exam;           /* NULL while the file is yet to be made */
     tailor_questions *questions; /* NULL if none are stored yet */
     tailor_settings *settings;
-    size_t guessed; /* questions to which the change gave first guesses */
+    size_t guessed;      /* questions to which the change gave first guesses */
+    GPtrArray *warnings; /* from checking the design */
 } ui_draft;
 
 /* Runs change on a draft of the file's contents, whose first operand names it. Unless that returns

@@ -52,17 +52,14 @@ void ui_table_add_rule(ui_table *table, const tailor_blueprint_rule *rule)
     ui_table_add(table, ui_number(rule->upper, 2));
 }
 
-void ui_warn_of_empty_rules(ui_report *report, const tailor_design *design)
+static void add_warning(void *report, const char *sentence)
 {
-    for (size_t i = 0; i < tailor_design_rule_count(design); i++) {
-        tailor_rule_summary summary = tailor_design_rule(design, i);
-        if (summary.absent)
-            ui_report_warning(report, "Row %s of the blueprint names %s, which no %s has.",
-                              summary.rule.id, summary.absent, summary.rule.what);
-        else if (summary.matches == 0)
-            ui_report_warning(report, "Row %s of the blueprint matches no %s.", summary.rule.id,
-                              summary.rule.what);
-    }
+    ui_report_warning(report, "%s", sentence);
+}
+
+void ui_warn_of_design(ui_report *report, const tailor_design *design)
+{
+    tailor_design_warnings(design, add_warning, report, NULL);
 }
 
 static ui_value attained(double value)
@@ -92,5 +89,4 @@ void ui_report_attainment(ui_report *report, const tailor_design *design,
         ui_table_add(table, attained(attainment.most));
         ui_table_add(table, ui_percent(attainment.share_met, 1));
     }
-    ui_warn_of_empty_rules(report, design);
 }

@@ -41,7 +41,10 @@ char *ui_design_flags(const tailor_settings *settings)
     const tailor_option *options = tailor_options(&count);
     for (const tailor_option *option = options; option < options + count; option++) {
         g_autofree char *value = short_value(settings, option);
-        if (bears_on_test(option) && strcmp(value, option->fallback) != 0)
+        /* Even at its default, a cap that is set turns exposure control on. */
+        bool cap = strcmp(option->name, "max-exposure") == 0 &&
+                   tailor_settings_is_set(settings, option->name);
+        if (bears_on_test(option) && (cap || strcmp(value, option->fallback) != 0))
             g_string_append_printf(flags, "%s--%s %s", flags->len ? " " : "", option->name, value);
     }
     return g_string_free(flags->len ? flags : g_string_append(flags, "the defaults"), false);

@@ -34,8 +34,8 @@ void ui_report_usage(ui_report *report, const tailor_design *design,
 /* The columns that describe a blueprint's rule, and one rule's cells in them. */
 void ui_table_rule_columns(ui_table *table);
 void ui_table_add_rule(ui_table *table, const tailor_blueprint_rule *rule);
-/* Such a rule is most likely mistyped. */
-void ui_warn_of_empty_rules(ui_report *report, const tailor_design *design);
+/* Of rules that match nothing, and of rules and options that forms do not follow. */
+void ui_warn_of_design(ui_report *report, const tailor_design *design);
 void ui_report_attainment(ui_report *report, const tailor_design *design,
                           const tailor_simulation *result);
 /* The tables of conditional.csv and items.csv. */

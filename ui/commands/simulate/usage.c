@@ -105,6 +105,8 @@ static void add_relaxations(ui_report *report, const tailor_simulation *result)
     for (tailor_relaxation rule = 0; rule < TAILOR_RELAX_COUNT; rule++) {
         if (rule == TAILOR_RELAX_SEEN) /* simulated examinees take the test once */
             continue;
+        if (rule == TAILOR_RELAX_OPTIMALITY && !result->blueprint)
+            continue;
         ui_table_add(table, ui_text(tailor_relaxation_name(rule)));
         ui_table_add(table, ui_count(result->relaxed_items[rule]));
         ui_table_add(table, ui_count(result->relaxed_tests[rule]));

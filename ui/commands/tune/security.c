@@ -24,7 +24,7 @@ static void add_row(ui_table *table, const tailor_security_cost *row, tailor_goa
     ui_table_add(table, ui_number(length_of(row), 1));
     ui_table_add(table, (shown->is_share ? ui_percent : ui_number)(figure_of(row, precision),
                                                                    shown->decimals));
-    ui_table_add(table, ui_percent(row->reached ? row->exposure.highest.value : NAN, 1));
+    ui_table_add(table, ui_percent(row->reached ? row->exposure.highest_optional.value : NAN, 1));
     ui_table_add(table, ui_percent(row->reached ? row->exposure.overlap.value : NAN, 1));
     ui_table_add(table, ui_boolean(row->shortest));
     ui_table_add(table, ui_text(flags));

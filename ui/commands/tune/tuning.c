@@ -237,6 +237,7 @@ ui_report *ui_report_tuning(const ui_setup *setup, const ui_examinees *examinees
     ui_report_field(report, "seed", "Seed", ui_count(examinees->population.seed));
     ui_report_field(report, "rules", "Rules compared", ui_count(tuning->rule_count));
     add_goals(report, tuning);
+    ui_warn_of_design(report, setup->designs[0].design);
     ui_report_field(report, "reached", NULL, ui_boolean(best->met));
     if (!best->met) {
         g_autofree char *shortfall = ui_tuning_shortfall(tuning);
