@@ -40,7 +40,9 @@ void ui_language_choose(const tailor_settings *settings)
     if (strcmp(language, "en") == 0)
         return;
     g_autofree char *folder = catalogue_folder();
-    (void)setlocale(LC_MESSAGES, "C.UTF-8");
+    /* Newer glibc translates nothing under a name that starts with "C.". With the code for an
+     * unknown territory, which is dropped in the search, the same locale loads and translates. */
+    (void)setlocale(LC_MESSAGES, "C_ZZ.UTF-8");
     bindtextdomain(language, folder);
     bind_textdomain_codeset(language, "UTF-8");
     textdomain(language);
