@@ -1,6 +1,6 @@
 /* An item is miskeyed if its fitted curve falls with ability, or if the test of item_fit.c says so.
  * That test is needed where the curve cannot fall, as under the Rasch model, and for a key that
- * draws all abilities alike.
+ * draws all abilities alike. A rating whose curve cannot fall is tested too, for reversed wording.
  *
  * The test costs as much as a calibration, so it runs only if the classical item-rest correlation
  * (Henrysson 1963) leaves a suspect. The rest score is the mean residual of a person's other
@@ -125,7 +125,8 @@ static bool list_suspects(const tailor_calibration *calibration, const bool *ach
         const tailor_family_properties *family = tailor_family_of(entry->family);
         bool steep = family->slopes == TAILOR_SLOPES_OWN && !family->lower && !slope_prior &&
                      entry->item.slopes[0] > SUSPECT_SHARE * tailor_moments_mean(usual);
-        items[i].suspect = achievement[i] && entry->status == TAILOR_ITEM_ESTIMATED &&
+        items[i].suspect = (achievement[i] || family->slopes != TAILOR_SLOPES_OWN) &&
+                           entry->status == TAILOR_ITEM_ESTIMATED &&
                            !tailor_model_of(&entry->item)->unordered && !entry->miskeyed &&
                            !steep && entry->answers >= TAILOR_FIT_LEAST_ANSWERS;
         any |= items[i].suspect;
@@ -151,17 +152,39 @@ static tailor_status test_suspects(const tailor_responses *responses, const item
     return status;
 }
 
+/* A nominal item's key loses people as ability rises if its slope is below the mean of the slopes
+ * of the options chosen. */
+static bool key_falls(const tailor_calibrated_item *entry, int key)
+{
+    double slopes[TAILOR_MAX_NOMINAL_CATEGORIES], intercepts[TAILOR_MAX_NOMINAL_CATEGORIES];
+    double lead = 0;
+    tailor_item_nominal_parameters(&entry->item, slopes, intercepts);
+    for (int k = 0; k < entry->item.categories; k++)
+        lead += (double)entry->counts[k] * (slopes[key] - slopes[k]);
+    return lead < 0 || entry->counts[key] == 0;
+}
+
+static bool falls(const tailor_calibration *calibration, size_t index, const int *keys,
+                  const double *direction)
+{
+    const tailor_calibrated_item *entry = &calibration->items[index];
+    int key = keys ? keys[index] : -1;
+    if (key >= 0 && key < entry->item.categories && tailor_model_of(&entry->item)->unordered)
+        return key_falls(entry, key);
+    return tailor_item_predictor(&entry->item, calibration->dimensions, direction) < 0;
+}
+
 tailor_status tailor_find_miskeys(const tailor_responses *responses, const bool *achievement,
-                                  bool slope_prior, const tailor_item_fit *item_fit,
-                                  tailor_calibration *calibration, tailor_error *err)
+                                  const int *keys, bool slope_prior,
+                                  const tailor_item_fit *item_fit, tailor_calibration *calibration,
+                                  tailor_error *err)
 {
     double direction[TAILOR_MAX_DIMENSIONS];
     tailor_ability_direction(calibration, direction);
     for (size_t i = 0; i < calibration->count; i++) {
         tailor_calibrated_item *entry = &calibration->items[i];
-        entry->miskeyed =
-            achievement[i] && entry->status == TAILOR_ITEM_ESTIMATED &&
-            tailor_item_predictor(&entry->item, calibration->dimensions, direction) < 0;
+        entry->miskeyed = achievement[i] && entry->status == TAILOR_ITEM_ESTIMATED &&
+                          falls(calibration, i, keys, direction);
     }
     if (calibration->dimensions > 1)
         return TAILOR_OK;

@@ -8,11 +8,13 @@
  * they score lower on it. out has an entry per dimension. */
 void tailor_ability_direction(const tailor_calibration *calibration, double *out);
 
-/* Sets miskeyed on the estimated items for which achievement is true. slope_prior says that the
+/* Sets miskeyed on estimated items: those for which achievement is true, and ratings whose model
+ * denies them a negative slope. keys are those of the calibration's spec. slope_prior says that the
  * fit had one. item_fit saves work if the caller has it, and is otherwise NULL; the verdicts are
  * the same. */
 tailor_status tailor_find_miskeys(const tailor_responses *responses, const bool *achievement,
-                                  bool slope_prior, const tailor_item_fit *item_fit,
-                                  tailor_calibration *calibration, tailor_error *err);
+                                  const int *keys, bool slope_prior,
+                                  const tailor_item_fit *item_fit, tailor_calibration *calibration,
+                                  tailor_error *err);
 
 #endif

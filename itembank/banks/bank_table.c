@@ -333,7 +333,8 @@ static void note_reading(const bank_table *bank)
     if (columns->of[TAILOR_COLUMN_RATING] != TAILOR_NO_COLUMN)
         g_string_append(text, ", with an author's ratings of difficulty");
     if (bank->pilots > 0)
-        g_string_append_printf(text, ", with %zu marked as pilots", bank->pilots);
+        g_string_append_printf(text, ", with %zu marked as %s", bank->pilots,
+                               bank->pilots == 1 ? "a pilot" : "pilots");
     if (columns->of[TAILOR_COLUMN_ID] == TAILOR_NO_COLUMN)
         g_string_append(text, ", numbered from 1");
     g_autofree char *dialect = tailor_table_describe(bank->table);

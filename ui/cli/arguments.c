@@ -166,8 +166,8 @@ static tailor_status check_counts(const ui_arguments *arguments, tailor_error *e
     for (guint i = 0; i < arguments->entries->len; i++) {
         const ui_option *option = &g_array_index(arguments->entries, ui_entry, i).option;
         if (option->required && !ui_given(arguments, option->name))
-            return usage_error(err, "'tailor %s' needs --%s %s", arguments->command->name,
-                               option->name, option->placeholder);
+            return usage_error(err, "'tailor %s' needs --%s %s (%s)", arguments->command->name,
+                               option->name, option->placeholder, option->help);
         /* Letting the last win would drop a file without a word. */
         if (option->kind == UI_INPUT && !option->repeats && ui_get_nth(arguments, option->name, 1))
             return usage_error(err, "'tailor %s' takes --%s only once", arguments->command->name,

@@ -110,7 +110,6 @@ typedef struct {
     bool *unmarked;        /* per item */
     int *categories;       /* per item */
     int *right_categories; /* per item, or -1 */
-    int *keys;             /* of the items that are still marked */
 } options_chosen;
 
 /* An answer that names no option, such as an omission, is left out. */
@@ -151,8 +150,8 @@ static int first_option(const tailor_calibration_data *data)
     return 1;
 }
 
-/* A nominal item needs the options behind its right and wrong answers. Its key then only says which
- * way is up. */
+/* A nominal item needs the options behind its right and wrong answers. Its key then says which way
+ * is up, and is reviewed. */
 static tailor_status use_options_chosen(tailor_calibration_job *job, const tailor_family *families,
                                         tailor_error *err)
 {
@@ -166,15 +165,13 @@ static tailor_status use_options_chosen(tailor_calibration_job *job, const tailo
     options_chosen *out;
     if (!TAILOR_TAKE(job->arena, out, 1) || !TAILOR_TAKE(job->arena, out->unmarked, items) ||
         !TAILOR_TAKE(job->arena, out->categories, items) ||
-        !TAILOR_TAKE(job->arena, out->right_categories, items) ||
-        !TAILOR_TAKE(job->arena, out->keys, items))
+        !TAILOR_TAKE(job->arena, out->right_categories, items))
         return tailor_out_of_memory(err);
     out->data = *job->data;
     out->first_option = first_option(job->data);
     for (size_t i = 0; i < items; i++) {
         bool keyed = choices->keys[i] >= 0 && is_nominal(job, families, i);
         out->unmarked[i] = keyed && job->used_categories[i] == 2;
-        out->keys[i] = keyed ? -1 : choices->keys[i];
         out->right_categories[i] = keyed ? choices->keys[i] - out->first_option : -1;
         int options = keyed && choices->counts ? choices->counts[i] : out->right_categories[i] + 1;
         out->categories[i] = options > job->used_categories[i] ? options : job->used_categories[i];
@@ -186,7 +183,7 @@ static tailor_status use_options_chosen(tailor_calibration_job *job, const tailo
             return tailor_fail(err, TAILOR_ERR_DATA,
                                "item %s has %d options, but a nominal item takes up to %d",
                                job->spec.ids[i], out->categories[i], TAILOR_MAX_NOMINAL_CATEGORIES);
-    out->data.choices.keys = out->keys;
+    job->result->first_option = out->first_option;
     job->data = &out->data;
     job->used_categories = out->categories;
     job->spec.keys = out->right_categories;

@@ -144,8 +144,9 @@ static tailor_status review(tailor_calibration_job *job, tailor_error *err)
     find_achievement_items(job, job->achievement);
     bool slope_prior = job->method->samples || job->spec.learn_priors ||
                        job->spec.priors.slope.kind != TAILOR_PRIOR_NONE;
-    tailor_status status = tailor_find_miskeys(&job->data->responses, job->achievement, slope_prior,
-                                               job->result->item_fit, job->chosen, err);
+    tailor_status status =
+        tailor_find_miskeys(&job->data->responses, job->achievement, job->spec.keys, slope_prior,
+                            job->result->item_fit, job->chosen, err);
     if (status == TAILOR_OK)
         tailor_calibration_review(job->chosen, &job->spec,
                                   job->method->samples ||

@@ -217,6 +217,10 @@ static void find_boundary_cases(const tailor_marginal_likelihood *self)
         else if (parameter->column >= 0 && parameter->column != parameter->index)
             tailor_calibration_note(fit, "Factors %d and %d correlate perfectly: merge them.",
                                     parameter->column + 1, parameter->index + 1);
+        else if (self->anchored)
+            tailor_calibration_note(fit,
+                                    "The anchors do not place these people: check that the answers "
+                                    "are to the same items, and coded as in their bank.");
         else
             tailor_calibration_note(fit,
                                     "The latent variance runs to %s: the items do not measure one "

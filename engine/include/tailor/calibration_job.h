@@ -161,6 +161,7 @@ typedef struct {
     tailor_prior_choice prior_choice; /* never the default */
     const tailor_bank_entry *bank;
     size_t doubtful_held_back;
+    int first_option;            /* the option that is category 0 of a keyed nominal item */
     const char *category_advice; /* a sentence, if a top category may only be unused */
 
     size_t fit_count;

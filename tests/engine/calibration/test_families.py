@@ -161,6 +161,67 @@ def test_a_key_says_which_way_is_up_for_nominal_items(tailor):
     assert np.corrcoef([float(row["theta"]) for row in scores], theta[:, 0])[0, 1] > 0.6
 
 
+def write_options(wrong_key):
+    """Six items whose right option is B; the key file gives I2 another."""
+    rng = np.random.default_rng(8)
+    logits = abilities(rng, 600)[:, :, None] * np.tile([-0.2, 1.3, 0.1, -0.6], (6, 1))
+    chosen = (logits + [0, 1, 0, 0] + rng.gumbel(size=logits.shape)).argmax(axis=2)
+    names = ",".join(f"I{j}" for j in range(6))
+    Path("answers.csv").write_text(names + "\n" + "".join(
+        ",".join("ABCD"[k] for k in row) + "\n" for row in chosen))
+    Path("key.csv").write_text(f"{names}\nB,B,{wrong_key},B,B,B\n")
+    return "calibrate", "answers.csv", "--key", "key.csv"
+
+
+@pytest.mark.parametrize("options", ["nominal", "2pl,I3=nominal", "2pl --anchors bank.csv",
+                                     "nominal --drift bank.csv"])
+def test_nominal_items_get_the_options_chosen_with_or_without_a_review(tailor, options):
+    command = write_options("B")
+    tailor(*command, "--model", "nominal", "--ignore", "I0", "--out", "bank.csv")
+    plain, reviewed = (tailor.json(*command, "--model", *options.split(), *extra)
+                       for extra in ([], ["--fit"]))
+    assert plain["log_likelihood"] == reviewed["log_likelihood"]
+    assert [row["option"] for row in plain["categories"] if row["id"] == "I3"] == list("ABCD")
+
+
+@pytest.mark.parametrize("key", "ACD")
+def test_a_nominal_items_wrong_key_is_found(tailor, key):
+    command = *write_options(key), "--model", "nominal"
+    assert [item["id"] for item in tailor.json(*command)["items"]
+            if item["status"] == "miskeyed"] == ["I2"]
+    flags = {row["option"]: row["flag"] or ""
+             for row in tailor.json(*command, "--fit")["options"] if row["id"] == "I2"}
+    assert flags == {"A": "", "B": "rival", "C": "", "D": "", key: "key"}
+
+
+@pytest.mark.parametrize("model", ["pcm", "rsm", "pcm --method jml"])
+def test_a_reversed_rating_is_found_where_its_slope_cannot_be_negative(tailor, model):
+    answers = ratings(9, 400, np.linspace(-1, 1, 8))
+    answers[:, 2] = 3 - answers[:, 2]
+    write_answers("answers.csv", answers)
+    for options, expected in ([], ["I2"]), (["--reverse", "I2", "--coding", "0-3"], []):
+        fit = tailor.json("calibrate", "answers.csv", "--model", *model.split(), *options)
+        assert [item["id"] for item in fit["items"] if item["status"] == "miskeyed"] == expected
+
+
+def test_answers_that_contradict_their_anchors_are_blamed_on_them(tailor):
+    Path("bank.csv").write_text("id,a,b\n" + "".join(f"I{j},2,0\n" for j in range(6)))
+    write_answers("answers.csv", np.array([np.roll([0, 0, 0, 1, 1, 1], n) for n in range(60)]))
+    output = tailor("calibrate", "answers.csv", "--model", "2pl", "--anchors", "bank.csv", status=1)
+    assert "The anchors do not place these people" in output.stdout
+
+
+@pytest.mark.parametrize("model, most", [("pcm", 12), ("gpcm", 14)])
+def test_the_scale_of_a_long_test_takes_few_iterations(tailor, model, most):
+    write_answers("answers.csv", ratings(3, 3000, np.linspace(-2, 0.5, 40)))
+    fit = tailor.json("calibrate", "answers.csv", "--model", model, "--prior", "none")
+    assert fit["converged"] and fit["iterations"] <= most
+
+
+def test_a_missing_model_is_answered_with_the_models(tailor):
+    assert "rasch, 1pl, 2pl" in tailor.error("calibrate", "answers.csv", status=2)
+
+
 def test_an_exams_pilots_each_get_the_model_of_their_format(tailor):
     truth = questions(8) + [question("binary", 1.5, 0), question("choice", 1.5, 0, key=3)]
     items = {row["id"]: row for row in truth}

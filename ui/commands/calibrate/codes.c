@@ -49,6 +49,15 @@ static tailor_status check_direction(const ui_calibration_job *job, size_t item,
                        known->labels.id);
 }
 
+/* A nominal item is fitted to the options behind its marks, whose key settles their coding. */
+static bool takes_options(const ui_calibration_job *job, const tailor_questions *bank, size_t item,
+                          const tailor_question *known)
+{
+    const int *keys = job->people.choices.keys;
+    return keys && keys[item] >= 0 && tailor_model_properties_of(known->item.model)->unordered &&
+           (bank == job->anchor_bank || job->settings.family == TAILOR_FAMILY_NOMINAL);
+}
+
 tailor_status ui_calibration_check_bank(const ui_calibration_job *job, const tailor_questions *bank,
                                         tailor_error *err)
 {
@@ -57,7 +66,7 @@ tailor_status ui_calibration_check_bank(const ui_calibration_job *job, const tai
     g_autofree int *categories = g_new0(int, job->people.responses.items);
     for (size_t i = 0; i < job->people.responses.items; i++) {
         const tailor_question *known = ui_calibration_find(bank, job->people.item_ids[i]);
-        if (known && !known->pilot)
+        if (known && !known->pilot && !takes_options(job, bank, i, known))
             categories[i] = known->item.categories;
     }
     tailor_status status = check_coding(job, categories, err);

@@ -231,9 +231,13 @@ static void add_categories(const ui_calibration_result *result, size_t index, ui
     double slopes[TAILOR_MAX_NOMINAL_CATEGORIES], intercepts[TAILOR_MAX_NOMINAL_CATEGORIES],
         scale = result->found->scale;
     tailor_item_nominal_parameters(&item, slopes, intercepts);
+    const int *keys = result->job->data.choices.keys;
+    int first = keys && keys[index] >= 0 ? result->found->first_option : 0;
     for (int k = 0; k < item.categories; k++) {
+        ui_option_name option = ui_calibration_name_option(result, index, first + k);
         ui_table_add(table, ui_text(result->found->item_ids[index]));
         ui_table_add(table, ui_integer(k));
+        ui_table_add(table, ui_text(option.text));
         ui_table_add(table, ui_count(entry->counts[k]));
         ui_table_add(table, ui_with_error(ui_number(slopes[k], 2),
                                           entry->errors.category_slopes[k] / scale));
@@ -250,10 +254,11 @@ static void add_category_table(const ui_calibration_result *result, ui_report *r
         if (!tailor_calibrated_item_usable(&fit->items[i]) || !is_nominal(&fit->items[i].item))
             continue;
         if (!table) {
-            table = ui_report_table(report, "categories", "Nominal categories, from 0");
+            table = ui_report_table(report, "categories", "Nominal categories");
             ui_table_limit(table, ROWS_IN_TERMINAL);
             ui_table_column(table, "id", "Item");
-            ui_table_column(table, "category", "Category");
+            ui_table_column(table, "category", NULL);
+            ui_table_column(table, "option", "Option");
             ui_table_column(table, "answers", "Answers");
             ui_table_column(table, "slope", "Slope");
             ui_table_column(table, "intercept", "Intercept");

@@ -57,6 +57,18 @@ static tailor_status keep_section(ui_calibration_job *job, tailor_error *err)
                        job->path, list);
 }
 
+/* The review lists them, and they are the categories of a nominal item, which an anchor may be. */
+static bool needs_options_chosen(const ui_calibration_job *job)
+{
+    const tailor_calibration_settings *settings = &job->settings;
+    bool nominal = settings->family == TAILOR_FAMILY_NOMINAL ||
+                   settings->polytomous_family == TAILOR_FAMILY_NOMINAL;
+    for (const tailor_item_family *named = settings->item_families; named->id; named++)
+        nominal |= named->family == TAILOR_FAMILY_NOMINAL;
+    return nominal || settings->check_fit || settings->observed_curves ||
+           ui_given(job->arguments, "anchors");
+}
+
 static tailor_status read_people(ui_calibration_job *job, tailor_error *err)
 {
     tailor_status status;
@@ -65,7 +77,7 @@ static tailor_status read_people(ui_calibration_job *job, tailor_error *err)
             return tailor_fail(
                 err, TAILOR_ERR_DESIGN,
                 "--section is for an exam file; choose a table's columns with --items");
-        job->read_options.marks_only = !job->settings.check_fit && !job->settings.observed_curves;
+        job->read_options.marks_only = !needs_options_chosen(job);
         status = tailor_response_file_open(job->path, NULL, &job->read_options, &job->file, err);
         return status != TAILOR_OK ? status
                                    : tailor_response_file_all(job->file, &job->people, err);

@@ -30,6 +30,14 @@ static inline size_t ui_calibration_rank(const ui_calibration_result *result, si
     return (flagged ? 0U : 2U) + (result->fit->items[item].status == TAILOR_ITEM_ANCHORED);
 }
 
+typedef struct {
+    char text[16];
+} ui_option_name;
+
+/* As the file gave it. code is an option of an item with a key, and otherwise a category. */
+ui_option_name ui_calibration_name_option(const ui_calibration_result *result, size_t item,
+                                          int code);
+
 /* "harder" and the like, or "" if the item is steady. */
 const char *ui_shift_verdict_name(tailor_shift_verdict verdict);
 /* "A"; or "B" or "C", with + if the item favours the focal group and - if not. NULL if untested. */

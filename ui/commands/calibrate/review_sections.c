@@ -6,12 +6,8 @@
 
 enum { TEXT_ROWS = 100, OPTION_ROWS = 40, MOST_PANELS = 2000 };
 
-typedef struct {
-    char text[16];
-} option_name;
-
-/* A category goes by the code that the file gave it. */
-static option_name name_option(const ui_calibration_result *result, size_t item, int code)
+ui_option_name ui_calibration_name_option(const ui_calibration_result *result, size_t item,
+                                          int code)
 {
     const tailor_calibration_data *data = &result->job->data;
     bool keyed = data->choices.keys && data->choices.keys[item] >= 0;
@@ -19,7 +15,7 @@ static option_name name_option(const ui_calibration_result *result, size_t item,
         code = result->fit->items[item].item.categories - 1 - code;
     if (!keyed && data->lowest_codes)
         code += data->lowest_codes[item];
-    option_name name;
+    ui_option_name name;
     if (keyed && data->choices.lettered && code >= 1 && code <= 26)
         g_snprintf(name.text, sizeof name.text, "%c", 'A' + code - 1);
     else
@@ -62,7 +58,7 @@ static void explain(const ui_calibration_result *result, size_t index, GString *
     for (int option = 0; option < item->option_count; option++)
         if (item->options[option].rival)
             add_reason(reasons, "option %s draws abler people",
-                       name_option(result, index, item->options[option].code).text);
+                       ui_calibration_name_option(result, index, item->options[option].code).text);
     if (item->concerns & TAILOR_CONCERN_DIF)
         explain_dif(result, index, reasons);
     if (item->concerns & TAILOR_CONCERN_DRIFT)
@@ -214,7 +210,7 @@ static void add_statistics(const ui_calibration_result *result, ui_report *repor
 static void add_option(const ui_calibration_result *result, size_t item,
                        const tailor_option_review *option, ui_table *table)
 {
-    option_name name = name_option(result, item, option->code);
+    ui_option_name name = ui_calibration_name_option(result, item, option->code);
     const char *flag = option->rival ? "rival" : "";
     ui_value row[] = {
         ui_text(result->found->item_ids[item]), ui_text(name.text),
@@ -232,14 +228,14 @@ static void draw_options(const ui_calibration_result *result, size_t index, ui_r
     const tailor_item_review *item = &result->found->review->items[index];
     int key = result->job->data.choices.keys[index];
     g_autofree char *title = g_strdup_printf("%s (key %s)", result->found->item_ids[index],
-                                             name_option(result, index, key).text);
+                                             ui_calibration_name_option(result, index, key).text);
     ui_chart *panel = ui_report_panel(report, title, "Ability", "Share");
     ui_chart_range(panel, UI_Y, 0, 1);
     ui_chart_percent(panel, UI_Y);
     for (int i = 0; i < item->option_count; i++) {
         const tailor_option_review *option = &item->options[i];
-        g_autofree char *name =
-            g_strconcat("Option ", name_option(result, index, option->code).text, NULL);
+        g_autofree char *name = g_strconcat(
+            "Option ", ui_calibration_name_option(result, index, option->code).text, NULL);
         ui_series series = {option->key ? UI_LINE : UI_DASHED_LINE,
                             NULL,
                             (size_t)item->group_count,
