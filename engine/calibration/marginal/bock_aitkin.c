@@ -84,12 +84,27 @@ static void place_nodes(tailor_bock_aitkin *self)
     }
 }
 
+/* A logistic item without asymptotes is a partial credit item of one step. */
+static bool has_adjacent_logits(const tailor_item *item)
+{
+    return tailor_model_of(item)->adjacent ||
+           (item->categories == 2 && item->link == TAILOR_LOGIT && item->lower == 0 &&
+            item->upper == 1);
+}
+
 static void fill_cells(const tailor_bock_aitkin *self, size_t index)
 {
     const tailor_item *item = &self->marginal->fit->items[index].item;
     const uint32_t *cells = self->marginal->patterns.first_cell + index;
     size_t nodes = self->table.nodes;
-    for (size_t q = 0; q < nodes && cells[0] < cells[1]; q++) {
+    if (cells[0] == cells[1])
+        return;
+    if (has_adjacent_logits(item)) {
+        self->adjacent_kernels->tabulate(item, self->theta, nodes,
+                                         self->table.log_rows + cells[0] * nodes);
+        return;
+    }
+    for (size_t q = 0; q < nodes; q++) {
         tailor_curves curves;
         tailor_item_curves(item, item->slopes[0] * self->theta[q], &curves);
         for (size_t cell = cells[0]; cell < cells[1]; cell++)
@@ -166,7 +181,13 @@ void tailor_bock_aitkin_differentiate(const tailor_bock_aitkin *self, size_t ite
     tailor_node_counts counts = {1, nodes, self->theta,
                                  self->counts + marginal->patterns.first_cell[item] * nodes};
     tailor_item_derivatives derivatives;
-    tailor_item_differentiate(&marginal->fit->items[item].item, &counts, &derivatives);
+    const tailor_item *own = &marginal->fit->items[item].item;
+    /* The kernel has no derivatives for asymptotes, which may be free while at 0 and 1. */
+    bool asymptotes = tailor_model_of(own)->asymptotes && marginal->blocks[item].mask >> 2 != 0;
+    if (has_adjacent_logits(own) && !asymptotes)
+        self->adjacent_kernels->differentiate(own, &counts, &derivatives);
+    else
+        tailor_item_differentiate(own, &counts, &derivatives);
     tailor_marginal_store_item(marginal, item, &derivatives);
 }
 
@@ -258,6 +279,7 @@ tailor_integrator *tailor_grid_new(tailor_marginal_likelihood *marginal)
         (tailor_integrator){expect, refine, conclude, tailor_louis_errors, 2e-7, false};
     self->marginal = marginal;
     self->kernels = TAILOR_KERNELS(tailor_grid_kernel_table, tailor_isa_best());
+    self->adjacent_kernels = TAILOR_KERNELS(tailor_adjacent_kernel_table, tailor_isa_best());
     self->table.patterns = &marginal->patterns;
     /* A first guess, for items of slope 1. */
     double nodes =

@@ -2,6 +2,7 @@
 #ifndef TAILOR_CALIBRATION_MARGINAL_BOCK_AITKIN_H
 #define TAILOR_CALIBRATION_MARGINAL_BOCK_AITKIN_H
 
+#include "calibration/marginal/adjacent_kernels.h"
 #include "calibration/marginal/bock_aitkin_kernels.h"
 #include "calibration/marginal/marginal.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     tailor_integrator integrator;
     tailor_marginal_likelihood *marginal;
     const tailor_bock_aitkin_kernels *kernels;
+    const tailor_adjacent_kernels *adjacent_kernels;
     tailor_bock_aitkin_table table;
     double theta[TAILOR_MAX_NODES];
     float *thread_counts; /* a table of counts per thread */

@@ -125,6 +125,10 @@ static void expect(const tailor_bock_aitkin_table *table, size_t first, size_t e
         expect_with(table, 48 / FLOATS, first, end, counts, log_marginals);
     else if (table->nodes == 64)
         expect_with(table, 64 / FLOATS, first, end, counts, log_marginals);
+    else if (table->nodes == 80 && FLOATS > 4)
+        expect_with(table, 80 / FLOATS, first, end, counts, log_marginals);
+    else if (table->nodes == 96 && FLOATS > 4)
+        expect_with(table, 96 / FLOATS, first, end, counts, log_marginals);
     else
         expect_with(table, table->nodes / FLOATS, first, end, counts, log_marginals);
 }

@@ -20,9 +20,11 @@ engine_sources += files(
   'rotation.c',
   'shared_steps.c',
   'scale_balance.c',
+  'scale_steps.c',
   'start.c',
 )
 vector_sources += files(
   'adaptive_kernels.c',
+  'adjacent_kernels.c',
   'bock_aitkin_kernels.c',
 )

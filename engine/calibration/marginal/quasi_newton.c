@@ -1,6 +1,7 @@
 #include "calibration/marginal/quasi_newton.h"
 
 #include "algebra/matrix.h"
+#include "calibration/marginal/scale_steps.h"
 #include "calibration/marginal/shared_steps.h"
 
 #include <math.h>
@@ -97,11 +98,13 @@ static void choose_direction(const tailor_quasi_newton *self)
         shares[age] = tailor_dot(self->trial, self->direction, n) / curvatures[age];
         add_movable(self, -shares[age], self->falls + at);
     }
+    memcpy(self->trial, self->direction, n * sizeof *self->trial);
     for (const tailor_block *block = self->marginal->blocks; block <= self->marginal->population;
          block++)
         if (!tailor_block_shares_steps(self->marginal, block))
             newton_step(self, block);
     tailor_shared_steps_solve(self->marginal, self->direction);
+    tailor_scale_steps_add(self->marginal, self->movable, self->trial, self->direction);
     for (size_t age = self->stored; age-- > 0;) {
         size_t at = (self->newest + MEMORY - age) % MEMORY * n;
         double back = tailor_dot(self->falls + at, self->direction, n) / curvatures[age];
