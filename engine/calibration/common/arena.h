@@ -6,8 +6,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+typedef struct tailor_arena_block tailor_arena_block;
+
 typedef struct {
-    void *newest;
+    tailor_arena_block *newest;
+    char *spare; /* the unused end of the last mapping */
+    size_t room; /* its size */
     bool failed;
 } tailor_arena;
 

@@ -133,7 +133,7 @@ static void expect(const tailor_bock_aitkin_table *table, size_t first, size_t e
         expect_with(table, table->nodes / FLOATS, first, end, counts, log_marginals);
 }
 
-static void find_support(const floats *weights, posterior person, tailor_projection *out)
+UNROLLED void find_support(const floats *weights, posterior person, tailor_projection *out)
 {
     floats lowest = floats_of(TAILOR_MAX_NODES), highest = {0};
     for (size_t v = person.first; v < person.end; v++) {
@@ -146,11 +146,12 @@ static void find_support(const floats *weights, posterior person, tailor_project
 }
 
 /* Stieltjes's recurrence. The nodes are evenly spaced, so their numbers serve as the variable. */
-static void expand(const tailor_bock_aitkin_table *table, size_t pattern, tailor_projection *out)
+UNROLLED void expand_with(const tailor_bock_aitkin_table *table, size_t vectors, size_t pattern,
+                          tailor_projection *out)
 {
     floats weights[TAILOR_MAX_NODES / FLOATS], current[TAILOR_MAX_NODES / FLOATS],
         before[TAILOR_MAX_NODES / FLOATS];
-    posterior person = find_posterior(table, table->nodes / FLOATS, pattern, weights);
+    posterior person = find_posterior(table, vectors, pattern, weights);
     find_support(weights, person, out);
     for (size_t v = person.first; v < person.end; v++) {
         weights[v] = floats_choose(weights[v] > 1e-6F, weights[v] / person.total, floats_of(0));
@@ -178,6 +179,18 @@ static void expand(const tailor_bock_aitkin_table *table, size_t pattern, tailor
             ((floats *)out->weights[term])[v] = weights[v] * current[v];
         }
     }
+}
+
+static void expand(const tailor_bock_aitkin_table *table, size_t pattern, tailor_projection *out)
+{
+    if (table->nodes == 32)
+        expand_with(table, 32 / FLOATS, pattern, out);
+    else if (table->nodes == 48)
+        expand_with(table, 48 / FLOATS, pattern, out);
+    else if (table->nodes == 64)
+        expand_with(table, 64 / FLOATS, pattern, out);
+    else
+        expand_with(table, table->nodes / FLOATS, pattern, out);
 }
 
 /* A vector's width of one run's scores. */
