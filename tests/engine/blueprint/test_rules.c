@@ -1,6 +1,8 @@
 /* Conditions, the rows that rules compile to, and conflicts, against enumeration of small banks. */
 #include "blueprint/condition.h"
 #include "blueprint/rules.h"
+#include "loop/test.h"
+#include "selection/shadow/state.h"
 #include "tests/engine/fixtures.h"
 
 enum { ITEMS = 8, SUBSETS = 1 << ITEMS, PASSAGES = 3 };
@@ -312,6 +314,26 @@ static void the_conflict_named_is_a_smallest(void **state)
     tailor_bank_free(bank);
 }
 
+static void steps_that_run_out_of_work_are_counted(void **state)
+{
+    (void)state;
+    for (int starved = 0; starved < 2; starved++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(1);
+        rig made = random_rig(random, TWO_PL, 40, 2.5,
+                              "blueprint=length|count|item|6|6|\nlevel|sum|item|1|1.05|b");
+        tailor_brancher *brancher = &made.test->shadow->solver->brancher;
+        if (starved)
+            brancher->most_work = brancher->most_nodes = 1;
+        tailor_test_reset(made.test, NULL);
+        tailor_item_id item;
+        while (tailor_test_next(made.test, &item, NULL) == TAILOR_OK)
+            assert_int_equal(tailor_test_respond(made.test, item, 1, NULL), TAILOR_OK);
+        assert_int_equal(tailor_test_length(made.test), 6);
+        assert_int_equal(tailor_test_relaxed(made.test, TAILOR_RELAX_OPTIMALITY) > 0, starved);
+        rig_free(&made);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -319,6 +341,7 @@ int main(void)
         cmocka_unit_test(errors_name_the_place_in_the_condition),
         cmocka_unit_test(rows_and_tallies_accept_exactly_the_tests_that_meet_the_rules),
         cmocka_unit_test(the_conflict_named_is_a_smallest),
+        cmocka_unit_test(steps_that_run_out_of_work_are_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
