@@ -1,0 +1,1 @@
+engine_sources += files('decisions.c', 'domain_score.c', 'scale.c', 'subscores.c', 'sum_table.c')
