@@ -35,14 +35,22 @@ static uint64_t mix_number(uint64_t hash, double number)
     return mix(hash, word);
 }
 
+static bool bears_on_gates(const tailor_design *design, const tailor_option *option)
+{
+    /* The reporting scale places the cuts that are given on it. */
+    if (!strcmp(option->group, "Reporting"))
+        return tailor_option_is_numeric(option) && tailor_design_changes(design, "score-cut");
+    return strcmp(option->group, "Delivery") != 0 && strcmp(option->name, "gates") != 0 &&
+           strcmp(option->name, "scale") != 0;
+}
+
 static uint64_t fingerprint(const tailor_design *design, const tailor_exposure_method *method)
 {
     uint64_t hash = 0;
     size_t count;
     const tailor_option *options = tailor_options(&count);
     for (const tailor_option *option = options; option < options + count; option++) {
-        if (!strcmp(option->group, "Delivery") || !strcmp(option->name, "gates") ||
-            !strcmp(option->name, "scale") || !tailor_design_changes(design, option->name))
+        if (!bears_on_gates(design, option) || !tailor_design_changes(design, option->name))
             continue;
         hash = mix_text(hash, option->name);
         const char *text = strcmp(option->name, "exposure") == 0

@@ -65,6 +65,8 @@ static const tailor_option OPTIONS[] = {
      "stop when the next item is expected to lower the posterior variance by less than this"},
 
     {"cut", "Pass or fail", LIST, "", "X,...", 0, 0, "pass marks on the theta scale, rising"},
+    {"score-cut", "Pass or fail", LIST, "", "SCORE,...", 0, 0,
+     "pass marks as scaled scores, rising, in place of cut; scores are then rounded"},
     {"classify", "Pass or fail", CHOICE, "none", WORDS(TAILOR_CLASSIFIERS), 0, 0,
      "stop once the decision is clear; the SE rule is then off unless se is given"},
     {"confidence", "Pass or fail", NUMBER, "0.95", "P", 0.01, 0.999999,
@@ -130,10 +132,17 @@ static const tailor_option OPTIONS[] = {
     {"closing", "Delivery", TEXT, "", "TEXT", 0, 0, "shown after the last question"},
     {"trait-names", "Delivery", LIST, "", "NAME,...", 0, 0,
      "what the results call each of several traits; by default, its items' area"},
-    {"score-mean", "Delivery", NUMBER, "50", "X", -1e9, 1e9, "the scaled score at theta = 0"},
-    {"score-sd", "Delivery", NUMBER, "10", "X", 1e-9, 1e9, "scaled points per unit of theta"},
-    {"score-name", "Delivery", TEXT, "", "TEXT", 0, 0,
+
+    {"score-mean", "Reporting", NUMBER, "50", "X", -1e9, 1e9, "the scaled score at theta = 0"},
+    {"score-sd", "Reporting", NUMBER, "10", "X", 1e-9, 1e9, "scaled points per unit of theta"},
+    {"score-step", "Reporting", NUMBER, "", "X", 1e-4, 1e9,
+     "round scaled scores to multiples of this, such as 1 or 10"},
+    {"score-min", "Reporting", NUMBER, "", "X", -1e9, 1e9, "the lowest obtainable scaled score"},
+    {"score-max", "Reporting", NUMBER, "", "X", -1e9, 1e9, "the highest obtainable scaled score"},
+    {"score-name", "Reporting", TEXT, "", "TEXT", 0, 0,
      "what the scaled score is called; T-score on the default scale"},
+    {"levels", "Reporting", LIST, "", "NAME,...", 0, 0,
+     "names for the levels that the pass marks divide, from the lowest"},
 };
 
 const tailor_option *tailor_options(size_t *count)

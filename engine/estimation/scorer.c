@@ -9,7 +9,7 @@
 struct tailor_scorer {
     tailor_evidence evidence;
     tailor_estimate estimate;
-    double score_mean, score_sd;
+    tailor_scale scale;
     uint64_t calls;
     uint64_t *last_call; /* per item: the call that last saw it, to catch a repeat */
 };
@@ -42,8 +42,7 @@ tailor_status tailor_scorer_new(const tailor_design *design, tailor_scorer **out
         tailor_scorer_free(scorer);
         return tailor_out_of_memory(err);
     }
-    scorer->score_mean = tailor_settings_number(design->settings, "score-mean");
-    scorer->score_sd = tailor_settings_number(design->settings, "score-sd");
+    scorer->scale = tailor_scale_of(design->settings);
     *out = scorer;
     return TAILOR_OK;
 }
@@ -108,8 +107,10 @@ tailor_status tailor_score_person(tailor_scorer *scorer, const tailor_answer *an
         bool known = out->measured[m] || tailor_uses_prior(&design->scoring);
         profile->theta[m] = known ? profile->theta[m] : NAN;
         out->se[m] = size == 1 ? estimate.se : known ? tailor_profile_se(profile, m) : INFINITY;
-        out->scaled[m] =
-            out->measured[m] ? scorer->score_mean + scorer->score_sd * profile->theta[m] : NAN;
+        out->scaled[m] = out->measured[m]
+                             ? tailor_scale_score(&scorer->scale, profile->theta[m], out->se[m],
+                                                  (tailor_interval){NAN, NAN}, -1)
+                             : tailor_scaled_none();
     }
     out->decision = scorer->evidence.count ? tailor_design_classify(design, estimate.theta) : -1;
     return TAILOR_OK;

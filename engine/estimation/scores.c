@@ -15,10 +15,10 @@ typedef struct {
     int threads;
 } scoring_job;
 
-static bool is_for_scoring(const tailor_option *option)
+bool tailor_option_is_for_scoring(const tailor_option *option)
 {
-    return strcmp(option->group, "Scoring") == 0 || strcmp(option->name, "cut") == 0 ||
-           strcmp(option->name, "score-mean") == 0 || strcmp(option->name, "score-sd") == 0;
+    return strcmp(option->group, "Scoring") == 0 || strcmp(option->group, "Reporting") == 0 ||
+           strcmp(option->name, "cut") == 0 || strcmp(option->name, "score-cut") == 0;
 }
 
 void tailor_settings_keep_scoring(tailor_settings *settings)
@@ -26,7 +26,7 @@ void tailor_settings_keep_scoring(tailor_settings *settings)
     size_t count;
     const tailor_option *options = tailor_options(&count);
     for (size_t i = 0; i < count; i++)
-        if (!is_for_scoring(&options[i]))
+        if (!tailor_option_is_for_scoring(&options[i]))
             (void)tailor_settings_set(settings, options[i].name, "", NULL);
 }
 
@@ -83,7 +83,8 @@ static tailor_status score_row(const scoring_job *job, tailor_scorer **scorer, s
     size_t size = (size_t)scores->dimensions, row = size * sizeof(double);
     memcpy(scores->theta + person * size, score.profile.theta, row);
     memcpy(scores->se + person * size, score.se, row);
-    memcpy(scores->scaled + person * size, score.scaled, row);
+    for (size_t m = 0; m < size; m++)
+        scores->scaled[person * size + m] = score.scaled[m].score;
     memcpy(scores->covariance + person * size * size, score.profile.covariance, row * size);
     scores->flags[person] = score.estimate.flag;
     scores->decisions[person] = score.decision;

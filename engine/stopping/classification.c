@@ -1,7 +1,8 @@
 /* Stop when the classifier's certainty of a class reaches the design's. The classifiers are in
  * confidence_interval.c and likelihood_ratio.c. */
-#include "design/list.h"
+#include "reporting/cuts.h"
 #include "stopping/stopping.h"
+#include "tailor/scale.h"
 
 const tailor_classifier_descriptor tailor_classifier_none = {.id = TAILOR_CLASSIFY_NONE};
 
@@ -19,10 +20,7 @@ const tailor_classifier_descriptor *tailor_classifier_find(tailor_classifier id)
 int tailor_design_classify(const tailor_design *design, double theta)
 {
     const tailor_stopping_rules *rules = &design->stopping;
-    int passed = 0;
-    for (size_t cut = 0; cut < rules->cut_count; cut++)
-        passed += theta >= rules->cuts[cut] - TAILOR_THETA_TIE;
-    return rules->cut_count ? passed : -1;
+    return rules->cut_count ? tailor_cuts_reached(rules->cuts, rules->cut_count, theta) : -1;
 }
 
 double tailor_nearest_cut(const tailor_stopping_rules *rules, double theta)
@@ -34,23 +32,42 @@ double tailor_nearest_cut(const tailor_stopping_rules *rules, double theta)
     return nearest;
 }
 
-static tailor_status read_cuts(void *context, tailor_list *list, tailor_error *err)
+static tailor_status check_cut(const tailor_design *design, const tailor_scale *scale, double cut,
+                               tailor_error *err)
 {
-    tailor_design *design = context;
-    tailor_stopping_rules *rules = &design->stopping;
+    const tailor_stopping_rules *rules = &design->stopping;
+    double lowest = design->grid.lowest, highest = design->grid.highest;
+    if (design->bank->dimensions > 1)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "pass marks need a bank of one dimension");
+    if (cut < lowest || cut > highest)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "a pass mark must be an ability from %g to %g, which are the scores %g "
+                           "to %g",
+                           lowest, highest, scale->mean + scale->sd * lowest,
+                           scale->mean + scale->sd * highest);
     /* The likelihood ratios look this far either side of a cut. */
     double inset = rules->classifier->is_likelihood_ratio ? rules->indifference : 0;
-    rules->cut_count = list->count;
-    if (tailor_list_rising(list, design->grid.lowest, design->grid.highest, TAILOR_MAX_CUTS,
-                           rules->cuts, err) != TAILOR_OK)
-        return TAILOR_ERR_DESIGN;
-    if (rules->cuts[0] - inset < design->grid.lowest ||
-        rules->cuts[list->count - 1] + inset > design->grid.highest)
+    if (cut - inset < lowest || cut + inset > highest)
         return tailor_fail(
             err, TAILOR_ERR_DESIGN,
             "the indifference region, %g either side of a cut, crosses theta-min or theta-max",
             inset);
     return TAILOR_OK;
+}
+
+static tailor_status read_cuts(tailor_design *design, tailor_error *err)
+{
+    tailor_stopping_rules *rules = &design->stopping;
+    tailor_scale scale;
+    tailor_status status = tailor_scale_read(design->settings, &scale, err);
+    for (size_t i = 0; status == TAILOR_OK && i < scale.cut_count; i++) {
+        rules->cuts[rules->cut_count++] = scale.cuts[i];
+        status = check_cut(design, &scale, scale.cuts[i], err);
+        if (status != TAILOR_OK)
+            tailor_error_locate(err, "%s",
+                                tailor_design_changes(design, "cut") ? "cut" : "score-cut");
+    }
+    return status;
 }
 
 static tailor_status read_options(tailor_design *design, bool *in_force, tailor_error *err)
@@ -68,7 +85,7 @@ static tailor_status read_options(tailor_design *design, bool *in_force, tailor_
         rules->classifier->is_likelihood_ratio
             ? to_pass
             : tailor_interval_certainty(tailor_settings_number(settings, "confidence"));
-    tailor_status status = tailor_list_read(settings, "cut", read_cuts, design, err);
+    tailor_status status = read_cuts(design, err);
     if (status == TAILOR_OK && *in_force && rules->cut_count == 0)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "classify = %s needs a pass mark: set cut",
                            tailor_settings_text(settings, "classify"));

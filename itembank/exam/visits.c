@@ -91,17 +91,9 @@ const tailor_record **tailor_first_visits(const GArray *records)
     return out;
 }
 
-static double points_per_se(const tailor_settings *settings, tailor_scaled score)
-{
-    return (tailor_scale_value(settings, score.theta + score.se) -
-            tailor_scale_value(settings, score.theta - score.se)) /
-           2;
-}
-
 double tailor_record_score_se(const tailor_record *record, int trait)
 {
-    const tailor_settings *settings = record->session.settings;
-    return points_per_se(settings, tailor_outcome_score(&record->outcome, settings, trait));
+    return tailor_outcome_score(&record->outcome, record->session.settings, trait).score_se;
 }
 
 tailor_change tailor_record_change(const tailor_record *record, const tailor_record *first,
@@ -113,6 +105,7 @@ tailor_change tailor_record_change(const tailor_record *record, const tailor_rec
     const tailor_settings *settings = record->session.settings;
     tailor_scaled before = tailor_outcome_score(&first->outcome, settings, trait);
     tailor_scaled after = tailor_outcome_score(&record->outcome, settings, trait);
-    return tailor_person_change(before.score, points_per_se(settings, before), after.score,
-                                points_per_se(settings, after));
+    /* Rounding and the scale's limits must neither make a change nor hide one. */
+    return tailor_person_change(tailor_scale_value(settings, before.theta), before.score_se,
+                                tailor_scale_value(settings, after.theta), after.score_se);
 }

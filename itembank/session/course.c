@@ -148,8 +148,12 @@ static void extend_trail(exam_course *course)
     tailor_profile profile;
     tailor_test_profile(course->test, &profile);
     tailor_interval interval = tailor_test_interval(course->test, 0);
-    tailor_scaled step = {profile.theta[0], tailor_profile_se(&profile, 0), profile.theta[0],
-                          interval.low, interval.high};
+    tailor_scaled step = {.theta = profile.theta[0],
+                          .se = tailor_profile_se(&profile, 0),
+                          .score = profile.theta[0],
+                          .low = interval.low,
+                          .high = interval.high,
+                          .shown = profile.theta[0]};
     g_array_append_val(course->trail, step);
 }
 

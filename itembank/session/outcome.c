@@ -151,14 +151,6 @@ char *tailor_unmeasured_flag(const char *name, int trait)
     return name ? g_strdup_printf("%s_%s", stem, name) : g_strdup_printf("%s_%d", stem, trait + 1);
 }
 
-double tailor_scale_value(const tailor_settings *settings, double theta)
-{
-    if (!settings)
-        return theta;
-    return tailor_settings_number(settings, "score-mean") +
-           tailor_settings_number(settings, "score-sd") * theta;
-}
-
 /* The interval that 0.1.0 reported for its scores, but open where it leaves the scale. */
 static tailor_interval normal_interval(const tailor_settings *settings, double theta, double se)
 {
@@ -172,35 +164,28 @@ tailor_scaled tailor_outcome_score(const tailor_outcome *outcome, const tailor_s
                                    int trait)
 {
     if (!outcome->measured[trait] || tailor_outcome_is_too_short(outcome))
-        return (tailor_scaled){NAN, NAN, NAN, NAN, NAN};
+        return tailor_scaled_none();
     double theta = outcome->traits[trait], se = outcome->trait_errors[trait];
     tailor_interval interval = outcome->intervals[trait];
     if (isnan(interval.low))
         interval = normal_interval(settings, theta, se);
-    return (tailor_scaled){theta, se, tailor_scale_value(settings, theta),
-                           tailor_scale_value(settings, interval.low),
-                           tailor_scale_value(settings, interval.high)};
+    tailor_scale scale = tailor_scale_of(settings);
+    return tailor_scale_score(&scale, theta, se, interval, outcome->decision);
 }
 
-const char *tailor_scale_name(const tailor_settings *settings)
+char *tailor_level_text(const tailor_settings *settings, int decision)
 {
-    if (tailor_settings_is_set(settings, "score-name"))
-        return tailor_settings_text(settings, "score-name");
-    bool usual = tailor_settings_number(settings, "score-mean") == 50 &&
-                 tailor_settings_number(settings, "score-sd") == 10;
-    return usual ? "T-score" : "Score";
-}
-
-int tailor_scale_decimals(const tailor_settings *settings)
-{
-    return (int)fmax(0, 2 - floor(log10(tailor_settings_number(settings, "score-sd"))));
+    if (decision == TAILOR_NO_DECISION)
+        return NULL;
+    tailor_scale scale = tailor_scale_of(settings);
+    return g_strdup(tailor_scale_level_name(&scale, decision).text);
 }
 
 char *tailor_decision_text(const tailor_settings *settings, int decision)
 {
     if (decision == TAILOR_NO_DECISION)
         return NULL;
-    if (strchr(tailor_settings_text(settings, "cut"), ','))
+    if (tailor_scale_of(settings).cut_count > 1)
         return g_strdup_printf("level %d", decision);
     return g_strdup(decision > 0 ? "pass" : "fail");
 }

@@ -89,8 +89,7 @@ static tailor_status scoring_settings(const tailor_session *session, guint lengt
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; i < count && status == TAILOR_OK; i++) {
         const char *name = options[i].name;
-        bool wanted = strcmp(options[i].group, "Scoring") == 0 || strcmp(name, "cut") == 0 ||
-                      strcmp(name, "start") == 0;
+        bool wanted = tailor_option_is_for_scoring(&options[i]) || strcmp(name, "start") == 0;
         if (wanted && strcmp(name, "scale") != 0 && tailor_settings_is_set(session->settings, name))
             status = tailor_settings_set(settings, name,
                                          tailor_settings_text(session->settings, name), err);

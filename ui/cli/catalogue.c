@@ -15,7 +15,7 @@ static const struct {
     {UI_DESIGN_SCORING, "Scoring"},   {UI_DESIGN_SELECTION, "Selection"},
     {UI_DESIGN_STOPPING, "Stopping"}, {UI_DESIGN_PASS_OR_FAIL, "Pass or fail"},
     {UI_DESIGN_EXPOSURE, "Exposure"}, {UI_DESIGN_CONTENT, "Content"},
-    {UI_DESIGN_DELIVERY, "Delivery"},
+    {UI_DESIGN_DELIVERY, "Delivery"}, {UI_DESIGN_PASS_OR_FAIL, "Reporting"},
 };
 
 static const ui_option FORMAT = {"format", UI_CHOICE, "text|csv|json|html",

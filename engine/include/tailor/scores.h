@@ -2,10 +2,13 @@
 #ifndef TAILOR_SCORES_H
 #define TAILOR_SCORES_H
 
+#include "tailor/scale.h"
 #include "tailor/score.h"
 
 TAILOR_BEGIN_DECLS
 
+/* Whether the option bears on the score or the level that given answers earn. */
+bool tailor_option_is_for_scoring(const tailor_option *option);
 /* Restores the default of every option that scoring does not use. A design for whole tests then
  * serves too, since its rules for choosing items can no longer make tailor_design_new fail. */
 void tailor_settings_keep_scoring(tailor_settings *settings);
@@ -14,7 +17,7 @@ typedef struct {
     tailor_estimate estimate;
     tailor_profile profile; /* theta is NAN where there is neither an answer nor a prior */
     double se[TAILOR_MAX_DIMENSIONS];
-    double scaled[TAILOR_MAX_DIMENSIONS]; /* by score-mean and score-sd; NAN unless measured */
+    tailor_scaled scaled[TAILOR_MAX_DIMENSIONS]; /* without an interval; NAN unless measured */
     bool measured[TAILOR_MAX_DIMENSIONS]; /* by at least one answer */
     int decision;                         /* cuts reached; -1 without cuts, or without answers */
 } tailor_person_score;

@@ -3,6 +3,7 @@
 #include "ui/cli/output.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/score/scoring.h"
+#include "ui/report/scores.h"
 #include "ui/report/text.h"
 
 static void add_flags(ui_report *report, const score_totals *totals)
@@ -64,6 +65,8 @@ static tailor_status score_file(const ui_arguments *arguments, const ui_setup *s
         return status;
     if (ui_given(arguments, "explain"))
         return score_write_iterations(arguments, setup->designs->design, file, stream, err);
+    if (ui_given(arguments, "decisions"))
+        return score_write_decisions(arguments, setup->designs->design, file, stream, err);
 
     score_totals totals = {0};
     status = score_write_rows(arguments, setup->designs->design, file, stream, &totals, err);
@@ -79,6 +82,11 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
     if (ui_given(arguments, "start") && !ui_given(arguments, "explain"))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "--start needs --explain: the estimates do not depend on a start");
+    bool adds_columns = ui_given(arguments, "subscores") || ui_given(arguments, "percent");
+    if (ui_given(arguments, "explain") + ui_given(arguments, "decisions") + adds_columns > 1)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "--explain and --decisions each replace the scores, so they go neither "
+                           "together nor with --subscores or --percent");
     ui_setup setup;
     tailor_read_options options = ui_read_options(arguments);
     tailor_response_file *file = NULL;
@@ -102,6 +110,7 @@ static const ui_option OPTIONS[] = {
     {"out", UI_OUTPUT, "FILE",
      .help =
          "write the scores to this file, as CSV unless --format or .json or .html says otherwise"},
+    UI_SCORE_OPTIONS,
     {"explain", UI_SWITCH, .help = "show each Newton-Raphson iteration"},
     {"start", UI_NUMBER, "X",
      "where --explain starts; otherwise at ln(x / (J - x)) for x points out of J", .lowest = -20,
@@ -113,8 +122,8 @@ static const ui_example EXAMPLES[] = {
     {"tailor score bank.csv answers.csv", "Maximum likelihood estimates, with a summary."},
     {"tailor score bank.csv answers.csv --estimator eap --scale 1.7 --out scores.csv",
      "Posterior means, from parameters published on the normal metric."},
-    {"tailor score bank.csv answers.csv --cut 0.5 --score-mean 500 --score-sd 100",
-     "With each person's decision and scaled score."},
+    {"tailor score bank.csv answers.csv --score-mean 500 --score-sd 100 --score-cut 550",
+     "With each person's scaled score, and pass or fail."},
     {"tailor score bank.csv answers.csv --explain --start 1", "How each estimate is found."},
     {0},
 };
@@ -130,12 +139,12 @@ const ui_command command_score = {
         "was not presented. If any row is bad, nothing is written.\n"
         "The columns are id, theta, se, length and flag. The flag is empty for an ordinary "
         "estimate, and otherwise lower_bound, upper_bound, extreme, no_answers or not_converged. "
-        "With --cut, decision counts the pass marks reached; with --score-mean or --score-sd, "
-        "score is the scaled score. A bank of several traits gives theta1, theta2, ..., se1, se2, "
+        "With pass marks, decision counts those reached and level names the result; with any "
+        "reporting option, score and score_se are in scale points. A bank of several traits gives theta1, theta2, ..., se1, se2, "
         "... and the covariances cov1_2, ...",
     .examples = EXAMPLES,
     .options = OPTIONS,
     .shared = UI_FORMAT | UI_THREADS | UI_READS_BANK | UI_READS_ANSWERS | UI_DESIGN_SCORING,
-    .design_options = (const char *const[]){"cut", "score-mean", "score-sd", NULL},
+    .design_options = (const char *const[]){UI_SCALE_OPTIONS, NULL},
     .run = run,
 };

@@ -38,5 +38,8 @@ tailor_status score_write_rows(const ui_arguments *arguments, const tailor_desig
                                tailor_error *err);
 tailor_status score_write_iterations(const ui_arguments *arguments, const tailor_design *design,
                                      tailor_response_file *file, FILE *stream, tailor_error *err);
+/* Writes how far the levels given to everybody in the file can be trusted. */
+tailor_status score_write_decisions(const ui_arguments *arguments, const tailor_design *design,
+                                    tailor_response_file *file, FILE *stream, tailor_error *err);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "ui/commands/simulate/summary.h"
 
+#include "tailor/scale.h"
+
 static bool all_have_cuts(const ui_setup *setup)
 {
     const double *cuts;
@@ -143,7 +145,7 @@ void ui_sections_add(ui_report *report, ui_table *table, const ui_setup *section
         const tailor_simulation *result = results[i];
         const tailor_figures *figures = &result->overall;
         const char *name = tailor_settings_text(design->settings, "section");
-        bool decides = tailor_settings_is_set(design->settings, "cut");
+        bool decides = tailor_scale_of(design->settings).cut_count > 0;
         const ui_value values[] = {ui_text(name),
                                    ui_text(design->name),
                                    ui_count(result->items),
