@@ -196,16 +196,35 @@ static normal times(normal one, normal other)
     return (normal){one.precision + other.precision, one.pull + other.pull};
 }
 
+/* Flat if the estimator has none. */
+static normal prior_of(const tailor_settings *settings)
+{
+    tailor_scoring_rules scoring = {
+        .estimator = (tailor_estimator)tailor_settings_number(settings, "estimator")};
+    if (!tailor_uses_prior(&scoring))
+        return (normal){0, 0};
+    return normal_of(tailor_settings_number(settings, "prior-mean"),
+                     pow(tailor_settings_number(settings, "prior-sd"), 2));
+}
+
+bool tailor_decisions_are_alike(const tailor_settings *one, const tailor_settings *other)
+{
+    if (one == other)
+        return true;
+    tailor_scale first = tailor_scale_of(one), second = tailor_scale_of(other);
+    normal prior = prior_of(one), other_prior = prior_of(other);
+    bool alike = first.cut_count == second.cut_count && prior.precision == other_prior.precision &&
+                 prior.pull == other_prior.pull;
+    for (size_t cut = 0; alike && cut < first.cut_count; cut++)
+        alike = first.cuts[cut] == second.cuts[cut];
+    return alike;
+}
+
 /* Takes any prior out of the scores. Returns how many are usable. */
 static size_t read_people(const tailor_settings *settings, const tailor_decision_tally *tally,
                           const tailor_decided_score *scores, size_t count, person *people)
 {
-    tailor_scoring_rules scoring = {
-        .estimator = (tailor_estimator)tailor_settings_number(settings, "estimator")};
-    normal prior = {0, 0};
-    if (tailor_uses_prior(&scoring))
-        prior = normal_of(tailor_settings_number(settings, "prior-mean"),
-                          pow(tailor_settings_number(settings, "prior-sd"), 2));
+    normal prior = prior_of(settings);
     size_t usable = 0;
     for (const tailor_decided_score *score = scores; score < scores + count; score++) {
         if (!isfinite(score->theta) || !isfinite(score->se) || score->se <= 0 ||

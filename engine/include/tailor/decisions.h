@@ -32,6 +32,8 @@ typedef struct {
 tailor_status tailor_decisions_of_scores(const tailor_settings *settings,
                                          const tailor_decided_score *scores, size_t count,
                                          tailor_decision_evidence *out, tailor_error *err);
+/* Whether scores made under these two settings may be given to that call together. */
+bool tailor_decisions_are_alike(const tailor_settings *one, const tailor_settings *other);
 
 /* From people whose true abilities are known, each tested once. A simulation keeps one. */
 typedef struct tailor_decision_tally tailor_decision_tally;
