@@ -82,7 +82,7 @@ static tailor_status read_ability_cuts(void *context, tailor_list *list, tailor_
     tailor_scale *scale = context;
     if (tailor_list_rising(list, -20, 20, TAILOR_MAX_CUTS, scale->cuts, err) != TAILOR_OK) {
         if (fabs(tailor_strtod(list->entries->name, NULL)) > 20)
-            tailor_fail(err, TAILOR_ERR_DESIGN,
+            return tailor_fail(err, TAILOR_ERR_DESIGN,
                         "%.20s is not on the theta scale; give scores as `score-cut`",
                         list->entries->name);
         return TAILOR_ERR_DESIGN;

@@ -137,6 +137,8 @@ const char *tailor_ending_description(const char *stop_reason)
     for (tailor_stop reason = TAILOR_STOP_SE; reason < TAILOR_STOP_COUNT; reason++)
         if (g_strcmp0(stop_reason, tailor_stop_name(reason)) == 0)
             return tailor_stop_description(reason);
+    if (g_strcmp0(stop_reason, "imported") == 0)
+        return "it was given elsewhere";
     return "an administrator ended the test";
 }
 

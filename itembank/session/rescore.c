@@ -6,6 +6,7 @@
 #include "itembank/session/course.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
+#include "tailor/scores.h"
 
 /* Parameters that stand for the sessions of earlier designs. */
 typedef struct {
@@ -403,6 +404,26 @@ static bool rescorer_resume(rescorer *work, tailor_exam *exam, const tailor_sess
     /* A key imported since then waits for the next rescoring, as it does for everybody else. */
     work->remarker.keys = keys;
     return true;
+}
+
+void exam_counted_marks(tailor_exam *exam, const tailor_session *session, GArray *marks)
+{
+    rescorer work;
+    bool rescored = rescorer_resume(&work, exam, session);
+    sqlite3_stmt *row = exam_answers_query(exam, session->id);
+    while (db_row(exam, row)) {
+        exam_answer answer;
+        exam_answer_read(exam, row, &answer);
+        const exam_version *version = answer.version;
+        if (version->question.pilot || answer.category == TAILOR_UNSCORED ||
+            (rescored && g_hash_table_contains(work.dropped, GSIZE_TO_POINTER(version->item))))
+            continue;
+        exam_counted_mark mark = {&version->question,
+                                  rescored ? exam_remark(&work.remarker, &answer) : answer.category};
+        g_array_append_val(marks, mark);
+    }
+    if (rescored)
+        rescorer_clear(&work);
 }
 
 void exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session)

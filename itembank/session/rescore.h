@@ -12,4 +12,12 @@ void exam_rescore_latecomer(tailor_exam *exam, const tailor_session *session);
 bool exam_rescore_foreseen(tailor_exam *exam, const tailor_session *session,
                            tailor_outcome *outcome);
 
+typedef struct {
+    const tailor_question *question;
+    int category;
+} exam_counted_mark;
+
+/* Appends the answers on which the session's standing score rests, as they are now marked. */
+void exam_counted_marks(tailor_exam *exam, const tailor_session *session, GArray *marks);
+
 #endif
