@@ -5,6 +5,7 @@ ui_commands = [
   'demo',
   'bank_generate',
   'bank_check',
+  'bank_table',
   'bank_export',
   'bank_import',
   'bank_preview',

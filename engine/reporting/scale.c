@@ -248,6 +248,13 @@ tailor_scaled tailor_scaled_none(void)
 
 tailor_level_name tailor_scale_level_name(const tailor_scale *scale, int level)
 {
+    static const tailor_level_words ENGLISH = {"fail", "pass", "below", "to", "or more"};
+    return tailor_scale_level_name_in(scale, level, &ENGLISH);
+}
+
+tailor_level_name tailor_scale_level_name_in(const tailor_scale *scale, int level,
+                                             const tailor_level_words *words)
+{
     tailor_level_name name = {""};
     size_t index = (size_t)level, size = sizeof name.text;
     if (level < 0 || index > scale->cut_count || scale->cut_count == 0)
@@ -261,13 +268,13 @@ tailor_level_name tailor_scale_level_name(const tailor_scale *scale, int level)
         tailor_format(name.text, size, "%.*s", (int)length, text);
         tailor_list_unescape(name.text);
     } else if (scale->cut_count == 1) {
-        tailor_format(name.text, size, "%s", level ? "pass" : "fail");
+        tailor_format(name.text, size, "%s", level ? words->pass : words->fail);
     } else if (level == 0) {
-        tailor_format(name.text, size, "below %.*f", decimals, scale->cut_scores[0]);
+        tailor_format(name.text, size, "%s %.*f", words->below, decimals, scale->cut_scores[0]);
     } else if (index == scale->cut_count) {
-        tailor_format(name.text, size, "%.*f or more", decimals, scale->cut_scores[index - 1]);
+        tailor_format(name.text, size, "%.*f %s", decimals, scale->cut_scores[index - 1], words->or_more);
     } else {
-        tailor_format(name.text, size, "%.*f to %.*f", decimals, scale->cut_scores[index - 1],
+        tailor_format(name.text, size, "%.*f %s %.*f", decimals, scale->cut_scores[index - 1], words->to,
                       decimals, highest_in_level(scale, index));
     }
     return name;

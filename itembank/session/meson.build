@@ -1,5 +1,6 @@
 itembank_sources += files(
   'administer.c',
+  'breakdown.c',
   'clock.c',
   'correction.c',
   'course.c',

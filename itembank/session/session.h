@@ -2,7 +2,7 @@
 #ifndef TAILOR_SESSION_SESSION_H
 #define TAILOR_SESSION_SESSION_H
 
-#include "tailor/interval.h"
+#include "tailor/scale.h"
 
 typedef enum {
     TAILOR_PENDING, /* on the screen now */
@@ -43,26 +43,18 @@ typedef struct {
 /* A stop reason as stored, such as "max_items" or "closed", as a phrase for people. */
 const char *tailor_ending_description(const char *stop_reason);
 
-/* One trait as every interface reports it: theta with its own SE, and the score on the design's
- * reporting scale with its 95% interval, whose open ends are infinite. All are NAN if the test was
- * too short, or no answer measured the trait. */
-typedef struct {
-    double theta, se, score, low, high;
-} tailor_scaled;
-
+/* One trait on the design's reporting scale. All its figures are NAN if the test was too short, or
+ * no answer measured the trait. */
 tailor_scaled tailor_outcome_score(const tailor_outcome *outcome, const tailor_settings *settings,
                                    int trait);
 bool tailor_outcome_is_too_short(const tailor_outcome *outcome);
 /* "no_answers_" and the trait's name or, with NULL, its number. Free with g_free. */
 char *tailor_unmeasured_flag(const char *name, int trait);
 
-/* Theta on the reporting scale. NULL settings leave it on its own. */
-double tailor_scale_value(const tailor_settings *settings, double theta);
-const char *tailor_scale_name(const tailor_settings *settings);
-/* Enough decimals to show a tenth of a standard deviation and more. */
-int tailor_scale_decimals(const tailor_settings *settings);
-/* "pass" or "fail", or with several cuts "level 0", "level 1"...; NULL for no decision. Free with
- * g_free. */
+/* The level's name for people, as tailor_scale_level_name. NULL for no decision. Free with g_free.
+ */
+char *tailor_level_text(const tailor_settings *settings, int decision);
+/* The same for programs: "pass" or "fail", or with several cuts "level 0", "level 1"... */
 char *tailor_decision_text(const tailor_settings *settings, int decision);
 
 #endif

@@ -143,7 +143,7 @@ char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *se
         return NULL;
     int decimals = tailor_scale_decimals(settings);
     g_autofree char *interval = ui_interval_text(score, decimals);
-    return g_strdup_printf("%.*f (%s)", decimals, score.score, interval);
+    return g_strdup_printf("%.*f (%s)", decimals, score.shown, interval);
 }
 
 static void qualify_score(GPtrArray *sentences, const tailor_view *view)
@@ -186,9 +186,10 @@ char *ui_decision_text(const tailor_view *view)
     int decision = view->outcome.decision;
     if (decision == TAILOR_NO_DECISION)
         return NULL;
-    if (strchr(tailor_settings_text(view->settings, "cut"), ','))
-        return g_strdup_printf(_("level %d"), decision);
-    return g_strdup(decision > 0 ? _("pass") : _("fail"));
+    tailor_scale scale = tailor_scale_of(view->settings);
+    tailor_level_words words = {_("fail"), _("pass"), _("below"), _("to"), _("or more")};
+    tailor_level_name name = tailor_scale_level_name_in(&scale, decision, &words);
+    return g_strdup(name.text);
 }
 
 char *ui_feedback_title(const tailor_feedback *feedback)

@@ -54,6 +54,14 @@ typedef struct {
  * scores, as "450 to 549". Empty if there is no such level. */
 tailor_level_name tailor_scale_level_name(const tailor_scale *scale, int level);
 
+typedef struct {
+    const char *fail, *pass, *below, *to, *or_more;
+} tailor_level_words;
+
+/* The same, with those words in another language. */
+tailor_level_name tailor_scale_level_name_in(const tailor_scale *scale, int level,
+                                             const tailor_level_words *words);
+
 /* "T-score", "Score", or the option score-name. */
 const char *tailor_scale_name(const tailor_settings *settings);
 int tailor_scale_decimals(const tailor_settings *settings);

@@ -8,4 +8,5 @@ ui_sources += files(
   'preview.c',
   'retire.c',
   'show.c',
+  'table.c',
 )

@@ -34,11 +34,14 @@ static void add_change(ui_table *table, const tailor_score_change *change, bool 
     const tailor_outcome *both[] = {&change->before, &change->after};
     for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
         g_autofree char *decision = tailor_decision_text(settings, both[i]->decision);
+        g_autofree char *level = tailor_level_text(settings, both[i]->decision);
         tailor_scaled scaled = tailor_outcome_score(both[i], settings, 0);
         ui_table_add(table, ui_number(scaled.theta, 3));
         ui_table_add(table, ui_number(scaled.se, 3));
         ui_table_add(table, ui_number(scaled.score, tailor_scale_decimals(settings)));
         ui_table_add(table, ui_text(decision));
+        ui_table_add(table, ui_number(scaled.shown, tailor_scale_decimals(settings)));
+        ui_table_add(table, ui_text(level));
     }
     ui_table_add(table, ui_text(change->reason));
     if (sections)
@@ -53,9 +56,9 @@ static void list_changes(ui_report *report, const GArray *changes, bool decision
     const char *const columns[][2] = {
         {"examinee", "Examinee"},   {"attempt", "Attempt"},
         {"old_theta", "Old theta"}, {"old_se", NULL},
-        {"old_score", "Old score"}, {"old_decision", decisions ? "Was" : NULL},
+        {"old_score", NULL}, {"old_decision", NULL}, {NULL, "Old score"}, {NULL, decisions ? "Was" : NULL},
         {"theta", "New theta"},     {"se", NULL},
-        {"score", "New score"},     {"decision", decisions ? "Now" : NULL},
+        {"score", NULL}, {"decision", NULL}, {NULL, "New score"}, {NULL, decisions ? "Now" : NULL},
         {"reason", "Why"}};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         ui_table_column(table, columns[i][0], columns[i][1]);

@@ -3,5 +3,6 @@ ui_sources += files(
   'answers.c',
   'people.c',
   'results.c',
+  'scores.c',
   'session.c',
 )

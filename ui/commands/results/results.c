@@ -1,7 +1,9 @@
 #include "ui/commands/results/results.h"
 
+#include "itembank/session/breakdown.h"
 #include "ui/commands/exam/storing.h"
 #include "ui/commands/results/alerts.h"
+#include "ui/report/scores.h"
 #include "ui/screens/wording.h"
 
 #include <math.h>
@@ -13,6 +15,7 @@ static const ui_option OPTIONS[] = {
     {"section", UI_TEXT, "NAME", .help = "only this section"},
     {"visit", UI_TEXT, "LABEL", .help = "only this visit"},
     {"by-person", UI_SWITCH, .help = "a row per person: each visit's scores, and their change"},
+    UI_SCORE_OPTIONS,
     {"answers", UI_SWITCH,
      .help = "write the answer matrix for calibration, as CSV with a column per item"},
     {"long", UI_SWITCH, .help = "with --answers, a row per answer: much smaller for a large bank"},
@@ -23,7 +26,7 @@ static const ui_option OPTIONS[] = {
 typedef struct {
     int dimensions;
     const char *trait_names[TAILOR_MAX_DIMENSIONS]; /* the latest that any session has */
-    bool retakes, decisions, sections, visits, critical, unfinished;
+    bool retakes, decisions, sections, visits, critical, unfinished, percent;
 } variety;
 
 GPtrArray *ui_record_flags(const tailor_record *record)
@@ -130,10 +133,12 @@ static void add_columns(ui_table *table, variety found)
         {"theta", single && !study ? "Theta" : NULL},
         {"se", single && !study ? "SE" : NULL},
         {"length", "Items"},
-        {"score", single ? "Score" : NULL},
+        {"score", NULL},
+        {NULL, single ? "Score" : NULL},
         {"score_low", NULL},
         {"score_high", NULL},
-        {"decision", found.decisions ? "Decision" : NULL},
+        {"decision", NULL},
+        {NULL, found.decisions ? "Decision" : NULL},
         {"stop_reason", study ? NULL : "Stopped"},
         {"started", NULL},
         {"minutes", study ? NULL : "Minutes"},
@@ -149,6 +154,12 @@ static void add_columns(ui_table *table, variety found)
     ui_table_column(table, "flags", "Flags");
     if (found.critical)
         ui_table_column(table, "critical", NULL);
+    if (!study)
+        ui_table_column(table, "score_se", NULL);
+    if (found.decisions)
+        ui_table_column(table, "level", NULL);
+    if (found.percent)
+        ui_table_column(table, "percent", "% correct");
 }
 
 static void add_traits(ui_table *table, const tailor_record *record, const variety *found)
@@ -170,6 +181,7 @@ static void add_row(ui_table *table, const tailor_record *record, const tailor_r
     tailor_scaled scaled = tailor_outcome_score(outcome, session->settings, 0);
     int decimals = tailor_scale_decimals(session->settings);
     g_autofree char *decision = tailor_decision_text(session->settings, outcome->decision);
+    g_autofree char *level = tailor_level_text(session->settings, outcome->decision);
     g_autofree char *started = ui_moment_text(session->started_at);
     double minutes =
         session->ended_at ? (double)(session->ended_at - session->started_at) / 60000 : NAN;
@@ -183,10 +195,10 @@ static void add_row(ui_table *table, const tailor_record *record, const tailor_r
                                ui_number(scaled.theta, 3),
                                ui_number(scaled.se, 3),
                                ui_integer(outcome->length),
-                               ui_number(scaled.score, decimals),
+                               ui_number(scaled.score, decimals), ui_number(scaled.shown, decimals),
                                ui_number(scaled.low, decimals),
                                ui_number(scaled.high, decimals),
-                               ui_text(decision),
+                               ui_text(decision), ui_text(level),
                                ui_text(session->stop_reason),
                                ui_text(started),
                                ui_number(minutes, 1),
@@ -216,6 +228,23 @@ static void add_critical(ui_table *table, const tailor_record *record, const GAr
     ui_table_add(table, ui_text(answers->len ? answers->str : NULL));
 }
 
+static tailor_status add_reporting(ui_table *table, const tailor_record *record,
+                                   const variety *found, tailor_breakdown *breakdown,
+                                   tailor_error *err)
+{
+    g_autofree char *level = tailor_level_text(record->session.settings, record->outcome.decision);
+    if (!is_study(found))
+        ui_table_add(table, ui_number(tailor_record_score_se(record, 0), 2));
+    if (found->decisions)
+        ui_table_add(table, ui_text(level));
+    if (!found->percent)
+        return TAILOR_OK;
+    double share;
+    tailor_status status = tailor_breakdown_domain_score(breakdown, record, &share, err);
+    ui_table_add(table, ui_number(100 * share, 1));
+    return status;
+}
+
 static bool matches(const ui_arguments *arguments, const char *option, const char *label)
 {
     return !ui_given(arguments, option) ||
@@ -230,13 +259,18 @@ bool ui_session_is_wanted(const ui_arguments *arguments, const tailor_session *s
            matches(arguments, "visit", session->visit);
 }
 
-/* Returns how many were wanted. */
-static size_t add_rows(const ui_arguments *arguments, ui_table *table, const GArray *records,
-                       const GArray *alerts, const variety *found)
+static tailor_status add_table(const ui_arguments *arguments, tailor_exam *exam, ui_report *report,
+                               const GArray *records, const GArray *alerts, const variety *found,
+                               tailor_error *err)
 {
+    ui_table *table = ui_report_table(report, "sessions", NULL);
+    ui_table_set_whole(table);
+    add_columns(table, *found);
+    g_autoptr(tailor_breakdown) breakdown = tailor_breakdown_new(exam, NULL);
+    tailor_status status = TAILOR_OK;
     g_autofree const tailor_record **firsts = tailor_first_visits(records);
     size_t rows = 0;
-    for (guint i = 0; i < records->len; i++) {
+    for (guint i = 0; status == TAILOR_OK && i < records->len; i++) {
         const tailor_record *record = &g_array_index(records, tailor_record, i);
         if (!ui_session_is_wanted(arguments, &record->session))
             continue;
@@ -244,8 +278,11 @@ static size_t add_rows(const ui_arguments *arguments, ui_table *table, const GAr
         add_row(table, record, firsts[i], found);
         if (found->critical)
             add_critical(table, record, alerts);
+        status = add_reporting(table, record, found, breakdown, err);
     }
-    return rows;
+    if (rows == 0 && records->len > 0)
+        ui_report_warning(report, "No session is of that section or visit.");
+    return status;
 }
 
 tailor_status ui_results_list(const ui_arguments *arguments, tailor_exam *exam,
@@ -279,11 +316,12 @@ tailor_status ui_results_list(const ui_arguments *arguments, tailor_exam *exam,
                        tailor_settings_text(latest, "score-mean"),
                        tailor_settings_text(latest, "score-sd"));
     }
-    ui_table *table = ui_report_table(report, "sessions", NULL);
-    ui_table_set_whole(table);
-    add_columns(table, found);
-    if (add_rows(arguments, table, records, alerts, &found) == 0 && records->len > 0)
-        ui_report_warning(report, "No session is of that section or visit.");
+    found.percent = ui_given(arguments, "percent");
+    status = add_table(arguments, exam, report, records, alerts, &found, err);
+    if (status != TAILOR_OK) {
+        ui_report_free(report);
+        return status;
+    }
     if (examinee)
         ui_report_note(report, "Add --section, and perhaps --visit, to see the answers.");
     ui_warn_of_old_keys(report, records);
@@ -295,6 +333,22 @@ static tailor_status list_scores(const ui_arguments *arguments, tailor_exam *exa
                                  tailor_error *err)
 {
     return ui_results_list(arguments, exam, NULL, err);
+}
+
+static tailor_status check_one_view(const ui_arguments *arguments, tailor_error *err)
+{
+    static const char *const VIEWS[] = {"percent", "subscores", "decisions", "by-person", "answers"};
+    const char *chosen = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(VIEWS); i++) {
+        if (chosen && ui_given(arguments, VIEWS[i]))
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "give either --%s or --%s", chosen, VIEWS[i]);
+        chosen = ui_given(arguments, VIEWS[i]) ? VIEWS[i] : chosen;
+    }
+    if (ui_given(arguments, "examinee") &&
+        (ui_given(arguments, "percent") || ui_given(arguments, "decisions")))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "--%s covers everybody; leave out --examinee",
+                           chosen);
+    return TAILOR_OK;
 }
 
 static tailor_status run(const ui_arguments *arguments, tailor_error *err)
@@ -309,6 +363,12 @@ static tailor_status run(const ui_arguments *arguments, tailor_error *err)
     if (ui_given(arguments, "visit") && answers)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "--answers gives every visit; leave out --visit");
+    if (check_one_view(arguments, err) != TAILOR_OK)
+        return TAILOR_ERR_DESIGN;
+    if (ui_given(arguments, "subscores"))
+        return ui_with_exam(arguments, TAILOR_EXAM_READ, ui_results_subscores, err);
+    if (ui_given(arguments, "decisions"))
+        return ui_with_exam(arguments, TAILOR_EXAM_READ, ui_results_decisions, err);
     if (ui_given(arguments, "by-person"))
         return session || answers || ui_given(arguments, "section") || ui_given(arguments, "visit")
                    ? tailor_fail(err, TAILOR_ERR_DESIGN,

@@ -9,6 +9,10 @@ tailor_status ui_results_session(const ui_arguments *arguments, tailor_exam *exa
                                  tailor_error *err);
 tailor_status ui_results_answers(const ui_arguments *arguments, tailor_exam *exam,
                                  tailor_error *err);
+tailor_status ui_results_subscores(const ui_arguments *arguments, tailor_exam *exam,
+                                   tailor_error *err);
+tailor_status ui_results_decisions(const ui_arguments *arguments, tailor_exam *exam,
+                                   tailor_error *err);
 
 tailor_status ui_results_people(const ui_arguments *arguments, tailor_exam *exam,
                                 tailor_error *err);

@@ -42,12 +42,15 @@ static void describe_score(ui_report *report, const tailor_record *record)
     ui_report_field(report, "theta", single ? "Theta" : NULL, ui_number(scaled.theta, 4));
     ui_report_field(report, "se", single ? "SE" : NULL, ui_number(scaled.se, 4));
     ui_report_field(report, "score", NULL, ui_number(scaled.score, 2));
+    ui_report_field(report, "score_se", NULL, ui_number(scaled.score_se, 2));
     ui_report_field(report, "score_low", NULL, ui_number(scaled.low, 2));
     ui_report_field(report, "score_high", NULL, ui_number(scaled.high, 2));
     if (outcome->dimensions > 1)
         describe_traits(report, record);
     describe_scores(report, record);
-    ui_report_field(report, "decision", decision ? "Decision" : NULL, ui_text(decision));
+    g_autofree char *level = tailor_level_text(settings, outcome->decision);
+    ui_report_field(report, "decision", NULL, ui_text(decision));
+    ui_report_field(report, "level", level ? "Decision" : NULL, ui_text(level));
     ui_report_field(report, "length", "Items", ui_integer(outcome->length));
     ui_report_field(report, "fit", isnan(outcome->fit) ? NULL : "Person fit (lz*)",
                     ui_number(outcome->fit, 2));

@@ -248,7 +248,10 @@ static void add_score(json_t *event, const tailor_section_score *part)
     set_number(event, "score", scaled.score);
     set_number(event, "score_low", scaled.low);
     set_number(event, "score_high", scaled.high);
+    set_number(event, "score_se", scaled.score_se);
     set_text(event, "decision", decision);
+    g_autofree char *level = tailor_level_text(part->settings, outcome->decision);
+    set_text(event, "level", level);
     set_text(event, "flag", outcome->flag);
     for (int trait = 0; outcome->dimensions > 1 && trait < outcome->dimensions; trait++)
         add_trait(event, part, trait);
