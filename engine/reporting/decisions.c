@@ -145,7 +145,8 @@ static tailor_agreement agreement_at(const double *truth, const double *sittings
                                      int cut)
 {
     comparison right = compare(truth, levels, cut), twice = compare(sittings, levels, cut);
-    double kappa = twice.chance < 1 - 1e-12 ? (twice.same - twice.chance) / (1 - twice.chance) : NAN;
+    double kappa =
+        twice.chance < 1 - 1e-12 ? (twice.same - twice.chance) / (1 - twice.chance) : NAN;
     return (tailor_agreement){right.same, right.higher, right.lower, twice.same, kappa};
 }
 

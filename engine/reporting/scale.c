@@ -1,8 +1,8 @@
 /* score = mean + sd theta, rounded to a multiple of the step and held within the limits.
  *
- * A cut that is given as a score is reached by whoever is shown that score, so as an ability it lies
- * half a step lower. A cut that is given as an ability stays where it is, and a score next to it is
- * rounded away from it. Either way, a score and its level agree. */
+ * A cut that is given as a score is reached by whoever is shown that score, so as an ability it
+ * lies half a step lower. A cut that is given as an ability stays where it is, and a score next to
+ * it is rounded away from it. Either way, a score and its level agree. */
 #include "tailor/scale.h"
 
 #include "design/list.h"
@@ -83,8 +83,8 @@ static tailor_status read_ability_cuts(void *context, tailor_list *list, tailor_
     if (tailor_list_rising(list, -20, 20, TAILOR_MAX_CUTS, scale->cuts, err) != TAILOR_OK) {
         if (fabs(tailor_strtod(list->entries->name, NULL)) > 20)
             return tailor_fail(err, TAILOR_ERR_DESIGN,
-                        "%.20s is not on the theta scale; give scores as `score-cut`",
-                        list->entries->name);
+                               "%.20s is not on the theta scale; give scores as `score-cut`",
+                               list->entries->name);
         return TAILOR_ERR_DESIGN;
     }
     scale->cut_count = list->count;
@@ -272,10 +272,11 @@ tailor_level_name tailor_scale_level_name_in(const tailor_scale *scale, int leve
     } else if (level == 0) {
         tailor_format(name.text, size, "%s %.*f", words->below, decimals, scale->cut_scores[0]);
     } else if (index == scale->cut_count) {
-        tailor_format(name.text, size, "%.*f %s", decimals, scale->cut_scores[index - 1], words->or_more);
+        tailor_format(name.text, size, "%.*f %s", decimals, scale->cut_scores[index - 1],
+                      words->or_more);
     } else {
-        tailor_format(name.text, size, "%.*f %s %.*f", decimals, scale->cut_scores[index - 1], words->to,
-                      decimals, highest_in_level(scale, index));
+        tailor_format(name.text, size, "%.*f %s %.*f", decimals, scale->cut_scores[index - 1],
+                      words->to, decimals, highest_in_level(scale, index));
     }
     return name;
 }

@@ -2,7 +2,8 @@
  *
  *     E(theta | s) = integral of theta L(s | theta) g(theta) / integral of L(s | theta) g(theta),
  *
- * with L from the Lord-Wingersky recursion and g the prior, by Simpson's rule between the bounds. */
+ * with L from the Lord-Wingersky recursion and g the prior, by Simpson's rule between the bounds.
+ */
 #include "tailor/sum_table.h"
 
 #include "design/design.h"
@@ -21,8 +22,8 @@ static tailor_status choose_items(const tailor_design *design, size_t form,
     size_t forms = tailor_design_form_count(design);
     size_t listed = forms ? tailor_design_fixed_form(design, form, &ids) : design->bank->count;
     if (form >= (forms ? forms : 1))
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "there is no form %zu; the last is %zu", form + 1,
-                           forms ? forms : 1);
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "there is no form %zu; the last is %zu",
+                           form + 1, forms ? forms : 1);
     if (listed == 0)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "a multistage test has no one table, since its routes differ; name one "
@@ -104,7 +105,8 @@ static void fill_rows(const tailor_design *design, const quadrature *nodes,
         double se = sqrt(variance + tailor_scale_variance(design->bank->scale_error, theta));
         int level = tailor_design_classify(design, theta);
         table->rows[sum] = (tailor_sum_row){
-            tailor_scale_score(&scale, theta, se, (tailor_interval){NAN, NAN}, level), level, share};
+            tailor_scale_score(&scale, theta, se, (tailor_interval){NAN, NAN}, level), level,
+            share};
         mean_of_all += first;
         square_of_all += second;
         within += share * variance;

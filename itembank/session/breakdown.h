@@ -20,7 +20,7 @@ tailor_status tailor_breakdown_domain_score(tailor_breakdown *breakdown,
                                             tailor_error *err);
 
 typedef struct {
-    size_t count; /* 0 without a score */
+    size_t count;                            /* 0 without a score */
     const char *names[TAILOR_MAX_SUBSCORES]; /* the breakdown owns them */
     tailor_subscore scores[TAILOR_MAX_SUBSCORES];
 } tailor_record_subscores;

@@ -418,8 +418,8 @@ void exam_counted_marks(tailor_exam *exam, const tailor_session *session, GArray
         if (version->question.pilot || answer.category == TAILOR_UNSCORED ||
             (rescored && g_hash_table_contains(work.dropped, GSIZE_TO_POINTER(version->item))))
             continue;
-        exam_counted_mark mark = {&version->question,
-                                  rescored ? exam_remark(&work.remarker, &answer) : answer.category};
+        exam_counted_mark mark = {
+            &version->question, rescored ? exam_remark(&work.remarker, &answer) : answer.category};
         g_array_append_val(marks, mark);
     }
     if (rescored)

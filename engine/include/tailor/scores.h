@@ -18,8 +18,8 @@ typedef struct {
     tailor_profile profile; /* theta is NAN where there is neither an answer nor a prior */
     double se[TAILOR_MAX_DIMENSIONS];
     tailor_scaled scaled[TAILOR_MAX_DIMENSIONS]; /* without an interval; NAN unless measured */
-    bool measured[TAILOR_MAX_DIMENSIONS]; /* by at least one answer */
-    int decision;                         /* cuts reached; -1 without cuts, or without answers */
+    bool measured[TAILOR_MAX_DIMENSIONS];        /* by at least one answer */
+    int decision; /* cuts reached; -1 without cuts, or without answers */
 } tailor_person_score;
 
 tailor_status tailor_score_person(tailor_scorer *scorer, const tailor_answer *answers, size_t count,

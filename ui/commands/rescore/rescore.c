@@ -53,13 +53,21 @@ static void list_changes(ui_report *report, const GArray *changes, bool decision
     ui_report_show(report, changes->len ? UI_IN_ALL : UI_IN_DATA);
     ui_table *table = ui_report_table(report, "changes", NULL);
     ui_table_set_main(table);
-    const char *const columns[][2] = {
-        {"examinee", "Examinee"},   {"attempt", "Attempt"},
-        {"old_theta", "Old theta"}, {"old_se", NULL},
-        {"old_score", NULL}, {"old_decision", NULL}, {NULL, "Old score"}, {NULL, decisions ? "Was" : NULL},
-        {"theta", "New theta"},     {"se", NULL},
-        {"score", NULL}, {"decision", NULL}, {NULL, "New score"}, {NULL, decisions ? "Now" : NULL},
-        {"reason", "Why"}};
+    const char *const columns[][2] = {{"examinee", "Examinee"},
+                                      {"attempt", "Attempt"},
+                                      {"old_theta", "Old theta"},
+                                      {"old_se", NULL},
+                                      {"old_score", NULL},
+                                      {"old_decision", NULL},
+                                      {NULL, "Old score"},
+                                      {NULL, decisions ? "Was" : NULL},
+                                      {"theta", "New theta"},
+                                      {"se", NULL},
+                                      {"score", NULL},
+                                      {"decision", NULL},
+                                      {NULL, "New score"},
+                                      {NULL, decisions ? "Now" : NULL},
+                                      {"reason", "Why"}};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         ui_table_column(table, columns[i][0], columns[i][1]);
     bool sections = false;

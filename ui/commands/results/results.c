@@ -195,10 +195,12 @@ static void add_row(ui_table *table, const tailor_record *record, const tailor_r
                                ui_number(scaled.theta, 3),
                                ui_number(scaled.se, 3),
                                ui_integer(outcome->length),
-                               ui_number(scaled.score, decimals), ui_number(scaled.shown, decimals),
+                               ui_number(scaled.score, decimals),
+                               ui_number(scaled.shown, decimals),
                                ui_number(scaled.low, decimals),
                                ui_number(scaled.high, decimals),
-                               ui_text(decision), ui_text(level),
+                               ui_text(decision),
+                               ui_text(level),
                                ui_text(session->stop_reason),
                                ui_text(started),
                                ui_number(minutes, 1),
@@ -337,11 +339,13 @@ static tailor_status list_scores(const ui_arguments *arguments, tailor_exam *exa
 
 static tailor_status check_one_view(const ui_arguments *arguments, tailor_error *err)
 {
-    static const char *const VIEWS[] = {"percent", "subscores", "decisions", "by-person", "answers"};
+    static const char *const VIEWS[] = {"percent", "subscores", "decisions", "by-person",
+                                        "answers"};
     const char *chosen = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(VIEWS); i++) {
         if (chosen && ui_given(arguments, VIEWS[i]))
-            return tailor_fail(err, TAILOR_ERR_DESIGN, "give either --%s or --%s", chosen, VIEWS[i]);
+            return tailor_fail(err, TAILOR_ERR_DESIGN, "give either --%s or --%s", chosen,
+                               VIEWS[i]);
         chosen = ui_given(arguments, VIEWS[i]) ? VIEWS[i] : chosen;
     }
     if (ui_given(arguments, "examinee") &&

@@ -1,13 +1,12 @@
 /* results --subscores and --decisions. */
+#include "ui/report/scores.h"
 #include "itembank/session/breakdown.h"
 #include "ui/commands/results/results.h"
-#include "ui/report/scores.h"
 
 static const char *const COLUMNS[][2] = {
-    {"examinee", "Examinee"}, {"attempt", "Attempt"}, {"visit", NULL},
-    {"section", NULL},        {"subscore", "Part"},   {"length", "Items"},
-    {"score", "Score"},       {"score_se", "SE"},     {"score_low", "95% from"},
-    {"score_high", "To"},     {"standing", "Standing"}};
+    {"examinee", "Examinee"},  {"attempt", "Attempt"}, {"visit", NULL},         {"section", NULL},
+    {"subscore", "Part"},      {"length", "Items"},    {"score", "Score"},      {"score_se", "SE"},
+    {"score_low", "95% from"}, {"score_high", "To"},   {"standing", "Standing"}};
 
 static void add_subscores(ui_table *table, const tailor_session *session,
                           const tailor_record_subscores *found)
@@ -39,9 +38,9 @@ tailor_status ui_results_subscores(const ui_arguments *arguments, tailor_exam *e
     tailor_status status =
         tailor_exam_records(exam, ui_get_text(arguments, "examinee"), records, err);
     ui_report *report = ui_report_new("Subscores");
-    ui_report_note(report,
-                   "A part is a strength or a weakness only where its answers differ from the same "
-                   "person's others by more than chance. A range with no end is open on that side.");
+    ui_report_note(
+        report, "A part is a strength or a weakness only where its answers differ from the same "
+                "person's others by more than chance. A range with no end is open on that side.");
     ui_table *table = ui_report_table(report, "subscores", NULL);
     ui_table_set_whole(table);
     for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)

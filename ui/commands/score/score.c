@@ -140,7 +140,8 @@ const ui_command command_score = {
         "The columns are id, theta, se, length and flag. The flag is empty for an ordinary "
         "estimate, and otherwise lower_bound, upper_bound, extreme, no_answers or not_converged. "
         "With pass marks, decision counts those reached and level names the result; with any "
-        "reporting option, score and score_se are in scale points. A bank of several traits gives theta1, theta2, ..., se1, se2, "
+        "reporting option, score and score_se are in scale points. A bank of several traits gives "
+        "theta1, theta2, ..., se1, se2, "
         "... and the covariances cov1_2, ...",
     .examples = EXAMPLES,
     .options = OPTIONS,

@@ -244,7 +244,8 @@ static void score_slice(const scoring_job *job, const tailor_people *people, siz
         out->status =
             tailor_score_person(own->scorer, person.answers, person.count, &score, &out->failure);
         if (out->status == TAILOR_OK && own->subscorer)
-            out->status = tailor_subscores(own->subscorer, person.answers, person.count, subscores, &out->failure);
+            out->status = tailor_subscores(own->subscorer, person.answers, person.count, subscores,
+                                           &out->failure);
         if (out->status != TAILOR_OK) {
             tailor_error_locate(&out->failure, "person %s", person.id.text);
             return;

@@ -232,7 +232,7 @@ static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
     if (ui_shows_score(view)) {
         g_autofree char *decision = ui_decision_text(view);
         if (decision)
-            printf(_("Result: %s\n"), decision);
+            print_and_free(g_strdup_printf(_("Result: %s"), decision));
         for (int trait = 0; trait < view->outcome.dimensions; trait++) {
             g_autofree char *label = ui_score_label(&view->outcome, view->settings, trait);
             g_autofree char *score = ui_score_sentence(&view->outcome, view->settings, trait);
