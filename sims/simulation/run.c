@@ -12,6 +12,7 @@ enum { BATCH_BYTES = 48 << 20 };
 typedef struct {
     sim_terms *terms; /* traits by bands */
     tailor_simulation *counts;
+    tailor_decision_tally *decisions; /* NULL without cuts */
 } tally;
 
 typedef struct {
@@ -162,6 +163,8 @@ static void finished(void *context, int thread, tailor_test *test, const sim_bat
         const double *truth =
             traits > 1 ? batch->abilities + member->place * traits : &member->theta;
         int true_class = job->has_cuts ? tailor_design_classify(job->design, *truth) : -1;
+        if (own->decisions)
+            tailor_decision_tally_add(own->decisions, *truth, end.decision);
         if (job->records)
             keep_record(job, member->place, truth, &end, true_class);
         if (batch->first + member->place < TAILOR_SAMPLED_TESTS)
@@ -221,6 +224,29 @@ static void merge(tailor_simulation *result, const tailor_simulation *counts)
         tailor_blueprint_tally_merge(result->blueprint, counts->blueprint);
 }
 
+static tailor_decision_tally *decision_tally_new(const tailor_design *design)
+{
+    tailor_decision_tally *decisions = tailor_decision_tally_new(tailor_design_settings(design));
+    if (!decisions)
+        g_error("out of memory");
+    return decisions;
+}
+
+static void summarise_decisions(const run *job)
+{
+    tailor_simulation *result = job->result;
+    result->consistency = (tailor_measure){NAN, NAN};
+    if (!job->has_cuts)
+        return;
+    for (int thread = 1; thread < job->threads; thread++)
+        tailor_decision_tally_merge(job->tallies->decisions, job->tallies[thread].decisions);
+    tailor_decision_tally_evidence(job->tallies->decisions, &result->classification);
+    /* The error is that of as many pairs of sittings, which this estimate is at least as good as.
+     */
+    double people = (double)result->classification.people;
+    result->consistency = tailor_share(result->classification.overall.consistency * people, people);
+}
+
 static tailor_simulation *summarise(const run *job)
 {
     tailor_simulation *result = job->result;
@@ -272,6 +298,7 @@ tailor_status sim_run(const tailor_design *design, const tailor_simulees *popula
     job.tallies = g_new0(tally, (size_t)job.threads);
     for (int thread = 0; thread < job.threads; thread++) {
         job.tallies[thread].counts = result_new(design, population);
+        job.tallies[thread].decisions = job.has_cuts ? decision_tally_new(design) : NULL;
         job.tallies[thread].terms =
             g_new0(sim_terms, job.result->traits * job.result->bands.count + 1);
     }
@@ -282,9 +309,11 @@ tailor_status sim_run(const tailor_design *design, const tailor_simulees *popula
                              .progress = progress,
                              .stage = "Simulating"};
     status = sim_administer(simulator, population, &observer, err);
+    summarise_decisions(&job);
     for (int thread = 0; thread < job.threads; thread++) {
         merge(job.result, job.tallies[thread].counts);
         tailor_simulation_free(job.tallies[thread].counts);
+        tailor_decision_tally_free(job.tallies[thread].decisions);
         g_free(job.tallies[thread].terms);
     }
     g_free(job.tallies);

@@ -13,13 +13,16 @@ bool tailor_goal_limits_length(tailor_goal goal)
     return sim_goal_in(SIM_LENGTH_GOALS, goal);
 }
 
-static tailor_goal_figures goal_figures_of(tailor_figures all)
+static tailor_goal_figures goal_figures_of(tailor_figures all, const tailor_goals *goals)
 {
+    double points = goals->points_per_theta;
     return (tailor_goal_figures){{
         [TAILOR_GOAL_RMSE] = all.rmse,
         [TAILOR_GOAL_RELIABILITY] = all.reliability,
         [TAILOR_GOAL_WORST_RMSE] = {NAN, NAN},
+        [TAILOR_GOAL_POINTS] = {points * all.rmse.value, points * all.rmse.error},
         [TAILOR_GOAL_MISCLASSIFIED] = all.misclassified,
+        [TAILOR_GOAL_CONSISTENCY] = {NAN, NAN},
         [TAILOR_GOAL_MEAN_LENGTH] = all.length,
         [TAILOR_GOAL_P95_LENGTH] = {NAN, NAN},
     }};
@@ -50,7 +53,8 @@ static void keep_worse(tailor_measure *worst, tailor_measure rmse)
 tailor_goal_figures sim_goal_figures_of_run(const tailor_simulation *result,
                                             const tailor_goals *goals)
 {
-    tailor_goal_figures figures = goal_figures_of(result->overall);
+    tailor_goal_figures figures = goal_figures_of(result->overall, goals);
+    figures.of[TAILOR_GOAL_CONSISTENCY] = result->consistency;
     figures.of[TAILOR_GOAL_P95_LENGTH] =
         long_length(result->lengths, result->longest, (double)result->examinees);
     for (size_t band = 0; band < result->bands.count; band++)
@@ -63,7 +67,12 @@ tailor_goal_figures sim_goal_figures_in_sweep(const sim_sweep *sweep, tailor_rul
                                               const tailor_goals *goals, bool with_lengths)
 {
     sim_sums sums = sim_sweep_sums(sweep, place);
-    tailor_goal_figures figures = goal_figures_of(sim_figures_of(&sums, sweep->traits));
+    tailor_goal_figures figures = goal_figures_of(sim_figures_of(&sums, sweep->traits), goals);
+    /* Consistency is no sum over people. Two normal errors differ by sqrt(2) times as much as one
+     * is off, and so cross a cut about that much more often. Confirmation corrects the rest. */
+    double people = sums.of[SIM_COUNT], wrong = figures.of[TAILOR_GOAL_MISCLASSIFIED].value;
+    if (!isnan(goals->limit[TAILOR_GOAL_CONSISTENCY]))
+        figures.of[TAILOR_GOAL_CONSISTENCY] = tailor_share((1 - M_SQRT2 * wrong) * people, people);
     if (with_lengths) {
         uint64_t lengths[SIM_LONGEST_SWEEP + 1];
         sim_sweep_lengths(sweep, place, lengths);
@@ -84,7 +93,8 @@ double sim_goal_miss(const tailor_goals *goals, tailor_goal goal, tailor_measure
     double limit = goals->limit[goal];
     if (isnan(limit))
         return -INFINITY;
-    double excess = goal == TAILOR_GOAL_RELIABILITY ? limit - figure.value : figure.value - limit;
+    bool is_floor = goal == TAILOR_GOAL_RELIABILITY || goal == TAILOR_GOAL_CONSISTENCY;
+    double excess = is_floor ? limit - figure.value : figure.value - limit;
     double miss = (excess + (margin != 0 ? margin * figure.error : 0)) / limit;
     return isnan(miss) ? INFINITY : miss;
 }

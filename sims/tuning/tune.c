@@ -4,6 +4,7 @@
 
 #include "sims/exposure/gates.h"
 #include "tailor/forms.h"
+#include "tailor/scale.h"
 
 #include <glib.h>
 #include <string.h>
@@ -110,6 +111,8 @@ static const char *objection_to(const tailor_design *design, const tailor_simule
             return "a goal must be a finite number above 0, or NAN for none";
     if (!isnan(goals->limit[TAILOR_GOAL_MISCLASSIFIED]) && tailor_design_cuts(design, &cuts) == 0)
         return "a goal for classification error needs a cut";
+    if (!isnan(goals->limit[TAILOR_GOAL_CONSISTENCY]) && tailor_design_cuts(design, &cuts) == 0)
+        return "a goal for consistency needs a cut";
     if (!isnan(goals->limit[TAILOR_GOAL_RELIABILITY]) && one_ability)
         return "a goal for reliability needs examinees whose abilities differ";
     if (tailor_settings_number(settings, "alpha") != tailor_settings_number(settings, "beta"))
@@ -158,13 +161,16 @@ tailor_status sim_tune_search(const tailor_design *design, const tailor_simulees
     tuner work = {design, progress, tuning};
     const double *cuts;
     bool classifying =
-        tailor_design_cuts(design, &cuts) > 0 && (!isnan(goals->limit[TAILOR_GOAL_MISCLASSIFIED]) ||
-                                                  !sim_goals_any(goals, SIM_ESTIMATION_GOALS));
+        tailor_design_cuts(design, &cuts) > 0 &&
+        (sim_goals_any(goals, SIM_DECISION_GOALS) || !sim_goals_any(goals, SIM_ESTIMATION_GOALS));
     tuning->goals = *goals;
+    tuning->goals.points_per_theta = tailor_scale_of(tailor_design_settings(design)).sd;
+    tuning->in_points = tailor_scale_is_chosen(tailor_design_settings(design));
     tuning->precision = classifying ? TAILOR_GOAL_MISCLASSIFIED : TAILOR_GOAL_RMSE;
     tuning->margin =
         population->responses ? REPLAY_MARGIN : PICKING_MARGIN / sqrt(CONFIRMING_FACTOR);
-    tuning->approximate = tailor_design_depends_on_length(design);
+    tuning->approximate =
+        tailor_design_depends_on_length(design) || !isnan(goals->limit[TAILOR_GOAL_CONSISTENCY]);
     status = check_request(design, population, goals, err);
     if (status == TAILOR_OK && !sim_goals_any(goals, SIM_ALL_GOALS))
         status = adopt_own_precision(&work, population, err);

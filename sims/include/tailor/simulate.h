@@ -4,6 +4,7 @@
 #define TAILOR_SIMULATE_H
 
 #include "tailor/blueprint_review.h"
+#include "tailor/decisions.h"
 #include "tailor/inspect.h"
 #include "tailor/interval.h"
 #include "tailor/simulees.h"
@@ -61,6 +62,8 @@ typedef struct {
     uint64_t stops[TAILOR_STOP_COUNT];
     uint64_t flagged; /* estimates at a bound, or set by the rule for extreme patterns */
     uint64_t decisions[TAILOR_MAX_CUTS + 1];
+    tailor_decision_evidence classification; /* all zero without cuts */
+    tailor_measure consistency;              /* its overall figure; NAN without cuts */
 
     double cap; /* 1 if the exposure method has none */
     tailor_exposure_figures exposure, exposure_by_band[TAILOR_MAX_ABILITY_BANDS];

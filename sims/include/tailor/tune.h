@@ -15,9 +15,11 @@ TAILOR_BEGIN_DECLS
 
 typedef enum {
     TAILOR_GOAL_RMSE,
-    TAILOR_GOAL_RELIABILITY, /* the only one that is a floor */
+    TAILOR_GOAL_RELIABILITY, /* a floor */
     TAILOR_GOAL_WORST_RMSE,
+    TAILOR_GOAL_POINTS, /* the RMSE on the reporting scale, before rounding */
     TAILOR_GOAL_MISCLASSIFIED,
+    TAILOR_GOAL_CONSISTENCY, /* a floor; see tailor/decisions.h */
     TAILOR_GOAL_MEAN_LENGTH,
     TAILOR_GOAL_P95_LENGTH,
     TAILOR_GOAL_COUNT
@@ -30,6 +32,7 @@ bool tailor_goal_limits_length(tailor_goal goal);
 typedef struct {
     double limit[TAILOR_GOAL_COUNT]; /* NAN for none */
     double from, to;                 /* the worst RMSE is over the bands centred in this range */
+    double points_per_theta;         /* the tuner takes this from the design */
 } tailor_goals;
 
 /* No limits, and the range from -2 to 2. */
@@ -108,8 +111,10 @@ typedef struct {
     double own_length; /* with no goal given, the design's mean length; otherwise 0 */
     tailor_simulees people;
     size_t rule_count, family_count;
-    bool approximate; /* the rule changes which items are given, so only finalists' figures are
-                         exact */
+    /* Only finalists' figures are exact: the rule changes which items are given, or a goal is for
+     * consistency. */
+    bool approximate;
+    bool in_points; /* the design has chosen a reporting scale */
     tailor_evaluated_rule best[TAILOR_MOST_RULE_FAMILIES]; /* of each family, the plain SE first */
     size_t winner;                                         /* the best of those */
     tailor_frontier frontier, plain_frontier;

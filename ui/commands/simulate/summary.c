@@ -1,6 +1,8 @@
 /* A run's headline figures, and its figures by ability. */
 #include "ui/commands/simulate/summary.h"
 
+#include "ui/report/scores.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -92,6 +94,9 @@ static void add_decisions(ui_report *report, const tailor_design *design,
                     ui_share(figures->false_pass, 2));
     ui_report_field(report, "false_fail", levels ? "Placed too low" : "False fails",
                     ui_share(figures->false_fail, 2));
+    ui_report_field(report, "consistency", "Same at a second sitting",
+                    ui_share(result->consistency, 2));
+    ui_report_field(report, "kappa", NULL, ui_number(result->classification.overall.kappa, 2));
     tailor_measure passed = tailor_share((double)result->decisions[1], (double)result->examinees);
     ui_report_field(report, "pass_rate", levels ? NULL : "Pass rate",
                     levels ? ui_missing() : ui_share(passed, 2));
@@ -104,19 +109,36 @@ static void add_levels(ui_report *report, const tailor_design *design,
     size_t count = tailor_design_cuts(design, &cuts);
     ui_report_section(report, "Levels given");
     ui_table *table = ui_report_table(report, "levels", NULL);
-    ui_table_column(table, "level", "Level");
-    ui_table_column(table, "from", "From");
+    tailor_scale scale = tailor_scale_of(tailor_design_settings(design));
+    ui_table_column(table, "level", NULL);
+    ui_table_column(table, "name", "Level");
+    ui_table_column(table, "from", "From theta");
     ui_table_column(table, "to", "To");
     ui_table_column(table, "examinees", "People");
     ui_table_column(table, "share", "Share");
     for (size_t level = 0; level <= count; level++) {
         uint64_t people = result->decisions[level];
+        tailor_level_name name = tailor_scale_level_name(&scale, (int)level);
         ui_table_add(table, ui_count(level));
+        ui_table_add(table, ui_text(name.text));
         ui_table_add(table, level > 0 ? ui_number(cuts[level - 1], 2) : ui_missing());
         ui_table_add(table, level < count ? ui_number(cuts[level], 2) : ui_missing());
         ui_table_add(table, ui_count(people));
         ui_table_add(table, ui_share(tailor_share((double)people, (double)result->examinees), 2));
     }
+}
+
+static void add_points(ui_report *report, const tailor_design *design,
+                       const tailor_figures *figures)
+{
+    const tailor_settings *settings = tailor_design_settings(design);
+    if (!tailor_scale_is_chosen(settings))
+        return;
+    tailor_scale scale = tailor_scale_of(settings);
+    ui_report_field(report, "score_rmse", "RMSE in points",
+                    ui_number(scale.sd * figures->rmse.value, scale.decimals + 1));
+    ui_report_field(report, "score_se", "Mean SE in points",
+                    ui_number(scale.sd * figures->mean_se, scale.decimals + 1));
 }
 
 static void add_figures(ui_report *report, const tailor_design *design,
@@ -142,6 +164,7 @@ static void add_figures(ui_report *report, const tailor_design *design,
     ui_report_headline(report, "rmse", "RMSE", ui_measure(figures.rmse, 4));
     ui_report_field(report, "bias", "Bias", ui_measure(figures.bias, 4));
     ui_report_field(report, "mean_se", "Mean SE", ui_number(figures.mean_se, 4));
+    add_points(report, design, &figures);
     ui_report_field(report, "coverage", "Within 1.96 SE", ui_share(figures.coverage, 2));
     ui_report_headline(report, "reliability", "Reliability", ui_measure(figures.reliability, 4));
     ui_report_field(report, "flagged", result->flagged ? "Estimates at a bound" : NULL,
@@ -314,6 +337,11 @@ void ui_report_run(ui_report *report, const tailor_design *design, const tailor_
         add_traits(report, result);
     if (has_levels(design))
         add_levels(report, design, result);
+    if (has_cuts(design)) {
+        tailor_scale scale = tailor_scale_of(tailor_design_settings(design));
+        ui_report_section(report, "Decisions");
+        ui_report_decisions(report, &scale, &result->classification);
+    }
     add_stops(report, result);
     ui_report_section(report, "By true ability");
     add_ability_charts(report, design, result);

@@ -8,7 +8,7 @@
 #include "ui/screens/screen.h"
 
 enum { KNOB_SE, KNOB_LENGTH, KNOB_OWN, KNOB_COUNT };
-enum { LEAST_COLUMNS = 60, LEAST_ROWS = 20, CHARTS_ROW = 7, IDLE_MS = 1000 };
+enum { LEAST_COLUMNS = 60, LEAST_ROWS = 20, WORDS_ROW = 6, CHARTS_ROW = 8, IDLE_MS = 1000 };
 
 typedef struct {
     const tailor_design *design;
@@ -16,6 +16,7 @@ typedef struct {
     const sim_sweep *sweep;
     tailor_rule_place place;
     int knob;
+    bool helping;
     char message[2 * sizeof(tailor_error)], saved[sizeof(tailor_error)];
 } explorer;
 
@@ -139,13 +140,22 @@ static void draw(const explorer *view)
     tailor_goal_figures figures =
         sim_goal_figures_in_sweep(view->sweep, view->place, &view->tuning->goals, true);
     g_autofree char *flags = ui_rule_flags(&rule);
+    if (view->helping) {
+        draw_bar(0, "What the figures mean");
+        ui_draw_explorer_help(view->design, view->tuning, &rule, &figures);
+        draw_bar(LINES - 1, "Press any key to go back");
+        return;
+    }
+    g_autofree char *words = ui_figures_in_words(view->design, view->tuning, &figures);
     draw_bar(0, flags);
+    ui_screen_put(WORDS_ROW, 2, COLS - 2, UI_ROLE_PLAIN, words);
     draw_knobs(view, &rule);
     draw_figures(view, &figures);
     draw_charts(view, &figures);
-    draw_bar(LINES - 1, *view->message
-                            ? view->message
-                            : "Up/Down choose  Left/Right move  k kind  b best  s save  q quit");
+    draw_bar(LINES - 1,
+             *view->message
+                 ? view->message
+                 : "? help  Up/Down choose  Left/Right move  k kind  b best  s save  q quit");
 }
 
 static size_t moved(size_t position, int change, size_t lowest, size_t highest)
@@ -212,6 +222,8 @@ static void react(explorer *view, int key)
         turn_knob(view, key == KEY_NPAGE ? -5 : 5);
     else if (key == 'k' || key == 'b')
         show_table(view, view->place.table + (key == 'k'));
+    else if (key == '?')
+        view->helping = true;
 }
 
 tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *design,
@@ -225,15 +237,19 @@ tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *des
         return status;
     draw(&view);
     ui_key pressed;
-    while (ui_read_key(IDLE_MS, &pressed, NULL) == TAILOR_OK && pressed.character != 'q' &&
-           pressed.character != UI_ESCAPE) {
+    while (ui_read_key(IDLE_MS, &pressed, NULL) == TAILOR_OK) {
+        if (!view.helping && (pressed.character == 'q' || pressed.character == UI_ESCAPE))
+            break;
         int key = pressed.character < 128 && !pressed.code ? (int)pressed.character : pressed.code;
         if (!key || pressed.pasted)
             continue;
         *view.message = '\0';
-        if (key == 's')
+        if (view.helping)
+            view.helping = key == KEY_RESIZE;
+        else if (key == 's')
             save(&view, arguments, path);
-        react(&view, key);
+        else
+            react(&view, key);
         draw(&view);
     }
     ui_screen_close();

@@ -221,6 +221,7 @@ const ui_command command_tune = {
     .options =
         (const ui_option[]){
             GOAL("target-rmse", 0.001, 100, "the highest RMSE"),
+            GOAL("target-points", 1e-9, 1e9, "the highest RMSE in points of the reporting scale"),
             GOAL("target-reliability", 0.01, 0.9999,
                  "the lowest squared correlation of estimate and truth"),
             GOAL("target-worst-rmse", 0.001, 100,
@@ -231,6 +232,8 @@ const ui_command command_tune = {
              .fallback = "-2:2",
              .help = "the abilities that --target-worst-rmse covers"},
             GOAL("target-error", 0.0001, 1, "the highest share of wrong pass or fail decisions"),
+            GOAL("target-consistency", 0.01, 0.9999,
+                 "the lowest share whom a second sitting would give the same level"),
             GOAL("max-mean-length", 1, 10000, "the highest mean length"),
             GOAL("max-p95-length", 1, 10000, "the length within which 95% of tests must end"),
             {.name = "caps",

@@ -11,6 +11,8 @@ const ui_goal UI_GOALS[TAILOR_GOAL_COUNT] = {
     [TAILOR_GOAL_RELIABILITY] = {"target-reliability", "reliability", "Reliability", 4, false},
     [TAILOR_GOAL_WORST_RMSE] = {"target-worst-rmse", "worst_rmse", "Worst RMSE", 3, false},
     [TAILOR_GOAL_MISCLASSIFIED] = {"target-error", "misclassified", "Wrong decisions", 2, true},
+    [TAILOR_GOAL_POINTS] = {"target-points", "score_rmse", "RMSE in points", 2, false},
+    [TAILOR_GOAL_CONSISTENCY] = {"target-consistency", "consistency", "Consistency", 2, true},
     [TAILOR_GOAL_MEAN_LENGTH] = {"max-mean-length", "mean_length", "Mean length", 2, false},
     [TAILOR_GOAL_P95_LENGTH] = {"max-p95-length", "length_p95", "95% end within", 0, false},
 };
@@ -84,7 +86,16 @@ char *ui_tuning_shortfall(const tailor_tuning *tuning)
 static bool is_shown(const tailor_tuning *tuning, tailor_goal goal)
 {
     return !isnan(tuning->goals.limit[goal]) || goal == tuning->precision ||
-           tailor_goal_limits_length(goal);
+           tailor_goal_limits_length(goal) ||
+           (goal == TAILOR_GOAL_POINTS && tuning->in_points &&
+            tuning->precision == TAILOR_GOAL_RMSE);
+}
+
+/* Programs also get the figures that every design has. */
+static bool is_listed(const tailor_tuning *tuning, tailor_goal goal)
+{
+    return is_shown(tuning, goal) || goal == TAILOR_GOAL_RMSE || goal == TAILOR_GOAL_RELIABILITY ||
+           goal == TAILOR_GOAL_WORST_RMSE;
 }
 
 static ui_table *start_rules(ui_report *report, const char *key, const tailor_tuning *tuning,
@@ -93,7 +104,7 @@ static ui_table *start_rules(ui_report *report, const char *key, const tailor_tu
     ui_table *table = ui_report_table(report, key, NULL);
     ui_table_column(table, "kind", errors ? "" : "Kind");
     for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
-        if (goal != TAILOR_GOAL_MISCLASSIFIED || is_shown(tuning, goal))
+        if (is_listed(tuning, goal))
             ui_table_column(table, UI_GOALS[goal].key,
                             is_shown(tuning, goal) && (errors || goal != TAILOR_GOAL_P95_LENGTH)
                                 ? UI_GOALS[goal].label
@@ -109,7 +120,7 @@ static void add_rule(ui_table *table, const tailor_tuning *tuning, const char *k
     g_autofree char *flags = ui_rule_flags(rule);
     ui_table_add(table, ui_text(kind));
     for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
-        if (goal != TAILOR_GOAL_MISCLASSIFIED || is_shown(tuning, goal))
+        if (is_listed(tuning, goal))
             ui_table_add(table, bare_value(goal, figures->of[goal].value));
     ui_table_add(table, ui_boolean(met));
     ui_table_add(table, ui_text(flags));
@@ -147,7 +158,7 @@ static void add_recommendation(ui_report *report, const tailor_tuning *tuning)
     ui_report_section(report, best->met ? "Recommended" : "The nearest in reach");
     ui_report_field(report, "rule", "Rule", ui_text(flags));
     for (tailor_goal goal = 0; goal < TAILOR_GOAL_COUNT; goal++)
-        if (goal != TAILOR_GOAL_MISCLASSIFIED || is_shown(tuning, goal))
+        if (is_listed(tuning, goal))
             ui_report_headline(report, UI_GOALS[goal].key,
                                is_shown(tuning, goal) ? UI_GOALS[goal].label : NULL,
                                ui_goal_value(goal, best->figures.of[goal]));
@@ -219,7 +230,7 @@ static void add_kinds(ui_report *report, const tailor_tuning *tuning)
     ui_report_show(report, UI_IN_TEXT | UI_IN_HTML);
     ui_report_section(report, "The best of the other kinds, in the search");
     if (tuning->approximate)
-        ui_report_note(report, "In this design the rule changes which items are given, "
+        ui_report_note(report, "The search can only approximate this design or goal, "
                                "so only the finalists' figures are exact.");
     add_picks(start_rules(report, NULL, tuning, false), tuning, others, count);
 }

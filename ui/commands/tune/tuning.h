@@ -34,6 +34,13 @@ char *ui_tuning_shortfall(const tailor_tuning *tuning);
 tailor_status ui_tune_sections(const ui_arguments *arguments, ui_setup *whole, char **names,
                                const tailor_goals *goals, tailor_error *err);
 
+/* The explorer's figures in one line, as an examinee meets them. Free with g_free. */
+char *ui_figures_in_words(const tailor_design *design, const tailor_tuning *tuning,
+                          const tailor_goal_figures *figures);
+/* Fills the rows between the explorer's bars, of which there must be 18. */
+void ui_draw_explorer_help(const tailor_design *design, const tailor_tuning *tuning,
+                           const tailor_tuned_rule *rule, const tailor_goal_figures *figures);
+
 /* The explorer. The key s saves to path. */
 tailor_status ui_explore(const ui_arguments *arguments, const tailor_design *design,
                          const tailor_tuning *tuning, const char *path, tailor_error *err);
