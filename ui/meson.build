@@ -19,6 +19,7 @@ ui_commands = [
   'exam_ssh',
   'exam_clock',
   'exam_allow',
+  'exam_import',
   'exam_backup',
   'exam_restore',
   'exam_close',

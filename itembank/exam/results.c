@@ -31,7 +31,7 @@ static void judge_effort(tailor_exam *exam, GHashTable *thresholds, tailor_recor
 {
     sqlite3_stmt *row = db_query(exam,
                                  "SELECT version, answered_at - shown_at FROM answers WHERE "
-                                 "session = ? AND code = 'answered'",
+                                 "session = ? AND code = 'answered' AND answered_at NOT NULL",
                                  db_int(record->session.id));
     size_t answered = 0;
     for (; db_row(exam, row); answered++)
@@ -132,7 +132,7 @@ static tailor_step step_of(tailor_exam *exam, GHashTable *thresholds, const exam
                         .category = answer->category,
                         .shown_at = answer->shown_at,
                         .seconds = answer->answered_at ? (double)taken / 1000 : NAN,
-                        .rapid = answer->reply.code == TAILOR_ANSWERED &&
+                        .rapid = answer->reply.code == TAILOR_ANSWERED && answer->answered_at &&
                                  is_rapid(thresholds, answer->version->id, taken),
                         .theta = answer->theta,
                         .se = answer->se};

@@ -376,7 +376,7 @@ static tailor_status read_own_code(const entry *cell, int *out)
     return label ? read_label(cell, label, out) : read_mark(cell, out);
 }
 
-static tailor_status read_code(const entry *cell, int *out)
+static tailor_status read_code(const entry *cell, int *out, bool *is_own)
 {
     if (is_typed(cell))
         return read_typed(cell, out);
@@ -384,8 +384,12 @@ static tailor_status read_code(const entry *cell, int *out)
     if (may_spell(cell) && !tailor_table_is_named_missing(cell->table, cell->text)) {
         int option = 0;
         tailor_status status = find_spelt(cell, *out, &option);
+        *is_own = option > 0;
+        /* A key marks the option later, so that it stays known which was chosen. */
         if (option > 0)
-            *out = TAILOR_CODE_SCORED + category_of_option(cell, option);
+            *out = cell->item->key > 0 && !tailor_question_is_nominal(cell->item->question)
+                       ? option
+                       : TAILOR_CODE_SCORED + category_of_option(cell, option);
         if (option > 0 || status != TAILOR_OK)
             return status;
     }
@@ -415,7 +419,7 @@ tailor_status tailor_response_code(tailor_response_items *items, tailor_table *t
     tailor_status status = read_own_code(&cell, out);
     bool is_own = *out != TAILOR_CODE_UNKNOWN;
     if (status == TAILOR_OK && !is_own)
-        status = read_code(&cell, out);
+        status = read_code(&cell, out, &is_own);
     items->needs_recoding |= *out >= TAILOR_CODE_SCORED;
     if (status != TAILOR_OK)
         return status;

@@ -118,7 +118,6 @@ static void describe_items(tailor_response_file *file, tailor_people *out)
 {
     size_t count = file->items.items->len;
     out->item_ids = (const char *const *)file->items.ids->pdata;
-    out->choices = (tailor_choices){file->chosen, file->keys, .lettered = file->items.letters_seen};
     out->categories = file->categories = g_new(int, count);
     out->reversed = file->reversed = g_new(bool, count);
     out->lowest_codes = file->lowest_codes = g_new(int, count);
@@ -174,7 +173,7 @@ static tailor_status settle_people(tailor_response_file *file, bool whole, tailo
         status = tailor_response_rules_check(&file->items, file->columns.is_long, err);
     if (status == TAILOR_OK && whole && file->weights->len > 0)
         status = tailor_response_apply_weights(file, err);
-    if (status == TAILOR_OK && file->items.raw && !file->items.questions &&
+    if (status == TAILOR_OK && file->items.raw && (whole || !file->items.questions) &&
         !file->items.options->marks_only)
         status = keep_choices(file, err);
     if (status != TAILOR_OK)
@@ -222,6 +221,7 @@ static tailor_status read_people(tailor_response_file *file, bool whole, tailor_
         .first = file->first,
         .ids = file->ids->len ? (const char *const *)file->ids->pdata : NULL,
         .groups = file->groups->len ? (const char *const *)file->groups->pdata : NULL,
+        .choices = {file->chosen, file->keys, .lettered = file->items.letters_seen},
     };
     if (!file->items.questions)
         describe_items(file, out);

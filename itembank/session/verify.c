@@ -1,5 +1,6 @@
 /* Replays stored sessions through the engine. Nothing else selects a stored question again. */
-#include "itembank/session/course.h"
+#include "itembank/session/elsewhere.h"
+#include "itembank/session/import.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
 #include "tailor/inspect.h"
@@ -73,12 +74,25 @@ static tailor_status replay(exam_course *course, const tailor_session *session, 
     return status;
 }
 
+static tailor_status check_score(tailor_exam *exam, const tailor_session *session,
+                                 const tailor_outcome *replayed, tailor_error *err)
+{
+    tailor_outcome stored;
+    if (!exam_outcome_get(exam, session->id, 0, &stored))
+        return tailor_fail(err, TAILOR_ERR_DATA, "the session is finished but has no score");
+    if (!exam_outcome_equal(&stored, replayed))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the record has theta %.6f, SE %.6f, length %d and decision %d, but the "
+                           "engine gives %.6f, %.6f, %d and %d",
+                           stored.theta, stored.se, stored.length, stored.decision, replayed->theta,
+                           replayed->se, replayed->length, replayed->decision);
+    return TAILOR_OK;
+}
+
 static tailor_status check_ending(exam_course *course, const tailor_session *session,
                                   tailor_error *err)
 {
-    tailor_outcome stored, replayed;
-    if (!exam_outcome_get(course->exam, session->id, 0, &stored))
-        return tailor_fail(err, TAILOR_ERR_DATA, "the session is finished but has no score");
+    tailor_outcome replayed;
     bool closed = g_strcmp0(session->stop_reason, EXAM_CLOSED) == 0;
     const char *reason = exam_course_end(
         course, closed ? EXAM_CLOSED : tailor_stop_name(TAILOR_STOP_TIME), &replayed);
@@ -86,26 +100,27 @@ static tailor_status check_ending(exam_course *course, const tailor_session *ses
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the record stops for the reason '%s', but the engine for '%s'",
                            session->stop_reason ? session->stop_reason : "", reason);
-    if (!exam_outcome_equal(&stored, &replayed))
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "the record has theta %.6f, SE %.6f, length %d and decision %d, but the "
-                           "engine gives %.6f, %.6f, %d and %d",
-                           stored.theta, stored.se, stored.length, stored.decision, replayed.theta,
-                           replayed.se, replayed.length, replayed.decision);
-    return TAILOR_OK;
+    return check_score(course->exam, session, &replayed, err);
 }
 
-static void check_session(tailor_exam *exam, exam_course *course, const tailor_session *session,
-                          GArray *differences)
+static tailor_status check_delivered(tailor_exam *exam, exam_course *course,
+                                     const tailor_session *session, tailor_error *err)
 {
-    tailor_error finding;
-    tailor_status status = exam_course_for(course, exam, session, &finding);
+    tailor_status status = exam_course_for(course, exam, session, err);
     if (status == TAILOR_OK)
-        status = replay(course, session, &finding);
+        status = replay(course, session, err);
     if (status == TAILOR_OK && session->status == TAILOR_FINISHED)
-        status = check_ending(course, session, &finding);
-    if (status != TAILOR_OK)
-        exam_session_report(exam, session, &finding, differences);
+        status = check_ending(course, session, err);
+    return status;
+}
+
+/* Tailor did not select these items, so only the marks and the score can be checked. */
+static tailor_status check_imported(tailor_exam *exam, exam_course *course,
+                                    const tailor_session *session, tailor_error *err)
+{
+    tailor_outcome replayed;
+    tailor_status status = exam_elsewhere_replay(course, exam, session, &replayed, err);
+    return status == TAILOR_OK ? check_score(exam, session, &replayed, err) : status;
 }
 
 tailor_status tailor_exam_verify(tailor_exam *exam, const char *examinee,
@@ -115,16 +130,22 @@ tailor_status tailor_exam_verify(tailor_exam *exam, const char *examinee,
     db_read_all(exam);
     check_structure(exam);
     double total = (double)db_integer(exam, "SELECT max(id) FROM sessions");
-    exam_course course = {0};
+    exam_course course = {0}, scoring = {0};
     sqlite3_stmt *row = NULL;
     tailor_status status = exam_sessions_query(exam, examinee, true, &row, err);
     for (*sessions = 0; status == TAILOR_OK && db_row(exam, row); ++*sessions) {
         tailor_session session;
         exam_session_read(exam, row, &session);
-        check_session(exam, &course, &session, differences);
+        tailor_error finding;
+        tailor_status found = tailor_session_is_imported(&session)
+                                  ? check_imported(exam, &scoring, &session, &finding)
+                                  : check_delivered(exam, &course, &session, &finding);
+        if (found != TAILOR_OK)
+            exam_session_report(exam, &session, &finding, differences);
         if (!tailor_progress_report(progress, "Replaying", (double)*sessions / total))
             status = tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
     }
     exam_course_clear(&course);
+    exam_course_clear(&scoring);
     return db_end(exam, status, err);
 }

@@ -6,6 +6,7 @@ ui_sources += files(
   'close.c',
   'design.c',
   'forget.c',
+  'import.c',
   'learn.c',
   'restore.c',
   'roster.c',

@@ -1,4 +1,4 @@
-#include "itembank/exam/records.h"
+#include "itembank/session/import.h"
 #include "ui/cli/progress.h"
 #include "ui/commands/exam/storing.h"
 #include "ui/report/report.h"
@@ -39,6 +39,11 @@ static tailor_status verify(const ui_arguments *arguments, tailor_exam *exam, ta
     ui_report *report = ui_report_new("Verification");
     ui_report_field(report, "sessions", "Sessions replayed", ui_count(sessions));
     ui_report_field(report, "different", "With a difference", ui_count(differences->len));
+    size_t imported = tailor_exam_imported_count(exam, ui_get_text(arguments, "examinee"));
+    ui_report_field(report, "imported", imported ? "Given elsewhere" : NULL, ui_count(imported));
+    if (imported > 0)
+        ui_report_note(report, "Tailor did not select the items of sessions given elsewhere, so "
+                               "only their marks and scores are checked.");
     if (differences->len == 0)
         ui_report_note(report,
                        "The file is sound, and every item, mark and score replays as recorded.");
