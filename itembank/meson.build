@@ -4,6 +4,7 @@ itembank_libraries = [engine, glib, cmark, readstat, sodium, loaded_on_demand]
 subdir('banks')
 subdir('exam')
 subdir('questions')
+subdir('reports')
 subdir('responses')
 subdir('roster')
 subdir('session')

@@ -29,6 +29,7 @@ ui_commands = [
   'exam_forget',
   'rescore',
   'results',
+  'report',
   'take',
   'verify',
   'watch',
@@ -47,6 +48,7 @@ subdir('commands/calibrate')
 subdir('commands/demo')
 subdir('commands/exam')
 subdir('commands/pilot')
+subdir('commands/report')
 subdir('commands/rescore')
 subdir('commands/results')
 subdir('commands/score')

@@ -5,6 +5,7 @@ engine_sources += files(
   'person_fit.c',
   'posteriors.c',
   'rapid_guessing.c',
+  'score_summary.c',
   'shifts.c',
   'significance.c',
   'summed_score.c',

@@ -2,6 +2,7 @@ ui_sources += files(
   'arguments.c',
   'catalogue.c',
   'dispatch.c',
+  'folder.c',
   'help.c',
   'output.c',
   'progress.c',

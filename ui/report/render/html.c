@@ -45,8 +45,12 @@ static const char STYLE[] =
     ".legend{display:flex;flex-wrap:wrap;gap:0 16px;font-size:13px;color:#3d4a5a}\n"
     ".legend svg{margin-right:5px}\n"
     "footer{margin-top:48px;font-size:13px;color:#667385}\n"
-    "@media(max-width:640px){main{padding:20px 16px}}\n"
+    "@media(max-width:640px){main{padding:20px 16px}th,td{padding:5px 6px}table{font-size:13px}"
+    ".headlines dd{font-size:20px}}\n"
     "@media print{body{background:none}main{padding:0;border:0}nav{display:none}"
+    "th,td{padding:3px 8px}th{position:static}tr{break-inside:avoid}.table{overflow:visible}"
+    "table{font-size:12px}body{font-size:13px}h2{margin-top:24px}main{min-height:0}"
+    "footer{margin-top:16px}"
     ".long{max-height:none}h2,h3{break-after:avoid}.charts{grid-template-columns:1fr 1fr}}\n";
 
 static void put_element(GString *out, const char *opening, const char *text, const char *closing)
