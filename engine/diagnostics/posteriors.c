@@ -1,6 +1,7 @@
 #include "diagnostics/posteriors.h"
 
 #include "calibration/common/sharpness.h"
+#include "model/responses.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,6 +21,12 @@ tailor_status tailor_posteriors_start(tailor_posteriors *self, const tailor_resp
                                       const tailor_item *const *items, tailor_population population,
                                       tailor_error *err)
 {
+    *self = (tailor_posteriors){0};
+    tailor_status status = tailor_responses_check_shape(responses, err);
+    if (status == TAILOR_OK)
+        status = tailor_responses_check_answers(responses, NULL, err);
+    if (status != TAILOR_OK)
+        return status;
     *self = (tailor_posteriors){
         .responses = responses,
         .items = calloc(responses->items + 1, sizeof *self->items),
@@ -44,11 +51,31 @@ tailor_status tailor_posteriors_start(tailor_posteriors *self, const tailor_resp
     return TAILOR_OK;
 }
 
+static tailor_status check_categories(const tailor_posteriors *self, tailor_error *err)
+{
+    const tailor_responses *all = self->responses;
+    for (size_t i = all->starts[0]; i < all->starts[all->people]; i++) {
+        tailor_answer answer = all->answers[i];
+        int fitted = self->items[answer.item].categories;
+        if (fitted > 0 && answer.category >= fitted)
+            return tailor_fail(err, TAILOR_ERR_DATA,
+                               "item %u: an answer is beyond the %d categories that were fitted",
+                               answer.item + 1, fitted);
+    }
+    return TAILOR_OK;
+}
+
 tailor_status tailor_posteriors_start_from(tailor_posteriors *self,
                                            const tailor_responses *responses,
                                            const tailor_calibration *calibration, tailor_error *err)
 {
     *self = (tailor_posteriors){0};
+    if (!responses || !calibration)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "a check needs answers and their calibration");
+    if (responses->items != calibration->count)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the answers are to %zu items, but %zu were fitted", responses->items,
+                           calibration->count);
     if (calibration->dimensions > 1)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "item fit and DIF are for calibrations in one dimension");
@@ -61,7 +88,7 @@ tailor_status tailor_posteriors_start_from(tailor_posteriors *self,
     tailor_status status =
         tailor_posteriors_start(self, responses, items, tailor_population_of(calibration), err);
     free((void *)items);
-    return status;
+    return status == TAILOR_OK ? check_categories(self, err) : status;
 }
 
 tailor_population tailor_population_of(const tailor_calibration *calibration)

@@ -269,6 +269,9 @@ tailor_status tailor_fit_drift(const tailor_responses *responses, const tailor_i
                                tailor_population *population, tailor_item_shift *out,
                                tailor_error *err)
 {
+    if (!responses || !items)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "a test of drift needs answers and earlier items");
     comparison self = {.cohorts = {{.population = {0, 1}}}, .size = 1, .items = responses->items};
     tailor_status status = tailor_posteriors_start(&self.cohorts[0].posteriors, responses, items,
                                                    self.cohorts[0].population, err);
@@ -280,6 +283,9 @@ tailor_status tailor_fit_dif(const tailor_responses *responses,
                              tailor_population populations[2], tailor_item_shift *out,
                              tailor_error *err)
 {
+    if (!responses || !calibration || !groups)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "a test of DIF needs answers, their calibration and groups");
     comparison self = {.size = 2, .items = responses->items};
     tailor_status status = TAILOR_OK;
     for (size_t i = 0; status == TAILOR_OK && i < self.size; i++) {

@@ -161,9 +161,13 @@ tailor_status tailor_linking_find(const tailor_item_pair *pairs, size_t count,
                                   tailor_linking_method method, bool shift_only,
                                   tailor_linking *out, tailor_error *err)
 {
+    if ((unsigned)method >= TAILOR_LINKING_METHODS)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "the method of linking is unknown");
     summary source = {0};
     summary target = {0};
     for (size_t i = 0; i < count; i++) {
+        if (!pairs || !pairs[i].source || !pairs[i].target)
+            return tailor_fail(err, TAILOR_ERR_DATA, "pair %zu lacks an item", i + 1);
         if (pairs[i].source->categories != pairs[i].target->categories)
             return tailor_fail(err, TAILOR_ERR_DATA, "pair %zu differs in its categories", i + 1);
         summarise(&source, pairs[i].source);

@@ -6,5 +6,6 @@ engine_sources += files(
   'item.c',
   'nominal.c',
   'partial_credit.c',
+  'responses.c',
   'uncertainty.c',
 )

@@ -163,6 +163,11 @@ tailor_status tailor_forms_problem_init(tailor_forms_problem *problem, const tai
                                       .forms = request->forms ? request->forms : 1,
                                       .overlap = request->overlap,
                                       .effort = request->effort != 0 ? request->effort : 1};
+    if ((request->at_count && !request->at) ||
+        (request->information_count && !request->information) ||
+        (request->stage_count && !request->stages))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "`at`, `information` or `stages` has a count, but no values");
     if (design->bank->dimensions > 1)
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "assembly needs a bank of one dimension, and this one has %d",

@@ -3,6 +3,7 @@
 #include "algebra/matrix.h"
 #include "calibration/common/rating_scale.h"
 #include "model/model.h"
+#include "model/responses.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -395,6 +396,16 @@ static tailor_status check_families(const tailor_calibration_spec *spec, size_t 
                            "the model 1pl gives all items one slope, so it cannot be mixed "
                            "with others; rasch fits the same curves, and can");
     return TAILOR_OK;
+}
+
+tailor_status tailor_check_fit_arguments(const tailor_responses *responses,
+                                         const tailor_calibration_spec *spec, tailor_error *err)
+{
+    if (!spec)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "calibration needs a specification");
+    if ((unsigned)spec->family >= TAILOR_FAMILIES)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "the model is unknown");
+    return tailor_responses_check_shape(responses, err);
 }
 
 tailor_status tailor_prepare(const tailor_responses *responses, const tailor_calibration_spec *spec,

@@ -26,6 +26,10 @@ static inline tailor_family tailor_spec_family(const tailor_calibration_spec *sp
     return spec->families ? spec->families[item] : spec->family;
 }
 
+/* Each method calls this before it reads either argument. */
+tailor_status tailor_check_fit_arguments(const tailor_responses *responses,
+                                         const tailor_calibration_spec *spec, tailor_error *err);
+
 /* Starts a result: each item's status, counts, model and categories, with a slope of 1 and
  * intercepts that match its proportions (or its anchor); NAN errors; a standard population; the
  * numbers of people; and a note on whatever was set aside. On failure nothing is left to free. */

@@ -220,6 +220,9 @@ tailor_status tailor_find_unequal_forms(const tailor_responses *responses,
                                         tailor_unequal_forms *out, tailor_error *err)
 {
     *out = (tailor_unequal_forms){0};
+    tailor_status status = tailor_check_fit_arguments(responses, spec, err);
+    if (status != TAILOR_OK)
+        return status;
     size_t items = responses->items, people = responses->people;
     if (responses->starts[people] - responses->starts[0] == people * items)
         return TAILOR_OK;

@@ -66,6 +66,8 @@ static tailor_status check_priors(const tailor_item_priors *priors, tailor_error
 static tailor_status settle_options(tailor_calibration_spec *spec, tailor_gibbs_options *options,
                                     tailor_error *err)
 {
+    if (options->sampler != TAILOR_SAMPLER_GRID && options->sampler != TAILOR_SAMPLER_AUGMENTATION)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "`sampler` must be grid or augmentation");
     options->chains = options->chains > 0 ? options->chains : DEFAULT_CHAINS;
     options->ess = options->ess > 0 ? options->ess : DEFAULT_ESS;
     options->r_hat = options->r_hat > 0 ? options->r_hat : DEFAULT_R_HAT;
@@ -210,10 +212,13 @@ tailor_status tailor_calibrate_gibbs(const tailor_responses *responses,
 {
     *out = NULL;
     *posterior = NULL;
+    tailor_status status = tailor_check_fit_arguments(responses, spec, err);
+    if (status != TAILOR_OK)
+        return status;
     tailor_calibration_spec settled = *spec;
-    tailor_gibbs_options chosen = *options;
+    tailor_gibbs_options chosen = options ? *options : (tailor_gibbs_options){0};
     tailor_prepared prepared;
-    tailor_status status = tailor_require_logistic(responses, spec, &SCOPE, err);
+    status = tailor_require_logistic(responses, spec, &SCOPE, err);
     if (status == TAILOR_OK)
         status = settle_options(&settled, &chosen, err);
     if (status == TAILOR_OK)

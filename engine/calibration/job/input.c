@@ -1,7 +1,9 @@
 /* Refuses settings and tables that the later steps could not safely read, and starts the
  * specification. */
 #include "calibration/job/job.h"
+#include "model/responses.h"
 #include "tailor/numbers.h"
+#include "tailor/settings.h"
 
 #include <math.h>
 #include <omp.h>
@@ -34,9 +36,11 @@ static tailor_status check_settings(const tailor_calibration_settings *settings,
     if (settings->rotation != TAILOR_OBLIMIN && settings->rotation != TAILOR_VARIMAX &&
         settings->rotation != TAILOR_UNROTATED)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "`rotation` must be oblimin, varimax or none");
-    if (!(settings->scale >= 0 && isfinite(settings->scale)))
-        return tailor_fail(err, TAILOR_ERR_DESIGN, "`scale` is %g, but must be above 0",
-                           settings->scale);
+    const tailor_option *scale = tailor_option_find("scale");
+    if (settings->scale != 0 &&
+        !(settings->scale >= scale->lowest && settings->scale <= scale->highest))
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "`scale` is %g, but must be from %g to %g",
+                           settings->scale, scale->lowest, scale->highest);
     if (settings->reference_group && !settings->focal_group)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "`reference` needs `dif`");
     return TAILOR_OK;
@@ -53,15 +57,11 @@ static bool lacks_text(const char *const *texts, size_t count)
 static tailor_status check_tables(const tailor_calibration_data *data, tailor_error *err)
 {
     const tailor_responses *all = &data->responses;
-    if (!all->starts || all->people == 0 || all->items == 0 ||
-        (!all->answers && all->starts[all->people] > 0))
+    if (all->people == 0 || all->items == 0)
         return tailor_fail(err, TAILOR_ERR_DATA, "nothing to calibrate: there are no answers");
-    if (all->items > TAILOR_MAX_ITEMS)
-        return tailor_fail(err, TAILOR_ERR_DATA, "there can be up to %d items", TAILOR_MAX_ITEMS);
-    for (size_t person = 0; person < all->people; person++)
-        if (all->starts[person + 1] < all->starts[person])
-            return tailor_fail(err, TAILOR_ERR_DATA,
-                               "person %zu: the answers end before they start", person + 1);
+    tailor_status status = tailor_responses_check_shape(all, err);
+    if (status != TAILOR_OK)
+        return status;
     if (data->pattern && (data->factors < 1 || data->factors > TAILOR_MAX_DIMENSIONS) &&
         data->factors != 0)
         return tailor_fail(err, TAILOR_ERR_DATA, "a pattern has 1 to %d factors",
@@ -78,28 +78,16 @@ static tailor_status scan_answers(tailor_calibration_job *job, tailor_error *err
 {
     const tailor_responses *all = &job->data->responses;
     const int *stated = job->data->categories;
-    struct {
-        size_t after_person; /* the last to answer it, plus one */
-        uint32_t chosen;     /* a bit per category */
-    } * seen;
+    uint32_t *chosen;
     int *categories;
-    if (!TAILOR_TAKE(job->arena, seen, all->items) ||
+    if (!TAILOR_TAKE(job->arena, chosen, all->items) ||
         !TAILOR_TAKE(job->arena, categories, all->items))
         return tailor_out_of_memory(err);
-    for (size_t person = 0; person < all->people; person++)
-        for (size_t i = all->starts[person], end = all->starts[person + 1]; i < end; i++) {
-            tailor_answer answer = all->answers[i];
-            if (answer.item >= all->items || (uint32_t)answer.category >= TAILOR_MAX_CATEGORIES ||
-                seen[answer.item].after_person == person + 1)
-                return tailor_fail(err, TAILOR_ERR_DATA,
-                                   "person %zu: an item or a category is out of range, or an item "
-                                   "is answered twice",
-                                   person + 1);
-            seen[answer.item].after_person = person + 1;
-            seen[answer.item].chosen |= 1U << answer.category;
-        }
+    tailor_status status = tailor_responses_check_answers(all, chosen, err);
+    if (status != TAILOR_OK)
+        return status;
     for (size_t i = 0; i < all->items; i++) {
-        int used = 32 - __builtin_clz(seen[i].chosen | 2);
+        int used = 32 - __builtin_clz(chosen[i] | 2);
         if (stated && stated[i] > TAILOR_MAX_CATEGORIES)
             return tailor_fail(err, TAILOR_ERR_DATA, "item %s: over %d categories",
                                job->spec.ids[i], TAILOR_MAX_CATEGORIES);

@@ -71,6 +71,9 @@ tailor_status tailor_calibrate_by(const tailor_responses *responses,
 {
     *out = NULL;
     *posterior = NULL;
+    if (!spec || !options)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "calibration needs a specification and a method");
     if ((unsigned)options->method >= TAILOR_CALIBRATION_METHODS ||
         (unsigned)spec->family >= TAILOR_FAMILIES)
         return tailor_fail(err, TAILOR_ERR_DESIGN, "the method or the model is unknown");

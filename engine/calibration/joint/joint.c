@@ -330,6 +330,11 @@ tailor_status tailor_calibrate_conditional(const tailor_responses *responses,
                                            tailor_calibration **out, tailor_error *err)
 {
     *out = NULL;
+    tailor_status status = tailor_check_fit_arguments(responses, spec, err);
+    if (status != TAILOR_OK)
+        return status;
+    if (!abilities)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "conditional estimation needs abilities");
     bool differ = false;
     for (size_t person = 0; person < responses->people; person++) {
         if (!isfinite(abilities[person]))
@@ -362,7 +367,10 @@ tailor_status tailor_calibrate_jml(const tailor_responses *responses,
                                    const tailor_calibration_spec *spec, bool correct_bias,
                                    tailor_calibration **out, tailor_error *err)
 {
-    tailor_status status = estimate(responses, NULL, spec, out, err);
+    *out = NULL;
+    tailor_status status = tailor_check_fit_arguments(responses, spec, err);
+    if (status == TAILOR_OK)
+        status = estimate(responses, NULL, spec, out, err);
     if (status != TAILOR_OK)
         return status;
     if (correct_bias && slopes_of(spec) != TAILOR_SLOPES_OWN && !tailor_is_anchored(*out))

@@ -362,10 +362,13 @@ tailor_status tailor_calibrate_em(const tailor_responses *responses,
                                   tailor_error *err)
 {
     *out = NULL;
+    tailor_status status = tailor_check_fit_arguments(responses, spec, err);
+    if (status != TAILOR_OK)
+        return status;
     tailor_prepared prepared;
     tailor_marginal_likelihood self = {.spec = spec};
     self.threads = spec->threads > 0 ? spec->threads : omp_get_max_threads();
-    tailor_status status = tailor_prepare(responses, spec, 0, &prepared, &self.fit, err);
+    status = tailor_prepare(responses, spec, 0, &prepared, &self.fit, err);
     if (status != TAILOR_OK)
         return status;
     self.dimensions = (size_t)self.fit->dimensions;

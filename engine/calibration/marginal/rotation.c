@@ -212,6 +212,8 @@ void tailor_calibration_orient(tailor_calibration *calibration)
 tailor_status tailor_calibration_rotate(tailor_calibration *calibration, tailor_rotation rotation,
                                         tailor_error *err)
 {
+    if (!calibration)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "there is no calibration to rotate");
     size_t n = (size_t)calibration->dimensions;
     double *loadings = calloc(calibration->count * n + 1, sizeof *loadings);
     if (!loadings)

@@ -238,6 +238,9 @@ tailor_status tailor_mantel_haenszel_dif(const tailor_responses *responses,
                                          const tailor_group *groups, tailor_mantel_haenszel *out,
                                          tailor_error *err)
 {
+    if (!responses || !calibration || !groups)
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "a test of DIF needs answers, their calibration and groups");
     tailor_sample sample;
     tailor_status status = tailor_sample_start(&sample, responses, calibration, err);
     if (status == TAILOR_OK && !run(&sample, groups, out))

@@ -156,12 +156,9 @@ static bool find_priors(tailor_sample *self)
 tailor_status tailor_sample_start(tailor_sample *self, const tailor_responses *responses,
                                   const tailor_calibration *calibration, tailor_error *err)
 {
-    *self = (tailor_sample){
-        .responses = responses, .given = responses->answers, .calibration = calibration};
-    if (responses->items != calibration->count)
-        return tailor_fail(err, TAILOR_ERR_DATA,
-                           "the answers are to %zu items, but %zu were fitted", responses->items,
-                           calibration->count);
+    *self = (tailor_sample){.responses = responses,
+                            .given = responses ? responses->answers : NULL,
+                            .calibration = calibration};
     tailor_status status =
         tailor_posteriors_start_from(&self->posteriors, responses, calibration, err);
     if (status == TAILOR_OK && !(renumber_categories(self) && find_form(self) &&

@@ -1,5 +1,7 @@
 /* The jobs of calibration and linking, as a C program calls them. */
+#include "tailor/assemble.h"
 #include "tailor/calibration_job.h"
+#include "tailor/joint.h"
 #include "tailor/linking.h"
 #include "tailor/random.h"
 
@@ -140,6 +142,104 @@ static void banks_link_by_their_ids(void **state)
     tailor_bank_free(banks[1]);
 }
 
+static void single_fits_refuse_what_is_missing(void **state)
+{
+    (void)state;
+    tailor_responses all = pilot().responses;
+    tailor_calibration_spec spec = {.family = TAILOR_FAMILY_2PL};
+    tailor_calibration *fit;
+    tailor_posterior *posterior;
+    tailor_unequal_forms forms;
+    tailor_gibbs_options unknown = {.sampler = (tailor_sampler)7};
+    tailor_linking linking;
+    tailor_item item = true_item(0);
+    const tailor_status statuses[] = {
+        tailor_calibrate_em(NULL, &spec, &fit, NULL),
+        tailor_calibrate_em(&all, NULL, &fit, NULL),
+        tailor_calibrate_jml(NULL, &spec, false, &fit, NULL),
+        tailor_calibrate_conditional(&all, NULL, &spec, &fit, NULL),
+        tailor_calibrate_gibbs(NULL, &spec, NULL, &fit, &posterior, NULL),
+        tailor_calibrate_gibbs(&all, &spec, &unknown, &fit, &posterior, NULL),
+        tailor_calibrate_by(&all, &spec, NULL, &fit, &posterior, NULL),
+        tailor_calibration_rotate(NULL, TAILOR_VARIMAX, NULL),
+        tailor_find_unequal_forms(NULL, &spec, &forms, NULL),
+        tailor_linking_find(NULL, 1, TAILOR_LINKING_HAEBARA, false, &linking, NULL),
+        tailor_linking_find(&(tailor_item_pair){&item, NULL}, 1, TAILOR_LINKING_HAEBARA, false,
+                            &linking, NULL),
+        tailor_linking_find(&(tailor_item_pair){&item, &item}, 1, TAILOR_LINKING_METHODS, false,
+                            &linking, NULL),
+    };
+    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
+        assert_in_range(statuses[i], TAILOR_ERR_DATA, TAILOR_ERR_DESIGN);
+    tailor_calibration_data data = pilot();
+    refused(&data, (tailor_calibration_settings){.scale = 1e300}, TAILOR_ERR_DESIGN);
+}
+
+static void every_check_gives(tailor_status status, tailor_responses all,
+                              const tailor_calibration *fit)
+{
+    static tailor_item_fit fits[ITEMS];
+    tailor_item_shift shifts[ITEMS];
+    tailor_mantel_haenszel odds[ITEMS];
+    tailor_population populations[2];
+    tailor_group groups[PEOPLE];
+    for (size_t person = 0; person < PEOPLE; person++)
+        groups[person] = person % 2 ? TAILOR_GROUP_FOCAL : TAILOR_GROUP_REFERENCE;
+    tailor_review *review;
+    tailor_review_data data = {.responses = &all, .calibration = fit};
+    assert_int_equal(tailor_review_items(&data, &review, NULL), status);
+    tailor_review_free(review);
+    assert_int_equal(tailor_fit_items(&all, fit, fits, NULL), status);
+    assert_int_equal(tailor_fit_dif(&all, fit, groups, populations, shifts, NULL), status);
+    assert_int_equal(tailor_mantel_haenszel_dif(&all, fit, groups, odds, NULL), status);
+    assert_int_equal(tailor_fit_dif(&all, fit, NULL, populations, shifts, NULL), TAILOR_ERR_DESIGN);
+    assert_int_equal(tailor_fit_drift(&all, NULL, populations, shifts, NULL), TAILOR_ERR_DESIGN);
+}
+
+static void checks_refuse_answers_that_do_not_match_the_fit(void **state)
+{
+    (void)state;
+    tailor_responses all = pilot().responses;
+    tailor_calibration *fit;
+    tailor_calibration_spec spec = {.family = TAILOR_FAMILY_2PL};
+    assert_int_equal(tailor_calibrate_em(&all, &spec, &fit, NULL), TAILOR_OK);
+    every_check_gives(TAILOR_OK, all, fit);
+    every_check_gives(TAILOR_ERR_DESIGN, all, NULL);
+    every_check_gives(TAILOR_ERR_DATA, (tailor_responses){PEOPLE, 3, starts, answers}, fit);
+    every_check_gives(TAILOR_ERR_DATA, (tailor_responses){PEOPLE, ITEMS, NULL, answers}, fit);
+    const tailor_answer wrong[] = {{999999, 0}, {4, 0}, {5, -1}, {5, 2}};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+        answers[5] = wrong[i];
+        every_check_gives(TAILOR_ERR_DATA, all, fit);
+    }
+    all = pilot().responses;
+    starts[3] = 1;
+    every_check_gives(TAILOR_ERR_DATA, all, fit);
+    tailor_calibration_free(fit);
+}
+
+static void assembly_refuses_a_count_without_values(void **state)
+{
+    (void)state;
+    tailor_item items[] = {true_item(0), true_item(1), true_item(2)};
+    tailor_bank *bank;
+    assert_int_equal(tailor_bank_new(&(tailor_bank_spec){.count = 3, .items = items}, &bank, NULL),
+                     TAILOR_OK);
+    tailor_settings *settings = tailor_settings_new();
+    assert_int_equal(tailor_settings_set(settings, "max-items", "2", NULL), TAILOR_OK);
+    const tailor_assembly_request requests[] = {
+        {.at_count = 1}, {.information_count = 1}, {.stage_count = 2}};
+    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
+        tailor_assembly *assembly;
+        tailor_error err;
+        assert_int_equal(tailor_assemble(bank, settings, &requests[i], NULL, &assembly, &err),
+                         TAILOR_ERR_DESIGN);
+        assert_non_null(strstr(err.message, "no values"));
+    }
+    tailor_settings_free(settings);
+    tailor_bank_free(bank);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +247,9 @@ int main(void)
         cmocka_unit_test(bad_input_is_an_error),
         cmocka_unit_test(every_method_can_be_cancelled),
         cmocka_unit_test(banks_link_by_their_ids),
+        cmocka_unit_test(single_fits_refuse_what_is_missing),
+        cmocka_unit_test(checks_refuse_answers_that_do_not_match_the_fit),
+        cmocka_unit_test(assembly_refuses_a_count_without_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
