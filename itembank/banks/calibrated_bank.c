@@ -155,6 +155,12 @@ tailor_status tailor_questions_from_calibration(const tailor_calibration_data *d
                                                 tailor_questions **out, tailor_error *err)
 {
     *out = NULL;
+    if (!data || !result)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "a bank needs a calibration and its data");
+    if (data->responses.items != result->fit->count)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the answers are to %zu items, but %zu were fitted",
+                           data->responses.items, result->fit->count);
     calibrated self = {data, result, known, anchors, .rated = has_reverse_wording(result)};
     if (result->anchored)
         self.fixed = anchors ? anchors : known;
@@ -185,6 +191,8 @@ tailor_status tailor_questions_from_linking(const tailor_linking_result *result,
                                             tailor_questions **out, tailor_error *err)
 {
     *out = NULL;
+    if (!result || !source)
+        return tailor_fail(err, TAILOR_ERR_DESIGN, "a linked bank needs a link and its source");
     g_autoptr(tailor_questions) bank = tailor_questions_new(1);
     tailor_metric metric = {.scale = result->target_scale};
     tailor_metric from = tailor_questions_metric(merged_into ? merged_into : source);

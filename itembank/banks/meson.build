@@ -12,6 +12,7 @@ itembank_sources += files(
   'bilog.c',
   'blueprint_file.c',
   'calibrated_bank.c',
+  'calibration_anchors.c',
   'column_sample.c',
   'design_file.c',
   'design_items.c',

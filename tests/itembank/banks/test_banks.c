@@ -2,6 +2,7 @@
 #include "tests/itembank/checks.h"
 
 #include "sims/synthetic/generate.h"
+#include "tailor/calibrated_bank.h"
 
 static char *written(const tailor_questions *questions, tailor_bank_form form, double scale)
 {
@@ -193,6 +194,42 @@ TEST(the_built_in_bank_is_the_shipped_file)
     assert_string_equal(one, other);
 }
 
+TEST(answers_are_checked_against_the_bank_that_anchors_them)
+{
+    g_autoptr(tailor_questions) bank = parsed("id,model,a,b1,b2\nq,grm,1,-1,1\n");
+    tailor_answer answer = {0, 1};
+    tailor_calibration_data data = {.responses = {1, 1, (size_t[]){0, 1}, &answer},
+                                    .item_ids = (const char *[]){"q"},
+                                    .categories = (int[]){3}};
+    tailor_calibration_settings settings = tailor_calibration_defaults(TAILOR_FAMILY_GRM);
+    tailor_bank_role role = TAILOR_BANK_OF_ANCHORS;
+    tailor_error err;
+    assert_refused(tailor_calibration_check_bank(&data, &settings, NULL, bank, role, &err), &err,
+                   "`coding = 0`");
+    data.coding_known = true;
+    assert_ok(tailor_calibration_check_bank(&data, &settings, NULL, bank, role, &err), &err);
+    data.reversed = (bool[]){true};
+    assert_refused(tailor_calibration_check_bank(&data, &settings, NULL, bank, role, &err), &err,
+                   "`reverse` names q");
+    tailor_questions *out;
+    assert_refused(tailor_questions_from_calibration(&data, NULL, NULL, NULL, &out, &err), &err,
+                   "needs a calibration");
+    assert_refused(tailor_questions_from_linking(NULL, bank, NULL, &out, &err), &err,
+                   "needs a link");
+}
+
+TEST(an_exam_anchors_itself_unless_nothing_would_be_estimated)
+{
+    g_autoptr(tailor_questions) exam = parsed("id,a,b\nq,1,0\nr,1,1\n");
+    tailor_calibration_settings settings = tailor_calibration_defaults(TAILOR_FAMILY_2PL);
+    assert_int_equal(tailor_calibration_plan_exam(exam, &settings), TAILOR_EXAM_ONLY_REFINED);
+    assert_true(settings.refine);
+    settings.method = TAILOR_METHOD_JML;
+    assert_int_equal(tailor_calibration_plan_exam(exam, &settings), TAILOR_EXAM_UNANCHORED);
+    settings.released = (const char *[]){"q", NULL};
+    assert_int_equal(tailor_calibration_plan_exam(exam, &settings), TAILOR_EXAM_ANCHORS_NEW_ITEMS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +239,8 @@ int main(void)
         cmocka_unit_test(files_are_joined_by_id),
         cmocka_unit_test(gift_gives_each_kind_of_question),
         cmocka_unit_test(moodle_xml_gives_each_kind_of_question),
+        cmocka_unit_test(answers_are_checked_against_the_bank_that_anchors_them),
+        cmocka_unit_test(an_exam_anchors_itself_unless_nothing_would_be_estimated),
         cmocka_unit_test(the_built_in_bank_is_the_shipped_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 #include "sims/synthetic/generate.h"
 #include "itembank/banks/bank_file.h"
 #include "itembank/text/words.h"
+#include "ui/cli/choice.h"
 #include "ui/cli/output.h"
 
 /* In the order of tailor_recipe_model. */
@@ -68,7 +69,7 @@ static tailor_status read_recipe(const ui_arguments *arguments, const char *name
     out->categories = (int)ui_get_integer(arguments, "categories");
     out->dimensions = (int)ui_get_integer(arguments, "dimensions");
     out->complex = ui_get_choice(arguments, "structure") == 1;
-    out->link = (tailor_link)ui_get_choice(arguments, "link");
+    out->link = ui_get_link(arguments);
     return read_draws(arguments, out, err);
 }
 

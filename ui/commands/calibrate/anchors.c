@@ -1,5 +1,4 @@
-/* Reads the banks of --anchors and --drift. An exam is anchored by its scored questions, which are
- * refined where that is possible. */
+/* Reads the banks of --anchors and --drift. */
 #include "itembank/banks/bank_file.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/calibrate/job.h"
@@ -61,7 +60,8 @@ tailor_status ui_calibration_read_drift_bank(ui_calibration_job *job, tailor_err
     g_autoptr(tailor_questions) bank = NULL;
     tailor_status status = read_bank(job, path, &scale, &bank, err);
     if (status == TAILOR_OK)
-        status = ui_calibration_check_bank(job, bank, err);
+        status = tailor_calibration_check_bank(&job->data, &job->settings, &job->read_options, bank,
+                                               TAILOR_BANK_FOR_DRIFT, err);
     if (status != TAILOR_OK)
         return status;
     status = tailor_questions_to_bank(bank, scale, &job->drift_bank, err);
@@ -74,7 +74,8 @@ tailor_status ui_calibration_read_drift_bank(ui_calibration_job *job, tailor_err
 static tailor_status use_anchors(ui_calibration_job *job, const tailor_questions *bank,
                                  tailor_error *err)
 {
-    tailor_status status = ui_calibration_check_bank(job, bank, err);
+    tailor_status status = tailor_calibration_check_bank(
+        &job->data, &job->settings, &job->read_options, bank, TAILOR_BANK_OF_ANCHORS, err);
     if (status == TAILOR_OK)
         status = tailor_questions_to_bank(bank, job->settings.scale, &job->anchors, err);
     job->data.anchors = job->anchors;
@@ -84,7 +85,7 @@ static tailor_status use_anchors(ui_calibration_job *job, const tailor_questions
 tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error *err)
 {
     const char *path = ui_get_text(job->arguments, "anchors");
-    bool none = path && g_str_equal(path, "none"), freeing = ui_given(job->arguments, "free");
+    bool none = path && g_str_equal(path, "none");
     tailor_status status = path && !none
                                ? read_bank(job, path, &job->settings.scale, &job->anchor_bank, err)
                                : TAILOR_OK;
@@ -93,15 +94,12 @@ tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error 
     if (job->anchor_bank)
         return use_anchors(job, job->anchor_bank, err);
     if (job->questions && !none) {
-        job->settings.refine = tailor_calibration_can_refine(
-            &job->settings, tailor_questions_dimensions(job->questions));
-        bool has_new = freeing || tailor_questions_bank_size(job->questions) <
-                                      tailor_questions_count(job->questions);
-        if (job->settings.refine && !has_new)
+        tailor_exam_anchoring plan = tailor_calibration_plan_exam(job->questions, &job->settings);
+        if (plan == TAILOR_EXAM_ONLY_REFINED)
             ui_note("%s has no pilot questions. Its items are refined under their own models, on "
                     "the bank's scale; --anchors none estimates them afresh.",
                     job->path);
-        if (has_new || job->settings.refine)
+        if (plan != TAILOR_EXAM_UNANCHORED)
             return use_anchors(job, job->questions, err);
         ui_note("%s has no pilot questions, so every item is estimated afresh, on the scale of its "
                 "examinees. To keep the bank's scale, name the items to estimate in --free.",

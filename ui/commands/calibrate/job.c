@@ -1,6 +1,7 @@
 #include "ui/commands/calibrate/job.h"
 
 #include "itembank/banks/sections.h"
+#include "ui/cli/choice.h"
 #include "ui/cli/progress.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/calibrate/options.h"
@@ -129,17 +130,16 @@ static tailor_status read_settings(ui_calibration_job *job, tailor_error *err)
     const ui_arguments *arguments = job->arguments;
     job->released = ui_get_ids(arguments, "free");
     job->settings = (tailor_calibration_settings){
-        .link = (tailor_link)ui_get_choice(arguments, "link"),
+        .link = ui_get_link(arguments),
         .method = tailor_method_find(ui_get_text(arguments, "method")),
         .scale = ui_given(arguments, "scale") ? ui_get_number(arguments, "scale") : 0,
         .categories = (int)ui_get_integer(arguments, "categories"),
         .released = (const char *const *)job->released,
         .equivalent_groups = ui_given(arguments, "equivalent-groups"),
-        .priors =
-            ui_given(arguments, "prior")
-                ? (tailor_prior_choice)(TAILOR_PRIORS_LEARNED + ui_get_choice(arguments, "prior"))
-                : TAILOR_PRIORS_DEFAULT,
-        .rotation = (tailor_rotation)ui_get_choice(arguments, "rotation"),
+        .priors = UI_GET_MEMBER(arguments, "prior", [TAILOR_PRIORS_LEARNED] = "learned",
+                                [TAILOR_PRIORS_WEAK] = "weak", [TAILOR_PRIORS_NONE] = "none"),
+        .rotation = UI_GET_MEMBER(arguments, "rotation", [TAILOR_OBLIMIN] = "oblimin",
+                                  [TAILOR_VARIMAX] = "varimax", [TAILOR_UNROTATED] = "none"),
         .uncorrelated = ui_given(arguments, "uncorrelated"),
         .points = (int)ui_get_integer(arguments, "points"),
         .errors = errors_wanted(arguments),

@@ -49,9 +49,6 @@ tailor_status ui_calibration_read_priors(ui_calibration_job *job, tailor_error *
 tailor_status ui_calibration_read_anchors(ui_calibration_job *job, tailor_error *err);
 tailor_status ui_calibration_read_pattern(ui_calibration_job *job, tailor_error *err);
 tailor_status ui_calibration_read_abilities(ui_calibration_job *job, tailor_error *err);
-/* Whether the answers are coded and turned as this bank's items need. */
-tailor_status ui_calibration_check_bank(const ui_calibration_job *job, const tailor_questions *bank,
-                                        tailor_error *err);
 tailor_status ui_calibration_read_drift_bank(ui_calibration_job *job, tailor_error *err);
 
 /* Takes the scale constant from an exam file, unless that contradicts one already chosen. */

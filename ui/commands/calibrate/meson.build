@@ -3,7 +3,6 @@ ui_sources += files(
   'anchors.c',
   'calibrate.c',
   'check_sections.c',
-  'codes.c',
   'group_section.c',
   'items.c',
   'job.c',

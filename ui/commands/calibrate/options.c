@@ -1,5 +1,7 @@
 #include "ui/commands/calibrate/options.h"
 
+#include "ui/cli/choice.h"
+
 #include <glib.h>
 
 tailor_status ui_option_needs(const ui_arguments *arguments, const char *name, bool applies,
@@ -24,7 +26,8 @@ tailor_status ui_gibbs_options_read(const ui_arguments *arguments, bool is_gibbs
 {
     static const ui_option OPTIONS[] = {UI_GIBBS_OPTIONS};
     *out = (tailor_gibbs_options){
-        .sampler = (tailor_sampler)ui_get_choice(arguments, "sampler"),
+        .sampler = UI_GET_MEMBER(arguments, "sampler", [TAILOR_SAMPLER_GRID] = "grid",
+                                 [TAILOR_SAMPLER_AUGMENTATION] = "augmentation"),
         .chains = (int)ui_get_integer(arguments, "chains"),
         .sweeps = (int)ui_get_integer(arguments, "sweeps"),
         .kept = (int)ui_get_integer(arguments, "keep"),

@@ -1,5 +1,6 @@
 /* `study sampling` and `study invariance`. */
 #include "sims/studies/textbook.h"
+#include "ui/cli/choice.h"
 #include "ui/cli/progress.h"
 #include "ui/cli/setup.h"
 #include "ui/commands/calibrate/table.h"
@@ -157,11 +158,12 @@ static tailor_status run_invariance(const ui_arguments *arguments, tailor_error 
     tailor_settings *scoring = NULL;
     tailor_status status = book_scoring(arguments, &scoring, err);
     tailor_experiment experiment = experiment_of(arguments, "tests", scoring);
-    tailor_recipe recipe =
-        tailor_textbook_recipe((tailor_recipe_model)ui_get_choice(arguments, "model"));
+    tailor_recipe recipe = tailor_textbook_recipe(
+        UI_GET_MEMBER(arguments, "model", [TAILOR_RECIPE_1PL] = "1pl", [TAILOR_RECIPE_2PL] = "2pl",
+                      [TAILOR_RECIPE_3PL] = "3pl"));
     uint32_t length = (uint32_t)ui_get_integer(arguments, "length");
     tailor_sittings levels[G_N_ELEMENTS(LEVELS)] = {0};
-    /* Each level has tests and luck of its own. */
+    /* Each level has tests and random numbers of its own. */
     for (size_t i = 0; status == TAILOR_OK && i < G_N_ELEMENTS(LEVELS); i++) {
         tailor_experiment own = experiment;
         own.seed = experiment.seed * G_N_ELEMENTS(LEVELS) + i;
