@@ -4,10 +4,12 @@
  *
  * A group stands out when one ability for it and another for the rest fit better than one for all:
  *
- *     2 (max l_group + max l_rest - max l_all) > z^2,
+ *     2 (max l_group + max l_rest - max l_all) > z^2 (1 + 1 / n_group + 1 / n_rest - 1 / n_all),
  *
  * where z is the normal deviate for 5%, two-sided, shared out among the person's comparisons
- * (Bonferroni). The group is not compared with the total, which contains it. */
+ * (Bonferroni). The last factor is a correction of Bartlett's kind, sized for right-or-wrong items:
+ * without it, groups of five items give 8% false claims. The group is not compared with the total,
+ * which contains it. */
 #include "tailor/subscores.h"
 
 #include "tailor/attributes.h"
@@ -192,7 +194,8 @@ tailor_status tailor_subscores(tailor_subscorer *subscorer, const tailor_answer 
     const tailor_answer *part = subscorer->part;
     size_t groups = tailor_subscorer_count(subscorer);
     size_t scored = count_groups(subscorer, answers, count, out);
-    double needed = peak_of(subscorer, part, scored).height + least_gain(out, groups, scored);
+    double together = peak_of(subscorer, part, scored).height;
+    double least = least_gain(out, groups, scored);
     for (size_t group = 0; group < groups; group++) {
         size_t length = out[group].length;
         if (length == 0)
@@ -206,9 +209,12 @@ tailor_status tailor_subscores(tailor_subscorer *subscorer, const tailor_answer 
             continue;
         peak own = peak_of(subscorer, part, length);
         peak rest = peak_of(subscorer, part + length, scored - length);
-        out[group].standing = own.height + rest.height <= needed ? TAILOR_STANDING_SIMILAR
-                              : own.theta > rest.theta           ? TAILOR_STANDING_STRENGTH
-                                                                 : TAILOR_STANDING_WEAKNESS;
+        double correction =
+            1 + 1 / (double)length + 1 / (double)(scored - length) - 1 / (double)scored;
+        double gain = own.height + rest.height - together;
+        out[group].standing = gain <= least * correction ? TAILOR_STANDING_SIMILAR
+                              : own.theta > rest.theta   ? TAILOR_STANDING_STRENGTH
+                                                         : TAILOR_STANDING_WEAKNESS;
     }
     return TAILOR_OK;
 }

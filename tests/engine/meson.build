@@ -13,6 +13,7 @@ unit_tests += [
   'engine/estimation/test_traits',
   'engine/kernels/test_kernels',
   'engine/model/test_item',
+  'engine/reporting/test_reporting',
   'engine/selection/test_content',
   'engine/selection/test_descriptors',
   'engine/selection/test_priced',

@@ -8,6 +8,7 @@ python_tests += [
   'ui/cli/test_output',
   'ui/commands/test_keys',
   'ui/commands/test_question_screens',
+  'ui/commands/test_reporting',
   'ui/commands/test_score',
   'ui/commands/test_screens',
   'ui/commands/test_sections',

@@ -1,7 +1,7 @@
 /* The reporting scale, subscores and decision evidence, against simulated people. */
 #include "../fixtures.h"
 
-enum { ITEMS = 240, AREAS = 4, PEOPLE = 20000 };
+enum { ITEMS = 240, AREAS = 4, PEOPLE = 80000 };
 
 static rig rig_with(double guessing, const char *options)
 {
@@ -120,7 +120,7 @@ static void one_sitting_tells_what_two_would_show(void **state)
                    {0.2, "cut=-1,0,1 se=0.35"},
                    {0.2, "score-cut=40,52,63 estimator=eap se=0 max-items=10"},
                    {0, "cut=-0.5,0.8 estimator=wle se=0.4"},
-                   {0.2, "cut=0 estimator=map classify=ci max-items=25"},
+                   {0.2, "cut=0 estimator=map classify=interval max-items=25"},
                    {0, "cut=0.3 classify=sprt select=cut max-items=25"}};
     g_autofree double *abilities = g_new(double, PEOPLE);
     g_autofree sitting *both = g_new(sitting, 2);
