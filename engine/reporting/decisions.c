@@ -8,35 +8,22 @@
  * share of the pairs of different people in it that were given j and k. This assumes nothing of the
  * test, so it holds under any stopping rule.
  *
- * A simulated person lies in one bin. A real one is spread over the bins by their posterior, from a
- * normal likelihood with their SE and a normal population fitted by EM. With a flat population the
- * accuracy would be Rudner's, which overlooks that extreme scores regress to the mean. */
+ * A simulated person lies in one bin. A real one is spread over the bins by their posterior. Where
+ * only scores are known, that is from a normal likelihood with their SE and a normal population
+ * fitted by EM. With a flat population the accuracy would be Rudner's, which overlooks that extreme
+ * scores regress to the mean. */
 #include "tailor/decisions.h"
 
 #include "design/design.h"
-#include "tailor/scale.h"
+#include "reporting/decision_tally.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { BINS = 320, LEVELS = TAILOR_MAX_CUTS + 1, MOST_CYCLES = 500 };
+enum { MOST_CYCLES = 500 };
 /* A posterior is followed for this many SDs. */
 static const double REACH = 4.5;
-
-typedef double level_table[LEVELS][LEVELS];
-
-typedef struct {
-    double weight[LEVELS], square[LEVELS]; /* sums over the people given each level */
-} bin;
-
-struct tailor_decision_tally {
-    tailor_scale scale;
-    double lowest, width; /* the outer bins are open-ended */
-    size_t people;
-    level_table table;
-    bin bins[BINS];
-};
 
 tailor_decision_tally *tailor_decision_tally_new(const tailor_settings *settings)
 {
@@ -57,17 +44,6 @@ void tailor_decision_tally_free(tailor_decision_tally *tally)
 static size_t bin_of(const tailor_decision_tally *tally, double theta)
 {
     return (size_t)tailor_clamp((theta - tally->lowest) / tally->width, 0, BINS - 1);
-}
-
-static void add_weight(bin *to, int level, double weight)
-{
-    to->weight[level] += weight;
-    to->square[level] += weight * weight;
-}
-
-static bool is_level(const tailor_decision_tally *tally, int level)
-{
-    return level >= 0 && (size_t)level <= tally->scale.cut_count;
 }
 
 void tailor_decision_tally_add(tailor_decision_tally *tally, double truth, int level)

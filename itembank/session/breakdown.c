@@ -98,12 +98,11 @@ tailor_status tailor_breakdown_domain_score(tailor_breakdown *breakdown,
     return status;
 }
 
-/* An item that newer parameters no longer cover is left out. */
+/* Appends to the breakdown's answers. An item that newer parameters no longer cover is left out. */
 static tailor_status read_answers(tailor_breakdown *self, const tailor_session *session,
                                   const tailor_bank *bank, tailor_error *err)
 {
     g_array_set_size(self->marks, 0);
-    g_array_set_size(self->answers, 0);
     db_read(self->exam);
     exam_counted_marks(self->exam, session, self->marks);
     for (guint i = 0; i < self->marks->len; i++) {
@@ -120,6 +119,7 @@ tailor_status tailor_breakdown_subscores(tailor_breakdown *breakdown, const tail
                                          tailor_record_subscores *out, tailor_error *err)
 {
     out->count = 0;
+    g_array_set_size(breakdown->answers, 0);
     basis *own;
     tailor_status status = find_basis(breakdown, record, &own, err);
     if (!own)
@@ -134,4 +134,31 @@ tailor_status tailor_breakdown_subscores(tailor_breakdown *breakdown, const tail
     for (; status == TAILOR_OK && out->count < tailor_subscorer_count(own->subscorer); out->count++)
         out->names[out->count] = tailor_subscorer_name(own->subscorer, out->count);
     return status;
+}
+
+tailor_status tailor_breakdown_decisions(tailor_breakdown *breakdown,
+                                         const tailor_record *const *records, size_t count,
+                                         tailor_decision_evidence *out, tailor_error *err)
+{
+    basis *own = NULL;
+    tailor_status status = TAILOR_OK;
+    for (size_t i = 0; status == TAILOR_OK && !own && i < count; i++)
+        status = find_basis(breakdown, records[i], &own, err);
+    if (!own)
+        return status != TAILOR_OK ? status
+                                   : tailor_fail(err, TAILOR_ERR_DATA, "no session has a score");
+    g_autofree size_t *starts = g_new0(size_t, count + 1);
+    g_autofree int *levels = g_new(int, count);
+    g_array_set_size(breakdown->answers, 0);
+    for (size_t i = 0; status == TAILOR_OK && i < count; i++) {
+        if (!tailor_outcome_is_too_short(&records[i]->outcome))
+            status = read_answers(breakdown, &records[i]->session, own->form.bank, err);
+        starts[i + 1] = breakdown->answers->len;
+        levels[i] = records[i]->outcome.decision;
+    }
+    tailor_responses responses = {count, tailor_bank_size(own->form.bank), starts,
+                                  (void *)breakdown->answers->data};
+    return status != TAILOR_OK
+               ? status
+               : tailor_decisions_of_answers(own->form.design, &responses, levels, out, err);
 }

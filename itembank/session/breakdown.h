@@ -4,6 +4,7 @@
 #define TAILOR_SESSION_BREAKDOWN_H
 
 #include "itembank/exam/records.h"
+#include "tailor/decisions.h"
 #include "tailor/subscores.h"
 
 /* A workspace for any number of records. Free it before the exam is closed. */
@@ -27,5 +28,11 @@ typedef struct {
 
 tailor_status tailor_breakdown_subscores(tailor_breakdown *breakdown, const tailor_record *record,
                                          tailor_record_subscores *out, tailor_error *err);
+
+/* As tailor_decisions_of_answers, on the bank of the first record that has a score. The records
+ * must be of one section, and alike by tailor_decisions_are_alike. */
+tailor_status tailor_breakdown_decisions(tailor_breakdown *breakdown,
+                                         const tailor_record *const *records, size_t count,
+                                         tailor_decision_evidence *out, tailor_error *err);
 
 #endif

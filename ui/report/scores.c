@@ -67,22 +67,16 @@ ui_table *ui_report_decisions(ui_report *report, const tailor_scale *scale,
     return cuts;
 }
 
-tailor_status ui_decisions_report_new(const tailor_settings *settings,
-                                      const tailor_decided_score *scores, size_t count,
-                                      ui_report **out, tailor_error *err)
+ui_report *ui_decisions_report_new(const tailor_settings *settings,
+                                   const tailor_decision_evidence *evidence)
 {
-    *out = NULL;
-    tailor_decision_evidence evidence;
-    tailor_status status = tailor_decisions_of_scores(settings, scores, count, &evidence, err);
-    if (status != TAILOR_OK)
-        return status;
     tailor_scale scale = tailor_scale_of(settings);
-    ui_report *report = *out = ui_report_new("Decisions");
-    ui_report_field(report, "people", "Scores", ui_count(evidence.people));
-    ui_report_headline(report, "accuracy", "Accuracy", ui_percent(evidence.overall.accuracy, 1));
+    ui_report *report = ui_report_new("Decisions");
+    ui_report_field(report, "people", "Scores", ui_count(evidence->people));
+    ui_report_headline(report, "accuracy", "Accuracy", ui_percent(evidence->overall.accuracy, 1));
     ui_report_headline(report, "consistency", "Consistency",
-                       ui_percent(evidence.overall.consistency, 1));
-    ui_report_field(report, "kappa", "Kappa", ui_number(evidence.overall.kappa, 2));
-    ui_table_set_main(ui_report_decisions(report, &scale, &evidence));
-    return TAILOR_OK;
+                       ui_percent(evidence->overall.consistency, 1));
+    ui_report_field(report, "kappa", "Kappa", ui_number(evidence->overall.kappa, 2));
+    ui_table_set_main(ui_report_decisions(report, &scale, evidence));
+    return report;
 }

@@ -22,9 +22,8 @@
 /* Adds the tables "cuts" and "true_levels". Returns the first. */
 ui_table *ui_report_decisions(ui_report *report, const tailor_scale *scale,
                               const tailor_decision_evidence *evidence);
-/* A whole report on the decisions among these real scores. */
-tailor_status ui_decisions_report_new(const tailor_settings *settings,
-                                      const tailor_decided_score *scores, size_t count,
-                                      ui_report **out, tailor_error *err);
+/* A whole report on the decisions among real people. */
+ui_report *ui_decisions_report_new(const tailor_settings *settings,
+                                   const tailor_decision_evidence *evidence);
 
 #endif

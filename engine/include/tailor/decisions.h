@@ -3,6 +3,7 @@
 #define TAILOR_DECISIONS_H
 
 #include "tailor/design.h"
+#include "tailor/responses.h"
 
 TAILOR_BEGIN_DECLS
 
@@ -21,14 +22,20 @@ typedef struct {
     double table[TAILOR_MAX_CUTS + 1][TAILOR_MAX_CUTS + 1]; /* shares, by true and assigned level */
 } tailor_decision_evidence;
 
+/* From real answers, and the level that each person was given. Abilities are taken to be normal,
+ * with a mean and SD that are fitted. People without a level or an answer are left out. */
+tailor_status tailor_decisions_of_answers(const tailor_design *design,
+                                          const tailor_responses *responses, const int *levels,
+                                          tailor_decision_evidence *out, tailor_error *err);
+
 typedef struct {
     double theta, se;
     int level; /* as assigned */
 } tailor_decided_score;
 
-/* From real scores, all made under these settings, whose cuts, estimator, prior and bounds are
- * used. Abilities are taken to be normal, with a mean and SD that are fitted. Scores without a
- * level, or that rest on no answer, are left out. */
+/* The same where only scores are known, all made under these settings. Each likelihood is taken to
+ * be normal. That is good to about 0.01 in tests that measure everybody well, and far too gloomy in
+ * tests that aim at a cut or end at a bound: prefer the answers. */
 tailor_status tailor_decisions_of_scores(const tailor_settings *settings,
                                          const tailor_decided_score *scores, size_t count,
                                          tailor_decision_evidence *out, tailor_error *err);

@@ -1,7 +1,7 @@
 /* The reporting scale, subscores and decision evidence, against simulated people. */
 #include "../fixtures.h"
 
-enum { ITEMS = 240, AREAS = 4, PEOPLE = 80000 };
+enum { ITEMS = 240, AREAS = 4, LONGEST = 50, PEOPLE = 50000 };
 
 static rig rig_with(double guessing, const char *options)
 {
@@ -47,6 +47,9 @@ static void a_score_and_its_level_agree(void **state)
 typedef struct {
     tailor_decided_score scores[PEOPLE];
     int true_levels[PEOPLE];
+    int levels[PEOPLE];
+    size_t starts[PEOPLE + 1];
+    tailor_answer answers[PEOPLE * LONGEST];
 } sitting;
 
 static bool keep(void *context, size_t first, const tailor_simulated_test *tests, size_t count)
@@ -71,6 +74,27 @@ static tailor_decision_evidence sit(const rig *made, const double *abilities, ui
                      TAILOR_OK);
     tailor_decision_evidence evidence = result->classification;
     tailor_simulation_free(result);
+    return evidence;
+}
+
+/* One more sitting, with its answers kept. */
+static tailor_decision_evidence from_answers(const rig *made, const double *abilities, sitting *out)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    out->starts[0] = 0;
+    for (uint32_t i = 0; i < PEOPLE / 2; i++) {
+        tailor_test_reset(made->test, &(tailor_examinee){.index = i});
+        size_t length = take_test(made, abilities[i], random);
+        memcpy(out->answers + out->starts[i], tailor_test_answers(made->test),
+               length * sizeof *out->answers);
+        out->starts[i + 1] = out->starts[i] + length;
+        out->levels[i] = tailor_test_decision(made->test);
+    }
+    tailor_responses responses = {PEOPLE / 2, ITEMS, out->starts, out->answers};
+    tailor_decision_evidence evidence;
+    assert_int_equal(
+        tailor_decisions_of_answers(made->design, &responses, out->levels, &evidence, NULL),
+        TAILOR_OK);
     return evidence;
 }
 
@@ -131,13 +155,18 @@ static void one_sitting_tells_what_two_would_show(void **state)
     double worst = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(DESIGNS); i++) {
         rig made = rig_with(DESIGNS[i].guessing, DESIGNS[i].options);
-        tailor_decision_evidence simulated = sit(&made, abilities, 1, &both[0]), real;
+        tailor_decision_evidence simulated = sit(&made, abilities, 1, &both[0]);
         sit(&made, abilities, 2, &both[1]);
-        assert_int_equal(tailor_decisions_of_scores(tailor_design_settings(made.design),
-                                                    both->scores, PEOPLE, &real, NULL),
-                         TAILOR_OK);
+        tailor_decision_evidence real = from_answers(&made, abilities, both), scored;
+        /* Scores alone serve where a test measures everybody well. */
+        if (i == 0) {
+            assert_int_equal(tailor_decisions_of_scores(tailor_design_settings(made.design),
+                                                        both->scores, PEOPLE, &scored, NULL),
+                             TAILOR_OK);
+            assert_near(check_evidence(&scored, both), 0, 0.01);
+        }
         double off[] = {check_evidence(&simulated, both), check_evidence(&real, both)};
-        print_message("# %s: simulation off by %.4f, scores by %.4f\n", DESIGNS[i].options, off[0],
+        print_message("# %s: simulation off by %.4f, answers by %.4f\n", DESIGNS[i].options, off[0],
                       off[1]);
         worst = fmax(worst, fmax(off[0], off[1]));
         rig_free(&made);

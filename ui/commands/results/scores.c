@@ -69,7 +69,7 @@ tailor_status ui_results_decisions(const ui_arguments *arguments, tailor_exam *e
     tailor_status status = tailor_exam_records(exam, NULL, records, err);
     if (status != TAILOR_OK)
         return status;
-    g_autoptr(GArray) scores = g_array_new(FALSE, FALSE, sizeof(tailor_decided_score));
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
     const tailor_session *latest = NULL;
     size_t others = 0;
     for (guint i = records->len; i-- > 0;) {
@@ -82,21 +82,21 @@ tailor_status ui_results_decisions(const ui_arguments *arguments, tailor_exam *e
         if (g_strcmp0(session->section, latest->section) != 0)
             return tailor_fail(err, TAILOR_ERR_DESIGN,
                                "each section makes its own decisions; choose one with --section");
-        tailor_scaled scaled = tailor_outcome_score(&record->outcome, session->settings, 0);
-        tailor_decided_score score = {scaled.theta, scaled.se, record->outcome.decision};
         if (tailor_decisions_are_alike(session->settings, latest->settings))
-            g_array_append_val(scores, score);
+            g_ptr_array_add(alike, (void *)record);
         else
             others++;
     }
     if (!latest)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "no session has a decision; they need a design with score-cut or cut");
-    ui_report *report;
+    g_autoptr(tailor_breakdown) breakdown = tailor_breakdown_new(exam, NULL);
+    tailor_decision_evidence evidence;
     status =
-        ui_decisions_report_new(latest->settings, (void *)scores->data, scores->len, &report, err);
+        tailor_breakdown_decisions(breakdown, (void *)alike->pdata, alike->len, &evidence, err);
     if (status != TAILOR_OK)
         return status;
+    ui_report *report = ui_decisions_report_new(latest->settings, &evidence);
     if (others > 0)
         ui_report_warning(
             report, "Sessions under earlier pass marks or scoring (%zu) are left out.", others);
