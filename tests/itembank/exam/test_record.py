@@ -1,4 +1,6 @@
 """A session goes on from its record, whatever the engine, the defaults or the clock do later."""
+from time import sleep
+
 import pytest
 
 from itembank.exam.exams import (EXAM, Host, always, fixed, ids, pick, question, questions, sit,
@@ -124,7 +126,13 @@ def test_setting_the_clock_back_gains_no_time(tailor, restarted):
     sql("UPDATE answers SET shown_at = shown_at + ?1, answered_at = answered_at + ?1", HOUR)
     if restarted:
         sql("UPDATE sessions SET boot = 'an earlier one'")
-    asked, _ = sit("ada", always(True))
+
+    def after_a_moment(event):
+        """Times are whole milliseconds, and a whole test can take less than one."""
+        sleep(0.002)
+        return always(True)(event)
+
+    asked, _ = sit("ada", after_a_moment)
     assert all(event["seconds_left"] <= 600 and event["item_seconds_left"] <= 100
                for event in asked)
     times = [time for row in sql("SELECT shown_at, answered_at FROM answers") for time in row]
