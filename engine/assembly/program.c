@@ -33,7 +33,7 @@ uint32_t tailor_program_add_variable(tailor_program *program, tailor_variable va
     size_t count = program->variable_count;
     program->variables =
         grown(program, program->variables, count, &program->variable_room, sizeof variable);
-    if (!program->out_of_memory)
+    if (program->variables && !program->out_of_memory)
         program->variables[program->variable_count++] = variable;
     return (uint32_t)count;
 }

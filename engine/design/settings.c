@@ -202,7 +202,8 @@ double tailor_settings_number(const tailor_settings *settings, const char *name)
 
 static bool is_section(const tailor_settings *own, const char *section)
 {
-    return strcasecmp(tailor_settings_text(own, "section"), section) == 0;
+    const char *name = tailor_settings_text(own, "section");
+    return name && strcasecmp(name, section) == 0;
 }
 
 bool tailor_option_is_shared(const tailor_option *option)
@@ -225,9 +226,7 @@ tailor_status tailor_settings_set_in(tailor_settings *settings, const char *sect
     tailor_settings **link = &settings->next;
     while (*link && !is_section(*link, section))
         link = &(*link)->next;
-    if (!*link)
-        *link = tailor_settings_new();
-    tailor_settings *own = *link;
+    tailor_settings *own = *link ? *link : tailor_settings_new();
     if (!own)
         return tailor_out_of_memory(err);
     tailor_status status = tailor_settings_set(own, "section", section, err);
@@ -241,6 +240,8 @@ tailor_status tailor_settings_set_in(tailor_settings *settings, const char *sect
         *link = own->next;
         own->next = NULL;
         tailor_settings_free(own);
+    } else {
+        *link = own;
     }
     return status;
 }

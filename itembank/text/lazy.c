@@ -9,10 +9,11 @@ static bool resolve(const tailor_lazy_library *library)
     if (!handle)
         return false;
     for (size_t i = 0; library->names[i]; i++) {
-        void *function = dlsym(handle, library->names[i]);
-        if (!function)
+        /* POSIX's way to store what dlsym returns in a pointer to a function. */
+        void **function = (void **)library->functions + i;
+        *function = dlsym(handle, library->names[i]);
+        if (!*function)
             return false;
-        memcpy((char *)library->functions + i * sizeof function, &function, sizeof function);
     }
     return true;
 }

@@ -175,6 +175,13 @@ static void drop_repeats(GPtrArray *questions)
     g_ptr_array_set_size(questions, (gint)kept);
 }
 
+static bool may_hold_questions(const char *member)
+{
+    g_autofree char *path = g_ascii_strdown(member, -1);
+    return (g_str_has_suffix(path, ".xml") || g_str_has_suffix(path, ".qti")) &&
+           !strstr(path, "__macosx/") && !strstr(path, "web_resources/");
+}
+
 static tailor_status read_package(tailor_source *source, GPtrArray *questions, const char **format,
                                   tailor_error *err)
 {
@@ -182,9 +189,7 @@ static tailor_status read_package(tailor_source *source, GPtrArray *questions, c
     g_autoptr(GHashTable) shuffling = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     package self = {questions, folders, shuffling, NULL};
     for (const char *const *member = tailor_zip_members(source->package); *member; member++) {
-        g_autofree char *path = g_ascii_strdown(*member, -1);
-        if ((!g_str_has_suffix(path, ".xml") && !g_str_has_suffix(path, ".qti")) ||
-            strstr(path, "__macosx/") || strstr(path, "web_resources/"))
+        if (!may_hold_questions(*member))
             continue;
         tailor_status status = read_member(source->package, *member, &self, err);
         if (status != TAILOR_OK) {

@@ -48,10 +48,12 @@ void ui_supervision_move(ui_supervision *desk, int rows)
 static void follow_selection(ui_supervision *desk)
 {
     const ui_attendee *entry = attendee(desk, desk->selected);
-    for (int i = 0; (!entry || g_strcmp0(entry->id, desk->selected_id) != 0) && attendee(desk, i);
-         i++)
-        if (g_strcmp0(attendee(desk, i)->id, desk->selected_id) == 0)
-            entry = attendee(desk, desk->selected = i);
+    bool found = entry && g_strcmp0(entry->id, desk->selected_id) == 0;
+    for (int i = 0; !found && (entry = attendee(desk, i)); i++) {
+        found = g_strcmp0(entry->id, desk->selected_id) == 0;
+        if (found)
+            desk->selected = i;
+    }
     ui_supervision_move(desk, 0);
 }
 
