@@ -63,7 +63,7 @@ def table(name):
 def enrol(groups):
     """Without PINs, whose hashes are slow by design."""
     sql("INSERT INTO roster (examinee, full_name, group_name, pin_hash) SELECT examinees.id,"
-        " 'Name of ' || name, value, '' FROM examinees JOIN json_each(?) ON key = name",
+        " 'Name of ' || name, value, name FROM examinees JOIN json_each(?) ON key = name",
         str(groups).replace("'", '"').replace("None", "null"))
 
 
