@@ -14,6 +14,7 @@ import pytest
 
 from itembank.exam.exams import (EXAM, always, answering, fixed, knows, questions, sit, sql, store,
                                  write_answers, write_rows)
+from support.program import ROOT
 
 OUT = Path("out")
 BANK = [{**row, "area": ["algebra", "geometry"][n % 2], "explanation": f"Because of {row['id']}."}
@@ -298,3 +299,32 @@ def test_refusals(tailor):
     assert "nope" in tailor.error("report", EXAM, "--out", OUT, "--topics", "nope", status=2)
     assert "nope" in tailor.error("report", EXAM, "--out", OUT, "--visit", "nope", status=2)
     assert not OUT.exists()
+
+
+def test_a_questionnaire_has_no_percent_and_its_critical_answers_reach_the_clinic(tailor):
+    scales = ROOT / "docs" / "examples" / "scales.csv"
+    tailor("bank", "import", EXAM, scales, "--sections", "domain", "--feedback", "end")
+    items = table(scales.absolute())
+    draw = random.Random(1)
+    write_rows("paper.csv", [{"id": f"p{n}", **{row["id"]: min(4, draw.randint(1, 3) + n % 3)
+                                                for row in items}} for n in range(40)])
+    tailor("exam", "import", EXAM, "paper.csv", "--coding", 1)
+    assert not report(tailor)["keys_released"]
+    assert not re.search("%|Your answers", Page("examinees/p0.html").text)
+    assert "Critical answer" in Page("class.html").text
+    technical = Page("technical.html").text
+    assert "Critical" not in technical and "Statistics and drift" in technical
+    assert table("gradebook-moodle.csv")[0]["sleep"] == table("gradebook.csv")[0]["sleep_score"]
+
+
+def test_each_of_several_traits_is_reported(tailor):
+    bank = [{"id": f"q{n}", "a1": 1.5 * (n % 2), "a2": 1.5 * (1 - n % 2), "d": n / 6 - 2}
+            for n in range(24)]
+    store(tailor, bank, "--trait-names", "verbal,spatial")
+    people = [f"p{n}" for n in range(30)]
+    tailor("exam", "import", EXAM, write_answers(people, BANK[:23]))
+    report(tailor)
+    result, row = tailor.json("results", EXAM)[0], table("gradebook.csv")[0]
+    for trait in "verbal", "spatial":
+        assert row[f"{trait}_score"] == f"{result[f'{trait}_score']:.1f}"
+        assert f"{trait}: Reliability" in Page("technical.html").text

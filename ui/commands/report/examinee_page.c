@@ -161,7 +161,8 @@ static void add_visits(ui_report *report, const tailor_entry *latest, int trait)
     }
     ui_report_note(report, "A change is named only if it is too large to come from the test's "
                            "imprecision alone.");
-    draw_visits(report, history, trait);
+    if (history->len > 2)
+        draw_visits(report, history, trait);
 }
 
 static void add_answers(ui_report *report, const tailor_cohort *cohort, const tailor_entry *entry)

@@ -170,6 +170,8 @@ tailor_status ui_technical_report(const tailor_cohort *cohort, size_t smallest_g
     for (guint i = 0; status == TAILOR_OK && i < cohort->sections->len; i++) {
         const tailor_cohort_section *section = cohort->sections->pdata[i];
         ui_report_design(report, section->form.design);
+        if (section->name)
+            ui_report_field(report, NULL, "Section", ui_text(section->name));
         ui_report_field(report, NULL, "Items in the bank", ui_count(section->form.scored->len));
         status = ui_technical_content(report, section, err);
         if (status == TAILOR_OK)

@@ -6,7 +6,7 @@
 #include "ui/commands/report/pages.h"
 #include "ui/commands/simulate/summary.h"
 
-enum { SIMULEES = 10000, SIMULEES_UNDER_A_BLUEPRINT = 2000, MOST_LISTED = 20 };
+enum { SIMULEES = 10000, SIMULEES_UNDER_A_BLUEPRINT = 2000, MOST_LISTED = 10 };
 
 static void add_areas(ui_report *report, const tailor_design *design,
                       const tailor_content_attained *content)
@@ -46,8 +46,7 @@ tailor_status ui_technical_content(ui_report *report, const tailor_cohort_sectio
     bool has_areas = tailor_design_area_count(design) > 1;
     if (status == TAILOR_OK && content.tests > 0 && (content.blueprint || has_areas)) {
         if (content.blueprint) {
-            ui_report_attainment(report, design,
-                                 &(tailor_simulation){.blueprint = content.blueprint});
+            ui_report_attainment(report, design, content.blueprint);
             ui_report_field(report, NULL, "Tests that met every row",
                             ui_percent(tailor_blueprint_tally_met(content.blueprint), 1));
         } else {
@@ -169,12 +168,15 @@ static void add_statistics(ui_report *report, const tailor_calibration_result *f
             untested++;
             continue;
         }
+        /* An item that nearly everybody passes, or fails, says little of its difficulty. */
+        double proportion = review->items[item].proportion;
+        bool is_known = proportion > 0 && proportion < 1 && drift->se < 1;
         ui_value row[] = {ui_text(found->item_ids[item]),
                           ui_count(review->items[item].answers),
-                          ui_percent(review->items[item].proportion, 0),
+                          ui_percent(proportion, 0),
                           ui_number(found->item_fit[item].correlation, 2),
                           ui_number(found->item_fit[item].rmsd, 3),
-                          ui_with_error(ui_number(drift->shift, 2), drift->se),
+                          ui_with_error(ui_number(is_known ? drift->shift : NAN, 2), drift->se),
                           ui_text(ui_shift_verdict_name(drift->verdict))};
         ui_table_add_row(table, row, G_N_ELEMENTS(row));
     }

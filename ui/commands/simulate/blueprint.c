@@ -68,7 +68,7 @@ static ui_value attained(double value)
 }
 
 void ui_report_attainment(ui_report *report, const tailor_design *design,
-                          const tailor_simulation *result)
+                          const tailor_blueprint_tally *tally)
 {
     ui_report_section(report, "Blueprint");
     ui_table *table = ui_report_table(report, "blueprint", NULL);
@@ -81,7 +81,7 @@ void ui_report_attainment(ui_report *report, const tailor_design *design,
     ui_table_limit(table, ROWS_ON_A_TERMINAL);
     for (size_t i = 0; i < tailor_design_rule_count(design); i++) {
         tailor_rule_summary summary = tailor_design_rule(design, i);
-        tailor_attainment attainment = tailor_blueprint_tally_rule(result->blueprint, i);
+        tailor_attainment attainment = tailor_blueprint_tally_rule(tally, i);
         ui_table_add_rule(table, &summary.rule);
         ui_table_add(table, ui_count(summary.matches));
         ui_table_add(table, attained(attainment.least));

@@ -37,7 +37,7 @@ void ui_table_add_rule(ui_table *table, const tailor_blueprint_rule *rule);
 /* Of rules that match nothing, and of rules and options that forms do not follow. */
 void ui_warn_of_design(ui_report *report, const tailor_design *design);
 void ui_report_attainment(ui_report *report, const tailor_design *design,
-                          const tailor_simulation *result);
+                          const tailor_blueprint_tally *tally);
 /* The tables of conditional.csv and items.csv. */
 ui_table *ui_report_bands(ui_report *report, const tailor_design *design,
                           const tailor_simulation *result);

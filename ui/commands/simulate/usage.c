@@ -135,7 +135,7 @@ void ui_report_usage(ui_report *report, const tailor_design *design,
     add_overlap_chart(report, result);
     ui_report_show(report, UI_IN_ALL);
     if (result->blueprint)
-        ui_report_attainment(report, design, result);
+        ui_report_attainment(report, design, result->blueprint);
     if (tailor_design_area_count(design) > 1)
         add_content(report, design, result);
     if (tailor_design_may_relax(design))

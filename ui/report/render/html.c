@@ -48,7 +48,7 @@ static const char STYLE[] =
     "@media(max-width:640px){main{padding:20px 16px}th,td{padding:5px 6px}table{font-size:13px}"
     ".headlines dd{font-size:20px}}\n"
     "@media print{body{background:none}main{padding:0;border:0}nav{display:none}"
-    "th,td{padding:3px 8px}th{position:static}tr{break-inside:avoid}.table{overflow:visible}"
+    "th,td{padding:3px 8px}th{position:static}tr,dl div{break-inside:avoid}.table{overflow:visible}"
     "table{font-size:12px}body{font-size:13px}h2{margin-top:24px}main{min-height:0}"
     "footer{margin-top:16px}"
     ".long{max-height:none}h2,h3{break-after:avoid}.charts{grid-template-columns:1fr 1fr}}\n";
