@@ -1,5 +1,7 @@
 #include "itembank/reports/results.h"
 
+#include "itembank/session/breakdown.h"
+
 #include <math.h>
 
 /* As the test decided it, unless that was against other cuts. */
@@ -115,18 +117,25 @@ tailor_visit_results tailor_results_at_visit(const tailor_cohort *cohort,
     return results;
 }
 
-tailor_status tailor_section_decisions(const tailor_cohort_section *section,
+tailor_status tailor_section_decisions(const tailor_cohort *cohort,
+                                       const tailor_cohort_section *section,
                                        tailor_decision_evidence *out, tailor_error *err)
 {
-    tailor_scale scale = tailor_scale_of(section->settings);
-    guint count = section->standing->len;
-    g_autofree tailor_decided_score *scores = g_new(tailor_decided_score, count);
-    for (guint i = 0; i < count; i++) {
-        const tailor_entry *entry = section->standing->pdata[i];
-        const tailor_outcome *outcome = &entry->record->outcome;
-        scores[i] = (tailor_decided_score){outcome->theta, outcome->se, level_of(&scale, entry)};
+    *out = (tailor_decision_evidence){0};
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
+    /* The latest first, since the first record's bank is used for all. */
+    for (guint i = section->entries->len; i-- > 0;) {
+        const tailor_entry *entry = section->entries->pdata[i];
+        if (entry->has_score &&
+            entry == tailor_member_entry(entry->member, section, cohort->visit) &&
+            tailor_decisions_are_alike(entry->record->session.settings, section->settings))
+            g_ptr_array_add(alike, (gpointer)entry->record);
     }
-    return tailor_decisions_of_scores(section->settings, scores, count, out, err);
+    if (alike->len == 0)
+        return TAILOR_OK;
+    g_autoptr(tailor_breakdown) breakdown = tailor_breakdown_new(cohort->exam, NULL);
+    return tailor_breakdown_decisions(breakdown, (const tailor_record *const *)alike->pdata,
+                                      alike->len, out, err);
 }
 
 static void clear_group(void *group)

@@ -32,8 +32,10 @@ tailor_visit_results tailor_results_at_visit(const tailor_cohort *cohort,
                                              const tailor_cohort_section *section,
                                              const char *visit, int trait);
 
-/* The section must have cuts. */
-tailor_status tailor_section_decisions(const tailor_cohort_section *section,
+/* Of those who were tested under the cuts and scoring of the latest design, which must have cuts.
+ */
+tailor_status tailor_section_decisions(const tailor_cohort *cohort,
+                                       const tailor_cohort_section *section,
                                        tailor_decision_evidence *out, tailor_error *err);
 
 typedef struct {

@@ -262,7 +262,9 @@ def test_the_technical_report_finds_drift_dif_and_overuse(tailor):
     variance = statistics.variance(row["theta"] for row in results)
     error = statistics.mean(row["se"] ** 2 for row in results)
     assert page.fields["Reliability"] == f"{variance / (variance + error):.3f}"
-    assert "easier" in page.row("q2")[0] and "Classification" in page.text
+    assert "easier" in page.row("q2")[0]
+    cut = tailor.json("results", EXAM, "--decisions")["cuts"][0]
+    assert f"{cut['accuracy']:.1%}" in page.row("pass")
     assert re.search(r"y 24 1 q4 \(C-", page.text)
     assert page.row("2026-06-01")[:3] == ["500", "24.0", "100.0%"]
     assert int(page.row("All")[-1]) >= 20

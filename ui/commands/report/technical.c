@@ -80,18 +80,23 @@ static void add_reliability(ui_report *report, const tailor_cohort_section *sect
     add_errors(report, section, trait, smallest);
 }
 
-static tailor_status add_decisions(ui_report *report, const tailor_cohort_section *section,
+static tailor_status add_decisions(ui_report *report, const tailor_cohort *cohort,
+                                   const tailor_cohort_section *section, size_t smallest,
                                    tailor_error *err)
 {
     tailor_scale scale = tailor_scale_of(section->settings);
     if (scale.cut_count == 0)
         return TAILOR_OK;
     tailor_decision_evidence evidence;
-    tailor_status status = tailor_section_decisions(section, &evidence, err);
+    tailor_status status = tailor_section_decisions(cohort, section, &evidence, err);
     if (status != TAILOR_OK)
         return status;
     ui_report_heading(report, section, -1, "Classification");
-    ui_report_decisions(report, &scale, &evidence);
+    if (evidence.people >= smallest)
+        ui_report_decisions(report, &scale, &evidence);
+    if (evidence.people < section->standing->len)
+        ui_report_note(report, "People tested under earlier cuts or scoring are left out: %zu.",
+                       section->standing->len - evidence.people);
     return TAILOR_OK;
 }
 
@@ -151,7 +156,7 @@ static tailor_status add_results(ui_report *report, const tailor_cohort *cohort,
     }
     for (int trait = 0; trait < section->dimensions; trait++)
         add_reliability(report, section, trait, smallest);
-    tailor_status status = add_decisions(report, section, err);
+    tailor_status status = add_decisions(report, cohort, section, smallest, err);
     g_autoptr(GArray) groups = tailor_section_groups(section, smallest);
     for (int trait = 0; trait < section->dimensions; trait++)
         if (can_show(section, trait, groups, smallest))
