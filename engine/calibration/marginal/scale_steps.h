@@ -5,7 +5,7 @@
 #include "calibration/marginal/marginal.h"
 
 /* Adds it for this gradient to step, in the parameters whose entry in movable is 1. Adds nothing
- * where anchors, groups or priors have a say in the scale. */
+ * where anchors, groups or stated priors have a say in the scale. */
 void tailor_scale_steps_add(const tailor_marginal_likelihood *marginal, const double *movable,
                             const double *gradient, double *step);
 
