@@ -1,6 +1,7 @@
 /* The vector likelihood against the plain item model, and the sampler's coordinates against finite
  * differences. */
 #include "calibration/gibbs/coordinates.h"
+#include "calibration/marginal/adjacent_kernels.h"
 #include "tailor/random.h"
 
 #include <math.h>
@@ -113,6 +114,49 @@ static void every_instruction_set_matches_the_item_model(void **state)
         }
 }
 
+static void check_adjacent(const tailor_adjacent_kernels *kernels, uint32_t example)
+{
+    enum { NODES = 32, CELLS = NODES * TAILOR_MAX_NOMINAL_CATEGORIES };
+    tailor_item item = {.model = example % 2 ? TAILOR_NOMINAL : TAILOR_PARTIAL_CREDIT,
+                        .categories = 2 + (int)example % (TAILOR_MAX_NOMINAL_CATEGORIES - 1),
+                        .slopes = {between(example, 0, -1, 2.5)},
+                        .upper = 1};
+    for (uint32_t k = 0; (int)k + 1 < item.categories; k++) {
+        item.intercepts[k] = between(example, 1 + k, -2, 2);
+        item.scoring[k] = example % 2 ? between(example, 20 + k, -2, 2) : 0;
+    }
+    double theta[NODES], people[CELLS];
+    for (uint32_t cell = 0; cell < CELLS; cell++) {
+        theta[cell % NODES] = -6 + 0.4 * (cell % NODES);
+        people[cell] = between(example, 40 + cell, 0, 5);
+    }
+    tailor_node_counts counts = {1, NODES, theta, people};
+    tailor_item_derivatives plain, quick;
+    tailor_item_differentiate(&item, &counts, &plain);
+    kernels->differentiate(&item, &counts, &quick);
+    assert_int_equal(quick.size, plain.size);
+    for (int p = 0; p < plain.size; p++)
+        assert_near(quick.gradient[p], plain.gradient[p], 1e-9);
+    for (int at = 0; at < plain.size * plain.size; at++)
+        assert_near(quick.information[at], plain.information[at], 1e-9);
+    float logs[CELLS];
+    kernels->tabulate(&item, theta, NODES, logs);
+    for (int node = 0; node < NODES; node++) {
+        tailor_curves curves;
+        tailor_item_curves(&item, item.slopes[0] * theta[node], &curves);
+        for (int k = 0; k < item.categories; k++)
+            assert_near(logs[k * NODES + node], log(curves.probability[k]), 1e-6);
+    }
+}
+
+static void adjacent_kernels_match_the_item_model(void **state)
+{
+    (void)state;
+    for (int isa = 0; isa <= (int)tailor_isa_best(); isa++)
+        for (uint32_t example = 0; example < CASES; example++)
+            check_adjacent(TAILOR_KERNELS(tailor_adjacent_kernel_table, isa), example);
+}
+
 static void check_chart(const tailor_logistic *item, tailor_coordinates point)
 {
     tailor_chart chart;
@@ -149,6 +193,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_matches_the_item_model),
+        cmocka_unit_test(adjacent_kernels_match_the_item_model),
         cmocka_unit_test(coordinates_invert_and_have_the_right_jacobian),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
