@@ -233,7 +233,7 @@ static void score_slice(const scoring_job *job, const tailor_people *people, siz
 {
     workspace *own = &job->workspaces[omp_get_thread_num()];
     g_autofree ui_value *values = g_new(ui_value, job->rows.column_count);
-    g_autofree tailor_subscore *subscores = g_new(tailor_subscore, job->groups + 1);
+    g_autofree tailor_subscore *subscores = g_new0(tailor_subscore, job->groups + 1);
     out->text = g_string_sized_new(SLICE * 64);
     out->status = prepare(job, own, &out->failure);
     size_t end = MIN(first + SLICE, people->responses.people);

@@ -43,14 +43,14 @@ void ui_draw_explorer_help(const tailor_design *design, const tailor_tuning *tun
             of[TAILOR_GOAL_POINTS].value);
     explain(&row, "", "seldom by twice that. Lower is better.");
     if (tuning->precision == TAILOR_GOAL_MISCLASSIFIED)
-        explain(&row, "Wrong decisions", "%.1f in 100 get a level that is not theirs.",
+        explain(&row, "Wrong decisions", "%.1f in 100 are given the wrong level.",
                 100 * of[TAILOR_GOAL_MISCLASSIFIED].value);
     row++;
     if (rule->se > 0)
         explain(&row, "SE", "A test ends once its SE is %.*f points.", scale.decimals,
                 scale.sd * rule->se);
     else
-        explain(&row, "SE", "If on, a test ends once it is this precise.");
+        explain(&row, "SE", "If on, ends a test that is this precise.");
     explain(&row, "Max items", "Nobody answers more than %zu questions.", rule->max_items);
     explain(&row, rule->kind->label, "%s",
             rule->kind->classifies ? "A test ends once its result is this sure."
