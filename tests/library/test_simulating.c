@@ -27,7 +27,7 @@ TEST(default_simulees_are_the_commands)
 {
     g_autoptr(tailor_bank) bank = three_items(1);
     g_autoptr(tailor_design) design =
-        design_of(bank, "estimator = eap\nexposure = none\nstrata = 2");
+        design_of(bank, "estimator = eap\nse = 0.3\nexposure = none\nstrata = 2");
     tailor_simulees stated = tailor_simulees_of(design, 10000, 1);
     g_autoptr(tailor_simulation) expected = simulated(design, &stated);
     g_autoptr(tailor_simulation) result = simulated(design, NULL);
