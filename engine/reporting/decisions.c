@@ -8,22 +8,14 @@
  * share of the pairs of different people in it that were given j and k. This assumes nothing of the
  * test, so it holds under any stopping rule.
  *
- * A simulated person lies in one bin. A real one is spread over the bins by their posterior. Where
- * only scores are known, that is from a normal likelihood with their SE and a normal population
- * fitted by EM. With a flat population the accuracy would be Rudner's, which overlooks that extreme
- * scores regress to the mean. */
+ * A simulated person lies in one bin. A real one is spread out: see decisions_of_answers.c. */
 #include "tailor/decisions.h"
 
 #include "design/design.h"
 #include "reporting/decision_tally.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdlib.h>
-
-enum { MOST_CYCLES = 500 };
-/* A posterior is followed for this many SDs. */
-static const double REACH = 4.5;
 
 tailor_decision_tally *tailor_decision_tally_new(const tailor_settings *settings)
 {
@@ -153,136 +145,13 @@ void tailor_decision_tally_evidence(const tailor_decision_tally *tally,
         out->by_cut[cut].consistency = out->by_cut[cut].kappa = NAN;
 }
 
-/* A normal curve in natural form, in which multiplying two is adding. */
-typedef struct {
-    double precision, pull; /* 1 / variance, and mean / variance */
-} normal;
-
-typedef struct {
-    normal likelihood;
-    int level;
-} person;
-
-static normal normal_of(double mean, double variance)
-{
-    return (normal){1 / variance, mean / variance};
-}
-
-static normal times(normal one, normal other)
-{
-    return (normal){one.precision + other.precision, one.pull + other.pull};
-}
-
-/* Flat if the estimator has none. */
-static normal prior_of(const tailor_settings *settings)
-{
-    tailor_scoring_rules scoring = {
-        .estimator = (tailor_estimator)tailor_settings_number(settings, "estimator")};
-    if (!tailor_uses_prior(&scoring))
-        return (normal){0, 0};
-    return normal_of(tailor_settings_number(settings, "prior-mean"),
-                     pow(tailor_settings_number(settings, "prior-sd"), 2));
-}
-
 bool tailor_decisions_are_alike(const tailor_settings *one, const tailor_settings *other)
 {
     if (one == other)
         return true;
     tailor_scale first = tailor_scale_of(one), second = tailor_scale_of(other);
-    normal prior = prior_of(one), other_prior = prior_of(other);
-    bool alike = first.cut_count == second.cut_count && prior.precision == other_prior.precision &&
-                 prior.pull == other_prior.pull;
+    bool alike = first.cut_count == second.cut_count;
     for (size_t cut = 0; alike && cut < first.cut_count; cut++)
         alike = first.cuts[cut] == second.cuts[cut];
     return alike;
-}
-
-/* Takes any prior out of the scores. Returns how many are usable. */
-static size_t read_people(const tailor_settings *settings, const tailor_decision_tally *tally,
-                          const tailor_decided_score *scores, size_t count, person *people)
-{
-    normal prior = prior_of(settings);
-    size_t usable = 0;
-    for (const tailor_decided_score *score = scores; score < scores + count; score++) {
-        if (!isfinite(score->theta) || !isfinite(score->se) || score->se <= 0 ||
-            !is_level(tally, score->level))
-            continue;
-        normal own = normal_of(score->theta, score->se * score->se);
-        /* Under guessing, answers can leave a posterior that is wider than the prior. */
-        own.precision = fmax(own.precision - prior.precision, 0);
-        own.pull = score->theta * (own.precision + prior.precision) - prior.pull;
-        people[usable++] = (person){own, score->level};
-    }
-    return usable;
-}
-
-/* One imaginary person of the design's prior keeps a small class's variance from collapsing. */
-static normal fit_population(const tailor_settings *settings, const person *people, size_t count)
-{
-    double usual = pow(fmin(tailor_settings_number(settings, "prior-sd"), 2), 2);
-    double mean = tailor_settings_number(settings, "prior-mean"), variance = usual, moved = 1;
-    for (int cycle = 0; cycle < MOST_CYCLES && moved > 1e-5 && count > 0; cycle++) {
-        normal population = normal_of(mean, variance);
-        double sum = 0, squares = 0, size = (double)count;
-        for (size_t i = 0; i < count; i++) {
-            normal posterior = times(people[i].likelihood, population);
-            double centre = posterior.pull / posterior.precision;
-            sum += centre;
-            squares += centre * centre + 1 / posterior.precision;
-        }
-        double spread = (squares - sum * sum / size + usual) / (size + 1);
-        moved = fabs(sum / size - mean) + fabs(spread - variance);
-        mean = sum / size;
-        variance = spread;
-    }
-    return normal_of(mean, variance);
-}
-
-static void add_posterior(tailor_decision_tally *tally, normal posterior, int level)
-{
-    double mean = posterior.pull / posterior.precision, sd = 1 / sqrt(posterior.precision);
-    tally->people++;
-    double below = 0;
-    for (size_t truth = 0; truth <= tally->scale.cut_count; truth++) {
-        double up_to = truth < tally->scale.cut_count
-                           ? gsl_cdf_gaussian_P(tally->scale.cuts[truth] - mean, sd)
-                           : 1;
-        tally->table[truth][level] += up_to - below;
-        below = up_to;
-    }
-    below = 0;
-    size_t last = bin_of(tally, mean + REACH * sd);
-    for (size_t i = bin_of(tally, mean - REACH * sd); i <= last; i++) {
-        double edge = tally->lowest + (double)(i + 1) * tally->width;
-        double up_to = i < last ? gsl_cdf_gaussian_P(edge - mean, sd) : 1;
-        add_weight(&tally->bins[i], level, up_to - below);
-        below = up_to;
-    }
-}
-
-tailor_status tailor_decisions_of_scores(const tailor_settings *settings,
-                                         const tailor_decided_score *scores, size_t count,
-                                         tailor_decision_evidence *out, tailor_error *err)
-{
-    tailor_scale scale;
-    tailor_status status = tailor_scale_read(settings, &scale, err);
-    if (status != TAILOR_OK)
-        return status;
-    if (scale.cut_count == 0)
-        return tailor_fail(err, TAILOR_ERR_DESIGN,
-                           "there are no decisions without a pass mark: set score-cut or cut");
-    tailor_decision_tally *tally = tailor_decision_tally_new(settings);
-    person *people = calloc(count + 1, sizeof *people);
-    if (tally && people) {
-        size_t usable = scores ? read_people(settings, tally, scores, count, people) : 0;
-        normal population = fit_population(settings, people, usable);
-        for (size_t i = 0; i < usable; i++)
-            add_posterior(tally, times(people[i].likelihood, population), people[i].level);
-        tailor_decision_tally_evidence(tally, out);
-    } else {
-        status = tailor_out_of_memory(err);
-    }
-    free(people);
-    tailor_decision_tally_free(tally);
-    return status;
 }

@@ -28,18 +28,7 @@ tailor_status tailor_decisions_of_answers(const tailor_design *design,
                                           const tailor_responses *responses, const int *levels,
                                           tailor_decision_evidence *out, tailor_error *err);
 
-typedef struct {
-    double theta, se;
-    int level; /* as assigned */
-} tailor_decided_score;
-
-/* The same where only scores are known, all made under these settings. Each likelihood is taken to
- * be normal. That is good to about 0.01 in tests that measure everybody well, and far too gloomy in
- * tests that aim at a cut or end at a bound: prefer the answers. */
-tailor_status tailor_decisions_of_scores(const tailor_settings *settings,
-                                         const tailor_decided_score *scores, size_t count,
-                                         tailor_decision_evidence *out, tailor_error *err);
-/* Whether scores made under these two settings may be given to that call together. */
+/* Whether these settings have the same cuts, so that their levels may be given together. */
 bool tailor_decisions_are_alike(const tailor_settings *one, const tailor_settings *other);
 
 /* From people whose true abilities are known, each tested once. A simulation keeps one. */

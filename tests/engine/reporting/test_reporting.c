@@ -45,7 +45,7 @@ static void a_score_and_its_level_agree(void **state)
 }
 
 typedef struct {
-    tailor_decided_score scores[PEOPLE];
+    int given[PEOPLE];
     int true_levels[PEOPLE];
     int levels[PEOPLE];
     size_t starts[PEOPLE + 1];
@@ -56,8 +56,7 @@ static bool keep(void *context, size_t first, const tailor_simulated_test *tests
 {
     sitting *all = context;
     for (size_t i = 0; i < count; i++) {
-        all->scores[first + i] =
-            (tailor_decided_score){*tests[i].theta, *tests[i].se, tests[i].decision};
+        all->given[first + i] = tests[i].decision;
         all->true_levels[first + i] = tests[i].true_class;
     }
     return true;
@@ -103,7 +102,7 @@ static tailor_agreement observed(const sitting *both, int cut)
 {
     double right = 0, same = 0, shares[2][TAILOR_MAX_CUTS + 1] = {{0}}, by_chance = 0;
     for (size_t i = 0; i < PEOPLE; i++) {
-        int levels[] = {both[0].scores[i].level, both[1].scores[i].level, both->true_levels[i]};
+        int levels[] = {both[0].given[i], both[1].given[i], both->true_levels[i]};
         for (size_t k = 0; cut >= 0 && k < 3; k++)
             levels[k] = levels[k] > cut;
         right += ((levels[0] == levels[2]) + (levels[1] == levels[2])) / 2.0 / PEOPLE;
@@ -157,14 +156,7 @@ static void one_sitting_tells_what_two_would_show(void **state)
         rig made = rig_with(DESIGNS[i].guessing, DESIGNS[i].options);
         tailor_decision_evidence simulated = sit(&made, abilities, 1, &both[0]);
         sit(&made, abilities, 2, &both[1]);
-        tailor_decision_evidence real = from_answers(&made, abilities, both), scored;
-        /* Scores alone serve where a test measures everybody well. */
-        if (i == 0) {
-            assert_int_equal(tailor_decisions_of_scores(tailor_design_settings(made.design),
-                                                        both->scores, PEOPLE, &scored, NULL),
-                             TAILOR_OK);
-            assert_near(check_evidence(&scored, both), 0, 0.01);
-        }
+        tailor_decision_evidence real = from_answers(&made, abilities, both);
         double off[] = {check_evidence(&simulated, both), check_evidence(&real, both)};
         print_message("# %s: simulation off by %.4f, answers by %.4f\n", DESIGNS[i].options, off[0],
                       off[1]);
