@@ -32,7 +32,8 @@ static const tailor_option OPTIONS[] = {
     {"extreme", "Scoring", CHOICE, "bound", "bound|log2n", 0, 0,
      "ML for all-right and all-wrong patterns: the bound, or +/-ln(2J) for J answers"},
     {"sections", "Scoring", LIST, "", "COLUMN", 0, 0,
-     "test and score apart the items that share a value in this column, such as area"},
+     "test and score apart the items that share a value in this column, such as area; the "
+     "estimator is then eap unless given"},
     {"section", "Scoring", TEXT, "", "NAME", 0, 0,
      "work on this section alone; the other design flags are then its own"},
 

@@ -257,6 +257,14 @@ const tailor_settings *tailor_settings_section_at(const tailor_settings *setting
     return own;
 }
 
+/* Sections are short, so many people answer one all alike, which has no finite ML estimate. */
+static bool default_to_eap(tailor_settings *section)
+{
+    return tailor_settings_is_set(section, "estimator") ||
+           tailor_settings_is_set(section, "extreme") ||
+           tailor_settings_set(section, "estimator", "eap", NULL) == TAILOR_OK;
+}
+
 tailor_settings *tailor_settings_for_section(const tailor_settings *settings, const char *section)
 {
     const tailor_settings *own = settings && section ? settings->next : NULL;
@@ -264,6 +272,7 @@ tailor_settings *tailor_settings_for_section(const tailor_settings *settings, co
         own = own->next;
     tailor_settings *resolved = tailor_settings_new();
     if (lay_over(resolved, settings) && lay_over(resolved, own) &&
+        (!section || default_to_eap(resolved)) &&
         tailor_settings_set(resolved, "section", section, NULL) == TAILOR_OK)
         return resolved;
     tailor_settings_free(resolved);

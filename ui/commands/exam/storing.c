@@ -159,7 +159,8 @@ static void advise(ui_report *report, const ui_draft *draft)
             "Items without text or options: %zu. Import their wording before examinees take "
             "the test; `simulate` and `take --ui json` need none.",
             unworded);
-    if (tailor_settings_is_set(draft->settings, "sections") &&
+    if (!tailor_settings_is_set(draft->settings, "sections") &&
+        tailor_settings_is_set(draft->settings, "visits") &&
         !tailor_settings_is_set(draft->settings, "estimator") &&
         tailor_questions_at(draft->questions, 0)->kind == TAILOR_KIND_RATING)
         ui_report_note(
