@@ -11,6 +11,7 @@
 
 enum {
     LOCK_WAIT_US = 10 * G_USEC_PER_SEC,
+    OWN_WRITE_WAIT_US = 300 * G_USEC_PER_SEC,
     FIRST_PAUSE_US = 250,
     MOST_DOUBLINGS = 9,
     WRITE_VERSION = 18, /* offsets in the file's header; 1 stands for a rollback journal */
@@ -50,7 +51,8 @@ static void check_commits(tailor_exam *exam)
 }
 
 /* SQLite's waiters do not queue, so in a busy room one can wait long while others come and go. The
- * file counts as locked only when a whole wait has passed without anybody's commit. */
+ * file counts as locked only when a whole wait has passed without anybody's commit. The wait is
+ * longer for Tailor's own writes, since forgetting a person or rescoring grows with the file. */
 static int wait_for_lock(void *context, int tries)
 {
     tailor_exam *exam = context;
@@ -60,7 +62,11 @@ static int wait_for_lock(void *context, int tries)
         exam->wait.since = g_get_monotonic_time();
     }
     g_usleep((gulong)FIRST_PAUSE_US << MIN(tries, MOST_DOUBLINGS));
-    return g_get_monotonic_time() - exam->wait.since < LOCK_WAIT_US;
+    int64_t now = g_get_monotonic_time();
+    if (exam_other_is_writing(exam))
+        exam->wait.excused = now;
+    return now - MAX(exam->wait.since, exam->wait.excused) < LOCK_WAIT_US &&
+           now - exam->wait.since < OWN_WRITE_WAIT_US;
 }
 
 /* Ctrl-Z waits while a lock is held, or a stopped `watch` would stop the room. */
@@ -195,6 +201,7 @@ void db_write(tailor_exam *exam)
     if (!exam->in_memory)
         approach(exam);
     begin(exam, "BEGIN IMMEDIATE");
+    exam_mark_writing(exam, !exam->in_memory && exam->status == TAILOR_OK);
 }
 
 /* Signals wait, so that only a kill or a power cut can leave the file in need of its journal. */
@@ -224,6 +231,7 @@ void db_roll_back(tailor_exam *exam)
     reset_statements(exam);
     if (exam->db && !sqlite3_get_autocommit(exam->db))
         sqlite3_exec(exam->db, "ROLLBACK", NULL, NULL, NULL);
+    exam_mark_writing(exam, false);
 }
 
 tailor_status db_end(tailor_exam *exam, tailor_status status, tailor_error *err)

@@ -29,12 +29,14 @@ struct tailor_exam {
     bool snapshot;       /* db is a copy in memory */
     char *wal_signature; /* what the file and its log looked like, if the snapshot is of those */
     bool defers_stop;    /* SIGTSTP is blocked for this transaction */
+    bool marked_writing; /* by exam_mark_writing */
     uint32_t commits;    /* the file's change counter, as last seen under a lock */
     int changes;         /* SQLite's count of changed rows when the transaction began */
     struct {
         uint32_t commits;
         int64_t since;
-    } wait; /* for a lock */
+        int64_t excused; /* when another Tailor was last seen writing */
+    } wait;              /* for a lock */
 
     GHashTable *questions; /* the versions read so far */
     GHashTable *designs;   /* the settings read so far */
@@ -92,6 +94,9 @@ bool db_is_named(const tailor_exam *exam, const char *path);
 void db_connect(tailor_exam *exam);
 /* Write-locks bytes, to the end if length is 0, with a short wait. Sets errno on failure. */
 bool exam_lock_range(int descriptor, int64_t start, int64_t length);
+/* Tells those who wait for the file that Tailor itself is writing, and so will let go. */
+void exam_mark_writing(tailor_exam *exam, bool writing);
+bool exam_other_is_writing(const tailor_exam *exam);
 
 /* Sessions cannot store answers during a read, so it must be brief... */
 void db_read(tailor_exam *exam);

@@ -19,6 +19,26 @@ static struct flock byte_for(const char *name, short type)
     return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
 }
 
+/* The byte just below the examinees'. */
+static struct flock writers_byte(short type)
+{
+    off_t offset = ((off_t)1 << 4 * HASH_DIGITS) - 1;
+    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+}
+
+void exam_mark_writing(tailor_exam *exam, bool writing)
+{
+    struct flock lock = writers_byte(writing ? F_WRLCK : F_UNLCK);
+    if (writing != exam->marked_writing && fcntl(exam->descriptor, F_OFD_SETLK, &lock) == 0)
+        exam->marked_writing = writing;
+}
+
+bool exam_other_is_writing(const tailor_exam *exam)
+{
+    struct flock lock = writers_byte(F_RDLCK);
+    return fcntl(exam->descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
 bool exam_lock_range(int descriptor, int64_t start, int64_t length)
 {
     struct flock lock = {

@@ -1,15 +1,21 @@
 """The full-sized trials."""
 import csv
 import math
+import shutil
+import subprocess
+import time
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from itembank.exam.administration import administer_at_random
-from itembank.exam.exams import EXAM, answering, fixed, ids, questions, sit, store, write_answers
+from itembank.exam.exams import (EXAM, Host, always, answering, fixed, ids, questions, sit, store,
+                                 write_answers)
 from itembank.exam.rooms import able_people, highest_count, replayed, sit_together
 from itembank.exam.trials import fill_a_room, kill_at_random
+from support.program import PROGRAM, environment
 
 
 def test_500_kills_lose_nothing(tailor):
@@ -80,3 +86,21 @@ def test_400_able_people_who_start_together_stay_under_the_cap(tailor, method):
         for row in csv.DictReader(file):
             both = live[row["id"]] + int(row["given"])
             assert abs(live[row["id"]] - int(row["given"])) <= 4 * math.sqrt(both)
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_a_seat_outwaits_a_long_write_of_tailors_own(tailor):
+    store(tailor, questions(), *fixed(3))
+    sit("gone", always(True))
+    slow_commit = ["strace", "-o/dev/null", "-einject=/^unlink:delay_enter=12000000:when=1"]
+    with Host("ada") as host:
+        first = host.read()
+        with subprocess.Popen([*slow_commit, PROGRAM, "exam", "forget", EXAM, "gone"],
+                              env=environment({"ASAN_OPTIONS": "detect_leaks=0"})) as forget:
+            while forget.poll() is None and not Path(f"{EXAM}-journal").exists():
+                time.sleep(0.01)
+            host.send(always(True)(first))
+            assert forget.poll() is None
+        assert forget.returncode == 0
+        assert len(host.finish(host.read(), always(True))[0]) == 2
+    tailor("verify", EXAM)
