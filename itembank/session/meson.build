@@ -19,5 +19,6 @@ itembank_sources += files(
   'room.c',
   'sessions.c',
   'sitting.c',
+  'sitting_start.c',
   'verify.c',
 )

@@ -1,0 +1,25 @@
+/* What starting a sitting and answering in it share. Calls are made within a transaction. */
+#ifndef TAILOR_SESSION_SITTING_STATE_H
+#define TAILOR_SESSION_SITTING_STATE_H
+
+#include "itembank/session/course.h"
+#include "itembank/session/prompt.h"
+#include "itembank/session/sitting.h"
+
+struct tailor_sitting {
+    tailor_exam *exam;
+    tailor_sitting_request request;
+    tailor_session session;            /* its id is 0 until a new one begins */
+    tailor_settings *section_settings; /* of a new session, if it is a section */
+    exam_course course;
+    exam_prompt prompt;
+    int64_t shown_at;
+    tailor_view view;
+};
+
+/* Brings the view up to date with the file and the course. */
+void exam_sitting_update_view(tailor_sitting *sitting);
+/* Stores the question at which the course has arrived, or the end. */
+void exam_sitting_store_next(tailor_sitting *sitting);
+
+#endif
