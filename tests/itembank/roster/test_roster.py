@@ -129,3 +129,14 @@ def test_another_exams_backup_is_restored_only_on_request(exam):
     assert len(scores(exam)) == 1 and not list(Path().glob("*before-restore*"))
     exam("exam", "restore", EXAM, "other.db", "--other-exam")
     assert scores(exam) == {}
+
+
+def test_results_give_names_and_groups_and_say_who_is_missing(exam):
+    sit("visitor", always(True))
+    assert "name" not in exam.json("results", EXAM)[0]
+    enrol(exam)
+    sit("BO", always(True))
+    assert [(row["name"], row["group"]) for row in exam.csv("results", EXAM)] == [
+        ("", ""), ("Bo Nguyễn", "7B")]
+    text = exam("results", EXAM).stdout
+    assert "Not begun: Cy Okafor; Ada Lovelace." in text and "95% from" in text

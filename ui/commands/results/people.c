@@ -1,6 +1,7 @@
 /* A row per person: each scale's score at each visit, and its change from their first. */
 #include "itembank/exam/visits.h"
 #include "ui/commands/results/alerts.h"
+#include "ui/commands/results/names.h"
 #include "ui/commands/results/results.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     const GArray *records;
     const tailor_record **firsts;
+    const ui_names *names;
     GStrv visits;
     GArray *scales;
     GPtrArray *people;    /* as they first came */
@@ -141,12 +143,14 @@ static ui_table *add_table(ui_report *report, const study *all, const scale *sca
     bool first_changes = shows_change(all, 0);
     ui_table *table = ui_report_table(report, "people", title);
     ui_table_column(table, "examinee", "Examinee");
+    ui_names_add_columns(all->names, table);
     for (guint i = 0; i < count; i++)
         add_columns(table, all, &scales[i], first_changes);
     ui_table_column(table, "critical", NULL);
     for (guint row = 0; row < all->people->len; row++) {
         const char *person = all->people->pdata[row];
         ui_table_add(table, ui_text(person));
+        ui_names_add_cells(all->names, table, person);
         for (guint i = 0; i < count; i++)
             add_cells(table, all, person, &scales[i], first_changes);
         ui_table_add(table, ui_boolean(g_hash_table_contains(all->critical, person)));
@@ -182,9 +186,13 @@ tailor_status ui_results_people(const ui_arguments *arguments, tailor_exam *exam
     tailor_status status = tailor_exam_records(exam, NULL, records, err);
     if (status == TAILOR_OK)
         status = tailor_exam_alerts(exam, alerts, err);
+    g_auto(ui_names) names = {0};
+    if (status == TAILOR_OK)
+        status = ui_names_read(&names, exam, err);
     if (status != TAILOR_OK)
         return status;
     study all = {.records = records,
+                 .names = &names,
                  .firsts = tailor_first_visits(records),
                  .visits = tailor_visits_among(records),
                  .scales = g_array_new(FALSE, FALSE, sizeof(scale)),
@@ -195,6 +203,7 @@ tailor_status ui_results_people(const ui_arguments *arguments, tailor_exam *exam
     ui_report *report = ui_report_new("Results by person");
     ui_warn_of_alerts(report, alerts, NULL);
     describe(report, &all);
+    ui_names_note_absent(&names, report);
     ui_report_print(report, arguments);
     for (guint i = 0; i < all.scales->len; i++)
         g_free(g_array_index(all.scales, scale, i).name);

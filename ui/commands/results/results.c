@@ -3,6 +3,7 @@
 #include "itembank/session/breakdown.h"
 #include "ui/commands/exam/storing.h"
 #include "ui/commands/results/alerts.h"
+#include "ui/commands/results/names.h"
 #include "ui/report/scores.h"
 #include "ui/screens/wording.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     int dimensions;
     const char *trait_names[TAILOR_MAX_DIMENSIONS]; /* the latest that any session has */
     bool retakes, decisions, sections, visits, critical, unfinished, percent;
+    const ui_names *names;
 } variety;
 
 GPtrArray *ui_record_flags(const tailor_record *record)
@@ -122,7 +124,10 @@ static void add_change(ui_table *table, const tailor_record *record, const tailo
 static void add_columns(ui_table *table, variety found)
 {
     bool single = found.dimensions == 1, study = is_study(&found);
+    /* Names take the room of theta and its SE, so a class list gives each score's range instead. */
+    bool class_list = !study && found.names->has_names, technical = !study && !class_list;
     ui_table_column(table, "examinee", "Examinee");
+    ui_names_add_columns(found.names, table);
     if (study) {
         ui_table_column(table, "visit", found.visits ? "Visit" : NULL);
         ui_table_column(table, "section", found.sections ? "Section" : NULL);
@@ -130,16 +135,16 @@ static void add_columns(ui_table *table, variety found)
     const char *const columns[][2] = {
         {"attempt", found.retakes && !found.visits ? "Attempt" : NULL},
         {"status", study && !found.unfinished ? NULL : "Status"},
-        {"theta", single && !study ? "Theta" : NULL},
-        {"se", single && !study ? "SE" : NULL},
+        {"theta", single && technical ? "Theta" : NULL},
+        {"se", single && technical ? "SE" : NULL},
         {"length", "Items"},
         {"score", NULL},
         {NULL, single ? "Score" : NULL},
-        {"score_low", NULL},
-        {"score_high", NULL},
+        {"score_low", single && class_list ? "95% from" : NULL},
+        {"score_high", single && class_list ? "to" : NULL},
         {"decision", NULL},
         {NULL, found.decisions ? "Decision" : NULL},
-        {"stop_reason", study ? NULL : "Stopped"},
+        {"stop_reason", technical ? "Stopped" : NULL},
         {"started", NULL},
         {"minutes", study ? NULL : "Minutes"},
         {"fit", NULL},
@@ -186,6 +191,7 @@ static void add_row(ui_table *table, const tailor_record *record, const tailor_r
     double minutes =
         session->ended_at ? (double)(session->ended_at - session->started_at) / 60000 : NAN;
     ui_table_add(table, ui_text(session->examinee));
+    ui_names_add_cells(found->names, table, session->examinee);
     if (is_study(found)) {
         ui_table_add(table, ui_text(session->visit));
         ui_table_add(table, ui_text(session->section));
@@ -295,9 +301,13 @@ tailor_status ui_results_list(const ui_arguments *arguments, tailor_exam *exam,
     tailor_status status = tailor_exam_records(exam, examinee, records, err);
     if (status == TAILOR_OK)
         status = tailor_exam_alerts(exam, alerts, err);
+    g_auto(ui_names) names = {0};
+    if (status == TAILOR_OK)
+        status = ui_names_read(&names, exam, err);
     if (status != TAILOR_OK)
         return status;
     variety found = variety_of(records);
+    found.names = &names;
     ui_report *report = ui_report_new("Results");
     ui_warn_of_alerts(report, alerts,
                       examinee ? g_array_index(records, tailor_record, 0).session.examinee : NULL);
@@ -326,6 +336,8 @@ tailor_status ui_results_list(const ui_arguments *arguments, tailor_exam *exam,
     }
     if (examinee)
         ui_report_note(report, "Add --section, and perhaps --visit, to see the answers.");
+    else if (records->len > 0)
+        ui_names_note_absent(&names, report);
     ui_warn_of_old_keys(report, records);
     ui_report_print(report, arguments);
     return TAILOR_OK;
