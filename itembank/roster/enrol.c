@@ -153,7 +153,21 @@ static void join_people(tailor_exam *exam, db_value from, db_value into)
     db_run(exam, "DELETE FROM examinees WHERE id = ?", from);
 }
 
-static tailor_status merge(tailor_exam *exam, const char *id, const char *into, tailor_error *err)
+static void list_shared_visits(tailor_exam *exam, db_value from, db_value into, GPtrArray *shared)
+{
+    sqlite3_stmt *row =
+        db_query(exam,
+                 "SELECT a.visit FROM sessions AS a JOIN sessions AS b"
+                 " ON b.visit = a.visit COLLATE NOCASE AND b.section IS a.section COLLATE NOCASE"
+                 " WHERE a.examinee = ? AND b.examinee = ? AND +a.status = 'finished'"
+                 " AND +b.status = 'finished' GROUP BY a.visit ORDER BY min(a.id)",
+                 from, into);
+    while (db_row(exam, row))
+        g_ptr_array_add(shared, (gpointer)db_column_kept(exam, row, 0));
+}
+
+static tailor_status merge(tailor_exam *exam, const char *id, const char *into, GPtrArray *shared,
+                           tailor_error *err)
 {
     int64_t from, to;
     tailor_status status = exam_examinee_require(exam, id, &from, err);
@@ -170,13 +184,14 @@ static tailor_status merge(tailor_exam *exam, const char *id, const char *into, 
                            "%s: both '%s' and '%s' have an open session; first end one with "
                            "`tailor exam close`",
                            exam->path, id, into);
+    list_shared_visits(exam, db_int(from), db_int(to), shared);
     join_attempts(exam, db_int(from), db_int(to));
     join_people(exam, db_int(from), db_int(to));
     return TAILOR_OK;
 }
 
 tailor_status tailor_exam_merge(tailor_exam *exam, const char *id, const char *into,
-                                tailor_error *err)
+                                GPtrArray *shared, tailor_error *err)
 {
     tailor_status status = exam_examinee_hold(exam, id, err);
     if (status == TAILOR_OK)
@@ -184,5 +199,5 @@ tailor_status tailor_exam_merge(tailor_exam *exam, const char *id, const char *i
     if (status != TAILOR_OK)
         return status;
     db_write(exam);
-    return db_end(exam, merge(exam, id, into, err), err);
+    return db_end(exam, merge(exam, id, into, shared, err), err);
 }

@@ -47,9 +47,10 @@ tailor_status tailor_exam_unenrol(tailor_exam *exam, const char *id, tailor_erro
 tailor_status tailor_exam_rename(tailor_exam *exam, const char *id, const char *new_id,
                                  tailor_error *err);
 /* Gives one examinee's attempts to another, numbered by when they began, and removes the first. The
- * other keeps their own PIN, name and group, and gets the larger of each allowance. */
+ * other keeps their own PIN, name and group, and gets the larger of each allowance. Appends to
+ * shared the label of each visit at which both have a score on one scale. */
 tailor_status tailor_exam_merge(tailor_exam *exam, const char *id, const char *into,
-                                tailor_error *err);
+                                GPtrArray *shared, tailor_error *err);
 
 typedef struct {
     const char *id, *pin; /* as typed */

@@ -35,6 +35,15 @@ tailor_status exam_plan_visit(tailor_exam *exam, const tailor_sitting_request *r
     return TAILOR_OK;
 }
 
+tailor_status tailor_sitting_check_visit(tailor_exam *exam, const tailor_settings *settings,
+                                         const char *visit, tailor_error *err)
+{
+    tailor_sitting_request request = {.settings = settings, .visit = visit};
+    const char *label;
+    db_read(exam);
+    return db_end(exam, exam_plan_visit(exam, &request, &label, err), err);
+}
+
 static bool same_label(const char *one, const char *other)
 {
     return one && other ? g_ascii_strcasecmp(one, other) == 0 : one == other;

@@ -76,6 +76,9 @@ typedef struct {
 
 typedef struct tailor_sitting tailor_sitting;
 
+/* Fails if no sitting could be of this visit, which may be NULL, whoever asks. */
+tailor_status tailor_sitting_check_visit(tailor_exam *exam, const tailor_settings *settings,
+                                         const char *visit, tailor_error *err);
 /* Claims the examinee and checks that they may sit. No clock starts, and nothing is written. */
 tailor_status tailor_sitting_open(tailor_exam *exam, const tailor_sitting_request *request,
                                   tailor_sitting **out, tailor_error *err);

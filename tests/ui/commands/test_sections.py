@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from itembank.exam.exams import EXAM, questions, sql, store, turn_back_clock, write_rows
+from itembank.roster.classes import enrol
 from support.program import PROGRAM, environment
 
 SCALES = Path(__file__).parents[2] / "itembank/banks/files/three-scales.csv"
@@ -61,7 +62,8 @@ def test_three_scales_at_three_visits_equal_three_separate_tests(tailor, design)
     alone = {}
     for name in NAMES:
         rows = [row for row in ROWS if row["domain"] == name]
-        tailor("bank", "import", f"{name}.db", write_rows("one.csv", rows), *design)
+        tailor("bank", "import", f"{name}.db", write_rows("one.csv", rows), *design,
+               *(() if design else ("--estimator", "eap")))
     for level, visit in zip((4, 3, 1), VISITS):
         assert [part["section"] for part in
                 sit(at_level(level), "--visit", visit)[-1]["sections"]] == NAMES
@@ -277,3 +279,65 @@ def test_traits_take_the_names_that_the_design_gives(tailor):
     before, after = tailor.json("results", EXAM)
     assert tailor.json("results", EXAM, "--by-person")[0]["mood_week4_change"] == pytest.approx(
         after["mood_score"] - before["mood_score"])
+
+
+@pytest.mark.parametrize("chosen, at_bound", [((), False), (("--estimator", "ml"), True)])
+def test_the_lowest_option_throughout_scores_at_the_bound_only_by_choice(tailor, chosen, at_bound):
+    study(tailor, "--max-items", 5, *chosen)
+    sit(lambda _: 1)
+    assert ["lower_bound" in row["flags"] for row in tailor.json("results", EXAM)] == [at_bound] * 3
+    for source in (EXAM,), (SCALES, "--sections", "domain", *chosen):
+        simulated = tailor("simulate", *source, "--section", NAMES[0], "--examinees", 20).stdout
+        assert ("eap" not in simulated) == at_bound
+    assert verified(tailor)
+
+
+def test_one_sign_in_serves_a_whole_visit_which_is_named_before_it(tailor):
+    study(tailor, *SHORT, "--visits", ",".join(VISITS))
+    pin = enrol(tailor)["bo"]
+    for visit in (), ("--visit", "week5"):
+        refused = tailor("take", EXAM, "--sign-in", *visit, status=2)
+        assert "baseline" in refused.stderr and "PIN" not in refused.stdout
+    assert "has visits" in tailor.error("exam", "ssh", EXAM, status=2)
+    for visit in VISITS[:2]:
+        tailor("take", EXAM, "--sign-in", "--visit", visit, input=f"bo\n{pin}\ny\n" + "2\n" * 9)
+    rows = tailor.json("results", EXAM)
+    assert [(row["name"], row["visit"], row["section"]) for row in rows] == [
+        ("Bo Nguyễn", visit, name) for visit in VISITS[:2] for name in NAMES]
+    person, = tailor.json("results", EXAM, "--by-person")
+    assert (person["name"], person["group"]) == ("Bo Nguyễn", "7B")
+
+
+def test_merged_people_keep_whole_sittings_and_hear_of_a_shared_visit(tailor):
+    study(tailor, *SHORT, "--visits", ",".join(VISITS))
+    sit(at_level(1), "--visit", "week4", who="adda")
+    sit(at_level(4), "--visit", "baseline")
+    assert "Both" not in tailor("exam", "roster", EXAM, "--merge", "adda", "--to", "ada").stdout
+    person, = tailor.json("results", EXAM, "--by-person")
+    assert all(person[f"{name}_week4_change"] < 0 for name in NAMES)
+    sit(at_level(3), "--visit", "week4", who="aad")
+    assert tailor("exam", "roster", EXAM, "--merge", "aad", "--to", "ada").stdout.count(
+        "Both had the visit 'week4'") == 1
+    later, = tailor.json("results", EXAM, "--by-person")
+    assert all(later[f"{name}_week4_score"] > person[f"{name}_week4_score"] for name in NAMES)
+    assert len(tailor.json("results", EXAM)) == 9 and verified(tailor)
+
+
+def test_scales_without_parameters_are_learned_each_on_its_own(tailor):
+    store(tailor, [{"id": f"{name}{number}", "scale": name, "text": f"{name} {number}?",
+                    "option1": "Never", "option2": "Sometimes", "option3": "Often",
+                    "option4": "Always"} for name in ("pain", "mood") for number in range(3)],
+          "--sections", "scale")
+    for person in range(12):
+        levels = {"pain": 1 + person // 4, "mood": 4 - person // 6}
+        sit(lambda item: levels[item["section"]], "--visit", "baseline", who=f"p{person}")
+    tailor("exam", "learn", EXAM)
+    people = tailor.json("results", EXAM, "--by-person")
+    pain, mood = ([row[f"{name}_baseline_score"] for row in people] for name in ("pain", "mood"))
+    assert pain[0] < pain[4] < pain[8] and mood[0] > mood[6]
+    # The scale centres the population, which twelve scores estimate to within an SE.
+    assert [sum(pain) / 12, sum(mood) / 12] == pytest.approx([50, 50], abs=10 / math.sqrt(12))
+    sit(lambda _: 3, "--visit", "week4", who="p0")
+    person = tailor.json("results", EXAM, "--by-person")[0]
+    assert person["pain_week4_change"] > 0 > person["mood_week4_change"]
+    assert verified(tailor)

@@ -63,3 +63,9 @@ def test_watch_shows_a_critical_answer_as_it_is_given(tailor, terminal, columns,
     room.wait_for("! Critical: ada, dep7: Often")
     assert re.search(r"^!.ada: dep", room.wait_for("ada: dep"), re.MULTILINE)
     assert b"\a" in room.raw()
+
+
+def test_watch_does_not_count_sections_as_people(tailor, terminal):
+    study(tailor, *TWO_EACH)
+    sit(lambda _: 1)
+    assert "ada: dep" in terminal("watch", EXAM).wait_for("3 sections finished")

@@ -121,15 +121,21 @@ static tailor_status act(const ui_arguments *arguments, tailor_exam *exam, GArra
     if (ui_given(arguments, "new-pin") || ui_given(arguments, "new-pins"))
         return reissue(ui_get_text(arguments, "new-pin"), exam, people, err);
     const char *to = ui_get_text(arguments, "to");
+    g_autoptr(GPtrArray) shared = g_ptr_array_new();
     tailor_status status = TAILOR_OK;
     if (ui_given(arguments, "remove"))
         status = tailor_exam_unenrol(exam, ui_get_text(arguments, "remove"), err);
     else if (ui_given(arguments, "rename"))
         status = tailor_exam_rename(exam, ui_get_text(arguments, "rename"), to, err);
     else if (ui_given(arguments, "merge"))
-        status = tailor_exam_merge(exam, ui_get_text(arguments, "merge"), to, err);
+        status = tailor_exam_merge(exam, ui_get_text(arguments, "merge"), to, shared, err);
     if (to)
         ui_report_note(report, "Their results are now under the id '%s'.", to);
+    for (guint i = 0; i < shared->len; i++)
+        ui_report_warning(report,
+                          "Both had the visit '%s'. `tailor results` lists both sittings, and the "
+                          "later one now stands for that visit.",
+                          (const char *)shared->pdata[i]);
     return status == TAILOR_OK ? tailor_exam_roster(exam, people, err) : status;
 }
 

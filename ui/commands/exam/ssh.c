@@ -1,4 +1,5 @@
 /* Prints the script that lets a room reach an exam through SSH. */
+#include "itembank/banks/sections.h"
 #include "itembank/roster/roster.h"
 #include "ui/cli/output.h"
 #include "ui/commands/exam/storing.h"
@@ -59,10 +60,25 @@ static gboolean fill_in(const GMatchInfo *match, GString *text, gpointer values)
     return FALSE;
 }
 
+static tailor_status check_no_visits(tailor_exam *exam, tailor_error *err)
+{
+    g_autoptr(tailor_settings) settings = tailor_settings_new();
+    tailor_status status =
+        settings ? tailor_exam_settings(exam, settings, err) : tailor_out_of_memory(err);
+    if (status == TAILOR_OK && tailor_settings_is_set(settings, "visits"))
+        return tailor_fail(err, TAILOR_ERR_DESIGN,
+                           "this design has visits, and nobody could name theirs through SSH; run "
+                           "`tailor take --sign-in --visit LABEL` for them, or number the sittings "
+                           "with `tailor exam design --visits '' --attempts N`");
+    return status;
+}
+
 static tailor_status print_script(const ui_arguments *arguments, tailor_exam *exam,
                                   tailor_error *err)
 {
     tailor_status status = tailor_exam_offers_sign_in(exam, err);
+    if (status == TAILOR_OK)
+        status = check_no_visits(exam, err);
     if (status != TAILOR_OK)
         return status;
     g_autofree char *program = realpath("/proc/self/exe", NULL);

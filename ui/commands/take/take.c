@@ -52,6 +52,9 @@ static tailor_status sign_in(const ui_arguments *arguments, tailor_exam *exam,
                              const tailor_settings *settings, char **id, tailor_error *err)
 {
     tailor_status status = tailor_exam_offers_sign_in(exam, err);
+    /* Whoever starts the program must hear of this, not the person whom they hand it to. */
+    if (status == TAILOR_OK)
+        status = tailor_sitting_check_visit(exam, settings, ui_get_text(arguments, "visit"), err);
     if (status != TAILOR_OK)
         return status;
     const char *title =

@@ -209,13 +209,17 @@ static void draw_summary(const monitor *watch)
     long working = 0;
     for (guint i = 0; i < room->seats->len; i++)
         working += g_array_index(room->seats, tailor_seat, i).connected;
+    /* One person then finishes several times. */
+    bool in_sections = room->sessions[TAILOR_OPEN] + room->sessions[TAILOR_FINISHED] +
+                           room->sessions[TAILOR_ABANDONED] >
+                       room->sittings;
     const struct {
         long count;
         const char *state;
     } counts[] = {{watch->desk.not_begun, "not begun"},
                   {working, "working"},
                   {room->sessions[TAILOR_OPEN] - working, "away"},
-                  {room->sessions[TAILOR_FINISHED], "finished"},
+                  {room->sessions[TAILOR_FINISHED], in_sections ? "sections finished" : "finished"},
                   {room->sessions[TAILOR_ABANDONED], "abandoned"}};
     bool wide = COLS >= ROOM_FOR_KEYS;
     g_autoptr(GString) line = g_string_new(NULL);
