@@ -1,5 +1,5 @@
 /* Reads scores, and sessions step by step. */
-#include "itembank/session/course.h"
+#include "itembank/session/loop.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
 #include "itembank/session/rescore.h"
@@ -40,14 +40,14 @@ static void judge_effort(tailor_exam *exam, GHashTable *thresholds, tailor_recor
     record->rushed = tailor_person_rushed(record->rapid, answered);
 }
 
-static void read_score(tailor_exam *exam, exam_course *course, tailor_record *record)
+static void read_score(tailor_exam *exam, exam_loop *loop, tailor_record *record)
 {
     int64_t session = record->session.id;
     /* A session that was abandoned after it finished has scores on file, but none that stands. */
     bool finished = record->session.status == TAILOR_FINISHED;
     record->outcome = exam_outcome_none();
     bool foreseen =
-        record->overdue && exam_course_foresee(course, exam, &record->session, &record->outcome);
+        record->overdue && exam_loop_foresee(loop, exam, &record->session, &record->outcome);
     if (!foreseen && (!finished || !exam_outcome_get(exam, session, 0, &record->outcome)))
         record->outcome.length =
             (int)db_integer(exam,
@@ -101,7 +101,7 @@ tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArra
 {
     (examinee ? db_read : db_read_all)(exam);
     g_autoptr(GHashTable) thresholds = rapid_thresholds(exam);
-    exam_course course = {0};
+    exam_loop loop = {0};
     key_pair keys;
     key_pair_init(&keys, exam);
     sqlite3_stmt *row = NULL;
@@ -110,7 +110,7 @@ tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArra
         tailor_record record = {0};
         exam_session_read(exam, row, &record.session);
         record.overdue = exam_session_is_overdue(&record.session);
-        read_score(exam, &course, &record);
+        read_score(exam, &loop, &record);
         record.old_key = has_old_key(exam, &keys, &record);
         record.critical = db_integer(exam, "SELECT 1 FROM critical_answers WHERE session = ?",
                                      db_int(record.session.id));
@@ -119,7 +119,7 @@ tailor_status tailor_exam_records(tailor_exam *exam, const char *examinee, GArra
     }
     exam_remarker_clear(&keys.applied);
     exam_remarker_clear(&keys.newest);
-    exam_course_clear(&course);
+    exam_loop_clear(&loop);
     return db_end(exam, status, err);
 }
 

@@ -1,5 +1,5 @@
 /* Allowances for examinees, and ending and reopening their sessions. */
-#include "itembank/session/course.h"
+#include "itembank/session/loop.h"
 #include "itembank/session/outcome.h"
 #include "itembank/session/rescore.h"
 #include "itembank/text/hint.h"
@@ -116,16 +116,16 @@ tailor_status tailor_exam_allow(tailor_exam *exam, const char *examinee,
 }
 
 /* Writes nothing unless the record can be scored. */
-static tailor_status score_as_it_stands(tailor_exam *exam, exam_course *course,
+static tailor_status score_as_it_stands(tailor_exam *exam, exam_loop *loop,
                                         const tailor_session *session, tailor_error *err)
 {
-    tailor_status status = exam_course_for(course, exam, session, err);
+    tailor_status status = exam_loop_for(loop, exam, session, err);
     if (status == TAILOR_OK)
-        status = exam_course_restore(course, session, err);
+        status = exam_loop_restore(loop, session, err);
     if (status != TAILOR_OK)
         return status;
     bool overdue = exam_session_is_overdue(session);
-    exam_course_finish(course, session, overdue ? tailor_stop_name(TAILOR_STOP_TIME) : EXAM_CLOSED);
+    exam_loop_finish(loop, session, overdue ? tailor_stop_name(TAILOR_STOP_TIME) : EXAM_CLOSED);
     return TAILOR_OK;
 }
 
@@ -161,7 +161,7 @@ tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, 
     tailor_status status = examinee ? exam_examinee_name(exam, examinee, &name, err) : TAILOR_OK;
     if (status != TAILOR_OK)
         return status;
-    exam_course course = {0};
+    exam_loop loop = {0};
     *ended = 0;
     db_write(exam);
     if (!abandon)
@@ -181,12 +181,12 @@ tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, 
         tailor_error cause;
         if (abandon)
             exam_session_end(exam, session, TAILOR_ABANDONED, NULL);
-        if (abandon || score_as_it_stands(exam, &course, session, &cause) == TAILOR_OK)
+        if (abandon || score_as_it_stands(exam, &loop, session, &cause) == TAILOR_OK)
             ++*ended;
         else
             exam_session_report(exam, session, &cause, problems);
     }
-    exam_course_clear(&course);
+    exam_loop_clear(&loop);
     if (name && sessions->len == 0 && *ended == 0) {
         *ended = abandon && void_finished(exam, name);
         if (*ended == 0)
@@ -195,12 +195,12 @@ tailor_status tailor_exam_end_sessions(tailor_exam *exam, const char *examinee, 
     return db_end(exam, status, err);
 }
 
-static tailor_status reinstate_finished(tailor_exam *exam, exam_course *course,
+static tailor_status reinstate_finished(tailor_exam *exam, exam_loop *loop,
                                         const tailor_session *session, tailor_error *err)
 {
-    tailor_status status = exam_course_for(course, exam, session, err);
+    tailor_status status = exam_loop_for(loop, exam, session, err);
     if (status == TAILOR_OK)
-        status = exam_course_restore(course, session, err);
+        status = exam_loop_restore(loop, session, err);
     if (status != TAILOR_OK)
         return status;
     /* Release 0.1.0 erased the stop reason of a session that it voided. */
@@ -208,12 +208,12 @@ static tailor_status reinstate_finished(tailor_exam *exam, exam_course *course,
     db_run(exam,
            "UPDATE sessions SET status = 'finished', stop_reason = ifnull(stop_reason, ?) WHERE id "
            "= ?",
-           db_text(exam_course_end(course, EXAM_CLOSED, &unused)), db_int(session->id));
+           db_text(exam_loop_end(loop, EXAM_CLOSED, &unused)), db_int(session->id));
     exam_rescore_latecomer(exam, session);
     return TAILOR_OK;
 }
 
-static tailor_status reinstate(tailor_exam *exam, exam_course *course, const char *name,
+static tailor_status reinstate(tailor_exam *exam, exam_loop *loop, const char *name,
                                tailor_session *out, tailor_error *err)
 {
     tailor_session latest;
@@ -245,11 +245,11 @@ static tailor_status reinstate(tailor_exam *exam, exam_course *course, const cha
                            exam->path, name, out->section);
     tailor_status status;
     if (db_integer(exam, "SELECT 1 FROM scores WHERE session = ?", db_int(out->id)))
-        status = reinstate_finished(exam, course, out, err);
+        status = reinstate_finished(exam, loop, out, err);
     else if (out->id == latest.id && exam_session_reopen(exam, out))
         status = TAILOR_OK;
     else
-        status = score_as_it_stands(exam, course, out, err);
+        status = score_as_it_stands(exam, loop, out, err);
     /* The examinee has moved on, and a later sitting must not show this result in place of theirs.
      */
     db_run(exam, "UPDATE sessions SET result_due = 0 WHERE id = ?", db_int(out->id));
@@ -264,9 +264,9 @@ tailor_status tailor_exam_reinstate(tailor_exam *exam, const char *examinee, tai
     tailor_status status = exam_examinee_name(exam, examinee, &name, err);
     if (status != TAILOR_OK)
         return status;
-    exam_course course = {0};
+    exam_loop loop = {0};
     db_write(exam);
-    status = reinstate(exam, &course, name, out, err);
-    exam_course_clear(&course);
+    status = reinstate(exam, &loop, name, out, err);
+    exam_loop_clear(&loop);
     return db_end(exam, status, err);
 }

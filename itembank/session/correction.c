@@ -15,10 +15,10 @@ int exam_correctable_position(tailor_exam *exam, const tailor_session *session)
         db_int(session->id));
 }
 
-tailor_status exam_withdraw_answer(exam_course *course, tailor_session *session, int position,
+tailor_status exam_withdraw_answer(exam_loop *loop, tailor_session *session, int position,
                                    int64_t shown_at, tailor_error *err)
 {
-    tailor_exam *exam = course->exam;
+    tailor_exam *exam = loop->exam;
     db_value id = db_int(session->id), at = db_int(position);
     db_run(exam,
            "INSERT INTO corrections (session, position, choice, withdrawn_at)"
@@ -41,8 +41,8 @@ tailor_status exam_withdraw_answer(exam_course *course, tailor_session *session,
            " result_due = 0 WHERE id = ?",
            id);
     exam_session_get(exam, session->id, session);
-    tailor_status status = exam_course_restore(course, session, err);
+    tailor_status status = exam_loop_restore(loop, session, err);
     db_run(exam, "DELETE FROM passed_over WHERE session = ? AND step > ?", id,
-           db_int((int64_t)tailor_test_length(course->test)));
+           db_int((int64_t)tailor_test_length(loop->test)));
     return status;
 }

@@ -10,7 +10,7 @@
 /* A section, or the whole of a test without any. */
 typedef struct {
     tailor_session session; /* what all of its sessions share */
-    exam_course course;
+    exam_loop loop;
     size_t answers; /* of the person at hand */
 } part;
 
@@ -50,8 +50,8 @@ static tailor_status open_part(importer *work, const tailor_settings *whole, con
         .design = design,
         .settings = exam_design_settings(exam, design),
         .section = section ? g_string_chunk_insert_const(exam->texts, section) : NULL};
-    status = exam_elsewhere_course(&out->course, exam, &out->session, err);
-    const exam_form *form = &out->course.form;
+    status = exam_elsewhere_loop(&out->loop, exam, &out->session, err);
+    const exam_form *form = &out->loop.form;
     for (guint i = 0; status == TAILOR_OK && i < form->scored->len; i++) {
         const exam_version *version =
             exam_version_get(exam, g_array_index(form->scored, exam_entry, i).version);
@@ -111,7 +111,7 @@ static void store_answer(importer *work, const tailor_session *session, size_t i
     tailor_answer answer = work->people.responses.answers[index];
     column *item = &work->columns[answer.item];
     const tailor_question *question = &item->version->question;
-    const tailor_test *test = item->part->course.test;
+    const tailor_test *test = item->part->loop.test;
     tailor_estimate estimate = tailor_test_estimate(test);
     int choice = choice_of(work, index, question);
     tailor_answer_code code = is_omitted(work, index, question) ? TAILOR_OMITTED : TAILOR_ANSWERED;
@@ -149,19 +149,19 @@ static tailor_status store_session(importer *work, part *section, size_t person,
         db_text(section->session.section), db_text(work->visit));
     tailor_session session;
     exam_session_get(exam, id, &session);
-    exam_elsewhere_begin(&section->course, &session);
+    exam_elsewhere_begin(&section->loop, &session);
     const tailor_responses *responses = &work->people.responses;
     for (size_t i = responses->starts[person]; i < responses->starts[person + 1]; i++) {
         const column *item = &work->columns[responses->answers[i].item];
         if (item->part != section)
             continue;
         tailor_answer answer = {item->place, responses->answers[i].category};
-        tailor_status status = exam_elsewhere_answer(&section->course, answer, err);
+        tailor_status status = exam_elsewhere_answer(&section->loop, answer, err);
         if (status != TAILOR_OK)
             return status;
         store_answer(work, &session, i);
     }
-    tailor_outcome outcome = exam_elsewhere_outcome(&section->course, &session);
+    tailor_outcome outcome = exam_elsewhere_outcome(&section->loop, &session);
     exam_outcome_add(exam, id, 0, NULL, &outcome);
     if (work->was_rescored)
         exam_rescore_latecomer(exam, &session);
@@ -283,7 +283,7 @@ static tailor_status store(importer *work, const tailor_settings *settings,
     if (status == TAILOR_OK)
         status = import_people(work, progress, err);
     for (size_t i = 0; i < work->part_count; i++)
-        exam_course_clear(&work->parts[i].course);
+        exam_loop_clear(&work->parts[i].loop);
     g_free(work->parts);
     g_free(work->columns);
     g_hash_table_unref(work->seen);

@@ -3,7 +3,7 @@
 #include "itembank/session/rescore.h"
 
 #include "itembank/roster/appeal_marks.h"
-#include "itembank/session/course.h"
+#include "itembank/session/loop.h"
 #include "itembank/session/marking.h"
 #include "itembank/session/outcome.h"
 #include "tailor/scores.h"
@@ -292,20 +292,20 @@ static tailor_status find_changes(rescorer *work, const tailor_progress *progres
 /* An overdue session has a score in the results, so its change is listed too. */
 static void find_overdue_changes(rescorer *work, GArray *changes)
 {
-    exam_course course = {0};
+    exam_loop loop = {0};
     sqlite3_stmt *row = db_query(work->exam, EXAM_SESSIONS " WHERE status = 'open' ORDER BY s.id");
     while (db_row(work->exam, row)) {
         tailor_score_change change = {0};
         tailor_outcome original;
         exam_session_read(work->exam, row, &change.session);
         if (!exam_session_is_overdue(&change.session) ||
-            !exam_course_foresee(&course, work->exam, &change.session, &original))
+            !exam_loop_foresee(&loop, work->exam, &change.session, &original))
             continue;
         change.before = original;
         exam_rescore_foreseen(work->exam, &change.session, &change.before);
         find_change(work, &original, change, changes, NULL);
     }
-    exam_course_clear(&course);
+    exam_loop_clear(&loop);
 }
 
 static void store_scores(tailor_exam *exam, const GArray *changes)

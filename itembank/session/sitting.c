@@ -15,10 +15,10 @@ enum { LONGEST_COUNTED_MS = 300000 };
 void exam_sitting_update_view(tailor_sitting *sitting)
 {
     tailor_view *view = &sitting->view;
-    const exam_course *course = &sitting->course;
+    const exam_loop *loop = &sitting->loop;
     exam_session_get(sitting->exam, sitting->session.id, &sitting->session);
-    view->trail = (void *)course->trail->data;
-    view->trail_length = course->trail->len;
+    view->trail = (void *)loop->trail->data;
+    view->trail_length = loop->trail->len;
     view->finished = sitting->session.status == TAILOR_FINISHED;
     view->stop_reason = sitting->session.stop_reason;
     view->paused = sitting->session.paused_at != 0;
@@ -31,8 +31,8 @@ void exam_sitting_update_view(tailor_sitting *sitting)
     if (view->finished) {
         exam_outcome_get(sitting->exam, sitting->session.id,
                          exam_outcome_latest(sitting->exam, sitting->session.id), &view->outcome);
-    } else if (course->current) {
-        exam_prompt_make(&sitting->session, &course->current->question, course->position,
+    } else if (loop->current) {
+        exam_prompt_make(&sitting->session, &loop->current->question, loop->position,
                          &sitting->prompt);
         view->prompt = sitting->prompt.shown;
     }
@@ -40,16 +40,16 @@ void exam_sitting_update_view(tailor_sitting *sitting)
 
 void exam_sitting_store_next(tailor_sitting *sitting)
 {
-    const exam_version *version = sitting->course.current;
+    const exam_version *version = sitting->loop.current;
     if (!version) {
-        exam_course_finish(&sitting->course, &sitting->session, NULL);
+        exam_loop_finish(&sitting->loop, &sitting->session, NULL);
         return;
     }
     sitting->shown_at = MAX(sitting->shown_at, exam_session_now(&sitting->session));
     db_run(sitting->exam,
            "INSERT INTO answers (session, position, version, code, shown_at)"
            " VALUES (?, ?, ?, 'pending', ?)",
-           db_int(sitting->session.id), db_int(sitting->course.position), db_int(version->id),
+           db_int(sitting->session.id), db_int(sitting->loop.position), db_int(version->id),
            db_int(sitting->shown_at));
     db_run(sitting->exam, "UPDATE items SET shown = shown + 1 WHERE id = ?", db_int(version->item));
 }
@@ -64,13 +64,13 @@ static tailor_status refuse_abandoned(const tailor_session *session, tailor_erro
 /* A copy put over the file can have another session under this one's id. */
 static void check_question(const tailor_sitting *sitting)
 {
-    const exam_course *course = &sitting->course;
-    if (course->current &&
+    const exam_loop *loop = &sitting->loop;
+    if (loop->current &&
         !db_integer(sitting->exam,
                     "SELECT 1 FROM answers WHERE session = ? AND position = ? AND version = ?"
                     " AND shown_at = ? AND code IN ('pending', 'unreached')",
-                    db_int(sitting->session.id), db_int(course->position),
-                    db_int(course->current->id), db_int(sitting->shown_at)))
+                    db_int(sitting->session.id), db_int(loop->position), db_int(loop->current->id),
+                    db_int(sitting->shown_at)))
         db_fail(sitting->exam, "the file is no longer at this question, so no answer to it was "
                                "stored; run the same command again");
 }
@@ -113,14 +113,14 @@ const char *tailor_sitting_objection(const tailor_sitting *sitting, const tailor
 static tailor_status store_reply(tailor_sitting *sitting, tailor_reply reply, int64_t moment,
                                  tailor_error *err)
 {
-    exam_course *course = &sitting->course;
-    const exam_version *version = course->current;
-    int position = course->position;
+    exam_loop *loop = &sitting->loop;
+    const exam_version *version = loop->current;
+    int position = loop->position;
     int category = exam_mark(&version->question, &reply, &sitting->session);
-    tailor_status status = exam_course_respond(course, category, err);
+    tailor_status status = exam_loop_respond(loop, category, err);
     if (status != TAILOR_OK)
         return status;
-    tailor_estimate estimate = tailor_test_estimate(course->test);
+    tailor_estimate estimate = tailor_test_estimate(loop->test);
     db_run(sitting->exam,
            "UPDATE answers SET code = ?, answered_at = ?, choice = ?, typed = ?, category = ?,"
            " theta = ?, se = ? WHERE session = ? AND position = ?",
@@ -164,7 +164,7 @@ static tailor_status settle(tailor_sitting *sitting, const tailor_reply *reply, 
     /* An administrator may have added time, or ended the session. */
     tailor_session *session = &sitting->session;
     exam_session_get(sitting->exam, session->id, session);
-    if (session->status != TAILOR_OPEN || !sitting->course.current)
+    if (session->status != TAILOR_OPEN || !sitting->loop.current)
         return refuse_abandoned(session, err);
     if (session->paused_at)
         return TAILOR_OK;
@@ -173,7 +173,7 @@ static tailor_status settle(tailor_sitting *sitting, const tailor_reply *reply, 
     moment = MIN(moment, now(sitting));
     int64_t question_deadline = exam_question_deadline(session, sitting->shown_at);
     if (moment >= exam_session_deadline(session)) {
-        exam_course_finish(&sitting->course, session, tailor_stop_name(TAILOR_STOP_TIME));
+        exam_loop_finish(&sitting->loop, session, tailor_stop_name(TAILOR_STOP_TIME));
         return TAILOR_OK;
     }
     if (moment >= question_deadline)
@@ -209,7 +209,7 @@ tailor_status tailor_sitting_correct(tailor_sitting *sitting, tailor_error *err)
     if (sitting->view.can_correct && tailor_sitting_test_time(sitting) > 0) {
         sitting->shown_at = now(sitting);
         sitting->view.timed_out = false;
-        status = exam_withdraw_answer(&sitting->course, session,
+        status = exam_withdraw_answer(&sitting->loop, session,
                                       exam_correctable_position(sitting->exam, session),
                                       sitting->shown_at, err);
         exam_sitting_update_view(sitting);
@@ -240,7 +240,7 @@ tailor_status tailor_sitting_scores(const tailor_sitting *sitting, GArray *score
 
 GArray *tailor_sitting_feedback(const tailor_sitting *sitting)
 {
-    return exam_feedback(sitting->exam, &sitting->session, sitting->course.position);
+    return exam_feedback(sitting->exam, &sitting->session, sitting->loop.position);
 }
 
 void tailor_sitting_told(tailor_sitting *sitting)

@@ -32,14 +32,14 @@ static void describe_section(tailor_sitting *sitting)
         strcmp(own_title, view->title) != 0 && *own_title ? own_title : session->section;
     view->section_number = session->section ? exam_section_number(sitting->exam, session) : 1;
     view->section_count = view->section_number + session->sections_left;
-    view->questionnaire = exam_form_is_questionnaire(sitting->exam, &sitting->course.form);
+    view->questionnaire = exam_form_is_questionnaire(sitting->exam, &sitting->loop.form);
     view->shows_result = switch_or(session->settings, "show-result", !view->questionnaire);
 }
 
 static void describe_test(tailor_sitting *sitting)
 {
     const tailor_session *session = &sitting->session;
-    const exam_form *form = &sitting->course.form;
+    const exam_form *form = &sitting->loop.form;
     tailor_view *view = &sitting->view;
     view->examinee = session->examinee;
     view->settings = session->settings;
@@ -56,10 +56,10 @@ static tailor_status prepare_resumed(tailor_sitting *sitting, tailor_error *err)
 {
     tailor_exam *exam = sitting->exam;
     const tailor_session *session = &sitting->session;
-    tailor_status status = exam_course_for(&sitting->course, exam, session, err);
-    sitting->course.keeps_trail = sitting->request.wants_trail;
+    tailor_status status = exam_loop_for(&sitting->loop, exam, session, err);
+    sitting->loop.keeps_trail = sitting->request.wants_trail;
     if (status == TAILOR_OK && session->status == TAILOR_OPEN)
-        status = exam_course_restore(&sitting->course, session, err);
+        status = exam_loop_restore(&sitting->loop, session, err);
     if (status != TAILOR_OK)
         /* The cause could give away a key. */
         return tailor_fail(err, TAILOR_ERR_DATA,
@@ -68,7 +68,7 @@ static tailor_status prepare_resumed(tailor_sitting *sitting, tailor_error *err)
                            exam->path, session->examinee);
     sqlite3_stmt *row =
         db_query(exam, "SELECT shown_at FROM answers WHERE session = ? AND position = ?",
-                 db_int(session->id), db_int(sitting->course.position));
+                 db_int(session->id), db_int(sitting->loop.position));
     sitting->shown_at = db_row(exam, row) ? db_column_time(row, 0) : 0;
     describe_section(sitting);
     exam_sitting_update_view(sitting);
@@ -84,9 +84,9 @@ static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
                                           &sitting->session, &sitting->section_settings, err);
     if (status != TAILOR_OK)
         return status;
-    status = exam_course_init(&sitting->course, exam, exam->bank, sitting->session.settings, err);
-    sitting->course.keeps_trail = sitting->request.wants_trail;
-    const tailor_design *design = sitting->course.form.design;
+    status = exam_loop_init(&sitting->loop, exam, exam->bank, sitting->session.settings, err);
+    sitting->loop.keeps_trail = sitting->request.wants_trail;
+    const tailor_design *design = sitting->loop.form.design;
     if (design && tailor_design_needs_gates(design))
         return tailor_fail(err, TAILOR_ERR_DESIGN,
                            "this design's exposure parameters must be derived first: store it with "
@@ -105,12 +105,12 @@ static tailor_status prepare_new(tailor_sitting *sitting, tailor_error *err)
 /* The id of an item that this sitting might have to show and cannot, or NULL. */
 static const char *unworded_item(const tailor_sitting *sitting)
 {
-    const exam_course *course = &sitting->course;
-    if (course->form.unworded || !course->current)
-        return course->form.unworded;
-    const tailor_question *question = &course->current->question;
-    for (guint i = 0; i < course->pilots->len && tailor_question_is_worded(question); i++) {
-        int64_t version = g_array_index(course->pilots, exam_pilot, i).entry.version;
+    const exam_loop *loop = &sitting->loop;
+    if (loop->form.unworded || !loop->current)
+        return loop->form.unworded;
+    const tailor_question *question = &loop->current->question;
+    for (guint i = 0; i < loop->pilots->len && tailor_question_is_worded(question); i++) {
+        int64_t version = g_array_index(loop->pilots, exam_pilot, i).entry.version;
         question = &exam_version_get(sitting->exam, version)->question;
     }
     return tailor_question_is_worded(question) ? NULL : question->labels.id;
@@ -136,7 +136,7 @@ static tailor_status prepare(tailor_sitting *sitting, tailor_error *err)
                            "%s: item '%s' has no text or no options to show; import its wording, "
                            "or let a host program put the questions with --ui json",
                            sitting->exam->path, unworded);
-    sitting->course.live = true;
+    sitting->loop.live = true;
     describe_test(sitting);
     return TAILOR_OK;
 }
@@ -168,7 +168,7 @@ void tailor_sitting_close(tailor_sitting *sitting)
     if (!sitting)
         return;
     exam_examinee_unlock(sitting->exam, sitting->request.examinee);
-    exam_course_clear(&sitting->course);
+    exam_loop_clear(&sitting->loop);
     tailor_settings_free(sitting->section_settings);
     g_free(sitting);
 }
@@ -227,11 +227,11 @@ tailor_status tailor_sitting_begin(tailor_sitting *sitting, tailor_error *err)
         return db_end(exam, status, err);
     int64_t id = add_session(sitting);
     exam_schedule_session(exam, &sitting->session, id);
-    status = exam_exposure_admit(exam, id, &sitting->course.form, err);
+    status = exam_exposure_admit(exam, id, &sitting->loop.form, err);
     exam_session_get(exam, id, &sitting->session);
     exam_session_set_clock(exam, &sitting->session, sitting->session.started_at);
     if (status == TAILOR_OK)
-        status = exam_course_start(&sitting->course, &sitting->session, err);
+        status = exam_loop_start(&sitting->loop, &sitting->session, err);
     if (status == TAILOR_OK)
         exam_sitting_store_next(sitting);
     exam_sitting_update_view(sitting);
@@ -274,7 +274,7 @@ tailor_status tailor_sitting_next_section(tailor_sitting *sitting, tailor_error 
         return db_end(sitting->exam,
                       tailor_fail(err, TAILOR_ERR_DATA, "an administrator has ended this sitting"),
                       err);
-    exam_course_clear(&sitting->course);
+    exam_loop_clear(&sitting->loop);
     tailor_settings_free(sitting->section_settings);
     *sitting = (tailor_sitting){.exam = sitting->exam, .request = sitting->request};
     return db_end(sitting->exam, prepare(sitting, err), err);

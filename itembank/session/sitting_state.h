@@ -2,7 +2,7 @@
 #ifndef TAILOR_SESSION_SITTING_STATE_H
 #define TAILOR_SESSION_SITTING_STATE_H
 
-#include "itembank/session/course.h"
+#include "itembank/session/loop.h"
 #include "itembank/session/prompt.h"
 #include "itembank/session/sitting.h"
 
@@ -11,15 +11,15 @@ struct tailor_sitting {
     tailor_sitting_request request;
     tailor_session session;            /* its id is 0 until a new one begins */
     tailor_settings *section_settings; /* of a new session, if it is a section */
-    exam_course course;
+    exam_loop loop;
     exam_prompt prompt;
     int64_t shown_at;
     tailor_view view;
 };
 
-/* Brings the view up to date with the file and the course. */
+/* Brings the view up to date with the file and the loop. */
 void exam_sitting_update_view(tailor_sitting *sitting);
-/* Stores the question at which the course has arrived, or the end. */
+/* Stores the question at which the loop has arrived, or the end. */
 void exam_sitting_store_next(tailor_sitting *sitting);
 
 #endif

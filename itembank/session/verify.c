@@ -14,21 +14,21 @@ static void check_structure(tailor_exam *exam)
 }
 
 /* Release 0.1.0 let rounding choose among items that tie, so any of them is right. */
-static void follow_tie(exam_course *course, const exam_version *stored)
+static void follow_tie(exam_loop *loop, const exam_version *stored)
 {
-    if (!course->current || course->current == stored || course->current->question.pilot)
+    if (!loop->current || loop->current == stored || loop->current->question.pilot)
         return;
-    tailor_item_id item = exam_course_item(course, stored);
-    if (item != TAILOR_NO_ITEM && tailor_test_ties(course->test, item))
-        exam_course_give(course, stored, NULL);
+    tailor_item_id item = exam_loop_item(loop, stored);
+    if (item != TAILOR_NO_ITEM && tailor_test_ties(loop->test, item))
+        exam_loop_give(loop, stored, NULL);
 }
 
-static tailor_status replay_answer(exam_course *course, const tailor_session *session,
+static tailor_status replay_answer(exam_loop *loop, const tailor_session *session,
                                    const exam_answer *answer, tailor_error *err)
 {
     if (session->rules == EXAM_RULES_0_1)
-        follow_tie(course, answer->version);
-    const exam_version *stored = answer->version, *current = course->current;
+        follow_tie(loop, answer->version);
+    const exam_version *stored = answer->version, *current = loop->current;
     const char *id = stored->question.labels.id;
     if (!current)
         return tailor_fail(err, TAILOR_ERR_DATA, "the record has '%s', but the test had ended", id);
@@ -44,8 +44,8 @@ static tailor_status replay_answer(exam_course *course, const tailor_session *se
                            answer->category, category);
     if (answer->reply.code == TAILOR_PENDING || answer->reply.code == TAILOR_UNREACHED)
         return TAILOR_OK;
-    tailor_status status = exam_course_respond(course, category, err);
-    tailor_estimate estimate = tailor_test_estimate(course->test);
+    tailor_status status = exam_loop_respond(loop, category, err);
+    tailor_estimate estimate = tailor_test_estimate(loop->test);
     if (status == TAILOR_OK && !(exam_same_number(estimate.theta, answer->theta) &&
                                  exam_same_number(estimate.se, answer->se)))
         return tailor_fail(err, TAILOR_ERR_DATA,
@@ -54,23 +54,23 @@ static tailor_status replay_answer(exam_course *course, const tailor_session *se
     return status;
 }
 
-static tailor_status replay(exam_course *course, const tailor_session *session, tailor_error *err)
+static tailor_status replay(exam_loop *loop, const tailor_session *session, tailor_error *err)
 {
-    tailor_status status = exam_course_start(course, session, err);
-    sqlite3_stmt *row = exam_answers_query(course->exam, session->id);
+    tailor_status status = exam_loop_start(loop, session, err);
+    sqlite3_stmt *row = exam_answers_query(loop->exam, session->id);
     int rows = 0;
-    while (status == TAILOR_OK && db_row(course->exam, row)) {
+    while (status == TAILOR_OK && db_row(loop->exam, row)) {
         exam_answer answer;
-        exam_answer_read(course->exam, row, &answer);
+        exam_answer_read(loop->exam, row, &answer);
         rows++;
-        status = replay_answer(course, session, &answer, err);
+        status = replay_answer(loop, session, &answer, err);
         if (status != TAILOR_OK)
             tailor_error_locate(err, "question %d", rows);
     }
-    if (status == TAILOR_OK && rows != course->position - !course->current)
+    if (status == TAILOR_OK && rows != loop->position - !loop->current)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the record has %d questions, but the engine is at question %d", rows,
-                           course->position);
+                           loop->position);
     return status;
 }
 
@@ -89,37 +89,36 @@ static tailor_status check_score(tailor_exam *exam, const tailor_session *sessio
     return TAILOR_OK;
 }
 
-static tailor_status check_ending(exam_course *course, const tailor_session *session,
-                                  tailor_error *err)
+static tailor_status check_ending(exam_loop *loop, const tailor_session *session, tailor_error *err)
 {
     tailor_outcome replayed;
     bool closed = g_strcmp0(session->stop_reason, EXAM_CLOSED) == 0;
-    const char *reason = exam_course_end(
-        course, closed ? EXAM_CLOSED : tailor_stop_name(TAILOR_STOP_TIME), &replayed);
+    const char *reason =
+        exam_loop_end(loop, closed ? EXAM_CLOSED : tailor_stop_name(TAILOR_STOP_TIME), &replayed);
     if (g_strcmp0(reason, session->stop_reason) != 0)
         return tailor_fail(err, TAILOR_ERR_DATA,
                            "the record stops for the reason '%s', but the engine for '%s'",
                            session->stop_reason ? session->stop_reason : "", reason);
-    return check_score(course->exam, session, &replayed, err);
+    return check_score(loop->exam, session, &replayed, err);
 }
 
-static tailor_status check_delivered(tailor_exam *exam, exam_course *course,
+static tailor_status check_delivered(tailor_exam *exam, exam_loop *loop,
                                      const tailor_session *session, tailor_error *err)
 {
-    tailor_status status = exam_course_for(course, exam, session, err);
+    tailor_status status = exam_loop_for(loop, exam, session, err);
     if (status == TAILOR_OK)
-        status = replay(course, session, err);
+        status = replay(loop, session, err);
     if (status == TAILOR_OK && session->status == TAILOR_FINISHED)
-        status = check_ending(course, session, err);
+        status = check_ending(loop, session, err);
     return status;
 }
 
 /* Tailor did not select these items, so only the marks and the score can be checked. */
-static tailor_status check_imported(tailor_exam *exam, exam_course *course,
+static tailor_status check_imported(tailor_exam *exam, exam_loop *loop,
                                     const tailor_session *session, tailor_error *err)
 {
     tailor_outcome replayed;
-    tailor_status status = exam_elsewhere_replay(course, exam, session, &replayed, err);
+    tailor_status status = exam_elsewhere_replay(loop, exam, session, &replayed, err);
     return status == TAILOR_OK ? check_score(exam, session, &replayed, err) : status;
 }
 
@@ -130,7 +129,7 @@ tailor_status tailor_exam_verify(tailor_exam *exam, const char *examinee,
     db_read_all(exam);
     check_structure(exam);
     double total = (double)db_integer(exam, "SELECT max(id) FROM sessions");
-    exam_course course = {0}, scoring = {0};
+    exam_loop loop = {0}, scoring = {0};
     sqlite3_stmt *row = NULL;
     tailor_status status = exam_sessions_query(exam, examinee, true, &row, err);
     for (*sessions = 0; status == TAILOR_OK && db_row(exam, row); ++*sessions) {
@@ -139,13 +138,13 @@ tailor_status tailor_exam_verify(tailor_exam *exam, const char *examinee,
         tailor_error finding;
         tailor_status found = tailor_session_is_imported(&session)
                                   ? check_imported(exam, &scoring, &session, &finding)
-                                  : check_delivered(exam, &course, &session, &finding);
+                                  : check_delivered(exam, &loop, &session, &finding);
         if (found != TAILOR_OK)
             exam_session_report(exam, &session, &finding, differences);
         if (!tailor_progress_report(progress, "Replaying", (double)*sessions / total))
             status = tailor_fail(err, TAILOR_ERR_CANCELLED, "cancelled");
     }
-    exam_course_clear(&course);
-    exam_course_clear(&scoring);
+    exam_loop_clear(&loop);
+    exam_loop_clear(&scoring);
     return db_end(exam, status, err);
 }

@@ -1,7 +1,7 @@
-/* The course of one session: the engine's test, with pilot items seeded into it. Live sessions,
+/* The test loop of one session: the engine's test, with pilot items seeded into it. Live sessions,
  * resuming, closing and verifying all drive this. For this folder only. */
-#ifndef TAILOR_SESSION_COURSE_H
-#define TAILOR_SESSION_COURSE_H
+#ifndef TAILOR_SESSION_LOOP_H
+#define TAILOR_SESSION_LOOP_H
 
 #include "itembank/exam/form.h"
 #include "itembank/session/sessions.h"
@@ -26,41 +26,38 @@ typedef struct {
     int position;       /* of the current question, from 1 */
     tailor_item_id item; /* that the engine has chosen; TAILOR_NO_ITEM once it has stopped */
     const exam_version *current; /* NULL when the test has ended */
-} exam_course;
+} exam_loop;
 
-/* Clear the course whether or not this succeeds. */
-tailor_status exam_course_init(exam_course *course, tailor_exam *exam, int64_t bank,
-                               const tailor_settings *settings, tailor_error *err);
-/* Makes a course, which is all zeros or in use, fit the session's design, unless it does already.
+/* Clear the loop whether or not this succeeds. */
+tailor_status exam_loop_init(exam_loop *loop, tailor_exam *exam, int64_t bank,
+                             const tailor_settings *settings, tailor_error *err);
+/* Makes a loop, which is all zeros or in use, fit the session's design, unless it does already.
  */
-tailor_status exam_course_for(exam_course *course, tailor_exam *exam, const tailor_session *session,
-                              tailor_error *err);
-void exam_course_clear(exam_course *course);
+tailor_status exam_loop_for(exam_loop *loop, tailor_exam *exam, const tailor_session *session,
+                            tailor_error *err);
+void exam_loop_clear(exam_loop *loop);
 
 /* Goes to the first question of a session of this bank and design. */
-tailor_status exam_course_start(exam_course *course, const tailor_session *session,
-                                tailor_error *err);
+tailor_status exam_loop_start(exam_loop *loop, const tailor_session *session, tailor_error *err);
 /* The version's item in the engine's bank, or TAILOR_NO_ITEM. */
-tailor_item_id exam_course_item(exam_course *course, const exam_version *version);
+tailor_item_id exam_loop_item(exam_loop *loop, const exam_version *version);
 /* Answers the current question and goes to the next. */
-tailor_status exam_course_respond(exam_course *course, int category, tailor_error *err);
+tailor_status exam_loop_respond(exam_loop *loop, int category, tailor_error *err);
 /* Makes this version the current question, whatever the engine chose. */
-tailor_status exam_course_give(exam_course *course, const exam_version *version, tailor_error *err);
+tailor_status exam_loop_give(exam_loop *loop, const exam_version *version, tailor_error *err);
 /* Starts, and takes the stored questions and marks as they are, without selecting them again. Ends
  * at the last question, which an open session has not answered. Fails with TAILOR_ERR_DATA only
  * if no test of this design could have that record. */
-tailor_status exam_course_restore(exam_course *course, const tailor_session *session,
-                                  tailor_error *err);
+tailor_status exam_loop_restore(exam_loop *loop, const tailor_session *session, tailor_error *err);
 
 /* Ends the test where it is. Returns the stop reason, which is forced_reason if the engine had
  * not stopped of itself. */
-const char *exam_course_end(exam_course *course, const char *forced_reason, tailor_outcome *out);
+const char *exam_loop_end(exam_loop *loop, const char *forced_reason, tailor_outcome *out);
 /* The score that an open session would get if it ended now, before any rescoring. Writes nothing.
- * The course is all zeros or in use. False if the record is damaged. */
-bool exam_course_foresee(exam_course *course, tailor_exam *exam, const tailor_session *session,
-                         tailor_outcome *out);
+ * The loop is all zeros or in use. False if the record is damaged. */
+bool exam_loop_foresee(exam_loop *loop, tailor_exam *exam, const tailor_session *session,
+                       tailor_outcome *out);
 /* Ends the test, and stores that and its score. */
-void exam_course_finish(exam_course *course, const tailor_session *session,
-                        const char *forced_reason);
+void exam_loop_finish(exam_loop *loop, const tailor_session *session, const char *forced_reason);
 
 #endif
