@@ -139,4 +139,4 @@ def test_results_give_names_and_groups_and_say_who_is_missing(exam):
     assert [(row["name"], row["group"]) for row in exam.csv("results", EXAM)] == [
         ("", ""), ("Bo Nguyễn", "7B")]
     text = exam("results", EXAM).stdout
-    assert "Not begun: Cy Okafor; Ada Lovelace." in text and "95% from" in text
+    assert "Not begun: cy (Cy Okafor); ada (Ada Lovelace)." in text and "95% from" in text

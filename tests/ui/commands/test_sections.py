@@ -284,6 +284,7 @@ def test_traits_take_the_names_that_the_design_gives(tailor):
 @pytest.mark.parametrize("chosen, at_bound", [((), False), (("--estimator", "ml"), True)])
 def test_the_lowest_option_throughout_scores_at_the_bound_only_by_choice(tailor, chosen, at_bound):
     study(tailor, "--max-items", 5, *chosen)
+    assert tailor.json("exam", "design", EXAM)["estimator"] == ("ml" if at_bound else "eap")
     sit(lambda _: 1)
     assert ["lower_bound" in row["flags"] for row in tailor.json("results", EXAM)] == [at_bound] * 3
     for source in (EXAM,), (SCALES, "--sections", "domain", *chosen):

@@ -50,11 +50,16 @@ static void report_options(const ui_arguments *arguments, const tailor_settings 
 {
     size_t count;
     const tailor_option *options = tailor_options(&count);
+    /* A section without options of its own has the defaults that come with sections. */
+    tailor_settings *shared = tailor_settings_is_set(settings, "sections")
+                                  ? tailor_settings_for_section(settings, "")
+                                  : NULL;
     ui_report *report = ui_report_new("Stored design");
     for (size_t i = 0; i < count; i++)
         ui_report_field(report, options[i].name, options[i].name,
-                        ui_text(tailor_settings_text(settings, options[i].name)));
+                        ui_text(tailor_settings_text(shared ? shared : settings, options[i].name)));
     ui_report_print(report, arguments);
+    tailor_settings_free(shared);
 }
 
 static tailor_status show(const ui_arguments *arguments, ui_draft *draft, tailor_error *err)

@@ -45,9 +45,11 @@ void ui_names_note_absent(const ui_names *names, ui_report *report)
     size_t absent = 0;
     for (guint i = 0; i < names->roster->len; i++) {
         const tailor_enrollee *person = &g_array_index(names->roster, tailor_enrollee, i);
-        if (!person->has_begun && ++absent <= MOST_NAMED)
-            g_string_append_printf(list, "%s%s", absent > 1 ? "; " : "",
-                                   person->name ? person->name : person->id);
+        if (person->has_begun || ++absent > MOST_NAMED)
+            continue;
+        g_string_append_printf(list, "%s%s", absent > 1 ? "; " : "", person->id);
+        if (person->name && !g_str_equal(person->name, person->id))
+            g_string_append_printf(list, " (%s)", person->name);
     }
     if (absent > MOST_NAMED)
         g_string_append_printf(list, "; and %zu more, whom `tailor exam roster` lists",

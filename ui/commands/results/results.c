@@ -121,17 +121,11 @@ static void add_change(ui_table *table, const tailor_record *record, const tailo
     ui_table_add(table, ui_text(from));
 }
 
-static void add_columns(ui_table *table, variety found)
+static void add_score_columns(ui_table *table, variety found)
 {
     bool single = found.dimensions == 1, study = is_study(&found);
     /* Names take the room of theta and its SE, so a class list gives each score's range instead. */
     bool class_list = !study && found.names->has_names, technical = !study && !class_list;
-    ui_table_column(table, "examinee", "Examinee");
-    ui_names_add_columns(found.names, table);
-    if (study) {
-        ui_table_column(table, "visit", found.visits ? "Visit" : NULL);
-        ui_table_column(table, "section", found.sections ? "Section" : NULL);
-    }
     const char *const columns[][2] = {
         {"attempt", found.retakes && !found.visits ? "Attempt" : NULL},
         {"status", study && !found.unfinished ? NULL : "Status"},
@@ -152,6 +146,18 @@ static void add_columns(ui_table *table, variety found)
         {"original_theta", NULL}};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         ui_table_column(table, columns[i][0], columns[i][1]);
+}
+
+static void add_columns(ui_table *table, variety found)
+{
+    bool single = found.dimensions == 1, study = is_study(&found);
+    ui_table_column(table, "examinee", "Examinee");
+    ui_names_add_columns(found.names, table);
+    if (study) {
+        ui_table_column(table, "visit", found.visits ? "Visit" : NULL);
+        ui_table_column(table, "section", found.sections ? "Section" : NULL);
+    }
+    add_score_columns(table, found);
     if (!single)
         add_trait_columns(table, &found);
     if (study)
