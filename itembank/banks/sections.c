@@ -34,9 +34,10 @@ static char *section_of(const tailor_labels *labels, const char *column)
         name = g_strdup(labels->area);
     if (!name && is_among(column, TAILOR_PASSAGE_HEADINGS))
         name = g_strdup(labels->passage);
-    if (name && !*g_strstrip(name))
-        g_clear_pointer(&name, g_free);
-    return name;
+    if (name && *g_strstrip(name))
+        return name;
+    g_free(name);
+    return NULL;
 }
 
 bool tailor_section_has(const tailor_settings *settings, const tailor_labels *labels)
