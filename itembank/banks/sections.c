@@ -74,35 +74,42 @@ static bool can_name_section(const char *name)
     return strlen(name) <= LONGEST_NAME;
 }
 
+/* Adds the item's section to the names, unless it is among them. */
+static tailor_status add_name(const tailor_labels *item, const char *column, char **names,
+                              size_t *count, tailor_error *err)
+{
+    g_autofree char *name = section_of(item, column);
+    if (!name)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "item '%.60s' has nothing in a column '%.60s', so it is in no "
+                           "section; fill that in, or name another column, as with `sections "
+                           "= area`",
+                           item->id, column);
+    if (tailor_names_find(names, name))
+        return TAILOR_OK;
+    if (!can_name_section(name))
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "item '%.60s': '%.60s' cannot name a section; use one line of up to "
+                           "%d letters, without a comma or a ]",
+                           item->id, name, LONGEST_NAME);
+    if (*count == MOST_SECTIONS)
+        return tailor_fail(err, TAILOR_ERR_DATA,
+                           "the column '%.60s' would make more than %d sections; name the one "
+                           "that holds each item's scale",
+                           column, MOST_SECTIONS);
+    names[(*count)++] = g_steal_pointer(&name);
+    return TAILOR_OK;
+}
+
 /* Fills names, which starts as NULLs, in the bank's order. */
 static tailor_status find_names(const GArray *labels, const char *column, char **names,
                                 tailor_error *err)
 {
     size_t count = 0;
-    for (guint i = 0; i < labels->len; i++) {
-        const tailor_labels *item = &g_array_index(labels, tailor_labels, i);
-        g_autofree char *name = section_of(item, column);
-        if (!name)
-            return tailor_fail(err, TAILOR_ERR_DATA,
-                               "item '%.60s' has nothing in a column '%.60s', so it is in no "
-                               "section; fill that in, or name another column, as with `sections "
-                               "= area`",
-                               item->id, column);
-        if (tailor_names_find(names, name))
-            continue;
-        if (!can_name_section(name))
-            return tailor_fail(err, TAILOR_ERR_DATA,
-                               "item '%.60s': '%.60s' cannot name a section; use one line of up to "
-                               "%d letters, without a comma or a ]",
-                               item->id, name, LONGEST_NAME);
-        if (count == MOST_SECTIONS)
-            return tailor_fail(err, TAILOR_ERR_DATA,
-                               "the column '%.60s' would make more than %d sections; name the one "
-                               "that holds each item's scale",
-                               column, MOST_SECTIONS);
-        names[count++] = g_steal_pointer(&name);
-    }
-    return TAILOR_OK;
+    tailor_status status = TAILOR_OK;
+    for (guint i = 0; status == TAILOR_OK && i < labels->len; i++)
+        status = add_name(&g_array_index(labels, tailor_labels, i), column, names, &count, err);
+    return status;
 }
 
 static tailor_status check_known(char **names, const char *name, tailor_error *err)
