@@ -75,12 +75,11 @@ static void gather(study *all)
     }
 }
 
-static void add_column(ui_table *table, const scale *which, const char *visit, const char *figure,
-                       const char *label)
+static void add_column(ui_table *table, const scale *which, const char *visit, const char *figure)
 {
     g_autofree char *key = which->name ? g_strjoin("_", which->name, visit, figure, NULL)
                                        : g_strjoin("_", visit, figure, NULL);
-    ui_table_column(table, key, label);
+    ui_table_column(table, key, NULL);
 }
 
 /* Without a plan, people may meet the visits in different orders, so the first can show change. */
@@ -99,13 +98,14 @@ static void add_columns(ui_table *table, const study *all, const scale *which, b
 {
     for (guint visit = 0; all->visits[visit]; visit++) {
         const char *label = all->visits[visit];
-        add_column(table, which, label, "score", label);
-        add_column(table, which, label, "score_se", NULL);
+        ui_table_column(table, NULL, label);
+        add_column(table, which, label, "score");
+        add_column(table, which, label, "score_se");
         if (visit == 0 && !first_changes)
             continue;
         ui_table_column(table, NULL, "Change");
-        add_column(table, which, label, "change", NULL);
-        add_column(table, which, label, "change_se", NULL);
+        add_column(table, which, label, "change");
+        add_column(table, which, label, "change_se");
     }
 }
 
@@ -115,19 +115,19 @@ static void add_cells(ui_table *table, const study *all, const char *person, con
     for (guint visit = 0; all->visits[visit]; visit++) {
         g_autofree char *key = cell_key(person, which->section, all->visits[visit]);
         const tailor_record *record = g_hash_table_lookup(all->standing, key);
-        double score = NAN, se = NAN;
+        tailor_scaled score = tailor_scaled_none();
         tailor_change change = {NAN, NAN, false};
         int decimals = 0;
         if (record) {
             const tailor_settings *settings = record->session.settings;
             ptrdiff_t index = record - &g_array_index(all->records, tailor_record, 0);
-            score = tailor_outcome_score(&record->outcome, settings, which->trait).score;
-            se = tailor_record_score_se(record, which->trait);
+            score = tailor_outcome_score(&record->outcome, settings, which->trait);
             change = tailor_record_change(record, all->firsts[index], which->trait);
             decimals = tailor_scale_decimals(settings);
         }
-        ui_table_add(table, ui_number(score, decimals));
-        ui_table_add(table, ui_number(se, decimals));
+        ui_table_add(table, ui_number(score.shown, decimals));
+        ui_table_add(table, ui_number(score.score, decimals));
+        ui_table_add(table, ui_number(score.score_se, decimals));
         if (visit == 0 && !first_changes)
             continue;
         g_autofree char *text = ui_change_text(change, decimals);
