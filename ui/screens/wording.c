@@ -136,14 +136,39 @@ char *ui_interval_text(tailor_scaled score, int decimals)
     return g_strdup(_("too few answers for an interval"));
 }
 
+ui_score_end ui_score_end_of(const tailor_outcome *outcome, const tailor_settings *settings)
+{
+    if (outcome->dimensions != 1)
+        return UI_SCORE_WITHIN;
+    tailor_scale scale = tailor_scale_of(settings);
+    double shown = tailor_outcome_score(outcome, settings, 0).shown;
+    if (!g_strcmp0(outcome->flag, tailor_flag_name(TAILOR_FLAG_UPPER_BOUND)) &&
+        shown < scale.highest)
+        return UI_SCORE_AT_TOP;
+    if (!g_strcmp0(outcome->flag, tailor_flag_name(TAILOR_FLAG_LOWER_BOUND)) &&
+        shown > scale.lowest)
+        return UI_SCORE_AT_BOTTOM;
+    return UI_SCORE_WITHIN;
+}
+
+char *ui_score_text(const tailor_outcome *outcome, const tailor_settings *settings, int trait)
+{
+    ui_score_end end = ui_score_end_of(outcome, settings);
+    if (end != UI_SCORE_WITHIN)
+        return g_strdup(end == UI_SCORE_AT_TOP ? _("at the top of what this test measures")
+                                               : _("at the bottom of what this test measures"));
+    return g_strdup_printf("%.*f", tailor_scale_decimals(settings),
+                           tailor_outcome_score(outcome, settings, trait).shown);
+}
+
 char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *settings, int trait)
 {
     tailor_scaled score = tailor_outcome_score(outcome, settings, trait);
     if (isnan(score.score))
         return NULL;
-    int decimals = tailor_scale_decimals(settings);
-    g_autofree char *interval = ui_interval_text(score, decimals);
-    return g_strdup_printf("%.*f (%s)", decimals, score.shown, interval);
+    g_autofree char *text = ui_score_text(outcome, settings, trait);
+    g_autofree char *interval = ui_interval_text(score, tailor_scale_decimals(settings));
+    return g_strdup_printf("%s (%s)", text, interval);
 }
 
 static void qualify_score(GPtrArray *sentences, const tailor_view *view)
@@ -157,7 +182,8 @@ static void qualify_score(GPtrArray *sentences, const tailor_view *view)
         say(sentences, view->outcome.decision == TAILOR_NO_DECISION
                            ? _("There is no score, because too few answers counted.")
                            : _("There is no score and no pass, because too few answers counted."));
-    else if (g_str_has_suffix(view->outcome.flag, "_bound"))
+    else if (g_str_has_suffix(view->outcome.flag, "_bound") &&
+             ui_score_end_of(&view->outcome, view->settings) == UI_SCORE_WITHIN)
         say(sentences, _("The score is at the end of the range that this test can measure."));
     for (int trait = 0; has_answers(view) && trait < view->outcome.dimensions; trait++) {
         g_autofree char *title = trait_title(&view->outcome, trait);

@@ -28,6 +28,14 @@ char *ui_running_estimate(const tailor_view *view);
 
 /* Whether the design shows the result, and any answer counted. */
 bool ui_shows_score(const tailor_view *view);
+
+typedef enum { UI_SCORE_WITHIN, UI_SCORE_AT_TOP, UI_SCORE_AT_BOTTOM } ui_score_end;
+
+/* Whether a test's only score is merely that of theta-max or theta-min, and so no figure to give a
+ * person. One that score-max or score-min holds was chosen, and counts as within. */
+ui_score_end ui_score_end_of(const tailor_outcome *outcome, const tailor_settings *settings);
+/* "540", or words for such an end. */
+char *ui_score_text(const tailor_outcome *outcome, const tailor_settings *settings, int trait);
 /* "T-score", or with several traits "anxiety T-score" or "Trait 2 T-score". */
 char *ui_score_label(const tailor_outcome *outcome, const tailor_settings *settings, int trait);
 /* "95% interval 44.1 to 56.0", or with an open end "95% interval 31.2 or lower". */

@@ -143,3 +143,23 @@ def test_a_trait_without_answers_has_no_score(tailor, estimator):
     ada, bo = tailor.csv("score", EXAM, "answers.csv", "--score-mean", 50, "--score-sd", 10)
     assert ada["score1"] and (ada["score2"], ada["flag"]) == ("", "no_answers_reading")
     assert (bo["score1"], bo["flag"]) == ("", "no_answers")
+
+
+@pytest.mark.parametrize("key, end", [("1", "top"), ("2", "bottom")])
+def test_an_examinee_is_not_given_the_score_of_a_bound(tailor, key, end):
+    store(tailor, [question(f"q{n}", 1, n / 5) for n in range(6)], "--estimator", "ml")
+    shown = tailor("take", EXAM, "--examinee", "ada", input=f"{key}\n" * 6).stdout
+    assert f"T-score: at the {end} of what this test measures (95% interval" in shown
+
+
+def test_a_score_just_short_of_a_cut_is_rounded_down_by_person_too(tailor):
+    rows = questions(12)
+    store(tailor, rows, *fixed(12), "--estimator", "eap", "--attempts", 2)
+    tried = (sit(f"p{n}", answering(f"p{n}", rows))[1] for n in range(20))
+    number, result = next((n, one) for n, one in enumerate(tried) if one["score"] * 10 % 1 > 0.6)
+    tailor("exam", "design", EXAM, "--cut", result["theta"] + 1e-4)
+    sit("ada", answering(f"p{number}", rows))
+    lines = tailor("results", EXAM, "--by-person").stdout.splitlines()
+    assert ["ada", f"{math.floor(result['score'] * 10) / 10:.1f}"] in map(str.split, lines)
+    exact = tailor.csv("results", EXAM, "--by-person")[-1]["attempt1_score"]
+    assert float(exact) == pytest.approx(result["score"])

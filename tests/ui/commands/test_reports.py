@@ -330,3 +330,29 @@ def test_each_of_several_traits_is_reported(tailor):
     for trait in "verbal", "spatial":
         assert row[f"{trait}_score"] == f"{result[f'{trait}_score']:.1f}"
         assert f"{trait}: Reliability" in Page("technical.html").text
+
+
+@pytest.mark.parametrize("right, end, limit, figure", [(True, "top", "--score-max", "75.0"),
+                                                       (False, "bottom", "--score-min", "25.0")])
+def test_a_score_at_a_bound_is_a_figure_only_if_the_scale_chose_it(tailor, right, end, limit,
+                                                                   figure):
+    store(tailor, BANK, *fixed(6), "--estimator", "ml")
+    sit("ada", always(right))
+    tailor("exam", "design", EXAM, limit, figure)
+    sit("bo", always(right))
+    report(tailor)
+    page = Page("examinees/ada.html")
+    assert page.fields["T-score"] == f"At the {end}"
+    assert f"at the {end} of what this test measures" in page.text
+    assert Page("examinees/bo.html").fields["T-score"] == figure
+
+
+def test_items_with_few_answers_are_not_passed_as_sound(tailor):
+    store(tailor, BANK, *fixed(12))
+    rows = [{"id": f"p{n}", **{row["id"]: int(row["b"] < n / 10 - 1.5) if (n + k) % 2 else ""
+                              for k, row in enumerate(BANK)}} for n in range(32)]
+    tailor("exam", "import", EXAM, write_rows("paper.csv", rows))
+    report(tailor)
+    page = Page("technical.html")
+    assert "but 24 of 24 have fewer than the 30 answers" in page.text
+    assert "Statistics and drift" not in page.text

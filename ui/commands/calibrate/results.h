@@ -45,5 +45,7 @@ const char *ui_ets_class_name(const tailor_mantel_haenszel *result);
 
 /* Every kept draw of the posterior, as CSV. */
 void ui_calibration_write_draws(const ui_calibration_result *result, FILE *stream);
+/* How many items have too few answers for a test of fit. */
+size_t ui_review_untested(const tailor_review *review);
 
 #endif

@@ -90,6 +90,14 @@ static ui_value concern_words(unsigned concerns, const char **words)
     return ui_texts(words, count);
 }
 
+size_t ui_review_untested(const tailor_review *review)
+{
+    size_t untested = 0;
+    for (size_t rank = 0; rank < review->count; rank++)
+        untested += review->items[review->order[rank]].answers < TAILOR_FIT_LEAST_ANSWERS;
+    return untested;
+}
+
 void ui_calibration_concerns(const ui_calibration_result *result, ui_report *report)
 {
     static const ui_column_name HEADINGS[] = {
@@ -99,7 +107,14 @@ void ui_calibration_concerns(const ui_calibration_result *result, ui_report *rep
         return;
     ui_report_section(report, "Items to look at first");
     if (review->flagged == 0) {
-        ui_report_note(report, "No check flags any item.");
+        size_t untested = ui_review_untested(review);
+        if (untested > 0)
+            ui_report_note(report,
+                           "No check flags any item, but %zu of %zu have fewer than the %d answers "
+                           "that a test of fit needs.",
+                           untested, review->count, TAILOR_FIT_LEAST_ANSWERS);
+        else
+            ui_report_note(report, "No check flags any item.");
         ui_report_show(report, UI_IN_DATA);
     }
     ui_table *table = ui_report_table_of(report, "concerns", NULL, HEADINGS);

@@ -1,6 +1,7 @@
 /* One person's page, in words that need no training. */
 #include "itembank/session/sitting.h"
 #include "ui/commands/report/pages.h"
+#include "ui/screens/wording.h"
 
 #include <math.h>
 
@@ -31,6 +32,20 @@ static void explain_levels(ui_report *report, const tailor_scale *scale, tailor_
                          : "Your whole range lies within one level.");
 }
 
+static ui_score_end end_of(const tailor_entry *entry)
+{
+    return ui_score_end_of(&entry->record->outcome, entry->record->session.settings);
+}
+
+static ui_value score_value(const tailor_entry *entry, int trait)
+{
+    ui_score_end end = end_of(entry);
+    if (end != UI_SCORE_WITHIN)
+        return ui_text(end == UI_SCORE_AT_TOP ? "At the top" : "At the bottom");
+    return ui_number(tailor_entry_score(entry, trait).shown,
+                     tailor_scale_decimals(entry->record->session.settings));
+}
+
 static void add_score(ui_report *report, const tailor_entry *entry, int trait)
 {
     const tailor_settings *settings = entry->record->session.settings;
@@ -42,12 +57,15 @@ static void add_score(ui_report *report, const tailor_entry *entry, int trait)
     }
     g_autofree char *range = range_text(score, scale.decimals);
     int level = entry->record->outcome.decision;
-    ui_report_headline(report, NULL, tailor_scale_name(settings),
-                       ui_number(score.shown, scale.decimals));
+    ui_report_headline(report, NULL, tailor_scale_name(settings), score_value(entry, trait));
     ui_report_headline(report, NULL, "Likely range", ui_text(range));
     if (level != TAILOR_NO_DECISION)
         ui_report_headline(report, NULL, scale.cut_count > 1 ? "Level" : "Result",
                            ui_text(tailor_scale_level_name(&scale, level).text));
+    if (end_of(entry) != UI_SCORE_WITHIN) {
+        g_autofree char *words = ui_score_text(&entry->record->outcome, settings, trait);
+        ui_report_note(report, "Your result is %s, so it has a range but no single figure.", words);
+    }
     ui_report_note(report, "No test measures exactly. The range shows where your true score is "
                            "likely to lie: such a range holds it about 19 times in 20.");
     if (level != TAILOR_NO_DECISION)
@@ -75,7 +93,7 @@ static void add_topics(ui_report *report, const tailor_entry *entry)
     static const ui_column_name HEADINGS[] = {{NULL, "Topic"},
                                               {NULL, "Questions"},
                                               {NULL, "Likely range"},
-                                              {NULL, "Beside the others"},
+                                              {NULL, "Beside your other topics"},
                                               {NULL, NULL}};
     if (entry->topic_count == 0)
         return;
@@ -89,8 +107,8 @@ static void add_topics(ui_report *report, const tailor_entry *entry)
         ui_table_add_row(table, row, G_N_ELEMENTS(row));
     }
     ui_report_note(report,
-                   "Each topic has fewer questions than the whole test, so its range is "
-                   "wider. One is singled out only if your answers show a clear difference.");
+                   "Each topic has fewer questions than the whole test, so it is measured less "
+                   "exactly. One is singled out only if your answers show a clear difference.");
 }
 
 static char *change_words(tailor_change change, int decimals)
@@ -155,12 +173,13 @@ static void add_visits(ui_report *report, const tailor_entry *latest, int trait)
         g_autofree char *range = range_text(score, decimals);
         g_autofree char *change =
             change_words(tailor_record_change(entry->record, entry->first, trait), decimals);
-        ui_value row[] = {ui_text(when), ui_number(score.shown, decimals), ui_text(range),
+        ui_value row[] = {ui_text(when), score_value(entry, trait), ui_text(range),
                           ui_text(change)};
         ui_table_add_row(table, row, G_N_ELEMENTS(row));
     }
-    ui_report_note(report, "A change is named only if it is too large to come from the test's "
-                           "imprecision alone.");
+    ui_report_note(report,
+                   "A change is named only if it is too large to come from the test's "
+                   "imprecision alone. Its size is worked out before the scores are rounded.");
     if (history->len > 2)
         draw_visits(report, history, trait);
 }

@@ -159,15 +159,15 @@ static void add_statistics(ui_report *report, const tailor_calibration_result *f
         {NULL, "Item"}, {NULL, "Answers"}, {NULL, "Marks earned"}, {NULL, "r with ability"},
         {NULL, "RMSD"}, {NULL, "Drift"},   {NULL, "Now"},          {NULL, NULL}};
     const tailor_review *review = found->review;
+    size_t untested = ui_review_untested(review);
+    if (untested == review->count)
+        return;
     ui_table *table = ui_report_table_of(report, NULL, "Statistics and drift", HEADINGS);
-    size_t untested = 0;
     for (size_t rank = 0; rank < review->count; rank++) {
         size_t item = review->order[rank];
         const tailor_item_shift *drift = &found->drift[item];
-        if (review->items[item].answers < TAILOR_FIT_LEAST_ANSWERS) {
-            untested++;
+        if (review->items[item].answers < TAILOR_FIT_LEAST_ANSWERS)
             continue;
-        }
         /* An item that nearly everybody passes, or fails, says little of its difficulty. */
         double proportion = review->items[item].proportion;
         bool is_known = proportion > 0 && proportion < 1 && drift->se < 1;

@@ -162,7 +162,8 @@ static void add_score(ui_pane *pane, const tailor_view *view)
         int decimals = tailor_scale_decimals(view->settings);
         g_autofree char *label = ui_score_label(&view->outcome, view->settings, trait);
         g_autofree char *interval = ui_interval_text(score, decimals);
-        g_autofree char *headline = g_strdup_printf("%s %.*f   ", label, decimals, score.shown);
+        g_autofree char *text = ui_score_text(&view->outcome, view->settings, trait);
+        g_autofree char *headline = g_strdup_printf("%s %s   ", label, text);
         if (ui_text_width(headline) + ui_text_width(interval) <= pane->width) {
             ui_pane_add(pane, UI_ROLE_HEADING, headline, UI_ROLE_PLAIN, interval);
         } else {
