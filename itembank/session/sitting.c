@@ -1,6 +1,7 @@
 /* One transaction stores an answer together with the question that follows it, or with the score.
  * So a session is always waiting at a stored question, or finished. */
 #include "itembank/questions/option_set.h"
+#include "itembank/session/breakdown.h"
 #include "itembank/session/correction.h"
 #include "itembank/session/critical.h"
 #include "itembank/session/feedback.h"
@@ -8,6 +9,8 @@
 #include "itembank/session/outcome.h"
 #include "itembank/session/plan.h"
 #include "itembank/session/sitting_state.h"
+
+#include <math.h>
 
 /* An answer adds no more than this to its item's total time, lest one absence swamp the mean. */
 enum { LONGEST_COUNTED_MS = 300000 };
@@ -217,6 +220,23 @@ tailor_status tailor_sitting_correct(tailor_sitting *sitting, tailor_error *err)
     return db_end(sitting->exam, status, err);
 }
 
+/* A failure gives NAN, since the score itself must still be told. */
+static double percent_of(const tailor_sitting *sitting, const tailor_record *record)
+{
+    if (!sitting->request.wants_percent || record->outcome.dimensions != 1)
+        return NAN;
+    g_autoptr(tailor_breakdown) breakdown = tailor_breakdown_new(sitting->exam, NULL);
+    double share;
+    tailor_status status = tailor_breakdown_domain_score(breakdown, record, &share, NULL);
+    return status == TAILOR_OK ? 100 * share : NAN;
+}
+
+double tailor_sitting_percent(const tailor_sitting *sitting)
+{
+    tailor_record record = {.session = sitting->session, .outcome = sitting->view.outcome};
+    return sitting->view.finished ? percent_of(sitting, &record) : NAN;
+}
+
 tailor_status tailor_sitting_scores(const tailor_sitting *sitting, GArray *scores,
                                     tailor_error *err)
 {
@@ -226,16 +246,23 @@ tailor_status tailor_sitting_scores(const tailor_sitting *sitting, GArray *score
         exam,
         EXAM_SESSIONS " WHERE folded = ? AND attempt = ? AND +status = 'finished' ORDER BY part",
         exam_examinee_key(exam, sitting->request.examinee), db_int(sitting->session.attempt));
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(tailor_record));
     while (db_row(exam, row)) {
-        tailor_session session;
-        exam_session_read(exam, row, &session);
-        tailor_section_score score = {.section = session.section,
-                                      .stop_reason = session.stop_reason,
-                                      .settings = session.settings};
-        exam_outcome_get(exam, session.id, exam_outcome_latest(exam, session.id), &score.outcome);
+        tailor_record record = {0};
+        exam_session_read(exam, row, &record.session);
+        int64_t id = record.session.id;
+        exam_outcome_get(exam, id, exam_outcome_latest(exam, id), &record.outcome);
+        g_array_append_val(records, record);
+    }
+    tailor_status status = db_end(exam, TAILOR_OK, err);
+    for (guint i = 0; status == TAILOR_OK && i < records->len; i++) {
+        const tailor_record *record = &g_array_index(records, tailor_record, i);
+        tailor_section_score score = {record->session.section, record->session.stop_reason,
+                                      record->session.settings, record->outcome,
+                                      percent_of(sitting, record)};
         g_array_append_val(scores, score);
     }
-    return db_end(exam, TAILOR_OK, err);
+    return status;
 }
 
 GArray *tailor_sitting_feedback(const tailor_sitting *sitting)

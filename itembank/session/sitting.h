@@ -21,6 +21,7 @@ typedef struct {
     const tailor_settings *settings; /* of a new session; an open one keeps its own */
     bool needs_wording;              /* refuse a bank with items that are only parameters */
     bool wants_trail;                /* of running estimates, in the view */
+    bool wants_percent;              /* correct, as expected on the whole bank */
     bool seeded;                     /* otherwise the seed is secret and random */
     uint64_t seed;
     int64_t row; /* as in `simulate`, from 1; 0 is one more than the sessions with this seed */
@@ -118,7 +119,12 @@ typedef struct {
     const char *section, *stop_reason;
     const tailor_settings *settings;
     tailor_outcome outcome;
+    double percent; /* as tailor_sitting_percent */
 } tailor_section_score;
+
+/* The finished section's expected percent correct, as `results` gives it. NAN unless the request
+ * wants it and there is a score of one trait. It reads the whole bank, so keep the value. */
+double tailor_sitting_percent(const tailor_sitting *sitting);
 
 /* Appends a tailor_section_score for each finished section of this sitting. */
 tailor_status tailor_sitting_scores(const tailor_sitting *sitting, GArray *scores,

@@ -192,9 +192,12 @@ static void qualify_score(GPtrArray *sentences, const tailor_view *view)
     }
 }
 
-GPtrArray *ui_closing_remarks(const tailor_view *view)
+GPtrArray *ui_closing_remarks(const tailor_view *view, double percent)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    if (ui_shows_score(view) && !view->questionnaire && !isnan(percent))
+        say(sentences, _("Expected on all of this test's questions: about %.0f%% of the marks"),
+            percent);
     if (view->shows_result)
         qualify_score(sentences, view);
     if (view->more_sections)

@@ -42,8 +42,8 @@ char *ui_score_label(const tailor_outcome *outcome, const tailor_settings *setti
 char *ui_interval_text(tailor_scaled score, int decimals);
 /* "50.1 (95% interval 44.1 to 56.0)"; NULL if the trait has no score. */
 char *ui_score_sentence(const tailor_outcome *outcome, const tailor_settings *settings, int trait);
-/* How the test ended, and anything that qualifies the score. */
-GPtrArray *ui_closing_remarks(const tailor_view *view);
+/* How the test ended, and anything that qualifies the score. percent may be NAN. */
+GPtrArray *ui_closing_remarks(const tailor_view *view, double percent);
 /* "pass", "fail" or "level 2"; NULL without a decision. */
 char *ui_decision_text(const tailor_view *view);
 /* "Question 3: right". */

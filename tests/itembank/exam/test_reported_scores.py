@@ -1,7 +1,9 @@
 """Scores and intervals as every interface reports them, against brute force."""
+import json
 import math
 import pathlib
 import random
+import re
 
 import numpy
 import pytest
@@ -163,3 +165,21 @@ def test_a_score_just_short_of_a_cut_is_rounded_down_by_person_too(tailor):
     assert ["ada", f"{math.floor(result['score'] * 10) / 10:.1f}"] in map(str.split, lines)
     exact = tailor.csv("results", EXAM, "--by-person")[-1]["attempt1_score"]
     assert float(exact) == pytest.approx(result["score"])
+
+
+@pytest.mark.parametrize("options", [(), ("--sections", "area")])
+def test_take_gives_the_percent_of_results(tailor, options):
+    rows = [{**row, "area": "xy"[n % 2]} for n, row in enumerate(questions(16))]
+    store(tailor, rows, *fixed(4), "--estimator", "eap", *options)
+    take = "take", EXAM, "--percent", "--examinee"
+    shown = tailor(*take, "ada", input="1\n2\n" * 8).stdout
+    lines = tailor(*take, "bo", "--ui", "json", input='{"choice":1}\n' * 8).stdout.splitlines()
+    result = json.loads(lines[-1])
+    listed = tailor.json("results", EXAM, "--percent")
+    ada, bo = ([row["percent"] for row in listed if row["examinee"] == name]
+               for name in ("ada", "bo"))
+    assert re.findall(r"about (\d+)% of the marks", shown) == [f"{one:.0f}" for one in ada]
+    assert [part["percent"] for part in result.get("sections", [result])] == pytest.approx(bo)
+    assert "of the marks" not in tailor("take", EXAM, "--examinee", "cy", input="1\n" * 16).stdout
+    tailor("exam", "design", EXAM, "--show-result", "no")
+    assert "of the marks" not in tailor(*take, "di", input="1\n" * 16).stdout

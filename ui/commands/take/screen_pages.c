@@ -202,7 +202,7 @@ void ui_draw_result(ui_desk *desk, ui_margins margins)
     begin_page(pane, margins, ui_ending_title(desk->view));
     if (ui_shows_score(desk->view))
         add_score(pane, desk->view);
-    g_autoptr(GPtrArray) remarks = ui_closing_remarks(desk->view);
+    g_autoptr(GPtrArray) remarks = ui_closing_remarks(desk->view, desk->percent);
     for (guint i = 0; i < remarks->len; i++)
         ui_pane_text(pane, UI_ROLE_PLAIN, remarks->pdata[i]);
     for (guint i = 0; i < desk->feedback->len; i++) {

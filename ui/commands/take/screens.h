@@ -18,6 +18,7 @@ typedef struct {
     ui_pane reading; /* the welcome, the help or the result */
     ui_pane passage, question, options;
     GArray *feedback;   /* what the design has released */
+    double percent;     /* as tailor_sitting_percent */
     uint32_t ticked;    /* of choose-all-that-apply, where choice is only the cursor */
     int choice;         /* from 1; 0 until one is chosen */
     bool reveal_choice; /* scroll it into view at the next frame */

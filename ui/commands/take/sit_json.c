@@ -249,6 +249,8 @@ static void add_score(json_t *event, const tailor_section_score *part)
     set_number(event, "score_low", scaled.low);
     set_number(event, "score_high", scaled.high);
     set_number(event, "score_se", scaled.score_se);
+    if (!isnan(part->percent))
+        set_number(event, "percent", part->percent);
     set_text(event, "decision", decision);
     g_autofree char *level = tailor_level_text(part->settings, outcome->decision);
     set_text(event, "level", level);
@@ -298,8 +300,8 @@ static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
         json_object_update_new(
             event, json_pack("{s:i, s:s?}", "length", length, "stop_reason", view->stop_reason));
     else
-        set_ending(event,
-                   &(tailor_section_score){NULL, view->stop_reason, view->settings, view->outcome});
+        set_ending(event, &(tailor_section_score){NULL, view->stop_reason, view->settings,
+                                                  view->outcome, tailor_sitting_percent(sitting)});
     set_text(event, "visit", view->visit);
     set_feedback(event, sitting);
     set_text(event, "closing", tailor_settings_text(view->settings, "closing"));

@@ -240,7 +240,7 @@ static tailor_status conclude(const tailor_sitting *sitting, tailor_error *err)
                 print_and_free(g_strdup_printf("%s: %s", label, score));
         }
     }
-    print_all(ui_closing_remarks(view));
+    print_all(ui_closing_remarks(view, tailor_sitting_percent(sitting)));
     print_feedback(sitting);
     return TAILOR_OK;
 }

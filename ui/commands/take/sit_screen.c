@@ -23,6 +23,7 @@ static void show_current(ui_desk *desk)
     desk->ticked = 0;
     g_clear_pointer(&desk->feedback, g_array_unref);
     desk->feedback = tailor_sitting_feedback(desk->sitting);
+    desk->percent = tailor_sitting_percent(desk->sitting);
     g_string_truncate(desk->field.text, 0);
     desk->field.cursor = 0;
     const tailor_prompt *prompt = &desk->view->prompt;
