@@ -350,7 +350,7 @@ def test_a_score_at_a_bound_is_a_figure_only_if_the_scale_chose_it(tailor, right
 def test_items_with_few_answers_are_not_passed_as_sound(tailor):
     store(tailor, BANK, *fixed(12))
     rows = [{"id": f"p{n}", **{row["id"]: int(row["b"] < n / 10 - 1.5) if (n + k) % 2 else ""
-                              for k, row in enumerate(BANK)}} for n in range(32)]
+                               for k, row in enumerate(BANK)}} for n in range(32)]
     tailor("exam", "import", EXAM, write_rows("paper.csv", rows))
     report(tailor)
     page = Page("technical.html")
