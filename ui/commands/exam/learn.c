@@ -166,6 +166,15 @@ static int by_falling_movement(const void *left, const void *right)
     return (one < other) - (one > other);
 }
 
+/* For programs, and then for people. */
+static void add_score(ui_table *table, const tailor_outcome *outcome,
+                      const tailor_settings *settings)
+{
+    tailor_scaled scaled = tailor_outcome_score(outcome, settings, 0);
+    ui_table_add(table, ui_number(scaled.score, tailor_scale_decimals(settings)));
+    ui_table_add(table, ui_number(scaled.shown, tailor_scale_decimals(settings)));
+}
+
 static void list_changes(ui_report *report, GArray *changes, bool sections)
 {
     size_t reversals = 0;
@@ -181,21 +190,19 @@ static void list_changes(ui_report *report, GArray *changes, bool sections)
     ui_table *table = ui_report_table(report, "changes", "The largest changes");
     ui_table_set_main(table);
     ui_table_limit(table, SHOWN_CHANGES);
-    const char *const columns[][2] = {{"examinee", "Examinee"},
-                                      {"attempt", NULL},
-                                      {"section", sections ? "Section" : NULL},
-                                      {"old_score", "Old score"},
-                                      {"score", "New score"}};
+    const char *const columns[][2] = {
+        {"examinee", "Examinee"}, {"attempt", NULL},   {"section", sections ? "Section" : NULL},
+        {"old_score", NULL},      {NULL, "Old score"}, {"score", NULL},
+        {NULL, "New score"}};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         ui_table_column(table, columns[i][0], columns[i][1]);
     for (guint i = 0; i < changes->len; i++) {
         const tailor_score_change *change = &g_array_index(changes, tailor_score_change, i);
-        int decimals = tailor_scale_decimals(change->session.settings);
         ui_table_add(table, ui_text(change->session.examinee));
         ui_table_add(table, ui_integer(change->session.attempt));
         ui_table_add(table, ui_text(change->session.section));
-        ui_table_add(table, ui_number(score_of(change, &change->before), decimals));
-        ui_table_add(table, ui_number(score_of(change, &change->after), decimals));
+        add_score(table, &change->before, change->session.settings);
+        add_score(table, &change->after, change->session.settings);
     }
     ui_report_show(report, UI_IN_ALL);
 }
