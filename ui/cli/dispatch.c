@@ -46,7 +46,7 @@ static tailor_status refuse_command(const char *first, const char *both, tailor_
     for (const ui_command *const *command = ui_commands; *command; command++) {
         const char *name = (*command)->name, *space = strchr(name, ' ');
         tailor_hint_consider(space ? &paired : &alone, name);
-        if (space && strcmp(space + 1, first) == 0)
+        if (!member && space && strcmp(space + 1, first) == 0)
             member = name;
     }
     const char *best = member ? member : alone.best ? alone.best : paired.best;
