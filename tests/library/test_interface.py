@@ -8,7 +8,7 @@ from support.program import ROOT
 MAY_USE = {"engine": set(), "itembank": {"engine"}, "sims": {"engine"}}
 PUBLIC = {f"tailor/{path.name}": path for path in ROOT.glob("*/include/tailor/*.h")}
 # The exam file is not public, and its messages name the commands that mend it.
-COMMAND_ONLY = ROOT / "itembank/exam", ROOT / "itembank/session"
+COMMAND_ONLY = ROOT / "itembank/exam", ROOT / "itembank/roster", ROOT / "itembank/session"
 
 
 def sources(layer):
