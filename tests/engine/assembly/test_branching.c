@@ -179,7 +179,7 @@ static void walk(problem made, uint64_t most_work, void (*check)(const step *), 
         assert_true(tailor_program_allows(&made.program, now.values));
         uint32_t item = below(&made, made.items);
         while (now.values[item] == now.lower[item])
-            item = (item + 1) % made.items;
+            item = item + 1 < made.items ? item + 1 : 0;
         now.lower[item] = 1;
         assert_true(tailor_domain_fix(&domain, item, true));
     }
