@@ -15,13 +15,13 @@
     ui_find_member(ui_get_text(arguments, name), (const char *const[]){__VA_ARGS__},               \
                    sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *))
 
-static inline int ui_find_member(const char *word, const char *const *words, size_t count)
+static inline unsigned ui_find_member(const char *word, const char *const *words, size_t count)
 {
     if (!word)
         return 0;
     for (size_t member = 0; member < count; member++)
         if (g_strcmp0(words[member], word) == 0)
-            return (int)member;
+            return (unsigned)member;
     g_assert_not_reached();
 }
 
