@@ -13,7 +13,7 @@ enum { ROUTE_STRIDE = 1000003 };
 
 typedef struct {
     const tailor_design *design;
-    tailor_warning_sink *warn;
+    tailor_warning_sink warn;
     void *context;
     tailor_blueprint_tally *tally; /* NULL without a blueprint */
     tailor_program content;        /* the rows of the other rules */
@@ -127,7 +127,7 @@ static tailor_status inspect_forms(inspection *job, tailor_error *err)
     return TAILOR_OK;
 }
 
-tailor_status tailor_design_warnings(const tailor_design *design, tailor_warning_sink *warn,
+tailor_status tailor_design_warnings(const tailor_design *design, tailor_warning_sink warn,
                                      void *context, tailor_error *err)
 {
     inspection job = {.design = design, .warn = warn, .context = context};

@@ -93,11 +93,11 @@ tailor_status tailor_review_supply(const tailor_design *design, double cap,
                                    tailor_blueprint_review **out, tailor_error *err);
 void tailor_blueprint_review_free(tailor_blueprint_review *review);
 
-typedef void tailor_warning_sink(void *context, const char *sentence);
+typedef void (*tailor_warning_sink)(void *context, const char *sentence);
 
 /* For any design: tells of rules that match nothing, of rules that its forms break, and of options
  * that forms leave unused. Fails only for want of memory. */
-tailor_status tailor_design_warnings(const tailor_design *design, tailor_warning_sink *warn,
+tailor_status tailor_design_warnings(const tailor_design *design, tailor_warning_sink warn,
                                      void *context, tailor_error *err);
 
 TAILOR_END_DECLS
