@@ -16,7 +16,8 @@ typedef struct {
     const tailor_responses *responses;
     const int *levels;
     tailor_decision_tally *tally;
-    float **logs; /* per item that was answered: categories by bins */
+    size_t *rows; /* per item: the row of its first category, or 0 if nobody answered it */
+    float *logs;  /* a row of bins for each of those items' categories */
     double population[BINS];
 } job;
 
@@ -25,16 +26,8 @@ static double centre_of(const tailor_decision_tally *tally, size_t index)
     return tally->lowest + ((double)index + 0.5) * tally->width;
 }
 
-static tailor_status tabulate(job *self, tailor_answer answer, tailor_error *err)
+static void tabulate_item(const job *self, const tailor_item *item, float *logs)
 {
-    if (tailor_check_answer(self->design->bank, answer, err) != TAILOR_OK)
-        return TAILOR_ERR_DATA;
-    if (self->logs[answer.item])
-        return TAILOR_OK;
-    const tailor_item *item = tailor_bank_item(self->design->bank, answer.item);
-    float *logs = self->logs[answer.item] = calloc((size_t)item->categories * BINS, sizeof *logs);
-    if (!logs)
-        return tailor_out_of_memory(err);
     for (size_t i = 0; i < BINS; i++) {
         double theta = centre_of(self->tally, i);
         tailor_curves curves;
@@ -42,6 +35,27 @@ static tailor_status tabulate(job *self, tailor_answer answer, tailor_error *err
         for (int k = 0; k < item->categories; k++)
             logs[(size_t)k * BINS + i] = (float)log(curves.probability[k]);
     }
+}
+
+static tailor_status tabulate(job *self, tailor_error *err)
+{
+    const tailor_bank *bank = self->design->bank;
+    size_t rows = 1;
+    for (size_t i = 0; i < self->responses->starts[self->responses->people]; i++) {
+        tailor_answer answer = self->responses->answers[i];
+        if (tailor_check_answer(bank, answer, err) != TAILOR_OK)
+            return TAILOR_ERR_DATA;
+        if (self->rows[answer.item] == 0) {
+            self->rows[answer.item] = rows;
+            rows += (size_t)tailor_bank_item(bank, answer.item)->categories;
+        }
+    }
+    self->logs = calloc(rows, BINS * sizeof *self->logs);
+    if (!self->logs)
+        return tailor_out_of_memory(err);
+    for (tailor_item_id item = 0; item < bank->count; item++)
+        if (self->rows[item] > 0)
+            tabulate_item(self, tailor_bank_item(bank, item), self->logs + self->rows[item] * BINS);
     return TAILOR_OK;
 }
 
@@ -54,8 +68,8 @@ static bool likelihood_of(const job *self, size_t person, float *out)
     float sums[BINS] = {0}, top = -INFINITY;
     for (size_t place = starts[0]; place < starts[1]; place++) {
         tailor_answer answer = self->responses->answers[place];
-        const float *logs = self->logs[answer.item];
-        for (size_t i = 0; logs && answer.category >= 0 && i < BINS; i++)
+        const float *logs = self->logs + self->rows[answer.item] * BINS;
+        for (size_t i = 0; answer.category >= 0 && i < BINS; i++)
             sums[i] += logs[(size_t)answer.category * BINS + i];
     }
     for (size_t i = 0; i < BINS; i++)
@@ -151,19 +165,16 @@ tailor_status tailor_decisions_of_answers(const tailor_design *design,
                            "there are no decisions without a pass mark: set score-cut or cut");
     size_t items = design->bank->count, people = responses->people;
     job self = {design, responses, levels, tailor_decision_tally_new(design->settings),
-                .logs = calloc(items, sizeof(float *))};
+                .rows = calloc(items, sizeof(size_t))};
     float *likelihoods =
         calloc((people < MOST_FITTED ? people : MOST_FITTED) + 1, BINS * sizeof *likelihoods);
-    bool allocated = self.tally && self.logs && likelihoods;
-    tailor_status status = allocated ? TAILOR_OK : tailor_out_of_memory(err);
-    for (size_t i = 0; allocated && status == TAILOR_OK && i < responses->starts[people]; i++)
-        status = tabulate(&self, responses->answers[i], err);
-    if (allocated && status == TAILOR_OK) {
+    bool allocated = self.tally && self.rows && likelihoods;
+    tailor_status status = allocated ? tabulate(&self, err) : tailor_out_of_memory(err);
+    if (self.logs && status == TAILOR_OK) {
         tally_everybody(&self, likelihoods);
         tailor_decision_tally_evidence(self.tally, out);
     }
-    for (size_t item = 0; self.logs && item < items; item++)
-        free(self.logs[item]);
+    free(self.rows);
     free(self.logs);
     free(likelihoods);
     tailor_decision_tally_free(self.tally);

@@ -47,22 +47,22 @@ typedef struct {
 static void add_nodes(const tailor_item *item, const tailor_node_counts *counts, size_t first,
                       step_sums *sums)
 {
-    vector logits[TAILOR_MAX_CATEGORIES], odds[TAILOR_MAX_CATEGORIES], below[TAILOR_MAX_CATEGORIES];
+    vector logits[TAILOR_MAX_CATEGORIES], odds[TAILOR_MAX_CATEGORIES];
     vector theta = vector_load(counts->theta + first), square = theta * theta;
-    vector scale = 1 / find_odds(item, theta, logits, odds), people = {0}, lower = {0};
+    vector scale = 1 / find_odds(item, theta, logits, odds), people = {0};
     size_t categories = (size_t)item->categories, pair = 0;
-    for (size_t k = 0; k < categories; k++) {
+    for (size_t k = 0; k < categories; k++)
         people += vector_load(counts->counts + k * counts->nodes + first);
-        below[k] = lower += odds[k] * scale;
-    }
     vector passed = {0}, expected = {0};
     for (size_t j = categories - 1; j-- > 0;) {
         passed += vector_load(counts->counts + (j + 1) * counts->nodes + first);
         expected += people * odds[j + 1] * scale;
         sums->residuals[j][0] += passed - expected;
         sums->residuals[j][1] += (passed - expected) * theta;
+        vector below = {0};
         for (size_t l = 0; l <= j; l++, pair++) {
-            vector covariance = expected * below[l];
+            below += odds[l] * scale;
+            vector covariance = expected * below;
             sums->covariances[pair][0] += covariance;
             sums->covariances[pair][1] += covariance * theta;
             sums->covariances[pair][2] += covariance * square;
