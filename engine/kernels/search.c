@@ -81,21 +81,23 @@ static inline floats bound_lanes(const tailor_strip *strip, size_t lane, const t
     return value - slack;
 }
 
-__attribute__((always_inline)) static inline size_t search(const tailor_strips *list,
+__attribute__((always_inline)) static inline size_t search(const tailor_strips *strips,
                                                            tailor_query *given, search_kind kind,
                                                            float *highs, uint32_t *out)
 {
+    /* Copies, since a store to highs might otherwise change them. */
+    const tailor_strips list = *strips;
     const tailor_query query = *given;
     floats lows = floats_of(-INFINITY);
     size_t seen = 0;
-    for (; seen < list->count && !floats_reaching(lows, list->ceilings[seen] + query.noise); seen++)
+    for (; seen < list.count && !floats_reaching(lows, list.ceilings[seen] + query.noise); seen++)
         for (size_t lane = 0; lane < TAILOR_STRIP; lane += FLOATS) {
-            floats low = bound_lanes(&list->strips[seen], lane, &query, kind, seen < query.seen,
+            floats low = bound_lanes(&list.strips[seen], lane, &query, kind, seen < query.seen,
                                      highs + seen * TAILOR_STRIP + lane);
             lows = floats_max(low, lows);
         }
     float floor = given->floor = floats_highest(lows);
-    bool settled = floor >= list->ceilings[seen] + query.noise;
+    bool settled = floor >= list.ceilings[seen] + query.noise;
     given->seen = settled && !out ? seen : 0;
     if (!settled)
         return SIZE_MAX;
@@ -106,7 +108,7 @@ __attribute__((always_inline)) static inline size_t search(const tailor_strips *
             reaching |= (uint64_t)floats_reaching(load_floats(highs + start + lane), floor) << lane;
         for (; reaching; reaching &= reaching - 1) {
             size_t position = start + (size_t)__builtin_ctzll(reaching);
-            out[count++] = list->strips[position / TAILOR_STRIP].items[position % TAILOR_STRIP];
+            out[count++] = list.strips[position / TAILOR_STRIP].items[position % TAILOR_STRIP];
         }
     }
     return count;
@@ -120,10 +122,10 @@ static bool all_allowed(const tailor_query *query, const uint32_t *items, size_t
     return !(reasons & query->enforced);
 }
 
-static size_t shortlist(const tailor_strips *list, tailor_query *query, float *highs, uint32_t *out)
+/* Kept out of line, so that the usual search does not pay for its registers. */
+__attribute__((noinline)) static size_t
+weighted_shortlist(const tailor_strips *list, tailor_query *query, float *highs, uint32_t *out)
 {
-    if (!query->weights)
-        return search(list, query, FILTER, highs, out);
     /* Looking items up is most of the work, and the weights usually rule out all that the filter
      * does. The item that set the floor is among those found, so if all are allowed it stands. */
     if (!query->area_of) {
@@ -132,6 +134,12 @@ static size_t shortlist(const tailor_strips *list, tailor_query *query, float *h
             return count;
     }
     return search(list, query, FILTER_AND_WEIGHTS, highs, out);
+}
+
+static size_t shortlist(const tailor_strips *list, tailor_query *query, float *highs, uint32_t *out)
+{
+    return query->weights ? weighted_shortlist(list, query, highs, out)
+                          : search(list, query, FILTER, highs, out);
 }
 
 static void draw_at(uint64_t key, const uint32_t *restrict indices, size_t count,
