@@ -77,10 +77,9 @@ tailor_status tailor_questions_merge(const tailor_questions *stored,
 /* The answer matrix: a person per finished session, and an item per current question, pilots
  * included, numbered as in tailor_exam_questions. Answers are categories under the current keys.
  * Skipped and timed-out questions count as their session scored them; unreached ones are missing.
- * A retake's id ends in #2, #3 and so on. Valid until the file is closed. */
-tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_error *err);
-/* There a sitting's sections make one person. Here, unless section is NULL, the items are only
- * those of one section of the stored design, numbered as in tailor_section_questions. */
+ * A retake's id ends in #2, #3 and so on. Valid until the file is closed.
+ * If section is NULL, a sitting's sections make one person. Otherwise the items are only those of
+ * that section of the stored design, numbered as in tailor_section_questions. */
 tailor_status tailor_exam_section_answers(tailor_exam *exam, const char *section,
                                           tailor_people *out, tailor_error *err);
 

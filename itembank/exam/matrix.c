@@ -133,11 +133,6 @@ static void add_people(tailor_exam *exam, const char *section, matrix *table)
     end_person(table);
 }
 
-tailor_status tailor_exam_answers(tailor_exam *exam, tailor_people *out, tailor_error *err)
-{
-    return tailor_exam_section_answers(exam, NULL, out, err);
-}
-
 tailor_status tailor_exam_section_answers(tailor_exam *exam, const char *section,
                                           tailor_people *out, tailor_error *err)
 {

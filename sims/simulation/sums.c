@@ -10,12 +10,6 @@ void sim_sums_add_terms(sim_sums *total, const sim_terms *terms)
         total->of[sum] += (double)terms->of[sum] * sim_sum_unit(sum);
 }
 
-void sim_sums_add(sim_sums *total, const sim_sums *sums)
-{
-    for (size_t i = 0; i < SIM_SUM_COUNT; i++)
-        total->of[i] += sums->of[i];
-}
-
 tailor_measure sim_mean(double sum, double sum_of_squares, double count)
 {
     double mean = sum / count, variance = sum_of_squares / count - mean * mean;

@@ -89,7 +89,6 @@ static inline void sim_terms_add(sim_terms *total, const sim_terms *terms)
 }
 
 void sim_sums_add_terms(sim_sums *total, const sim_terms *terms);
-void sim_sums_add(sim_sums *total, const sim_sums *sums);
 
 /* Sums over several traits hold that many terms per examinee. */
 tailor_figures sim_figures_of(const sim_sums *sums, size_t traits);
